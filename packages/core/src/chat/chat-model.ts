@@ -1,0 +1,97 @@
+import * as Data from "effect/Data"
+import type * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
+import type { ModelTemplate } from "../world/world.ts"
+
+export type JsonSchema = Readonly<Record<string, unknown>>
+
+/** A model template with `auto`, the usual variables and the key worked out. */
+export interface ChatEndpoint extends Omit<ModelTemplate, "provider" | "baseUrl" | "model"> {
+  readonly provider: Exclude<ModelTemplate["provider"], "auto">
+  /** Without a final slash; empty for `local`. */
+  readonly baseUrl: string
+  /** Empty only for `local`, which then takes its default. */
+  readonly model: string
+  readonly apiKey: Redacted.Redacted | undefined
+}
+
+export interface ToolSpec {
+  readonly name: string
+  readonly description: string
+  readonly parameters: JsonSchema
+}
+
+export interface ToolCall {
+  /** Never empty, and distinct within its message. */
+  readonly id: string
+  readonly name: string
+  /** As the model wrote them, which may not be JSON. A provider resends those as `{}`. */
+  readonly arguments: string
+}
+
+export interface AssistantMessage {
+  readonly role: "assistant"
+  readonly text: string
+  readonly calls: ReadonlyArray<ToolCall>
+  /** JSON that only the model template which wrote it reads back, within the turn: reasoning, thought signatures. */
+  readonly carry?: { readonly model: string; readonly data: unknown }
+}
+
+/** Messages never change, so a provider may cache what it makes of one by identity. The same goes for a tool list. */
+export type ChatMessage =
+  | { readonly role: "system" | "user"; readonly text: string }
+  | AssistantMessage
+  | { readonly role: "tool"; readonly callId: string; readonly text: string; readonly ok: boolean }
+
+export interface ChatRequest {
+  /** At most one system message, and that one first. */
+  readonly messages: ReadonlyArray<ChatMessage>
+  readonly tools: ReadonlyArray<ToolSpec>
+  readonly toolChoice: "auto" | "none" | { readonly name: string }
+  readonly maxOutputTokens: number | undefined
+  /** Asks for a stream, and gets each piece of the reply's text. */
+  readonly onText?: ((text: string) => void) | undefined
+}
+
+export interface Usage {
+  /** All input, the cached parts included. */
+  readonly inputTokens: number
+  readonly cachedTokens: number
+  readonly cacheWriteTokens?: number
+  /** Reasoning included. */
+  readonly outputTokens: number
+}
+
+export interface ChatReply {
+  readonly message: AssistantMessage
+  /** The reply reached its output cap, so its text or its calls may be incomplete. */
+  readonly cutOff: boolean
+  readonly usage: Usage | undefined
+}
+
+export type ChatFailure =
+  | "unreachable"
+  | "timeout"
+  | "unauthorized"
+  | "rate_limited"
+  | "quota"
+  | "context_length"
+  | "rejected"
+  | "server_error"
+  | "bad_response"
+
+export class ChatError extends Data.TaggedError("ChatError")<{
+  readonly reason: ChatFailure
+  /** For the person and the calling servant. It never quotes a provider's error body, which can echo a key. */
+  readonly message: string
+  readonly retryable: boolean
+  readonly retryAfterMs?: number | undefined
+  /** False when the attempt was turned away before any generation, and so is free. */
+  readonly billed: boolean
+  readonly usage?: Usage | undefined
+}> {}
+
+export interface ChatModel {
+  /** One attempt. The deadline, retries, fallbacks and budget are the caller's. Interruption aborts it. */
+  readonly complete: (request: ChatRequest) => Effect.Effect<ChatReply, ChatError>
+}

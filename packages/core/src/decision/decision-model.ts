@@ -1,0 +1,47 @@
+import type * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
+import type { Invalid } from "../problems/problem.ts"
+import type { Answers, Questions } from "./question.ts"
+
+/** `decisionModel` with `auto`, the usual variables and the key worked out. */
+export interface DecisionEndpoint {
+  readonly provider: "typesafe" | "cloudflare" | "chat" | "local"
+  /** Without a final slash. Cloudflare's ends in `/accounts/<id>`; `local` has an empty one. */
+  readonly baseUrl: string
+  /** Unset means the provider's default. */
+  readonly model: string | undefined
+  readonly apiKey: Redacted.Redacted | undefined
+  readonly timeoutSecs: number
+  /** Dollars per million input tokens, where that is known. */
+  readonly inputPerMtok: number | undefined
+}
+
+/** A message with the right answers to some of its judge's questions: a key, a level from 1, or true or false. */
+export interface Example {
+  readonly message: string
+  readonly answers: ReadonlyMap<string, string | number | boolean>
+}
+
+export interface DecisionRequest {
+  readonly state: Readonly<Record<string, unknown>>
+  readonly questions: Questions
+  /** A judge's cases, for a model that learns: the same array while they are unchanged. Gates and reviews have none. */
+  readonly examples?: Effect.Effect<ReadonlyArray<Example>, Invalid> | undefined
+  /** False for exactly one attempt. */
+  readonly retry?: boolean | undefined
+  /** In place of the endpoint's deadline. */
+  readonly timeoutMs?: number | undefined
+}
+
+export type UndecidedReason = "jev_error" | "timeout" | "too_large" | "unanswered"
+
+/** Plain JSON. `detail` says what went wrong and what to do, and never quotes the service's error body. */
+export type Decision = { readonly inputTokens: number; readonly outputTokens: number } & (
+  | { readonly decided: true; readonly answers: Answers }
+  | { readonly decided: false; readonly reason: UndecidedReason; readonly detail: string }
+)
+
+export interface DecisionModel {
+  /** Never fails or hangs: whatever goes wrong within the one deadline is an undecided result. */
+  readonly decide: (request: DecisionRequest) => Effect.Effect<Decision>
+}

@@ -1,0 +1,88 @@
+// The one event union. The log, traces, statistics, streams and telemetry are views of it.
+// Its fields hold ids, keys and numbers only: there is none in which text could reach a log.
+import type { ChatFailure } from "../chat/chat-model.ts"
+import type { UndecidedReason } from "../decision/decision-model.ts"
+import type { FinalStatus, Route } from "../requests/result.ts"
+
+/** A servant's, judge's, model template's or offered tool's id, or `user`. */
+type Id = string
+
+export type Via = "ask" | "plan" | "judge" | "transfer"
+export type RefusalReason = "circular" | "hop_limit" | "budget" | "inbox_full"
+export type TurnStop =
+  | "reply"
+  | "transfer"
+  | "length"
+  | "max_iterations"
+  | "failed"
+  | "budget"
+  | "timeout"
+  | "cancelled"
+
+/** `cost` is in dollars, where prices are set. */
+interface Fields {
+  "request start": { to: Id; chars: number }
+  "request end": { status: FinalStatus; elapsed_ms: number }
+  "turn start": { agent: Id; hop: number; from: Id; chars: number }
+  reply: { agent: Id; to: Id; hop: number; chars: number }
+  turn: { agent: Id; rounds: number; stop: TurnStop; prompt: number; cached: number; total: number }
+  /** One attempt at a chat model. `spend` is what it took from the token budget. */
+  model: {
+    agent: Id
+    model: Id
+    round: number
+    outcome: "ok" | "cancelled" | ChatFailure
+    prompt: number
+    cached: number
+    output: number
+    spend: number
+    cost?: number
+    elapsed_ms: number
+  }
+  tool: { agent: Id; round: number; name: Id; ok: boolean; args_chars: number; body_chars: number }
+  handoff: { agent: Id; to: Id; hop: number }
+  "ask refused": { agent: Id; to: Id; via: Via; reason: RefusalReason; chain: ReadonlyArray<Id> }
+  "plan wave": { agent: Id; wave: number; tasks: number; to: ReadonlyArray<Id> }
+  "plan bundle": { agent: Id; wave: number; tasks: number; chars: number; elapsed_ms: number }
+  /** One call to the decision model. `by` is the judge, gate or review that made it. */
+  decision: { by: Id; ok: boolean; input_tokens: number; output_tokens: number; cost?: number; elapsed_ms: number }
+  judge: {
+    caller: Id
+    judge: Id
+    rule: Route["rule"]
+    outcome: Route["outcome"]
+    /** `kind:research/0.82/0.31,risky:0.12,size:3/0.60` */
+    answers: string
+    to: ReadonlyArray<Id>
+    input_tokens: number
+    output_tokens: number
+    reason?: UndecidedReason
+    bundle_chars?: number
+  }
+  "judge fanout": { caller: Id; judge: Id; to: ReadonlyArray<Id> }
+  "judge disabled": {
+    judge: Id
+    reason: "disabled" | "no_file" | "invalid" | "missing_targets" | "no_decision_model"
+    targets?: ReadonlyArray<Id>
+  }
+  "fence refused": { agent: Id; name: Id }
+}
+
+export type EventName = keyof Fields
+
+/** The log shows an event's keys in the order in which they were written, which is the order above. */
+export type VillageEvent<Name extends EventName = EventName> = {
+  [N in Name]: Readonly<{ event: N } & Fields[N]>
+}[Name]
+
+/** An event as the log, the journal and subscribers hold it. */
+export type EventRecord<Name extends EventName = EventName> = VillageEvent<Name> & {
+  /** Milliseconds since 1970. */
+  readonly time: number
+  /** Absent, like `step` and `seq`, from an event that belongs to no request. */
+  readonly request?: string
+  /** Its place in the request's tree. What happens inside a turn has that turn's step as a prefix. */
+  readonly step?: string
+  /** Rises within a request. */
+  readonly seq?: number
+}

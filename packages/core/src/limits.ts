@@ -1,0 +1,14 @@
+const MIB = 1024 * 1024
+
+/** Every size past which input is refused. docs/limits.md shows this table to users. */
+export const limits = {
+  fileBytes: 16 * MIB,
+  messageBytes: 8 * MIB,
+  responseBytes: 64 * MIB,
+  servants: 5_000,
+  fanout: 256,
+  inbox: 64,
+  rules: 2_000,
+  questions: 256,
+  conditionDepth: 64,
+} as const

@@ -1,0 +1,62 @@
+import * as Schema from "effect/Schema"
+
+export const FinalStatus = Schema.Literals([
+  "answered",
+  "failed",
+  "budget_exhausted",
+  "timeout",
+  "undecided",
+  "cancelled",
+])
+export type FinalStatus = typeof FinalStatus.Type
+
+/** What one call of a judge came to. */
+export const Route = Schema.Struct({
+  judge: Schema.String,
+  caller: Schema.String,
+  rule: Schema.Union([Schema.Int, Schema.Literals(["otherwise", "none"])]),
+  outcome: Schema.Literals(["routed", "fanned", "returned", "undecided"]),
+  to: Schema.Array(Schema.String),
+  /** The verdict line, when decided. */
+  verdict: Schema.optional(Schema.String),
+  /** Why not, when undecided. */
+  reason: Schema.optional(Schema.String),
+})
+export type Route = typeof Route.Type
+
+export const RequestUsage = Schema.Struct({
+  inputTokens: Schema.Int,
+  cachedTokens: Schema.Int,
+  outputTokens: Schema.Int,
+  /** What the token budget was charged. */
+  spend: Schema.Finite,
+  /** The decision model's tokens, which the budget does not count. */
+  decisionTokens: Schema.Int,
+  /** In dollars, of the calls whose prices are known. */
+  cost: Schema.optional(Schema.Finite),
+})
+export type RequestUsage = typeof RequestUsage.Type
+
+/** What every interface gives for a request. */
+export const RequestResult = Schema.Struct({
+  request: Schema.String,
+  conversation: Schema.String,
+  status: Schema.Union([Schema.Literal("running"), FinalStatus]),
+  /** Empty unless `answered`. */
+  answer: Schema.String,
+  /** The servant or judge that answered. */
+  from: Schema.optional(Schema.String),
+  /** Why there is no answer, and what to do. */
+  error: Schema.optional(Schema.String),
+  /** With a schema: the answer, parsed. */
+  output: Schema.optional(Schema.Unknown),
+  /** With a schema, for a request sent straight to a judge: each target's answer, parsed. */
+  outputs: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
+  routes: Schema.Array(Route),
+  /** A delivery failed, timed out or was refused, or a judge was undecided. */
+  partial: Schema.Boolean,
+  /** A reply was cut off at its output cap. */
+  truncated: Schema.Boolean,
+  usage: RequestUsage,
+})
+export type RequestResult = typeof RequestResult.Type

@@ -1,0 +1,24 @@
+import * as Schema from "effect/Schema"
+
+const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
+
+/** One message from outside, and how to run it. It is stored, so that the request can be resumed. */
+export const Submission = Schema.Struct({
+  message: Schema.String,
+  /** A servant or a judge; the reception if unset. */
+  to: Schema.optional(Schema.String),
+  /** A new one if unset. */
+  conversation: Schema.optional(Schema.NonEmptyString),
+  timeoutSecs: Schema.optional(Positive),
+  /** In place of the village's `tokenBudget`. */
+  budget: Schema.optional(Positive),
+  /** In dollars. */
+  maxCost: Schema.optional(Positive),
+  /** Absolute. In place of the `workDir` of every servant that has one. */
+  workDir: Schema.optional(Schema.String),
+  /** A JSON Schema that the final answer must meet. */
+  schema: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
+  /** A repeat gets the first request that had this key. */
+  idempotencyKey: Schema.optional(Schema.NonEmptyString),
+})
+export type Submission = typeof Submission.Type

@@ -1,0 +1,95 @@
+// The shape of world.json, with its defaults.
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+
+const optional = Schema.optionalKey
+const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
+  Schema.withDecodingDefaultKey<S>(Effect.succeed(value))(schema)
+
+const Count = Schema.Int.check(Schema.isGreaterThan(0))
+const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
+const NonNegative = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+const Strings = Schema.Array(Schema.String)
+
+export const Id = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/))
+
+export const Language = Schema.Literals(["en", "ja"])
+export type Language = typeof Language.Type
+
+export const ServantEntry = Schema.Struct({
+  id: Id,
+  name: optional(Schema.NonEmptyString),
+  description: optional(Schema.String),
+  modelTemplateId: optional(Schema.String),
+  command: optional(Schema.NonEmptyArray(Schema.String)),
+  connectedAgents: withDefault(Strings, []),
+  order: optional(Schema.Finite),
+  workDir: optional(Schema.String),
+  enabledTools: optional(Strings),
+  firstTool: optional(Schema.String),
+  readOnly: withDefault(Schema.Boolean, false),
+  maxToolIterations: withDefault(Count, 12),
+  allowHandoff: withDefault(Schema.Boolean, true),
+  planReview: withDefault(Schema.Boolean, false),
+  hearsRoomLog: withDefault(Schema.Boolean, true),
+  usesBlackboard: withDefault(Schema.Boolean, true),
+  ragSources: withDefault(Strings, []),
+})
+
+export const JudgeEntry = Schema.Struct({
+  id: Id,
+  name: optional(Schema.NonEmptyString),
+  order: optional(Schema.Finite),
+  enabled: withDefault(Schema.Boolean, true),
+})
+
+export const ModelTemplate = Schema.Struct({
+  id: Schema.NonEmptyString,
+  provider: withDefault(
+    Schema.Literals(["open_ai_compat", "open_ai_responses", "anthropic", "gemini", "local", "auto"]),
+    "open_ai_compat",
+  ),
+  baseUrl: optional(Schema.String),
+  model: optional(Schema.String),
+  apiKeyEnv: optional(Schema.String),
+  contextLength: optional(Count),
+  maxOutputTokens: optional(Count),
+  temperature: optional(NonNegative),
+  effort: optional(Schema.String),
+  useTools: withDefault(Schema.Boolean, true),
+  requestTimeoutSecs: withDefault(Seconds, 120),
+  maxRetries: withDefault(Schema.Natural, 3),
+  maxConcurrency: optional(Count),
+  fallbacks: withDefault(Strings, []),
+  inputPerMtok: optional(NonNegative),
+  outputPerMtok: optional(NonNegative),
+  cacheReadPerMtok: optional(NonNegative),
+  cacheWritePerMtok: optional(NonNegative),
+})
+export type ModelTemplate = typeof ModelTemplate.Type
+
+export const DecisionSettings = Schema.Struct({
+  provider: withDefault(Schema.Literals(["typesafe", "cloudflare", "chat", "local", "auto"]), "typesafe"),
+  baseUrl: optional(Schema.String),
+  model: optional(Schema.String),
+  apiKeyEnv: optional(Schema.String),
+  timeoutSecs: withDefault(Seconds, 20),
+  inputPerMtok: optional(NonNegative),
+})
+
+export const World = Schema.Struct({
+  agents: Schema.Array(ServantEntry),
+  modelTemplates: withDefault(Schema.Array(ModelTemplate), []),
+  judges: withDefault(Schema.Array(JudgeEntry), []),
+  reception: optional(Schema.String),
+  language: withDefault(Language, "en"),
+  userName: optional(Schema.String),
+  tokenBudget: withDefault(Count, 1_000_000),
+  dailyTokenBudget: optional(Count),
+  maxHops: withDefault(Count, 8),
+  askTimeoutSecs: withDefault(Seconds, 600),
+  defaultVerifier: optional(Schema.String),
+  decisionModel: optional(DecisionSettings),
+  topologyPositions: optional(Schema.Record(Schema.String, Schema.Unknown)),
+})
+export type World = typeof World.Type

@@ -1,0 +1,67 @@
+import type { JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
+import type { Servant, Workspace } from "@village/core/world/workspace"
+import * as Data from "effect/Data"
+import type * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+
+/** A call that did not work. Its message is the tool's result, so it says what the model can do instead. */
+export class ToolFailure extends Data.TaggedError("ToolFailure")<{
+  readonly message: string
+  /** The fence refused it, which the log records. */
+  readonly fenced?: boolean
+}> {}
+
+/** What a person is asked to allow. */
+export interface Permission {
+  readonly kind: "command" | "mcp" | "plan"
+  /** The command and its arguments, the MCP tool's name, or a line for each task. */
+  readonly subject: ReadonlyArray<string>
+  /** Shown to the person, but no part of what "always" allows: an MCP call's arguments. */
+  readonly detail?: string
+}
+
+export interface ToolContext {
+  readonly workspace: Workspace
+  readonly servant: Servant
+  /** Absolute. */
+  readonly workDir: string | undefined
+}
+
+/** One call, ready to run. */
+export interface ToolAction {
+  /** Reads and delegations of one round run together. A write runs alone, and is never rerun after a crash. */
+  readonly access: "read" | "write" | "delegate"
+  /** Comes first, and gives what a person must allow, if anything. */
+  readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
+  readonly run: Effect.Effect<string, ToolFailure>
+}
+
+export interface Tool<Context = ToolContext> extends ToolSpec {
+  /** Fails with what is wrong with the arguments. */
+  readonly prepare: (args: unknown, context: Context) => Result.Result<ToolAction, string>
+}
+
+/** A tool whose one schema both describes its arguments to the model and decodes them. */
+export function defineTool<Args, Context = ToolContext>(definition: {
+  readonly name: string
+  readonly description: string
+  readonly args: Schema.Codec<Args, unknown>
+  readonly action: (args: Args, context: Context) => ToolAction
+}): Tool<Context> {
+  const decode = Schema.decodeUnknownResult(definition.args)
+  let parameters: JsonSchema | undefined
+  return {
+    name: definition.name,
+    description: definition.description,
+    // Made on first use, so that a tool which no servant has costs nothing at start-up.
+    get parameters() {
+      return (parameters ??= Schema.toJsonSchemaDocument(definition.args).schema)
+    },
+    prepare: (args, context) =>
+      Result.mapBoth(decode(args), {
+        onFailure: (error) => error.message,
+        onSuccess: (decoded) => definition.action(decoded, context),
+      }),
+  }
+}
