@@ -1,0 +1,97 @@
+// The one place where a decision model's answers, whoever gave them, become numbers that rules may read.
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import type { Answer, Answers, Question, Questions } from "./question.ts"
+
+const Probability = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 1 }))
+
+const WireAnswer = Schema.Union([
+  Schema.Struct({
+    type: Schema.Literal("choice"),
+    choice: Schema.String,
+    probabilities: Schema.Unknown,
+    confidence: Schema.optionalKey(Schema.Unknown),
+  }),
+  Schema.Struct({ type: Schema.Literal("score"), score: Schema.Finite, probabilities: Schema.Unknown }),
+  Schema.Struct({ type: Schema.Literal("noul"), noul: Probability }),
+])
+/** An answer as Jev writes it. Levels count from 0. */
+export type WireAnswer = typeof WireAnswer.Type
+
+const isProbability = Schema.is(Probability)
+const isWireAnswer = Schema.is(WireAnswer)
+
+/** Fails with the name of the first question that has no valid answer. */
+export function readAnswers(questions: Questions, wire: unknown): Result.Result<Answers, string> {
+  const answers: Array<Answer> = []
+  for (const [name, question] of questions) {
+    const given = own(wire, name)
+    const answer = isWireAnswer(given) ? readAnswer(name, question, given) : undefined
+    if (!answer) return Result.fail(name)
+    answers.push(answer)
+  }
+  return Result.succeed(answers)
+}
+
+/** What a question can come to, in order: its options, its levels from the lowest, or true and then false. */
+export function outcomesOf(question: Question): ReadonlyArray<{ readonly key: string; readonly description: string }> {
+  if (question.type === "choice") return Array.from(question.options, ([key, description]) => ({ key, description }))
+  if (question.type === "score") return question.levels.map((description, level) => ({ key: `${level}`, description }))
+  return [
+    { key: "true", description: question.trueIf },
+    { key: "false", description: question.falseIf },
+  ]
+}
+
+/** For a model that gives only a probability for each of `outcomesOf(question)`. */
+export function toWireAnswer(question: Question, distribution: ReadonlyArray<number>): WireAnswer {
+  if (question.type === "noul") return { type: "noul", noul: distribution[0] ?? NaN }
+  const keys = outcomesOf(question).map(({ key }) => key)
+  const probabilities = Object.fromEntries(keys.map((key, index) => [key, distribution[index]]))
+  return question.type === "choice"
+    ? { type: "choice", choice: keys[rank(distribution).first] ?? "", probabilities }
+    : { type: "score", score: distribution.reduce((sum, p, level) => sum + p * level, 0), probabilities }
+}
+
+function readAnswer(name: string, question: Question, wire: WireAnswer): Answer | undefined {
+  if (wire.type !== question.type) return undefined
+  if (wire.type === "noul") return { question: name, type: "noul", value: decimal(wire.noul) }
+
+  const keys = outcomesOf(question).map(({ key }) => key)
+  const distribution = keys.map((key) => own(wire.probabilities, key))
+  if (!distribution.every(isProbability) || !addsUp(distribution)) return undefined
+  const { first, p, margin } = rank(distribution)
+  const shared = { question: name, p: decimal(p), margin: decimal(margin), probabilities: distribution.map(decimal) }
+
+  if (wire.type === "choice") {
+    if (distribution[keys.indexOf(wire.choice)] !== p) return undefined
+    const chance = 1 / keys.length
+    const confidence = isProbability(wire.confidence) ? wire.confidence : Math.max(0, (p - chance) / (1 - chance))
+    return { ...shared, type: "choice", value: wire.choice, confidence: decimal(confidence) }
+  }
+
+  // An expectation of rounded probabilities can stray a little past the last level.
+  const expectation = Math.min(Math.max(wire.score, 0), keys.length - 1)
+  if (Math.abs(wire.score - expectation) > 0.1) return undefined
+  return { ...shared, type: "score", value: first + 1, mean: decimal(expectation + 1) }
+}
+
+/** `first` is the lowest index of the greatest probability. */
+function rank(distribution: ReadonlyArray<number>): { first: number; p: number; margin: number } {
+  const [p = 0, second = 0] = distribution.toSorted((a, b) => b - a)
+  return { first: distribution.indexOf(p), p, margin: p - second }
+}
+
+// Rounding moves each probability by up to 0.005, so the more there are, the further from 1 their sum may be.
+function addsUp(distribution: ReadonlyArray<number>): boolean {
+  const sum = distribution.reduce((a, b) => a + b, 0)
+  return sum > 0 && Math.abs(sum - 1) <= 0.1 + 0.005 * distribution.length
+}
+
+// Rules compare what the verdict shows, which is two decimals: 0.6 - 0.4 must not be 0.19999.
+const decimal = (value: number): number => Math.round(value * 100) / 100
+
+// `constructor` is a valid name, and every object inherits one.
+const own = (record: unknown, key: string): unknown =>
+  Predicate.hasProperty(record, key) && Object.hasOwn(record, key) ? record[key] : undefined

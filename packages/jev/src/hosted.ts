@@ -1,0 +1,78 @@
+// Jev itself: at TypeSafe or any host that speaks its API, and at Cloudflare, which wraps the same call.
+import type { DecisionEndpoint, DecisionModel } from "@village/core/decision/decision-model"
+import type { Question, Questions } from "@village/core/decision/question"
+import type { Http } from "@village/core/http/http"
+import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
+import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
+import { poster } from "./post.ts"
+import { decideBy, type Reply, type Undecided, undecided } from "./provider.ts"
+
+interface Host {
+  readonly path: string
+  readonly defaultModel: string
+  /** Takes JSON text: the model's name, and the members `state` and `questions`. */
+  readonly wrap: (model: string, members: string) => string
+  readonly unwrap: (body: unknown) => unknown
+}
+
+const isCloudflareSuccess = Schema.is(
+  Schema.Struct({
+    success: Schema.optionalKey(Schema.Literal(true)),
+    result: Schema.Struct({ result: Schema.Unknown }),
+  }),
+)
+const isUsage = Schema.is(
+  Schema.Struct({ input_tokens: Schema.Natural, output_tokens: Schema.optionalKey(Schema.Natural) }),
+)
+
+export const typesafe: Host = {
+  path: "/v1/systemone",
+  defaultModel: "jev-latest",
+  wrap: (model, members) => `{"model":${model},${members}}`,
+  unwrap: (body) => body,
+}
+
+export const cloudflare: Host = {
+  path: "/ai/run",
+  defaultModel: "typesafe/jev",
+  wrap: (model, members) => `{"model":${model},"input":{${members}}}`,
+  unwrap: (body) => (isCloudflareSuccess(body) ? body.result.result : undefined),
+}
+
+export function hostedModel(host: Host, endpoint: DecisionEndpoint, http: Http): DecisionModel {
+  const post = poster(endpoint, host.path, http)
+  const model = JSON.stringify(endpoint.model ?? host.defaultModel)
+  return {
+    decide: (request) => {
+      const members = `"state":${JSON.stringify(request.state)},"questions":${serialise(request.questions)}`
+      const ask = Effect.flatMap(post(host.wrap(model, members), request.retry), (body) => readReply(host.unwrap(body)))
+      return decideBy(ask, request, endpoint)
+    },
+  }
+}
+
+/** A judge asks the same questions of every message, so they are written out once. */
+const serialise = Function.memoize((questions: Questions) =>
+  JSON.stringify(Object.fromEntries(Array.from(questions, ([name, question]) => [name, toWireQuestion(question)]))),
+)
+
+function toWireQuestion(question: Question): object {
+  const { type, ask: instructions } = question
+  if (type === "choice") return { type, instructions, criteria: Object.fromEntries(question.options) }
+  if (type === "score") return { type, instructions, criteria: question.levels }
+  return { type, instructions, criteria: { true: question.trueIf, false: question.falseIf } }
+}
+
+function readReply(body: unknown): Effect.Effect<Reply, Undecided> {
+  if (!Predicate.isObject(body) || !Predicate.isObject(body.answers)) {
+    return Effect.fail(undecided("jev_error", "the decision model's service reported a failure in place of answers"))
+  }
+  const usage = isUsage(body.usage) ? body.usage : undefined
+  return Effect.succeed({
+    answers: body.answers,
+    inputTokens: usage?.input_tokens ?? 0,
+    outputTokens: usage?.output_tokens ?? 0,
+  })
+}

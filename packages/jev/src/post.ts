@@ -1,0 +1,65 @@
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
+import { backOff, isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import * as Result from "effect/Result"
+import { type Undecided, undecided } from "./provider.ts"
+
+const RETRIES = 2
+
+/** Jev's word for it, then OpenAI's, then llama.cpp's. */
+const TOO_LARGE = /max_tokens_exceeded|context_length_exceeded|exceed_context_size/
+
+const ADVICE: Readonly<Record<number, string>> = {
+  401: "check the API key",
+  402: "check the account's credit",
+  403: "check what the API key may do",
+  404: "check the base URL and the model's name",
+  429: "try again later",
+}
+
+/** Sends JSON text, and gives the JSON that came back. */
+export type Post = (body: string, retry: boolean | undefined) => Effect.Effect<unknown, Undecided>
+
+export function poster({ baseUrl, apiKey }: DecisionEndpoint, path: string, http: Http): Post {
+  const url = new URL(baseUrl + path)
+  const headers = {
+    "content-type": "application/json",
+    ...(apiKey && { authorization: `Bearer ${Redacted.value(apiKey)}` }),
+  }
+  const who = `the decision model at ${url.host}`
+
+  // An error's body can echo the request's headers, so it is searched but never quoted.
+  function read({ status, text }: HttpResponse): Effect.Effect<unknown, Undecided> {
+    if (status >= 200 && status < 300) {
+      return Effect.try({
+        try: (): unknown => JSON.parse(text),
+        catch: () => undecided("jev_error", `${who} did not answer in JSON: check the base URL`),
+      })
+    }
+    if (status === 413 || (status === 400 && TOO_LARGE.test(text))) {
+      return Effect.fail(undecided("too_large", `${who} refused the message as too large: send a shorter one`))
+    }
+    const advice = ADVICE[status]
+    return Effect.fail(undecided("jev_error", `${who} answered HTTP ${status}${advice ? `: ${advice}` : ""}`))
+  }
+
+  const broken = ({ code, answered }: HttpError): Undecided =>
+    undecided("jev_error", `${who} ${answered ? "did not finish its answer" : "could not be reached"} (${code})`)
+
+  return Effect.fnUntraced(function* (body, retry = true) {
+    for (let failures = 0; ; failures++) {
+      const sent = yield* Effect.result(http.post({ url, headers, body }))
+      const last = !retry || failures === RETRIES
+      if (Result.isFailure(sent)) {
+        if (last || sent.failure.code === "RESPONSE_TOO_LARGE") return yield* Effect.fail(broken(sent.failure))
+        yield* backOff(failures, undefined)
+      } else {
+        if (last || !isRetryableStatus(sent.success.status)) return yield* read(sent.success)
+        yield* backOff(failures, retryAfterMs(sent.success, yield* Clock.currentTimeMillis))
+      }
+    }
+  })
+}

@@ -1,0 +1,50 @@
+// What every provider shares: one deadline, one validation, and one way to say that there is no decision.
+import { readAnswers } from "@village/core/decision/answers"
+import type {
+  Decision,
+  DecisionEndpoint,
+  DecisionRequest,
+  UndecidedReason,
+} from "@village/core/decision/decision-model"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+
+export interface Reply {
+  /** By question, as Jev writes them. Not yet validated. */
+  readonly answers: unknown
+  readonly inputTokens: number
+  readonly outputTokens: number
+}
+
+export type Undecided = Extract<Decision, { decided: false }>
+
+export const undecided = (reason: UndecidedReason, detail: string): Undecided => ({
+  decided: false,
+  reason,
+  detail,
+  inputTokens: 0,
+  outputTokens: 0,
+})
+
+/** Runs `ask`, with all its attempts, under the request's deadline, and validates what it brings back. */
+export function decideBy(
+  ask: Effect.Effect<Reply, Undecided>,
+  request: DecisionRequest,
+  endpoint: DecisionEndpoint,
+): Effect.Effect<Decision> {
+  const ms = request.timeoutMs ?? endpoint.timeoutSecs * 1000
+  return Effect.timeoutOrElse(
+    Effect.match(ask, { onFailure: (failure) => failure, onSuccess: (reply) => validate(request, reply) }),
+    {
+      duration: ms,
+      orElse: () => Effect.succeed(undecided("timeout", `the decision model did not answer within ${ms / 1000} s`)),
+    },
+  )
+}
+
+function validate({ questions }: DecisionRequest, { answers, inputTokens, outputTokens }: Reply): Decision {
+  const read = readAnswers(questions, answers)
+  if (Result.isSuccess(read)) return { decided: true, answers: read.success, inputTokens, outputTokens }
+  const detail = `the decision model gave no valid answer to \`${read.failure}\``
+  return { ...undecided("unanswered", detail), inputTokens, outputTokens }
+}
