@@ -1,0 +1,126 @@
+import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { parseObject, withDistinctIds } from "../calls.ts"
+import { type Fault, faulty } from "../failure.ts"
+import { type Carried, Completion, usageOf, type WireCall, type WireMessage } from "./wire.ts"
+
+interface CallDraft {
+  id: string
+  name: string
+  arguments: string
+  extra: unknown
+}
+
+const isCompletion = Schema.is(Completion)
+
+/** A reply being put together, from one whole completion or from the chunks of a stream. */
+export class Draft {
+  readonly #onText: ((text: string) => void) | undefined
+  readonly #calls: Array<CallDraft> = []
+  readonly #latestAt = new Map<WireCall["index"], CallDraft>()
+  readonly #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } = {}
+  #text = ""
+  #begun = false
+  #finish: string | undefined
+  #usage: Usage | undefined
+  #fault: Fault | undefined
+
+  constructor(onText?: (text: string) => void) {
+    this.#onText = onText
+  }
+
+  get failed(): boolean {
+    return this.#fault !== undefined
+  }
+
+  /** Takes the JSON of a completion or of a chunk. */
+  add(json: string): this {
+    const piece = parseObject(json)
+    if (!isCompletion(piece)) return this.#fail({ kind: "nonsense" })
+    if (piece.usage) this.#usage = usageOf(piece.usage) ?? this.#usage
+    if (piece.error) return this.#fail({ kind: "error", error: piece.error })
+
+    const choice = piece.choices?.[0]
+    if (choice?.delta) this.#addMessage(choice.delta, false)
+    else if (choice?.message) this.#addMessage(choice.message, true)
+    if (choice?.finish_reason) this.#finish = choice.finish_reason
+    if (this.#finish === "error") return this.#fail({ kind: "error", error: choice })
+    return this
+  }
+
+  /** Notes that the server has said all that it meant to, though it may have given no `finish_reason`. */
+  close(): this {
+    this.#finish ??= "stop"
+    return this
+  }
+
+  reply(endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
+    const fault = this.#fault ?? this.#shortfall()
+    if (fault) return Result.fail(faulty(endpoint, fault, this.#usage))
+
+    const data: Carried = { fields: this.#reasoning, extras: this.#calls.map((call) => call.extra) }
+    const carries = Object.keys(data.fields).length > 0 || data.extras.some(Boolean)
+    return Result.succeed({
+      message: {
+        role: "assistant",
+        text: this.#text,
+        calls: withDistinctIds(this.#calls),
+        ...(carries ? { carry: { model: endpoint.id, data } } : undefined),
+      },
+      cutOff: this.#finish === "length",
+      usage: this.#usage,
+    })
+  }
+
+  #fail(fault: Fault): this {
+    this.#fault ??= fault
+    return this
+  }
+
+  #shortfall(): Fault | undefined {
+    if (this.#finish === "content_filter") return { kind: "filtered" }
+    if (!this.#begun) return { kind: "nonsense" }
+    return this.#finish ? undefined : { kind: "ended_early" }
+  }
+
+  #addMessage({ content, refusal, tool_calls, reasoning_content, reasoning_details }: WireMessage, whole: boolean) {
+    this.#begun = true
+    const text = (typeof content === "string" ? content : content?.map((part) => part.text ?? "").join("")) || refusal
+    if (text) {
+      this.#text += text
+      this.#onText?.(text)
+    }
+    if (typeof reasoning_content === "string") {
+      this.#reasoning.reasoning_content = (this.#reasoning.reasoning_content ?? "") + reasoning_content
+    }
+    for (const detail of reasoning_details ?? []) (this.#reasoning.reasoning_details ??= []).push(detail)
+    for (const piece of tool_calls ?? []) this.#addCall(piece, whole)
+  }
+
+  #addCall(piece: WireCall, whole: boolean) {
+    const written = piece.function?.arguments ?? ""
+    const text = typeof written === "string" ? written : JSON.stringify(written)
+    const latest =
+      this.#latestAt.get(piece.index) ?? (piece.id || piece.function?.name ? undefined : this.#calls.at(-1))
+    let call = whole ? undefined : latest
+    if (!call || beginsAnother(piece, text, call)) {
+      call = { id: "", name: "", arguments: "", extra: undefined }
+      this.#calls.push(call)
+      this.#latestAt.set(piece.index, call)
+    }
+    call.id ||= piece.id ?? ""
+    call.name ||= piece.function?.name ?? ""
+    call.arguments += text
+    call.extra ??= piece.extra_content
+  }
+}
+
+/** Some servers give every call the same index, or none, so a piece may start a call where another one was. */
+function beginsAnother({ id, function: fn }: WireCall, text: string, call: CallDraft): boolean {
+  if (!fn?.name || !call.name) return false
+  if (id && call.id ? id !== call.id : fn.name !== call.name) return true
+  // Others repeat the id and the name on every piece. Then only whole arguments show that the last call is over.
+  const opens = text.trimStart().startsWith("{") || (text === "" && !id)
+  return opens && parseObject(call.arguments) !== undefined
+}

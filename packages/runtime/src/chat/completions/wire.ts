@@ -1,0 +1,62 @@
+// What we read of a chat completion or of one chunk of its stream. Servers omit or null almost any field.
+import type { Usage } from "@village/core/chat/chat-model"
+import * as Schema from "effect/Schema"
+
+const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema))
+const Text = maybe(Schema.String)
+const Tokens = maybe(Schema.Natural)
+
+const WireCall = Schema.Struct({
+  index: maybe(Schema.Number),
+  id: Text,
+  // Some servers send the arguments as an object.
+  function: maybe(Schema.Struct({ name: Text, arguments: maybe(Schema.Unknown) })),
+  extra_content: maybe(Schema.Unknown),
+})
+export type WireCall = typeof WireCall.Type
+
+const WireMessage = Schema.Struct({
+  content: maybe(Schema.Union([Schema.String, Schema.Array(Schema.Struct({ type: Text, text: Text }))])),
+  refusal: Text,
+  reasoning_content: Text,
+  reasoning_details: maybe(Schema.Array(Schema.Unknown)),
+  tool_calls: maybe(Schema.Array(WireCall)),
+})
+export type WireMessage = typeof WireMessage.Type
+
+const WireUsage = Schema.Struct({
+  prompt_tokens: Tokens,
+  completion_tokens: Tokens,
+  total_tokens: Tokens,
+  prompt_tokens_details: maybe(Schema.Struct({ cached_tokens: Tokens, cache_write_tokens: Tokens })),
+  prompt_cache_hit_tokens: Tokens,
+})
+
+export const Completion = Schema.Struct({
+  choices: maybe(
+    Schema.Array(Schema.Struct({ message: maybe(WireMessage), delta: maybe(WireMessage), finish_reason: Text })),
+  ),
+  usage: maybe(WireUsage),
+  error: maybe(Schema.Unknown),
+})
+export type Completion = typeof Completion.Type
+
+/** No prompt is free, so a count of zero is a server that does not count. */
+export function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
+  const { prompt_tokens: input, completion_tokens: output, prompt_tokens_details: details } = usage
+  if (!input || typeof output !== "number") return undefined
+  return {
+    inputTokens: input,
+    cachedTokens: Math.min(input, details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0),
+    ...(details?.cache_write_tokens ? { cacheWriteTokens: details.cache_write_tokens } : undefined),
+    // Gemini and xAI count reasoning in the total alone.
+    outputTokens: Math.max(output, (usage.total_tokens ?? 0) - input),
+  }
+}
+
+/** What a host wants back, unchanged, with the message that it came in. */
+export interface Carried {
+  readonly fields: Pick<WireMessage, "reasoning_content" | "reasoning_details">
+  /** Each call's `extra_content`, in the calls' order. */
+  readonly extras: ReadonlyArray<unknown>
+}

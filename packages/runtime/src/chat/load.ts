@@ -1,0 +1,26 @@
+import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
+import type { Http } from "@village/core/http/http"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { completionsModel } from "./completions/model.ts"
+import { failure } from "./failure.ts"
+
+export interface ChatDeps {
+  readonly http: Http
+}
+
+/** The model behind an endpoint. Keep it for reuse: it remembers what its host accepts, and what it has encoded. */
+export function loadChatModel(
+  endpoint: ChatEndpoint,
+  { http }: ChatDeps,
+): Effect.Effect<ChatModel, ChatError, Scope.Scope> {
+  switch (endpoint.provider) {
+    case "open_ai_compat":
+    case "gemini":
+      return Effect.sync(() => completionsModel(endpoint, http))
+    case "open_ai_responses":
+    case "anthropic":
+    case "local":
+      return Effect.fail(failure(endpoint, "rejected", "has a provider that this build lacks"))
+  }
+}
