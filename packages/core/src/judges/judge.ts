@@ -1,6 +1,7 @@
 import type * as Result from "effect/Result"
 import type { Questions } from "../decision/question.ts"
 import type { Problem } from "../problems/problem.ts"
+import type { Condition } from "./condition/condition.ts"
 
 /** What a rule does. With nobody in `to`, it returns the verdict to the caller. */
 export interface Action {
@@ -11,6 +12,7 @@ export interface Action {
 export interface Rule extends Action {
   /** As written. */
   readonly when: string
+  readonly condition: Condition
 }
 
 /** A valid judge.toml. */
@@ -27,3 +29,6 @@ export interface Judge {
   /** Undefined when there is no judge.toml. */
   readonly file: Result.Result<JudgeFile, ReadonlyArray<Problem>> | undefined
 }
+
+/** From the workspace. */
+export const judgePath = (id: string): string => `judges/${id}/judge.toml`

@@ -8,7 +8,9 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let best: string | undefined
   let least = Math.min(3, Math.max(1, Math.floor(typed.length / 3))) + 1
   for (const candidate of candidates) {
-    const edits = distance(typed, loose(candidate))
+    const known = loose(candidate)
+    if (Math.abs(known.length - typed.length) >= least) continue
+    const edits = distance(typed, known)
     if (edits < least) [best, least] = [candidate, edits]
   }
   return best

@@ -1,0 +1,135 @@
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { parse, TomlError } from "smol-toml"
+import type { Question } from "../decision/question.ts"
+import { didYouMean, nearest } from "../problems/nearest.ts"
+import { type Problem, quoted } from "../problems/problem.ts"
+import { Id } from "../world/world.ts"
+import type { Scope } from "./condition/comparison.ts"
+import { parseCondition } from "./condition/parse.ts"
+import { type Finding, type KeyPath, normalize, placeFindings } from "./file/findings.ts"
+import { ActionTable, NAME, QuestionTables, RuleTable, TopTable } from "./file/shape.ts"
+import { isTable, readTable } from "./file/table.ts"
+import type { Action, JudgeFile, Rule } from "./judge.ts"
+
+/** A judge.toml, or everything that is wrong with it. */
+export function parseJudgeFile(path: string, text: string): Result.Result<JudgeFile, ReadonlyArray<Problem>> {
+  const findings: Array<Finding> = []
+  try {
+    const file = readFile(parse(normalize(text)), findings)
+    return file && findings.length === 0 ? Result.succeed(file) : Result.fail(placeFindings(path, text, findings))
+  } catch (error) {
+    if (error instanceof TomlError) return Result.fail([syntaxProblem(path, normalize(text), error)])
+    throw error
+  }
+}
+
+function syntaxProblem(path: string, text: string, { message, line, column }: TomlError): Problem {
+  const source = text.split("\n", line).at(-1) ?? ""
+  const typed = source[column - 1] ?? ""
+  const plain = /[“”]/.test(typed) ? '"' : typed.normalize("NFKC")
+  return {
+    message: message.split("\n", 1)[0]!.replace("Invalid TOML document", "not valid TOML"),
+    path,
+    place: { line, column, length: 1, source },
+    fix: plain === typed ? undefined : `write an ordinary ${plain === " " ? "space" : quoted(plain)}`,
+  }
+}
+
+function readFile(document: Record<string, unknown>, findings: Array<Finding>): JudgeFile | undefined {
+  const top = readTable(TopTable, document, [], findings)
+  const scope: Scope | undefined =
+    top.questions &&
+    new Map(Object.entries(top.questions).map(([name, table]) => [name, readQuestion(name, table, findings)]))
+  const rules = (top.rules ?? []).flatMap((table, i) => readRule(table, ["rules", i], scope, findings) ?? [])
+  const otherwise = top.otherwise && readAction(ActionTable, top.otherwise, ["otherwise"], findings)
+  if (!scope || !otherwise) return undefined
+  const questions = new Map([...scope].flatMap(([name, question]) => (question ? [[name, question]] : [])))
+  return { questions, rules, otherwise: { to: otherwise.to, note: otherwise.note } }
+}
+
+function readQuestion(name: string, table: unknown, findings: Array<Finding>): Question | undefined {
+  const at = ["questions", name]
+  checkName(name, at, findings)
+  if (!isTable(table)) {
+    return void findings.push({ at, part: "key", message: "a question must be a table headed [questions.NAME]" })
+  }
+  switch (table.type === "choice" || table.type === "score" || table.type === "noul" ? table.type : mistyped()) {
+    case "choice": {
+      const { ask = "", options } = readTable(QuestionTables.choice, table, at, findings)
+      for (const key of Object.keys(options ?? {})) checkName(key, [...at, "options", key], findings)
+      return options && { type: "choice", ask, options: new Map(Object.entries(options)) }
+    }
+    case "score": {
+      const { ask = "", levels } = readTable(QuestionTables.score, table, at, findings)
+      return levels && { type: "score", ask, levels }
+    }
+    case "noul": {
+      const { ask = "", true_if = "", false_if = "" } = readTable(QuestionTables.noul, table, at, findings)
+      return { type: "noul", ask, trueIf: true_if, falseIf: false_if }
+    }
+    default:
+      return undefined
+  }
+
+  function mistyped(): undefined {
+    const { type, ...rest } = table as Record<string, unknown>
+    const message = '`type` must be "choice", "score" or "noul"'
+    const misspelt = Object.keys(rest).find((key) => nearest(key, ["type"]))
+    if (type !== undefined) {
+      const fix = typeof type === "string" ? didYouMean(type, Object.keys(QuestionTables)) : undefined
+      findings.push({ at: [...at, "type"], message, fix })
+    } else if (misspelt) {
+      findings.push({
+        at: [...at, misspelt],
+        part: "key",
+        message: `unknown key ${quoted(misspelt)}`,
+        fix: "did you mean `type`?",
+      })
+    } else findings.push({ at, part: "key", message: "`type` is missing", fix: message })
+  }
+}
+
+function checkName(name: string, at: KeyPath, findings: Array<Finding>): void {
+  if (NAME.test(name)) return
+  const respelt = name.normalize("NFKC").toLowerCase().replaceAll(/[- ]/g, "_")
+  const rule = "use a-z, 0-9 and _, starting with a letter, and not `and`, `or`, `not` or `in`"
+  const fix = NAME.test(respelt) ? `write ${quoted(respelt)}` : rule
+  findings.push({ at, part: "key", message: `${quoted(name)} cannot be used as a name`, fix })
+}
+
+function readRule(table: unknown, at: KeyPath, scope: Scope | undefined, findings: Array<Finding>): Rule | undefined {
+  if (!isTable(table)) return void findings.push({ at, message: "a rule must be a table headed [[rules]]" })
+  const { when, to, note } = readAction(RuleTable, table, at, findings)
+  if (when === undefined || !scope) return undefined
+  const condition = parseCondition(when, scope, (part, message, fix) => {
+    findings.push({ at: [...at, "when"], part, message, fix })
+  })
+  return condition && { when, condition, to, note }
+}
+
+function readAction(
+  shape: typeof ActionTable | typeof RuleTable,
+  table: Record<string, unknown>,
+  at: KeyPath,
+  findings: Array<Finding>,
+): Action & { readonly when: string | undefined } {
+  const { when, to = [], note } = readTable(shape as typeof RuleTable, table, at, findings)
+  const fix = 'either `to = ["servant"]` or `do = "return"`'
+  if ("to" in table && "do" in table) {
+    findings.push({
+      at: [...at, "do"],
+      part: "key",
+      message: "a rule cannot have both `to` and `do`",
+      fix: `keep ${fix}`,
+    })
+  } else if (!("to" in table || "do" in table)) {
+    findings.push({ at, part: "key", message: "this rule has neither `to` nor `do`", fix: `add ${fix}` })
+  }
+  to.forEach((id, i) => {
+    const place = [...at, "to", i]
+    if (!Schema.is(Id)(id)) findings.push({ at: place, message: `${quoted(id)} is not a servant's id` })
+    else if (to.indexOf(id) < i) findings.push({ at: place, message: `\`to\` repeats ${quoted(id)}`, fix: "remove it" })
+  })
+  return { when, to, note: note || undefined }
+}
