@@ -66,6 +66,8 @@ interface Fields {
     targets?: ReadonlyArray<Id>
   }
   "fence refused": { agent: Id; name: Id }
+  /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
+  "reload refused": { file: string; problems: number }
 }
 
 export type EventName = keyof Fields

@@ -19,11 +19,13 @@ export interface Workspace {
   readonly dir: string
   readonly files: WorkspaceFiles
   readonly world: World
-  /** The servant or judge that gets a request which names nobody. */
+  /** The servant or judge that gets a request which names nobody. Empty in a village with no servant. */
   readonly reception: string
   readonly servants: ReadonlyMap<string, Servant>
   readonly judges: ReadonlyMap<string, Judge>
   /** By model template. A model that cannot be called, as when its key is missing, stops only those who need it. */
   readonly models: ReadonlyMap<string, Result.Result<ChatEndpoint, Problem>>
   readonly decisionModel: DecisionEndpoint | undefined
+  /** When there is none: what is missing, and what to set. */
+  readonly whyNoDecisionModel?: Problem | undefined
 }

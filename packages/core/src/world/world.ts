@@ -1,6 +1,7 @@
 // The shape of world.json, with its defaults.
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { baseUrlFault } from "./access.ts"
 
 const optional = Schema.optionalKey
 const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
@@ -11,7 +12,14 @@ const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
 const NonNegative = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
 const Strings = Schema.Array(Schema.String)
 
-export const Id = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/))
+const BaseUrl = Schema.String.check(Schema.makeFilter(baseUrlFault))
+const VariableName = Schema.String.check(
+  Schema.isPattern(/^[A-Za-z_]\w*$/, { expected: "the name of a variable, such as MY_API_KEY" }),
+)
+
+export const Id = Schema.String.check(
+  Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/, { expected: "1 to 64 of the letters A to Z, digits, `_` and `-`" }),
+)
 
 export const Language = Schema.Literals(["en", "ja"])
 export type Language = typeof Language.Type
@@ -49,9 +57,9 @@ export const ModelTemplate = Schema.Struct({
     Schema.Literals(["open_ai_compat", "open_ai_responses", "anthropic", "gemini", "local", "auto"]),
     "open_ai_compat",
   ),
-  baseUrl: optional(Schema.String),
+  baseUrl: optional(BaseUrl),
   model: optional(Schema.String),
-  apiKeyEnv: optional(Schema.String),
+  apiKeyEnv: optional(VariableName),
   contextLength: optional(Count),
   maxOutputTokens: optional(Count),
   temperature: optional(NonNegative),
@@ -65,14 +73,16 @@ export const ModelTemplate = Schema.Struct({
   outputPerMtok: optional(NonNegative),
   cacheReadPerMtok: optional(NonNegative),
   cacheWritePerMtok: optional(NonNegative),
+  // The desktop app's, and unused. It is listed so that it does not pass for a slip of the key above.
+  cacheWrite1hPerMtok: optional(NonNegative),
 })
 export type ModelTemplate = typeof ModelTemplate.Type
 
 export const DecisionSettings = Schema.Struct({
   provider: withDefault(Schema.Literals(["typesafe", "cloudflare", "chat", "local", "auto"]), "typesafe"),
-  baseUrl: optional(Schema.String),
+  baseUrl: optional(BaseUrl),
   model: optional(Schema.String),
-  apiKeyEnv: optional(Schema.String),
+  apiKeyEnv: optional(VariableName),
   timeoutSecs: withDefault(Seconds, 20),
   inputPerMtok: optional(NonNegative),
 })

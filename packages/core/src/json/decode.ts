@@ -1,0 +1,69 @@
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { Invalid, type Problem } from "../problems/problem.ts"
+import { type Finding, type JsonPath, locate } from "./finding.ts"
+import { findingsOf } from "./issues.ts"
+import { tidyKeys } from "./keys.ts"
+import { parseJson, repeatedKeys } from "./syntax.ts"
+
+export interface DecodeOptions<A> {
+  /** Mistakes that only show across values, such as a repeated id. */
+  readonly check?: (value: A) => Iterable<Finding>
+  /** A program wrote the file, so a repeated key, or one that looks like ours, is no slip. */
+  readonly foreign?: boolean
+}
+
+/**
+ * Decodes a JSON file's text, and reports all its problems at once, each with its place. Comments and trailing commas
+ * are allowed, `null` means unset, and an unknown key is ignored unless it is a near miss of a known one.
+ */
+export function decodeJson<A>(
+  path: string,
+  text: string,
+  schema: Schema.Codec<A, unknown>,
+  options: DecodeOptions<A> = {},
+): Result.Result<A, Invalid> {
+  try {
+    return Result.flatMap(parseJson(path, text), (value) => decodeParsed(path, text, value, schema, options)).pipe(
+      Result.mapError((problems) => new Invalid({ problems })),
+    )
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
+    return Result.fail(new Invalid({ problems: [{ path, message: "the file is nested too deeply to read" }] }))
+  }
+}
+
+function decodeParsed<A>(
+  path: string,
+  text: string,
+  value: unknown,
+  schema: Schema.Codec<A, unknown>,
+  { check, foreign }: DecodeOptions<A>,
+): Result.Result<A, ReadonlyArray<Problem>> {
+  const misspelt = tidyKeys(value, schema.ast)
+  const decoded = Schema.decodeUnknownResult(schema)(value, { errors: "all", reportInput: true })
+  const refused = Result.isFailure(decoded) ? findingsOf(decoded.failure.issue) : []
+  const usable = check && Result.getOrElse(decoded, () => salvage(value, schema))
+  const findings = [...(foreign ? [] : misspelt), ...refused, ...(usable === undefined ? [] : (check?.(usable) ?? []))]
+  const problems = [
+    ...(foreign ? [] : repeatedKeys(path, text)),
+    ...(findings.length ? locate(path, text, findings) : []),
+  ]
+  return Result.isSuccess(decoded) && !problems.length ? Result.succeed(decoded.success) : Result.fail(problems)
+}
+
+/** The value without its parts of the wrong type, so that `check` can report on the rest in the same go. */
+function salvage<A>(value: unknown, schema: Schema.Codec<A, unknown>): A | undefined {
+  const decode = Schema.decodeUnknownResult(schema, { errors: "all", disableChecks: true })
+  const first = decode(value)
+  if (Result.isSuccess(first)) return first.success
+  for (const { at } of findingsOf(first.failure.issue)) remove(value, at)
+  return Result.getOrUndefined(decode(value))
+}
+
+function remove(value: unknown, [key, ...rest]: JsonPath): void {
+  if (key === undefined || !Predicate.isObjectOrArray(value)) return
+  if (rest.length) remove(Reflect.get(value, key), rest)
+  else Reflect.deleteProperty(value, key)
+}

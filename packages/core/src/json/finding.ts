@@ -1,0 +1,41 @@
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser"
+import { placeOf, type Problem } from "../problems/problem.ts"
+
+export type JsonPath = ReadonlyArray<string | number>
+
+/** A mistake in a JSON value, before it has a place in the text. */
+export interface Finding {
+  readonly at: JsonPath
+  /** Points at the last key of `at`, not at its value. */
+  readonly onKey?: boolean
+  readonly message: string
+  readonly fix?: string | undefined
+}
+
+/** Enough to mend in one sitting, and few enough that a wholly wrong file is refused quickly. */
+export const MOST_PROBLEMS = 100
+
+/** `agents[0].id` */
+export const spell = (at: JsonPath): string =>
+  at.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("")
+
+/** Gives each finding its line and column, in the order of the file. */
+export function locate(path: string, text: string, findings: ReadonlyArray<Finding>): Array<Problem> {
+  const root = parseTree(text)
+  return findings
+    .slice(0, MOST_PROBLEMS)
+    .map((finding) => ({ ...finding, node: root && nodeOf(root, finding) }))
+    .sort((a, b) => (a.node?.offset ?? 0) - (b.node?.offset ?? 0))
+    .map(({ message, fix, node }) => {
+      const start = node?.offset ?? 0
+      const length = node?.children ? 1 : (node?.length ?? 1)
+      return { message, path, place: placeOf(text, { start, end: start + length }), fix }
+    })
+}
+
+function nodeOf(root: Node, { at, onKey }: Pick<Finding, "at" | "onKey">): Node {
+  const node = findNodeAtLocation(root, [...at])
+  // A key that is missing is shown at whatever should have held it.
+  if (!node) return nodeOf(root, { at: at.slice(0, -1) })
+  return (onKey ? node.parent?.children?.[0] : undefined) ?? node
+}

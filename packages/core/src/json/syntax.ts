@@ -1,0 +1,69 @@
+// JSON as people type it: comments and trailing commas are allowed, as they are in editors' settings.
+import * as Result from "effect/Result"
+import { parse, type ParseError, printParseErrorCode, visit } from "jsonc-parser"
+import { placeOf, type Problem } from "../problems/problem.ts"
+import { MOST_PROBLEMS } from "./finding.ts"
+
+const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  CommaExpected: "a comma is missing before this",
+  ColonExpected: "a colon is missing before this",
+  CloseBraceExpected: "a closing `}` is missing",
+  CloseBracketExpected: "a closing `]` is missing",
+  PropertyNameExpected: "a key in double quotes belongs here",
+  ValueExpected: "a value belongs here",
+  EndOfFileExpected: "the file should end before this",
+  UnexpectedEndOfString: "this string has no closing quote on its line",
+  UnexpectedEndOfComment: "this comment is never closed",
+  InvalidEscapeCharacter: "this string has a backslash that starts no escape",
+  InvalidUnicode: "this string has a backslash that starts no escape",
+  InvalidCharacter: "this string holds a tab or another control character",
+}
+
+const FIXES: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^['‘’“”]/, 'use straight double quotes: "'],
+  [/^[\u00a0\u3000]/, "this is a no-break or full-width space: type an ordinary one"],
+  [/^[，：｛｝［］、]/, "this is a full-width character: type the ASCII one"],
+  [/^(True|False|None)\b/, "write true, false or null"],
+  [/^#/, "a comment starts with //"],
+  [/^".*\\/, "write \\\\ for a backslash, or / in a path"],
+  [/^[A-Za-z_]/, "put it in double quotes"],
+]
+
+export function parseJson(path: string, text: string): Result.Result<unknown, ReadonlyArray<Problem>> {
+  if (!text.trim()) return Result.fail([{ path, message: "the file is empty", fix: "it should hold JSON" }])
+  return Result.orElse(
+    Result.try((): unknown => JSON.parse(text)),
+    () => parseLeniently(path, text),
+  )
+}
+
+function parseLeniently(path: string, text: string): Result.Result<unknown, ReadonlyArray<Problem>> {
+  const errors: Array<ParseError> = []
+  const value: unknown = parse(text, errors, { allowTrailingComma: true })
+  // Whatever follows the first slip in syntax is mostly its echo.
+  const [first] = errors
+  if (!first) return Result.succeed(value)
+  const span = { start: first.offset, end: first.offset + first.length }
+  const message = MESSAGES[printParseErrorCode(first.error)]
+  const token = text.slice(span.start, span.end)
+  const fix = FIXES.find(([pattern]) => pattern.test(token))?.[1]
+  return Result.fail([{ path, message: message ?? "this is not JSON", place: placeOf(text, span), fix }])
+}
+
+/** Parsing keeps the last of two equal keys, which would silently drop what the first one says. */
+export function repeatedKeys(path: string, text: string): Array<Problem> {
+  const problems: Array<Problem> = []
+  const open: Array<Set<string>> = []
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, start, length) {
+      if (open.at(-1)?.has(key) && problems.length < MOST_PROBLEMS) {
+        const place = placeOf(text, { start, end: start + length })
+        problems.push({ path, message: `\`${key}\` is set twice`, place, fix: "keep one" })
+      }
+      open.at(-1)?.add(key)
+    },
+  })
+  return problems
+}

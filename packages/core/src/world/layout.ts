@@ -1,0 +1,9 @@
+// Where a workspace keeps its files, by path from its folder. An id has passed `Id` before it gets here.
+export const WORLD_PATH = "world.json"
+export const ORDINANCE_PATH = "Ordinance.md"
+
+export const judgePath = (id: string): string => `judges/${id}/judge.toml`
+
+/** A servant's own part of its system prompt, in order. */
+export const promptPaths = (id: string): Array<string> =>
+  ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)

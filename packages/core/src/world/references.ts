@@ -1,0 +1,71 @@
+// The mistakes in world.json that show only across its entries.
+import { type Finding, type JsonPath, MOST_PROBLEMS } from "../json/finding.ts"
+import { limits } from "../limits.ts"
+import { didYouMean } from "../problems/nearest.ts"
+import type { World } from "./world.ts"
+
+export function checkWorld(world: World): Array<Finding> {
+  for (const list of ["agents", "judges"] as const) {
+    const { length } = world[list]
+    const message = `\`${list}\` has ${length} entries, and the limit is ${limits.servants}`
+    if (length > limits.servants) return [{ at: [list], onKey: true, message, fix: "split the village" }]
+  }
+  return [...collisions(world).take(MOST_PROBLEMS), ...danglingReferences(world).take(MOST_PROBLEMS)]
+}
+
+function* collisions({ agents, judges, modelTemplates }: World): Generator<Finding> {
+  const members = [
+    ...agents.map((entry, index) => ({ ...entry, kind: "servant", at: ["agents", index] })),
+    ...judges.map((entry, index) => ({ ...entry, kind: "judge", at: ["judges", index] })),
+  ]
+  // Logs and results say `user` for whoever sent the request.
+  const ids = new Map([["user", "the person who sends a request"]])
+  const names = new Map<string, string>()
+  for (const { id, name, kind, at } of members) {
+    const shown = name ?? id
+    if (ids.has(id)) {
+      yield { at: [...at, "id"], message: `the id \`${id}\` is taken by ${ids.get(id)}`, fix: "choose another" }
+    } else if (names.has(shown)) {
+      const message = `the name \`${shown}\` is taken by ${names.get(shown)}`
+      yield { at: [...at, name === undefined ? "id" : "name"], message, fix: "give it another `name`" }
+    }
+    ids.set(id, `a ${kind}`)
+    names.set(shown, `the ${kind} \`${id}\``)
+  }
+
+  const models = new Set<string>()
+  for (const [index, { id }] of modelTemplates.entries()) {
+    const at = ["modelTemplates", index, "id"]
+    if (models.has(id)) yield { at, message: `the id \`${id}\` is taken by another model`, fix: "choose another" }
+    models.add(id)
+  }
+}
+
+function* danglingReferences(world: World): Generator<Finding> {
+  const idsOf = (entries: ReadonlyArray<{ readonly id: string }>) => entries.map(({ id }) => id)
+  const servant = referenceTo("servant", "`agents`", idsOf(world.agents))
+  const member = referenceTo("servant or judge", "`agents` or `judges`", idsOf([...world.agents, ...world.judges]))
+  const model = referenceTo("model", "`modelTemplates`", idsOf(world.modelTemplates))
+
+  yield* member(world.reception, ["reception"])
+  yield* servant(world.defaultVerifier, ["defaultVerifier"])
+  for (const [index, { id, command, modelTemplateId, connectedAgents }] of world.agents.entries()) {
+    const at = ["agents", index]
+    if (!command && modelTemplateId === undefined) {
+      yield { at: [...at, "id"], message: `\`${id}\` has no model`, fix: "give it a `modelTemplateId` or a `command`" }
+    }
+    if (!command) yield* model(modelTemplateId, [...at, "modelTemplateId"])
+    for (const [edge, to] of connectedAgents.entries()) yield* member(to, [...at, "connectedAgents", edge])
+  }
+  for (const [index, { fallbacks }] of world.modelTemplates.entries()) {
+    for (const [place, to] of fallbacks.entries()) yield* model(to, ["modelTemplates", index, "fallbacks", place])
+  }
+}
+
+function referenceTo(kind: string, list: string, ids: ReadonlyArray<string>) {
+  const known = new Set(ids)
+  return (id: string | undefined, at: JsonPath): Array<Finding> =>
+    id === undefined || known.has(id)
+      ? []
+      : [{ at, message: `there is no ${kind} \`${id}\``, fix: didYouMean(id, known) ?? `add it to ${list}` }]
+}

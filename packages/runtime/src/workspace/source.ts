@@ -1,0 +1,82 @@
+import type { Invalid } from "@village/core/problems/problem"
+import { workspaceFrom } from "@village/core/world/assemble"
+import type { Environment } from "@village/core/world/environment"
+import type { Workspace, WorkspaceFiles } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import type * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import { loadEnvironment } from "./environment.ts"
+import { findWorkspace, readWorkspace } from "./load.ts"
+import { reload } from "./reload.ts"
+import { watchWorkspace } from "./watch.ts"
+
+export interface WorkspaceSource {
+  /** The workspace for a request that starts now: the same object for as long as nothing changes. */
+  readonly current: Effect.Effect<Workspace>
+  /** The workspace that a stored request first saw, with today's keys. */
+  readonly restore: (files: WorkspaceFiles) => Result.Result<Workspace, Invalid>
+  /** Read once, so `auto` never changes its choice while the village is open. */
+  readonly env: Environment
+}
+
+export interface SourceOptions {
+  /** Whether edits apply while the village is open. */
+  readonly watch: boolean
+  /** An edit broke `file`, and was not taken. Called once for each such edit. */
+  readonly onBroken?: ((file: string, error: Invalid) => void) | undefined
+}
+
+/** Watchers miss edits on network drives and behind links, so the files are also read again when this old. */
+const TRUSTED_MS = 2000
+
+// A save that has returned is already in the kernel's queue. Two turns of the event loop always include a poll of it.
+const hearWatchers = Effect.callback<void>((resume) => {
+  setImmediate(() => setImmediate(() => resume(Effect.void)))
+})
+
+export const openWorkspace = Effect.fnUntraced(function* (
+  dir: string,
+  { watch, onBroken }: SourceOptions,
+): Effect.fn.Return<WorkspaceSource, Invalid, Scope.Scope> {
+  const root = yield* findWorkspace(dir)
+  const env = yield* loadEnvironment(root)
+  const first = yield* readWorkspace(root, env)
+  return {
+    env,
+    restore: (files) => workspaceFrom(root, files, env),
+    current: watch ? yield* following(first, env, onBroken) : Effect.succeed(first),
+  }
+})
+
+const following = Effect.fnUntraced(function* (
+  first: Workspace,
+  env: Environment,
+  onBroken: SourceOptions["onBroken"],
+): Effect.fn.Return<Effect.Effect<Workspace>, never, Scope.Scope> {
+  let workspace = first
+  let reported: ReadonlyMap<string, Invalid> = new Map()
+  let touched = true
+  let readAt = 0
+  let unwatch: (() => void) | undefined
+  yield* Effect.addFinalizer(() => Effect.sync(() => unwatch?.()))
+
+  function refresh(): void {
+    // The watchers come before the reading, so that no edit falls between them. Folders may have come or gone.
+    if (touched) {
+      unwatch?.()
+      unwatch = watchWorkspace(workspace, () => (touched = true))
+    }
+    const next = reload(workspace, env)
+    for (const [file, error] of next.broken) if (reported.get(file)?.message !== error.message) onBroken?.(file, error)
+    // A new servant or judge has a folder that nothing watches yet.
+    touched = next.workspace.world !== workspace.world
+    workspace = next.workspace
+    reported = next.broken
+    readAt = performance.now()
+  }
+
+  return Effect.map(hearWatchers, () => {
+    if (touched || performance.now() - readAt > TRUSTED_MS) refresh()
+    return workspace
+  })
+})
