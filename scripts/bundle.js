@@ -19,6 +19,8 @@ await build({
     ...Object.fromEntries(workers),
   },
   platform: "node",
+  // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
+  resolve: { mainFields: ["module", "main"] },
   external: ["better-sqlite3", "@huggingface/transformers", "@vscode/ripgrep"],
   output: { dir: path.join(root, "dist"), cleanDir: true },
 })
