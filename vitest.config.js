@@ -18,6 +18,7 @@ export default defineConfig({
         },
       },
       suite("models"),
+      suite("sandbox"),
     ],
   },
 })

@@ -5,6 +5,7 @@ export const limits = {
   fileBytes: 16 * MIB,
   messageBytes: 8 * MIB,
   responseBytes: 64 * MIB,
+  commandOutputBytes: 16 * 1024,
   servants: 5_000,
   fanout: 256,
   inbox: 64,

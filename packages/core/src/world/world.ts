@@ -42,6 +42,11 @@ export const ServantEntry = Schema.Struct({
   hearsRoomLog: withDefault(Schema.Boolean, true),
   usesBlackboard: withDefault(Schema.Boolean, true),
   ragSources: withDefault(Strings, []),
+  sandbox: withDefault(Schema.Boolean, true),
+  network: optional(Schema.Boolean),
+  env: withDefault(Strings, []),
+  readPaths: withDefault(Strings, []),
+  writePaths: withDefault(Strings, []),
 })
 
 export const JudgeEntry = Schema.Struct({

@@ -1,0 +1,37 @@
+import type { Confinement } from "./confinement.ts"
+import { statOf } from "./disk.ts"
+import type { Access, Layout } from "./layout.ts"
+
+/** With a process namespace of its own, a program sees none of our environment, and its whole tree ends with it. */
+export const ISOLATION = ["--unshare-pid", "--die-with-parent", "--cap-drop", "ALL"] as const
+
+/** Keeps a program from making namespaces in which to undo the mounts. It needs bubblewrap 0.8. */
+export const NO_NESTING = ["--unshare-user", "--disable-userns"] as const
+
+function mount([place, access]: readonly [string, Access]): ReadonlyArray<string> {
+  if (access === "write") return ["--bind", place, place]
+  if (access === "read") return ["--ro-bind", place, place]
+  // Devices do not work through a bind mount, so a file that is covered by one cannot be opened.
+  return statOf(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", "/dev/null", place]
+}
+
+export function bubblewrapArguments(layout: Layout, confinement: Confinement, cwd: string): ReadonlyArray<string> {
+  const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && statOf(place)?.isDirectory())
+  const inDev = ([place]: readonly [string, Access]) => place.startsWith("/dev/")
+  return [
+    ...ISOLATION,
+    ...(confinement.form === "strict" ? ["--unshare-ipc"] : []),
+    ...(confinement.network ? [] : ["--unshare-net"]),
+    ...layout.places.filter((place) => !inDev(place)).flatMap(mount),
+    "--proc",
+    "/proc",
+    "--dev",
+    "/dev",
+    ...layout.places.filter(inDev).flatMap(mount),
+    ...layout.links.flatMap((link) => ["--symlink", link.target, link.path]),
+    ...hiddenFolders.flatMap(([place]) => ["--remount-ro", place]),
+    "--chdir",
+    cwd,
+    "--",
+  ]
+}

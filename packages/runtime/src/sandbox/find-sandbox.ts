@@ -1,0 +1,65 @@
+import { execFile } from "node:child_process"
+import * as Effect from "effect/Effect"
+import { bubblewrapArguments, ISOLATION, NO_NESTING } from "./bubblewrap.ts"
+import { type Confinement, SandboxFailure } from "./confinement.ts"
+import { isWithin } from "./disk.ts"
+import type { Layout } from "./layout.ts"
+import { seatbeltArguments } from "./seatbelt.ts"
+import { installedAs } from "./toolchains.ts"
+
+export interface Sandbox {
+  readonly name: "bubblewrap" | "sandbox-exec"
+  /** What goes before a command to confine it. */
+  readonly prefix: (layout: Layout, confinement: Confinement, cwd: string) => ReadonlyArray<string>
+}
+
+const TURN_OFF = 'To go without one, set "sandbox": false on the servant or the MCP server.'
+
+const unavailable = (why: string) => new SandboxFailure({ message: `There is no sandbox: ${why} ${TURN_OFF}` })
+
+const seatbelt: Sandbox = {
+  name: "sandbox-exec",
+  prefix: (layout, confinement) => ["/usr/bin/sandbox-exec", ...seatbeltArguments(layout, confinement)],
+}
+
+/** By the program's path. Only a success is kept, so that a daemon notices once bubblewrap is made to work. */
+const working = new Map<string, Sandbox>()
+
+/** This machine's sandbox. A copy that a servant could have written, under `writable` or in a package, is passed over. */
+export const findSandbox = Effect.fnUntraced(function* (
+  writable: ReadonlyArray<string> = [],
+): Effect.fn.Return<Sandbox, SandboxFailure> {
+  if (process.platform === "darwin") return seatbelt
+  if (process.platform !== "linux") return yield* unavailable("commands are confined only on Linux and macOS.")
+
+  const bwrap = installedAs("bwrap", process.env).find(
+    (file) => !file.includes("/node_modules/") && !writable.some((dir) => isWithin(file, dir)),
+  )
+  if (!bwrap)
+    return yield* unavailable("install bubblewrap (`sudo apt install bubblewrap`, or `sudo dnf install bubblewrap`).")
+
+  const sandbox = working.get(bwrap) ?? (yield* tryBubblewrap(bwrap))
+  working.set(bwrap, sandbox)
+  return sandbox
+})
+
+const tryBubblewrap = Effect.fnUntraced(function* (bwrap: string): Effect.fn.Return<Sandbox, SandboxFailure> {
+  const works = (flags: ReadonlyArray<string>) =>
+    Effect.callback<ReadonlyArray<string>, SandboxFailure>((resume) => {
+      const trial = [...flags, ...ISOLATION, "--ro-bind", "/", "/", "--proc", "/proc", bwrap, "--version"]
+      execFile(bwrap, trial, { env: {} }, (error, _, stderr) => {
+        const why = `bubblewrap cannot start (${stderr.trim()}). It needs unprivileged user namespaces.`
+        resume(error ? Effect.fail(unavailable(why)) : Effect.succeed(flags))
+      })
+    })
+  const strictFlags = yield* Effect.catch(works(NO_NESTING), () => works([]))
+  return {
+    name: "bubblewrap",
+    prefix: (layout, confinement, cwd) => [
+      bwrap,
+      // A loose program may be a browser or a container tool, which makes namespaces of its own.
+      ...(confinement.form === "strict" ? strictFlags : []),
+      ...bubblewrapArguments(layout, confinement, cwd),
+    ],
+  }
+})

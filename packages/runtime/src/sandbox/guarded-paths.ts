@@ -1,0 +1,80 @@
+// Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
+import { mkdirSync, writeFileSync } from "node:fs"
+import path from "node:path"
+import { type FencedPath, fencedPaths, repositoryFence } from "../fence/fenced-paths.ts"
+import { entriesBelow, follow, type Link, statOf } from "./disk.ts"
+
+/** Repositories are looked for this many levels below a work folder, so that a huge tree does not slow each launch. */
+const REPOSITORY_DEPTH = 3
+
+export interface GuardedPath extends FencedPath {
+  /** The links that lead to it. Whoever could replace one could put something else in its place. */
+  readonly links: ReadonlyArray<Link>
+}
+
+/** The fenced paths of a workspace and of the repositories in `folders`, with links resolved. */
+export function guardedPaths(workspaceDir: string, folders: ReadonlyArray<string>): ReadonlyArray<GuardedPath> {
+  const resolved = (fenced: FencedPath): GuardedPath => {
+    const { real, links } = follow(fenced.path)
+    return { ...fenced, path: real, links }
+  }
+  const listed = [...fencedPaths(workspaceDir), ...folders.flatMap(repositoryPaths)].map(resolved)
+  const held = listed.flatMap((fenced) => (fenced.kind === "folder" && !fenced.unreadable ? contentsOf(fenced) : []))
+  const all = [...listed, ...held.map(resolved)]
+  return [...all, ...hardLinksTo(all, folders)]
+}
+
+const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
+  entriesBelow(folder.path).flatMap((entry) =>
+    entry.isDirectory() ? [] : { ...folder, path: entry.path, kind: "file" },
+  )
+
+function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
+  return entriesBelow(folder, REPOSITORY_DEPTH + 1)
+    .filter((entry) => entry.name === ".git")
+    .flatMap((git): ReadonlyArray<FencedPath> => {
+      // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
+      if (git.isFile()) return [{ path: git.path, kind: "file", unreadable: false }]
+      const inner = ["modules", "worktrees"]
+        .flatMap((name) => entriesBelow(path.join(git.path, name), REPOSITORY_DEPTH))
+        .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
+      return [git.path, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
+        repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
+      )
+    })
+}
+
+/** A program cannot make a hard link across mounts, but one may be there already. */
+function hardLinksTo(guarded: ReadonlyArray<GuardedPath>, folders: ReadonlyArray<string>): ReadonlyArray<GuardedPath> {
+  const sharedInode = (file: string) => {
+    const stat = statOf(file)
+    return stat?.isFile() && stat.nlink > 1 ? `${stat.dev}:${stat.ino}` : undefined
+  }
+  const byInode = Map.groupBy(guarded, (fenced) => sharedInode(fenced.path))
+  byInode.delete(undefined)
+  if (byInode.size === 0) return []
+  return folders
+    .flatMap((folder) => entriesBelow(folder))
+    .flatMap((entry) => (byInode.get(sharedInode(entry.path)) ?? []).map((fenced) => ({ ...fenced, path: entry.path })))
+}
+
+/** Git changes its ways for any `commondir` at all, so that file is kept from appearing in place of being made. */
+export const hasEmptyForm = (fenced: FencedPath): boolean => path.basename(fenced.path) !== "commondir"
+
+const EMPTY_CONTENTS: Readonly<Record<string, string>> = {
+  "mcp.json": `{ "mcpServers": {} }\n`,
+  "schedules.json": "[]\n",
+}
+
+/** Only what exists can be mounted over, so a missing path is made, with contents that mean the same as its absence. */
+export function createEmpty(fenced: FencedPath): void {
+  const mode = (fenced.kind === "folder" ? 0o777 : 0o666) & (fenced.unreadable ? 0o700 : 0o777)
+  if (fenced.kind === "folder") return void mkdirSync(fenced.path, { recursive: true, mode })
+  mkdirSync(path.dirname(fenced.path), { recursive: true })
+  try {
+    writeFileSync(fenced.path, EMPTY_CONTENTS[path.basename(fenced.path)] ?? "", { flag: "wx", mode })
+  } catch (error) {
+    // Another process may have made it first.
+    if (!statOf(fenced.path)) throw error
+  }
+}

@@ -1,0 +1,51 @@
+// The one way in which a program is started for a servant.
+import { mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import path from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { type Confinement, SandboxFailure } from "./confinement.ts"
+import { follow, statOf } from "./disk.ts"
+import { findSandbox } from "./find-sandbox.ts"
+import { layOut } from "./layout.ts"
+import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
+import { inheritedVariables } from "./variables.ts"
+import { watchFence } from "./watch-fence.ts"
+
+export interface Launched extends ProcessTree {
+  /** Set once a fenced path has changed under the program. It has then been killed, and its output is not to be used. */
+  readonly breach: () => SandboxFailure | undefined
+}
+
+/** Starts a program, with its `variables` added to the harmless ones of ours. Its whole tree ends with the scope. */
+export const launch = Effect.fnUntraced(function* (
+  program: Program,
+  confinement: Confinement,
+): Effect.fn.Return<Launched, SandboxFailure, Scope.Scope> {
+  const cwd = follow(program.cwd).real
+  if (!statOf(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
+  const variables = { ...inheritedVariables(confinement.network || confinement.form === "off"), ...program.variables }
+  if (confinement.form === "off")
+    return { ...(yield* startTree({ ...program, variables }, true)), breach: () => undefined }
+
+  const sandbox = yield* findSandbox(confinement.writable)
+  const namespaced = sandbox.name === "bubblewrap"
+  const scratch = namespaced ? [] : [yield* scratchFolder]
+  const layout = yield* Effect.try({
+    try: () =>
+      layOut({ ...confinement, writable: [...confinement.writable, ...scratch] }, program.argv[0] ?? "", variables),
+    catch: (error) => new SandboxFailure({ message: `The sandbox could not be set up: ${String(error)}` }),
+  })
+
+  let tree: ProcessTree | undefined
+  const breach = yield* watchFence(layout, () => tree?.kill())
+  const argv = [...sandbox.prefix(layout, confinement, cwd), ...program.argv]
+  tree = yield* startTree({ argv, cwd, variables: { TMPDIR: scratch[0], ...variables } }, !namespaced)
+  if (breach()) tree.kill()
+  return { ...tree, breach }
+})
+
+const scratchFolder = Effect.acquireRelease(
+  Effect.sync(() => mkdtempSync(path.join(tmpdir(), "village-"))),
+  (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
+)

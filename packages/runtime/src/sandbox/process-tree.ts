@@ -1,0 +1,85 @@
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
+import { once } from "node:events"
+import { constants } from "node:os"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { SandboxFailure } from "./confinement.ts"
+import type { Variables } from "./variables.ts"
+
+/** Without a process namespace, a descendant can leave the group and hold the pipes open. It is not waited for. */
+const DRAIN_MS = 1000
+
+export interface Program {
+  readonly argv: ReadonlyArray<string>
+  readonly cwd: string
+  readonly variables: Variables
+}
+
+export interface ProcessTree {
+  readonly child: ChildProcessWithoutNullStreams
+  /** Settles when the tree is gone and its output has been read. A signal gives 128 and its number, as in a shell. */
+  readonly exitCode: Promise<number>
+  readonly kill: () => void
+}
+
+/**
+ * Starts a program as a process group with no terminal. The group ends with its leader, or with the scope.
+ * `tether` makes it end with this process too, where no sandbox sees to that.
+ */
+export const startTree = (program: Program, tether: boolean): Effect.Effect<ProcessTree, SandboxFailure, Scope.Scope> =>
+  Effect.acquireRelease(
+    Effect.tryPromise({
+      try: () => start(program, tether),
+      catch: (error) => cannotStart(program.argv[0] ?? "", error instanceof Error ? error.message : String(error)),
+    }),
+    (tree) => Effect.promise(() => (tree.kill(), tree.exitCode)),
+  )
+
+export const cannotStart = (command: string, why: string): SandboxFailure =>
+  new SandboxFailure({
+    message: /ENOENT|execvp.*No such file/.test(why)
+      ? `The program \`${command}\` was not found.`
+      : `\`${command}\` could not be started: ${why.trim()}`,
+  })
+
+async function start(
+  { argv: [command = "", ...args], cwd, variables }: Program,
+  tether: boolean,
+): Promise<ProcessTree> {
+  const child = spawn(command, args, { cwd, env: variables, detached: true })
+  if (child.pid === undefined) await once(child, "spawn")
+  const group = -Number(child.pid)
+  const lifeline = tether ? tie(group) : undefined
+  // A program need not read its input.
+  child.stdin.on("error", () => {})
+
+  let gone = false
+  const kill = () => {
+    try {
+      if (!gone) process.kill(group, "SIGKILL")
+    } catch {
+      child.kill("SIGKILL")
+    }
+  }
+  const exitCode = new Promise<number>((resolve) => {
+    child.once("exit", (code, signal) => {
+      kill()
+      gone = true
+      lifeline?.kill("SIGKILL")
+      const late = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS)
+      child.once("close", () => {
+        clearTimeout(late)
+        resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"])
+      })
+    })
+  })
+  return { child, exitCode, kill }
+}
+
+/** A pipe closes however this process ends, even by `kill -9`. The shell that reads it then ends the group. */
+const tie = (group: number): ChildProcess =>
+  spawn("/bin/sh", ["-c", 'read _; kill -s KILL -- "$0"', String(group)], {
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  }).on("error", () => {})

@@ -1,0 +1,53 @@
+import { limits } from "@village/core/limits"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+import type { ToolContext } from "../tools/tool.ts"
+import { capture } from "./capture.ts"
+import { confinementOf, type SandboxFailure } from "./confinement.ts"
+import { launch } from "./launch.ts"
+import { cannotStart } from "./process-tree.ts"
+
+export interface Command {
+  /** The program and its arguments. No shell reads them. */
+  readonly argv: ReadonlyArray<string>
+  readonly input?: string
+  readonly timeoutSecs?: number
+  /** Of each stream. Past it, the middle is left out. */
+  readonly maxBytes?: number
+}
+
+export interface Finished {
+  /** Undefined if it was stopped at `timeoutSecs`. */
+  readonly exitCode: number | undefined
+  readonly stdout: string
+  readonly stderr: string
+  /** Part of `stdout` was left out. */
+  readonly truncated: boolean
+}
+
+/** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */
+export const runProgram = Effect.fnUntraced(function* (
+  context: ToolContext,
+  { argv, input = "", timeoutSecs = Infinity, maxBytes = limits.commandOutputBytes }: Command,
+): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
+  const variables = Object.fromEntries(context.servant.env.map((name) => [name, process.env[name]]))
+  const cwd = context.workDir ?? context.workspace.dir
+  const { child, ...tree } = yield* launch({ argv, cwd, variables }, confinementOf(context))
+  const output = capture(child.stdout, maxBytes)
+  const errors = capture(child.stderr, maxBytes)
+  child.stdin.end(input)
+
+  const ended = Effect.promise(() => tree.exitCode)
+  const exitCode = Option.getOrUndefined(yield* Effect.timeoutOption(ended, Duration.seconds(timeoutSecs)))
+  tree.kill()
+  yield* ended
+
+  const breach = tree.breach()
+  if (breach) return yield* breach
+  const { text: stdout, truncated } = output()
+  const stderr = errors().text
+  if (exitCode !== 0 && /^(bwrap|sandbox-exec): /.test(stderr)) return yield* cannotStart(argv[0] ?? "", stderr)
+  return { exitCode, stdout, stderr, truncated }
+}, Effect.scoped)

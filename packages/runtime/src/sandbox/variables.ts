@@ -1,0 +1,13 @@
+// A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
+
+const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
+const TOOLCHAINS =
+  /^((JAVA|CARGO|RUSTUP|VOLTA|PNPM)_HOME|(PYENV|RBENV|DOTNET)_ROOT|GOPATH|GOROOT|NVM_DIR|VIRTUAL_ENV|CONDA_PREFIX)$/
+const NETWORK = /^((HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(CURL|REQUESTS)_CA_BUNDLE)$/i
+
+export type Variables = Readonly<Record<string, string | undefined>>
+
+export function inheritedVariables(network: boolean): Variables {
+  const inherited = (name: string) => ORDINARY.test(name) || TOOLCHAINS.test(name) || (network && NETWORK.test(name))
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited(name)))
+}

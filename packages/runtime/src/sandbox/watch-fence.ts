@@ -1,0 +1,38 @@
+// A mount stays with the file that it was put on. An editor saves by replacing the file, which leaves the path bare.
+import { rmSync, watch } from "node:fs"
+import path from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { SandboxFailure } from "./confinement.ts"
+import { statOf } from "./disk.ts"
+import type { Layout } from "./layout.ts"
+
+/** Calls `onBreach` as soon as a fenced path is replaced. What it gives looks again, and says which one was. */
+export const watchFence = Effect.fnUntraced(function* (
+  { watched, forbidden }: Layout,
+  onBreach: () => void,
+): Effect.fn.Return<() => SandboxFailure | undefined, SandboxFailure, Scope.Scope> {
+  const inodes = new Map(watched.map((file) => [file, statOf(file)?.ino]))
+  let replaced: string | undefined
+  const look = (files: ReadonlyArray<string>) =>
+    (replaced ??= files.find((file) => statOf(file)?.ino !== inodes.get(file)))
+
+  yield* Effect.addFinalizer(() =>
+    Effect.sync(() => forbidden.forEach((file) => rmSync(file, { recursive: true, force: true }))),
+  )
+  for (const [dir, files] of Map.groupBy(watched, (file) => path.dirname(file))) {
+    if (!statOf(dir)) continue
+    yield* Effect.acquireRelease(
+      Effect.try({
+        try: () => watch(dir, { persistent: false }, () => look(files) && onBreach()).on("error", onBreach),
+        catch: (error) => new SandboxFailure({ message: `The fence cannot be watched: ${String(error)}` }),
+      }),
+      (watcher) => Effect.sync(() => watcher.close()),
+    )
+  }
+
+  return () =>
+    look(watched) === undefined
+      ? undefined
+      : new SandboxFailure({ message: `It was stopped, because the fenced path ${replaced} changed while it ran.` })
+})

@@ -1,0 +1,31 @@
+import fs from "node:fs"
+import os from "node:os"
+import path from "node:path"
+import { onTestFinished } from "vitest"
+import * as Schema from "effect/Schema"
+import { ServantEntry } from "../../packages/core/src/world/world.ts"
+
+/** What a tool is called with, for one servant of a workspace that holds `files` and is removed after the test. */
+export function servantContext(entry: Record<string, unknown>, files: Record<string, string> = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "village-")))
+  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true }))
+  const dir = path.join(root, "projects", "village")
+  const at = (name: string) => path.resolve(dir, name)
+  const write = (name: string, text: string) => {
+    fs.mkdirSync(path.dirname(at(name)), { recursive: true })
+    fs.writeFileSync(at(name), text)
+  }
+  for (const [name, text] of Object.entries({ "world.json": "{}", ...files })) write(name, text)
+  const servant = { name: "Ix", ...Schema.decodeUnknownSync(ServantEntry)({ id: "ix", ...entry }) }
+  const workDir = servant.workDir && at(servant.workDir)
+  if (workDir) fs.mkdirSync(workDir, { recursive: true })
+  return {
+    root,
+    dir,
+    at,
+    write,
+    read: (name: string) => fs.readFileSync(at(name), "utf8"),
+    exists: (name: string) => fs.existsSync(at(name)),
+    context: { workspace: { dir }, servant, workDir },
+  }
+}
