@@ -1,1 +1,4 @@
-process.exitCode = 2
+import { village } from "./commands.ts"
+import { start } from "./program/start.ts"
+
+start(village, process.argv.slice(2))

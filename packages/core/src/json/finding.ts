@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser"
-import { placeOf, type Problem } from "../problems/problem.ts"
+import { placesIn, type Problem } from "../problems/problem.ts"
 
 export type JsonPath = ReadonlyArray<string | number>
 
@@ -22,6 +22,7 @@ export const spell = (at: JsonPath): string =>
 /** Gives each finding its line and column, in the order of the file. */
 export function locate(path: string, text: string, findings: ReadonlyArray<Finding>): Array<Problem> {
   const root = parseTree(text)
+  const placeOf = placesIn(text)
   return findings
     .slice(0, MOST_PROBLEMS)
     .map((finding) => ({ ...finding, node: root && nodeOf(root, finding) }))
@@ -29,7 +30,7 @@ export function locate(path: string, text: string, findings: ReadonlyArray<Findi
     .map(({ message, fix, node }) => {
       const start = node?.offset ?? 0
       const length = node?.children ? 1 : (node?.length ?? 1)
-      return { message, path, place: placeOf(text, { start, end: start + length }), fix }
+      return { message, path, place: placeOf({ start, end: start + length }), fix }
     })
 }
 

@@ -2,8 +2,6 @@
 export const WORLD_PATH = "world.json"
 export const ORDINANCE_PATH = "Ordinance.md"
 
-export const judgePath = (id: string): string => `judges/${id}/judge.toml`
-
 /** A servant's own part of its system prompt, in order. */
 export const promptPaths = (id: string): Array<string> =>
   ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)

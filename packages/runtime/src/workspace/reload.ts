@@ -1,10 +1,11 @@
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
-import { parseJudgeFile } from "@village/core/judges/parse"
+import { judgePath } from "@village/core/judges/judge"
+import { judgeProblems } from "@village/core/judges/status"
 import { Invalid } from "@village/core/problems/problem"
 import { assemble, parseWorld } from "@village/core/world/assemble"
 import type { Environment } from "@village/core/world/environment"
-import { judgePath, WORLD_PATH } from "@village/core/world/layout"
+import { WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/world/workspace"
 import type { World } from "@village/core/world/world"
 import * as Result from "effect/Result"
@@ -26,17 +27,21 @@ export function reload(last: Workspace, env: Environment): Reloaded {
   files[WORLD_PATH] = text
   if (Result.isFailure(edited)) broken.set(WORLD_PATH, edited.failure)
 
-  for (const { id } of world.judges) {
-    const name = judgePath(id)
-    const mistake = files[name] === last.files[name] ? undefined : judgeMistake(name, files[name], world)
-    if (mistake) broken.set(name, mistake)
+  const withLastGood = (): Workspace => {
+    const good = broken.keys().flatMap((name) => (last.files[name] === undefined ? [] : [[name, last.files[name]]]))
+    const serving = { ...files, ...Object.fromEntries(good) }
+    return isDeepStrictEqual(serving, last.files) ? last : assemble(last.dir, world, serving, env)
   }
-  for (const name of broken.keys()) {
-    const good = last.files[name]
-    if (good !== undefined) files[name] = good
+
+  // Whether a judge's edit is broken shows only beside the servants that it routes to.
+  const draft = withLastGood()
+  const brokenBefore = broken.size
+  for (const judge of draft.judges.values()) {
+    const name = judgePath(judge.id)
+    const problems = draft.files[name] === last.files[name] ? [] : judgeProblems(draft, judge)
+    if (problems.length) broken.set(name, new Invalid({ problems }))
   }
-  const workspace = isDeepStrictEqual(files, last.files) ? last : assemble(last.dir, world, files, env)
-  return { workspace, broken }
+  return { workspace: broken.size === brokenBefore ? draft : withLastGood(), broken }
 }
 
 function readWorld(last: Workspace): Result.Result<{ text: string; world: World }, Invalid> {
@@ -45,17 +50,4 @@ function readWorld(last: Workspace): Result.Result<{ text: string; world: World 
       ? Result.succeed({ text, world: last.world })
       : Result.map(parseWorld(text), (world) => ({ text, world })),
   )
-}
-
-function judgeMistake(name: string, text: string | undefined, world: World): Invalid | undefined {
-  if (text === undefined) return undefined
-  const file = parseJudgeFile(name, text)
-  if (Result.isFailure(file)) return new Invalid({ problems: file.failure })
-  const servants = new Set(world.agents.map(({ id }) => id))
-  const targets = new Set([...file.success.rules, file.success.otherwise].flatMap(({ to }) => to))
-  const problems = [...targets.difference(servants)].map((id) => ({
-    path: name,
-    message: `there is no servant \`${id}\``,
-  }))
-  return problems.length ? new Invalid({ problems }) : undefined
 }

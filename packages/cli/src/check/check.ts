@@ -1,0 +1,55 @@
+import { judgeProblems, judgeStatus } from "@village/core/judges/status"
+import { formatProblem, type Problem } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/world/workspace"
+import { loadWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { note, print, printJson, styled, warn } from "../terminal/output.ts"
+import { printTable } from "../terminal/table.ts"
+
+interface Report {
+  readonly judges: ReadonlyArray<{ readonly id: string; readonly name: string; readonly status: string }>
+  readonly problems: ReadonlyArray<Problem>
+  /** What is valid, but will not do what its author hopes. */
+  readonly warnings: ReadonlyArray<Problem>
+}
+
+export const check: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
+  const report = Result.match(yield* Effect.result(loadWorkspace(workspace)), {
+    onSuccess: inspect,
+    onFailure: ({ problems }): Report => ({ judges: [], problems, warnings: [] }),
+  })
+  const ok = report.problems.length === 0
+  if (json) printJson({ ok, ...report })
+  else show(report)
+  return ok ? ExitCode.ok : ExitCode.invalid
+})
+
+function inspect(workspace: Workspace): Report {
+  const judges = [...workspace.judges.values()]
+  const { whyNoDecisionModel } = workspace
+  return {
+    judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
+    problems: judges.flatMap((judge) => judgeProblems(workspace, judge)),
+    // A missing key is no fault of the files, so a workspace can be checked where its keys are not.
+    warnings: [
+      ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
+      ...(whyNoDecisionModel && judges.some(({ enabled }) => enabled) ? [whyNoDecisionModel] : []),
+    ],
+  }
+}
+
+function show({ judges, problems, warnings }: Report): void {
+  if (judges.length) {
+    printTable(
+      ["JUDGE", "NAME", "STATUS"],
+      judges.map(({ id, name, status }) => [id, name, styled(status === "active" ? "green" : "yellow", status)]),
+    )
+  }
+  for (const warning of warnings) warn(formatProblem(warning))
+  for (const problem of problems) note(formatProblem(problem))
+  if (problems.length) note(styled("red", problems.length === 1 ? "1 problem" : `${problems.length} problems`))
+  else print("The workspace is valid.")
+}

@@ -1,0 +1,13 @@
+// Every command. A folder's command.ts holds only its flags and help; what it does is loaded when it runs.
+import * as Command from "effect/cli/Command"
+import { check } from "./check/command.ts"
+import { WorkspaceFlag } from "./program/flags.ts"
+
+export const village = Command.make("village").pipe(
+  Command.withDescription("Run a village of agents in which people, not models, decide where work goes."),
+  Command.withSubcommands([
+    // One to a line, in the order in which `--help` lists them.
+    check,
+  ]),
+  Command.withGlobalFlags([WorkspaceFlag]),
+)

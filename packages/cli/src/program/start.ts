@@ -1,0 +1,76 @@
+// The process around a command: signals, a closed pipe, errors and the exit code.
+import * as NodeServices from "@effect/platform-node/NodeServices"
+import { Invalid } from "@village/core/problems/problem"
+import * as Cause from "effect/Cause"
+import * as CliConfig from "effect/cli/CliConfig"
+import * as CliError from "effect/cli/CliError"
+import * as CliOutput from "effect/cli/CliOutput"
+import * as Command from "effect/cli/Command"
+import * as GlobalFlag from "effect/cli/GlobalFlag"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import manifest from "../../../../package.json" with { type: "json" }
+import { note } from "../terminal/output.ts"
+import { ExitCode } from "./exit-code.ts"
+
+const SIGNAL_CODES = { SIGINT: ExitCode.interrupted, SIGTERM: 143, SIGHUP: 129 }
+
+/** A terminal's Ctrl-C can arrive twice, directly and through npm or the launcher. Only a later one means "now". */
+const ECHO_MS = 1000
+
+export function start<Name extends string, Input, Shared>(
+  command: Command.Command<Name, Input, Shared, unknown, Command.Environment>,
+  args: ReadonlyArray<string>,
+): void {
+  let stopped: { readonly code: number; readonly at: number } | undefined
+
+  function stop(code: number): void {
+    stopped ??= { code, at: performance.now() }
+    fiber.interruptUnsafe()
+  }
+
+  for (const [signal, code] of Object.entries(SIGNAL_CODES)) {
+    process.on(signal, () => (stopped && performance.now() - stopped.at > ECHO_MS ? process.exit(code) : stop(code)))
+  }
+  process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+    // A reader that has had enough, such as `head`, is no failure.
+    if (code === "EPIPE") return stop(ExitCode.ok)
+    note(`cannot write the output: ${message}`)
+    stop((process.exitCode = ExitCode.failed))
+  })
+  process.stderr.on("error", () => {})
+
+  const fiber = Command.runWith(command, { version: manifest.version })(args).pipe(
+    Effect.provideService(CliOutput.Presenter, presenter),
+    Effect.provideService(CliConfig.CliConfig, {
+      builtIns: [GlobalFlag.Help, GlobalFlag.Version, GlobalFlag.Completions],
+    }),
+    Effect.provide(NodeServices.layer),
+    Effect.runFork,
+  )
+
+  fiber.addObserver((exit) => {
+    if (Exit.isFailure(exit) && !Cause.hasInterruptsOnly(exit.cause))
+      process.exitCode = report(Cause.squash(exit.cause))
+    else if (Exit.isFailure(exit)) process.exitCode ??= stopped?.code ?? ExitCode.interrupted
+    // What was interrupted may have left standard input or a download open.
+    if (stopped) process.stdout.write("", () => process.stderr.write("", () => process.exit()))
+  })
+}
+
+/** A mistake in usage gets its own message and a pointer to the help, not the whole help. */
+const presenter: CliOutput.Presenter = {
+  present: (event) =>
+    event._tag === "InvalidInvocation"
+      ? Effect.sync(() => {
+          for (const error of event.errors) note(error.message)
+          note(`Usage: ${event.helpDoc.usage}\nSee \`${event.commandPath.join(" ")} --help\`.`)
+        })
+      : CliOutput.defaultPresenter.present(event),
+}
+
+function report(error: unknown): ExitCode {
+  if (error instanceof CliError.ShowHelp) return error.errors.length ? ExitCode.invalid : ExitCode.ok
+  note(error instanceof Error ? (process.env.VILLAGE_DEBUG && error.stack) || error.message : String(error))
+  return error instanceof Invalid ? ExitCode.invalid : ExitCode.failed
+}

@@ -1,0 +1,53 @@
+// Changing world.json from a command. Only the text that must change does, so layout, comments and unknown keys stay.
+import path from "node:path"
+import type { JsonPath } from "@village/core/json/finding"
+import type { Invalid } from "@village/core/problems/problem"
+import { parseWorld } from "@village/core/world/assemble"
+import { WORLD_PATH } from "@village/core/world/layout"
+import type { World } from "@village/core/world/world"
+import { applyJsonEdit, type JsonEdit } from "@village/core/json/edit"
+import * as Effect from "effect/Effect"
+import { findWorkspace } from "./load.ts"
+import { whileLocked } from "./lock.ts"
+import { readText, writeTextAtomically } from "./text-file.ts"
+
+/**
+ * Applies the edits that `plan` gives for the world as it is now, in order, and gives the new world. Two processes take
+ * turns. Nothing is written unless the file is valid both before and after.
+ */
+export const editWorld = Effect.fnUntraced(function* (
+  dir: string,
+  plan: (world: World) => Effect.Effect<ReadonlyArray<JsonEdit>, Invalid>,
+): Effect.fn.Return<World, Invalid> {
+  const file = path.join(yield* findWorkspace(dir), WORLD_PATH)
+  return yield* whileLocked(
+    file,
+    Effect.gen(function* () {
+      const before = yield* readText(file, WORLD_PATH)
+      const edits = yield* plan(yield* Effect.fromResult(parseWorld(before)))
+      const after = edits.reduce(applyJsonEdit, before)
+      const world = yield* Effect.fromResult(parseWorld(after))
+      if (after !== before) yield* writeTextAtomically(file, after, WORLD_PATH)
+      return world
+    }),
+  )
+})
+
+/** The edits that take a servant or a judge out of the world, with every edge to it and every setting that names it. */
+export function removal(world: World, id: string): Array<JsonEdit> {
+  const places: Array<JsonPath> = [
+    ...world.agents.flatMap((_, index) => edgesTo(world, index, id)),
+    ...(["reception", "defaultVerifier"] as const).flatMap((key) => (world[key] === id ? [[key]] : [])),
+    ...(world.topologyPositions ? [["topologyPositions", id]] : []),
+    ...(["agents", "judges"] as const).flatMap((list) =>
+      world[list].flatMap((entry, index) => (entry.id === id ? [[list, index]] : [])),
+    ),
+  ]
+  return places.map((at) => ({ op: "remove", at }))
+}
+
+/** Where a servant's `connectedAgents` names `id`: last first, so that removing one does not move the next. */
+export const edgesTo = (world: World, servant: number, id: string): Array<JsonPath> =>
+  (world.agents[servant]?.connectedAgents ?? [])
+    .flatMap((to, edge) => (to === id ? [["agents", servant, "connectedAgents", edge]] : []))
+    .reverse()

@@ -1,0 +1,19 @@
+import path from "node:path"
+import type { Invalid } from "@village/core/problems/problem"
+import * as Effect from "effect/Effect"
+import { lock } from "proper-lockfile"
+import { fileProblem } from "./text-file.ts"
+
+// It waits for longer than it takes the lock of a process that was killed to go stale.
+const PATIENCE = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }
+
+/** Runs a read, change and write of `file` while no other process is doing the same. */
+export const whileLocked = <A, E>(file: string, edit: Effect.Effect<A, E>): Effect.Effect<A, E | Invalid> =>
+  Effect.acquireUseRelease(
+    Effect.tryPromise({
+      try: () => lock(file, { ...PATIENCE, realpath: false }),
+      catch: (cause) => fileProblem(path.basename(file), "written", cause),
+    }),
+    () => edit,
+    (release) => Effect.promise(release),
+  )
