@@ -4,7 +4,6 @@ import { Draft } from "./draft.ts"
 import { Completion } from "./wire.ts"
 
 // A stream is checked thousands of times a reply, which repays the few milliseconds that compiling takes.
-// @effect-diagnostics-next-line unstableApiUsage:off
 SchemaJITCompiler.enable(Completion.ast)
 
 export interface StreamReader {
