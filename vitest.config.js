@@ -19,6 +19,7 @@ export default defineConfig({
       },
       suite("models"),
       suite("sandbox"),
+      suite("llama"),
     ],
   },
 })
