@@ -28,6 +28,8 @@ export async function startLlamaServer() {
     baseUrl: `${url}/v1`,
     /** Whether the server is working on a request. */
     busy: async () => (await (await fetch(`${url}/slots`)).json()).some((slot) => slot.is_processing),
-    stop: () => Promise.all([once(server, "exit"), server.kill("SIGKILL")]),
+    async stop() {
+      if (server.kill("SIGKILL")) await once(server, "exit")
+    },
   }
 }

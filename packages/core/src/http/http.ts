@@ -8,12 +8,15 @@ export interface HttpHead {
   readonly headers: Readonly<Record<string, string | ReadonlyArray<string> | undefined>>
 }
 
+/** Gets a body as it arrives. After `"enough"`, the response ends soon even if the server keeps it open. */
+export type BodyReader = (bytes: Uint8Array) => "enough" | undefined
+
 export interface HttpRequest {
   readonly url: URL
   readonly headers: Readonly<Record<string, string>>
   readonly body: string | Uint8Array
   /** May return a reader, which then gets the body as it arrives, in place of `text`. */
-  readonly stream?: ((head: HttpHead) => ((bytes: Uint8Array) => void) | undefined) | undefined
+  readonly stream?: ((head: HttpHead) => BodyReader | undefined) | undefined
 }
 
 export interface HttpResponse extends HttpHead {

@@ -35,7 +35,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
     case "error": {
       const body = JSON.stringify(fault.error)
       // Gateways that have already sent a 200 put the real status in the error's `code`.
-      const status = Number(/"code":"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
+      const status = Number(/"code\\?": ?\\?"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
       const [reason, what, advice] = diagnose(endpoint, status, body)
       return failure(endpoint, reason, `${what} (an error in place of its reply). ${advice}`, {
         ...details,
@@ -48,9 +48,11 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
 /** For a response whose status is not 2xx. */
 export function refused(endpoint: ChatEndpoint, response: HttpResponse): ChatError {
   const [reason, what, advice] = diagnose(endpoint, response.status, response.text)
+  // Gemini says how long to wait in the body.
+  const delaySecs = /"retryDelay": ?"(\d+(\.\d+)?)s"/.exec(response.text)?.[1]
   return failure(endpoint, reason, `${what} (HTTP ${response.status}). ${advice}`, {
     retryable: worthRetrying(reason, response.status),
-    retryAfterMs: retryAfterMs(response, Date.now()),
+    retryAfterMs: retryAfterMs(response, Date.now()) ?? (delaySecs ? Number(delaySecs) * 1000 : undefined),
   })
 }
 
@@ -61,14 +63,11 @@ export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpErr
     return failure(endpoint, "bad_response", what, { billed: true })
   }
   if (answered) return faulty(endpoint, { kind: "ended_early" })
-  if (code === "UND_ERR_INVALID_ARG") {
-    return failure(endpoint, "unauthorized", `was not called: a header cannot hold its key. ${checkKey(endpoint)}`)
-  }
   if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {
     const advice = "Check that `baseUrl` should be https, and name a private authority in NODE_EXTRA_CA_CERTS."
     return failure(endpoint, "unreachable", `has no connection that can be trusted (${code}). ${advice}`)
   }
-  const advice = "Check that the server is running and that `baseUrl` is right."
+  const advice = "Check that the server is running, and that `baseUrl` and any proxy variable are right."
   return failure(endpoint, "unreachable", `could not be reached (${code}). ${advice}`, { retryable: true })
 }
 
@@ -79,8 +78,8 @@ const TOO_LONG =
   /context.(length|size|window)|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)/i
 const BAD_KEY = /API_KEY_INVALID|valid API key|invalid_api_key|authentication_error/i
 
-const checkKey = ({ apiKey, apiKeyEnv }: ChatEndpoint): string =>
-  apiKey ? `Check the key in ${apiKeyEnv ?? "its variable"}.` : "Name the variable that holds one in `apiKeyEnv`."
+const checkKey = ({ apiKey }: ChatEndpoint): string =>
+  apiKey ? `Check the key in ${apiKey.label ?? "its variable"}.` : "Name the variable that holds one in `apiKeyEnv`."
 
 const worthRetrying = (reason: ChatFailure, status: number): boolean =>
   isRetryableStatus(status) && reason !== "quota" && reason !== "context_length" && reason !== "unauthorized"
@@ -96,6 +95,7 @@ function diagnose(endpoint: ChatEndpoint, status: number, body: string): [ChatFa
   if (status === 401 || status === 403 || (status < 500 && BAD_KEY.test(body))) {
     return ["unauthorized", endpoint.apiKey ? "refused the key" : "needs a key", checkKey(endpoint)]
   }
+  if (status === 407) return ["unauthorized", "is behind a proxy that wants a login", "Put it in the proxy's URL."]
   if (status === 408 || status === 504) return ["timeout", "timed out", CHECK_SERVER]
   if (status >= 500) return ["server_error", "had a server error", CHECK_SERVER]
   if (status < 400) return ["rejected", "answered with a redirect", "Set `baseUrl` to the address that it moved to."]

@@ -19,7 +19,9 @@ export function loadChatModel(
     case "gemini":
       return Effect.sync(() => completionsModel(endpoint, http))
     case "open_ai_responses":
+      return Effect.promise(async () => (await import("./responses/model.ts")).responsesModel(endpoint, http))
     case "anthropic":
+      return Effect.promise(async () => (await import("./anthropic/model.ts")).anthropicModel(endpoint, http))
     case "local":
       return Effect.fail(failure(endpoint, "rejected", "has a provider that this build lacks"))
   }

@@ -1,63 +1,45 @@
-import { type Http, HttpError, type HttpHead, type HttpResponse } from "@village/core/http/http"
-import { limits } from "@village/core/limits"
+import { type Http, HttpError } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { type Dispatcher, EnvHttpProxyAgent } from "undici"
+import type { Dispatcher } from "undici"
+import Agent from "undici/lib/dispatcher/agent.js"
+import { post } from "./post.ts"
 
-const decoder = new TextDecoder()
-const tooLarge = Object.assign(new Error("the response is too large"), { code: "RESPONSE_TOO_LARGE" })
-const interrupted = new Error("interrupted")
+// Callers set the deadlines: undici's own would end a slow model's call at five minutes.
+const NO_DEADLINES = { headersTimeout: 0, bodyTimeout: 0 }
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/
 
-/** Keeps connections alive, and honours `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`. */
-export const undiciHttp: Effect.Effect<Http, never, Scope.Scope> = Effect.acquireRelease(
-  // Callers set the deadlines: undici's own would end a slow model's call at five minutes.
-  Effect.sync(() => new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 })),
-  (agent) => Effect.promise(() => agent.destroy()),
-).pipe(Effect.map(httpOn))
+/** Keeps connections alive, and honours `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` for all but this machine's servers. */
+export const undiciHttp: Effect.Effect<Http, never, Scope.Scope> = Effect.gen(function* () {
+  const direct = yield* closing(Effect.sync(() => new Agent(NO_DEADLINES)))
+  const httpProxy = proxyIn("http_proxy")
+  const httpsProxy = proxyIn("https_proxy")
+  if (!httpProxy && !httpsProxy) return { post: (request) => post(direct, request) }
 
-// `dispatch` is what `undici.request` is built on. It spares each call a stream, a promise and an abort signal.
-function httpOn(agent: Dispatcher): Http {
+  const proxied = yield* closing(
+    Effect.tryPromise({
+      async try() {
+        const { default: ProxyAgent } = await import("undici/lib/dispatcher/env-http-proxy-agent.js")
+        return new ProxyAgent({ ...NO_DEADLINES, httpProxy, httpsProxy })
+      },
+      // The variable's value may hold a password, so the error leaves it out.
+      catch: () => new HttpError({ code: "INVALID_PROXY_URL", answered: false }),
+    }),
+  ).pipe(Effect.result)
+
   return {
-    post: ({ url, headers, body, stream }) =>
-      Effect.callback<HttpResponse, HttpError>((resume) => {
-        const chunks: Array<Uint8Array> = []
-        let controller: Dispatcher.DispatchController | undefined
-        let head: HttpHead | undefined
-        let read: ((bytes: Uint8Array) => void) | undefined
-        let size = 0
-        let stopped = false
-
-        agent.dispatch(
-          { origin: url.origin, path: url.pathname + url.search, method: "POST", headers, body },
-          {
-            onRequestStart(started) {
-              controller = started
-              if (stopped) started.abort(interrupted)
-            },
-            onResponseStart(_, status, received) {
-              if (status < 200) return
-              head = { status, headers: received }
-              read = stream?.(head)
-            },
-            onResponseData(reading, bytes) {
-              size += bytes.length
-              if (size > limits.responseBytes) reading.abort(tooLarge)
-              else if (read) read(bytes)
-              else chunks.push(bytes)
-            },
-            onResponseEnd() {
-              if (head) resume(Effect.succeed({ ...head, text: decoder.decode(Buffer.concat(chunks)) }))
-            },
-            onResponseError(_, error: NodeJS.ErrnoException) {
-              if (!stopped) resume(Effect.fail(new HttpError({ code: error.code ?? error.name, answered: !!head })))
-            },
-          },
-        )
-
-        return Effect.sync(() => {
-          stopped = true
-          controller?.abort(interrupted)
-        })
-      }),
+    post: (request) =>
+      LOOPBACK.test(request.url.hostname)
+        ? post(direct, request)
+        : Effect.flatMap(Effect.fromResult(proxied), (agent) => post(agent, request)),
   }
+})
+
+const closing = <E>(open: Effect.Effect<Dispatcher, E>): Effect.Effect<Dispatcher, E, Scope.Scope> =>
+  Effect.acquireRelease(open, (agent) => Effect.promise(() => agent.destroy()))
+
+/** As curl reads them: lower case first, and `host:port` means HTTP. */
+function proxyIn(variable: string): string {
+  const url = process.env[variable] || process.env[variable.toUpperCase()] || ""
+  return url === "" || url.includes("://") ? url : `http://${url}`
 }

@@ -42,8 +42,9 @@ export class Draft {
     if (piece.error) return this.#fail({ kind: "error", error: piece.error })
 
     const choice = piece.choices?.[0]
-    if (choice?.delta) this.#addMessage(choice.delta, false)
-    else if (choice?.message) this.#addMessage(choice.message, true)
+    // Some streams repeat the whole message so far beside each delta, and some whole completions have an empty delta.
+    if (choice?.message && !this.#begun) this.#addMessage(choice.message, true)
+    else if (choice?.delta) this.#addMessage(choice.delta, false)
     if (choice?.finish_reason) this.#finish = choice.finish_reason
     if (this.#finish === "error") return this.#fail({ kind: "error", error: choice })
     return this

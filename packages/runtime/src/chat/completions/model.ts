@@ -1,42 +1,38 @@
-import type { ChatEndpoint, ChatError, ChatModel, ChatRequest } from "@village/core/chat/chat-model"
+import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
 import type { Http, HttpRequest } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
-import * as Redacted from "effect/Redacted"
-import { disconnected, refused } from "../failure.ts"
+import { authHeaders } from "../auth.ts"
+import { disconnected } from "../failure.ts"
+import { negotiatingModel, Refusal } from "../negotiate.ts"
 import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
 
-/** Chat completions, as OpenAI and the many servers that imitate it speak them. */
+/** Chat completions, as OpenAI, Gemini and the many servers that imitate them speak them. */
 export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel {
   const url = new URL(endpoint.baseUrl)
-  url.pathname = url.pathname.replace(/\/*$/, "/chat/completions")
-  const headers = {
-    "content-type": "application/json",
-    ...(endpoint.apiKey && { authorization: `Bearer ${Redacted.value(endpoint.apiKey)}` }),
-  }
+  url.pathname = url.pathname.replace(/\/?$/, "/chat/completions")
+  const headers = { "content-type": "application/json", ...authHeaders(endpoint) }
   const encode = requestEncoder(endpoint)
 
-  const post = (request: ChatRequest, stream?: HttpRequest["stream"]): Effect.Effect<string, ChatError> =>
-    Effect.matchEffect(http.post({ url, headers, body: encode(request), stream }), {
+  const post = (body: Uint8Array, stream?: HttpRequest["stream"]): Effect.Effect<string, ChatError | Refusal> =>
+    Effect.matchEffect(http.post({ url, headers, body, stream }), {
       onFailure: (error) => Effect.fail(disconnected(endpoint, error)),
       onSuccess: (response) =>
-        response.status < 300 ? Effect.succeed(response.text) : Effect.fail(refused(endpoint, response)),
+        response.status < 300 ? Effect.succeed(response.text) : Effect.fail(new Refusal({ response })),
     })
 
-  const streamed = Effect.fnUntraced(function* (request: ChatRequest, onText: (text: string) => void) {
+  const whole = (body: Uint8Array) => Effect.map(post(body), (text) => new Draft().add(text).close())
+
+  const streamed = Effect.fnUntraced(function* (body: Uint8Array, onText: (text: string) => void) {
     const { streamReader } = yield* Effect.promise(() => import("./stream.ts"))
     const reader = streamReader(onText)
-    yield* post(request, ({ status }) => (status < 300 ? reader.read : undefined))
+    yield* post(body, ({ status }) => (status < 300 ? reader.read : undefined))
     return reader.end()
   })
 
-  return {
-    complete: (request) =>
-      Effect.flatMap(
-        request.onText
-          ? streamed(request, request.onText)
-          : Effect.map(post(request), (text) => new Draft().add(text).close()),
-        (draft) => Effect.fromResult(draft.reply(endpoint)),
-      ),
-  }
+  return negotiatingModel(endpoint, (request, terms) => {
+    const body = encode(request, terms)
+    const draft = request.onText ? streamed(body, request.onText) : whole(body)
+    return Effect.flatMap(draft, (read) => Effect.fromResult(read.reply(endpoint)))
+  })
 }

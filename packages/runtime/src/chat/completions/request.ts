@@ -1,38 +1,63 @@
-import type { AssistantMessage, ChatEndpoint, ChatMessage, ChatRequest, ToolSpec } from "@village/core/chat/chat-model"
-import type { ChatCompletionFunctionTool, ChatCompletionMessageParam } from "openai/resources/chat/completions"
+import type { AssistantMessage, ChatEndpoint, ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import type {
+  ChatCompletionCreateParams,
+  ChatCompletionFunctionTool,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions"
+import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
+import type { HostRequest } from "../forcing.ts"
+import type { Terms } from "../terms.ts"
+import { plainSchema } from "./plain-schema.ts"
 import type { Carried } from "./wire.ts"
 
+const MESSAGES = Buffer.from(',"messages":[')
 const COMMA = Buffer.from(",")
 const END = Buffer.from("]}")
 
-/** Makes request bodies. Each message and tool list is encoded once, however many rounds resend it. */
-export function requestEncoder(endpoint: ChatEndpoint): (request: ChatRequest) => Uint8Array {
-  const messageBytes = once((message: ChatMessage) => Buffer.from(JSON.stringify(wireMessage(message, endpoint))))
-  const toolBytes = once((tools: ReadonlyArray<ToolSpec>) =>
-    Buffer.from(`"tools":${JSON.stringify(tools.map(wireTool))},`),
-  )
+/** What Gemini takes in place of a thought signature, on a call that another model made. */
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } }
 
-  return ({ messages, tools, toolChoice, maxOutputTokens, onText }) => {
-    const choice = typeof toolChoice === "string" ? toolChoice : { type: "function", function: toolChoice }
-    const settings = JSON.stringify({
-      model: endpoint.model,
-      max_tokens: maxOutputTokens,
-      temperature: endpoint.temperature,
-      reasoning_effort: endpoint.effort,
-      tool_choice: tools.length === 0 || choice === "auto" ? undefined : choice,
-      stream: onText && true,
-      stream_options: onText && { include_usage: true },
-    })
-    const parts = [Buffer.from(`${settings.slice(0, -1)},`)]
-    if (tools.length > 0) parts.push(toolBytes(tools))
-    parts.push(Buffer.from('"messages":['))
-    for (const message of messages) {
-      if (message.role !== "assistant" || message.text || message.calls.length > 0)
-        parts.push(messageBytes(message), COMMA)
+/** Makes request bodies. Each message and tool list is encoded once, however many rounds resend it. */
+export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
+  const encodersFor = once((terms: Terms) => ({
+    message: once((message: ChatMessage) => Buffer.from(JSON.stringify(wireMessage(message, endpoint, terms)))),
+    tools: once((tools: ReadonlyArray<ToolSpec>) =>
+      Buffer.from(`,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`),
+    ),
+  }))
+
+  return (request, terms) => {
+    const encode = encodersFor(terms)
+    const parts = [Buffer.from(JSON.stringify(settings(request, endpoint, terms)).slice(0, -1))]
+    if (request.tools.length > 0) parts.push(encode.tools(request.tools))
+    let separator = MESSAGES
+    for (const message of request.messages) {
+      if (message.role === "assistant" && message.text === "" && message.calls.length === 0) continue
+      parts.push(separator, encode.message(message))
+      separator = COMMA
     }
-    parts[parts.length - 1] = END
+    parts.push(END)
     return Buffer.concat(parts)
+  }
+}
+
+function settings(
+  { tools, toolChoice, maxOutputTokens, replySchema, onText }: HostRequest,
+  { model, temperature, effort }: ChatEndpoint,
+  terms: Terms,
+): Omit<ChatCompletionCreateParams, "messages"> {
+  const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, function: toolChoice }
+  return {
+    model,
+    max_tokens: terms.maxTokens ? maxOutputTokens : undefined,
+    max_completion_tokens: terms.maxTokens ? undefined : maxOutputTokens,
+    temperature: terms.temperature ? temperature : undefined,
+    reasoning_effort: effort as ReasoningEffort | undefined,
+    tool_choice: tools.length === 0 || choice === "auto" ? undefined : choice,
+    response_format: replySchema && { type: "json_schema", json_schema: { name: "arguments", schema: replySchema } },
+    stream: onText && true,
+    stream_options: onText && terms.streamOptions ? { include_usage: true } : undefined,
   }
 }
 
@@ -45,12 +70,12 @@ function once<K extends object, V>(make: (key: K) => V): (key: K) => V {
   }
 }
 
-const wireTool = ({ name, description, parameters }: ToolSpec): ChatCompletionFunctionTool => ({
+const wireTool = ({ name, description, parameters }: ToolSpec, terms: Terms): ChatCompletionFunctionTool => ({
   type: "function",
-  function: { name, description, parameters },
+  function: { name, description, parameters: terms.fullSchemas ? parameters : plainSchema(parameters) },
 })
 
-function wireMessage(message: ChatMessage, endpoint: ChatEndpoint): ChatCompletionMessageParam {
+function wireMessage(message: ChatMessage, endpoint: ChatEndpoint, terms: Terms): ChatCompletionMessageParam {
   switch (message.role) {
     case "system":
     case "user":
@@ -58,17 +83,21 @@ function wireMessage(message: ChatMessage, endpoint: ChatEndpoint): ChatCompleti
     case "tool":
       return { role: "tool", tool_call_id: message.callId, content: message.text }
     case "assistant":
-      return wireAssistant(message, endpoint)
+      return wireAssistant(message, endpoint, terms)
   }
 }
 
-function wireAssistant({ text, calls, carry }: AssistantMessage, endpoint: ChatEndpoint): ChatCompletionMessageParam {
+function wireAssistant(
+  { text, calls, carry }: AssistantMessage,
+  endpoint: ChatEndpoint,
+  terms: Terms,
+): ChatCompletionMessageParam {
   const carried = carry?.model === endpoint.id ? (carry.data as Carried) : undefined
   const toolCalls = calls.map(resendable).map(({ id, ...call }, position) => ({
     id,
     type: "function" as const,
     function: call,
-    extra_content: carried?.extras[position] ?? undefined,
+    extra_content: carried?.extras[position] ?? (terms.unsignedCalls ? undefined : UNSIGNED),
   }))
   return {
     role: "assistant",

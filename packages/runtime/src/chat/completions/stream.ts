@@ -1,3 +1,4 @@
+import type { BodyReader } from "@village/core/http/http"
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { createParser } from "eventsource-parser"
 import { Draft } from "./draft.ts"
@@ -7,8 +8,7 @@ import { Completion } from "./wire.ts"
 SchemaJITCompiler.enable(Completion.ast)
 
 export interface StreamReader {
-  /** Returns whether more is wanted. */
-  readonly read: (bytes: Uint8Array) => boolean
+  readonly read: BodyReader
   readonly end: () => Draft
 }
 
@@ -38,7 +38,7 @@ export function streamReader(onText: (text: string) => void): StreamReader {
       const text = decoder.decode(bytes, { stream: true })
       if (plain !== undefined) plain += text
       parser.feed(text)
-      return !done
+      return done ? "enough" : undefined
     },
     end() {
       // The last event may lack its blank line.

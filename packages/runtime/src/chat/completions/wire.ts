@@ -1,10 +1,7 @@
-// What we read of a chat completion or of one chunk of its stream. Servers omit or null almost any field.
+// What we read of a chat completion or of one chunk of its stream.
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Schema from "effect/Schema"
-
-const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema))
-const Text = maybe(Schema.String)
-const Tokens = maybe(Schema.Natural)
+import { maybe, Text, Tokens } from "../fields.ts"
 
 const WireCall = Schema.Struct({
   index: maybe(Schema.Number),
@@ -48,7 +45,7 @@ export function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
   return {
     inputTokens: input,
     cachedTokens: Math.min(input, details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0),
-    ...(details?.cache_write_tokens ? { cacheWriteTokens: details.cache_write_tokens } : undefined),
+    cacheWriteTokens: details?.cache_write_tokens ?? undefined,
     // Gemini and xAI count reasoning in the total alone.
     outputTokens: Math.max(output, (usage.total_tokens ?? 0) - input),
   }

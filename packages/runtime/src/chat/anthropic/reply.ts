@@ -1,0 +1,108 @@
+import type * as Api from "@anthropic-ai/sdk/resources/messages"
+import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { withDistinctIds } from "../calls.ts"
+import { faulty } from "../failure.ts"
+import { maybe, Text, Tokens } from "../fields.ts"
+import { carryOf } from "../reasoning.ts"
+
+const WireUsage = Schema.Struct({
+  input_tokens: Tokens,
+  cache_read_input_tokens: Tokens,
+  cache_creation_input_tokens: Tokens,
+  output_tokens: Tokens,
+})
+
+const isMessage = Schema.is(
+  Schema.Struct({
+    content: Schema.Array(
+      // `json` is ours: a streamed call's arguments as they were written.
+      Schema.Struct({
+        type: Schema.String,
+        text: Text,
+        id: Text,
+        name: Text,
+        input: maybe(Schema.Unknown),
+        json: Text,
+      }),
+    ),
+    stop_reason: Text,
+    usage: maybe(WireUsage),
+  }),
+)
+
+export function replyOf(message: unknown, endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
+  if (Predicate.hasProperty(message, "error")) {
+    return Result.fail(faulty(endpoint, { kind: "error", error: message.error }))
+  }
+  if (!isMessage(message)) return Result.fail(faulty(endpoint, { kind: "nonsense" }))
+  const { content, stop_reason: stop } = message
+  const usage = message.usage ? usageOf(message.usage) : undefined
+  if (stop === "refusal") return Result.fail(faulty(endpoint, { kind: "filtered" }, usage))
+
+  const calls = content
+    .filter(({ type }) => type === "tool_use")
+    .map(({ id, name, input, json }) => ({
+      id: id ?? "",
+      name: name ?? "",
+      arguments: json || JSON.stringify(input ?? {}),
+    }))
+  return Result.succeed({
+    message: {
+      role: "assistant",
+      text: content.map(({ text }) => text ?? "").join(""),
+      calls: withDistinctIds(calls),
+      ...carryOf(endpoint, content, ({ type }) => type === "thinking" || type === "redacted_thinking"),
+    },
+    cutOff: stop === "max_tokens" || stop === "model_context_window_exceeded",
+    usage,
+  })
+}
+
+/** Anthropic's `input_tokens` leaves out what was read from the cache or written to it. */
+function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
+  const cachedTokens = usage.cache_read_input_tokens ?? 0
+  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0
+  const inputTokens = (usage.input_tokens ?? 0) + cachedTokens + cacheWriteTokens
+  if (inputTokens === 0 || typeof usage.output_tokens !== "number") return undefined
+  return { inputTokens, cachedTokens, cacheWriteTokens, outputTokens: usage.output_tokens }
+}
+
+/** The SDK's own assembler completes arguments that are cut short, which would run a call that was never finished. */
+export async function streamedReplyOf(
+  events: AsyncIterable<Api.RawMessageStreamEvent>,
+  endpoint: ChatEndpoint,
+  onText: (text: string) => void,
+): Promise<Result.Result<ChatReply, ChatError>> {
+  const blocks = new Map<number, { [field: string]: unknown }>()
+  const usage = {}
+  let stop: Api.StopReason | null = null
+
+  const append = (index: number, field: string, piece: string) => {
+    const block = blocks.get(index)
+    if (!block || typeof piece !== "string") throw new TypeError("a delta that belongs to no block")
+    block[field] = (Predicate.isString(block[field]) ? block[field] : "") + piece
+    if (field === "text") onText(piece)
+  }
+
+  for await (const event of events) {
+    if (event.type === "message_start") Object.assign(usage, event.message.usage)
+    if (event.type === "content_block_start") blocks.set(event.index, { ...event.content_block })
+    if (event.type === "content_block_delta") {
+      const { index, delta } = event
+      if (delta.type === "text_delta") append(index, "text", delta.text)
+      if (delta.type === "thinking_delta") append(index, "thinking", delta.thinking)
+      if (delta.type === "signature_delta") append(index, "signature", delta.signature)
+      if (delta.type === "input_json_delta") append(index, "json", delta.partial_json)
+    }
+    if (event.type === "message_delta") {
+      stop = event.delta.stop_reason
+      Object.assign(usage, Record.filter({ ...event.usage }, Predicate.isNumber))
+    }
+  }
+  if (!stop) return Result.fail(faulty(endpoint, { kind: blocks.size > 0 ? "ended_early" : "nonsense" }))
+  return replyOf({ content: [...blocks.values()], stop_reason: stop, usage }, endpoint)
+}

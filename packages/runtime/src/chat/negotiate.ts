@@ -1,0 +1,73 @@
+import type { ChatEndpoint, ChatError, ChatModel, ChatReply, ChatRequest } from "@village/core/chat/chat-model"
+import type { HttpResponse } from "@village/core/http/http"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import { failure, refused } from "./failure.ts"
+import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
+import { conceding, type Terms, usualTerms } from "./terms.ts"
+
+/** A response that was not 2xx. Its body can echo a key, so it goes no further than this module. */
+export class Refusal extends Data.TaggedError("Refusal")<{ readonly response: HttpResponse }> {}
+
+/** Sends one request in a provider's own protocol. */
+export type Send = (request: HostRequest, terms: Terms) => Effect.Effect<ChatReply, ChatError | Refusal>
+
+const FORCING_REFUSED = /tool.?choice|forc\w+ tool|response_format|json_schema/i
+const REASONING_IS_STALE = /signature.{0,20}thinking|prefix.binding|invalid_encrypted_content/i
+
+/**
+ * A model that sends a request again, at once, without whatever the host objected to, and remembers the terms that
+ * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated.
+ */
+export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
+  let agreed = usualTerms(endpoint)
+
+  function attempt(request: ChatRequest, terms: Terms, began = terms): Effect.Effect<ChatReply, ChatError> {
+    const tool = typeof request.toolChoice === "string" ? undefined : request.toolChoice.name
+    const [forcing = "asked", ...untried] = terms.forcing
+
+    function onRefusal({ response }: Refusal) {
+      const error = refused(endpoint, response)
+      if (error.reason !== "rejected") return Effect.fail(error)
+      if (REASONING_IS_STALE.test(response.text) && request.messages.some((message) => "carry" in message)) {
+        return attempt(withoutCarry(request), terms, began)
+      }
+      if (tool && forcing !== "asked" && FORCING_REFUSED.test(response.text)) {
+        return attempt(request, { ...terms, forcing: untried }, began)
+      }
+      const lesser = conceding(terms, response.text)
+      return lesser ? attempt(request, lesser, began) : Effect.fail(error)
+    }
+
+    function onReply(reply: ChatReply) {
+      // An attempt that began before the last change of terms must not undo it.
+      if (terms !== began) agreed = terms
+      if (!tool) return Effect.succeed(reply)
+      const forced = forcedReply(reply, tool, forcing)
+      if (forced) {
+        if (forced.message.text) request.onText?.(forced.message.text)
+        return Effect.succeed(forced)
+      }
+      // A host that overlooks one form of `tool_choice` is not trusted with another.
+      agreed = { ...terms, forcing: untried.filter((way) => way !== "required") }
+      const what = `did not begin by calling \`${tool}\`. Use a model that is better with tools, or unset \`firstTool\`.`
+      const details = { retryable: true, retryAfterMs: 0, billed: true, usage: reply.usage }
+      return Effect.fail(failure(endpoint, "bad_response", what, details))
+    }
+
+    return Effect.matchEffect(send(tool ? forcedRequest(request, tool, forcing) : request, terms), {
+      onSuccess: onReply,
+      onFailure: (error) => (error._tag === "Refusal" ? onRefusal(error) : Effect.fail(error)),
+    })
+  }
+
+  return { complete: (request) => Effect.suspend(() => attempt(request, agreed)) }
+}
+
+/** Reasoning is signed together with all that came before it, so it is void once an earlier message is shortened. */
+const withoutCarry = (request: ChatRequest): ChatRequest => ({
+  ...request,
+  messages: request.messages.map((message) =>
+    message.role === "assistant" ? { role: "assistant", text: message.text, calls: message.calls } : message,
+  ),
+})

@@ -1,0 +1,95 @@
+import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import type { ResponseStreamEvent } from "openai/resources/responses/responses"
+import { withDistinctIds } from "../calls.ts"
+import { type Fault, faulty } from "../failure.ts"
+import { maybe, Text, Tokens } from "../fields.ts"
+import { carryOf } from "../reasoning.ts"
+
+const Item = Schema.Struct({
+  type: Schema.String,
+  content: maybe(Schema.Array(Schema.Struct({ text: Text, refusal: Text }))),
+  call_id: Text,
+  name: Text,
+  arguments: Text,
+  encrypted_content: Text,
+})
+
+const WireUsage = Schema.Struct({
+  input_tokens: Tokens,
+  input_tokens_details: maybe(Schema.Struct({ cached_tokens: Tokens, cache_write_tokens: Tokens })),
+  output_tokens: Tokens,
+})
+
+const isResponse = Schema.is(
+  Schema.Struct({
+    status: Text,
+    error: maybe(Schema.Unknown),
+    incomplete_details: maybe(Schema.Struct({ reason: Text })),
+    output: maybe(Schema.Array(Item)),
+    usage: maybe(WireUsage),
+  }),
+)
+
+export function replyOf(response: unknown, endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
+  if (!isResponse(response)) return Result.fail(faulty(endpoint, { kind: "nonsense" }))
+  const { status, error, output } = response
+  const usage = response.usage ? usageOf(response.usage) : undefined
+  const fail = (fault: Fault) => Result.fail(faulty(endpoint, fault, usage))
+  if (error || status === "failed") return fail({ kind: "error", error: error ?? status })
+  if (!output) return fail({ kind: "nonsense" })
+  if (response.incomplete_details?.reason === "content_filter") return fail({ kind: "filtered" })
+  if (status && status !== "completed" && status !== "incomplete") return fail({ kind: "ended_early" })
+
+  const parts = output.flatMap((item) => (item.type === "message" && item.content) || [])
+  const calls = output
+    .filter(({ type }) => type === "function_call")
+    .map((call) => ({ id: call.call_id ?? "", name: call.name ?? "", arguments: call.arguments ?? "" }))
+  return Result.succeed({
+    message: {
+      role: "assistant",
+      text: parts.map(({ text, refusal }) => text ?? refusal ?? "").join(""),
+      calls: withDistinctIds(calls),
+      ...carryOf(endpoint, output, holdsReasoning),
+    },
+    cutOff: status === "incomplete",
+    usage,
+  })
+}
+
+/** An item that is only an id would be looked up at the host, which has stored nothing. */
+const holdsReasoning = ({ type, encrypted_content, content }: typeof Item.Type): boolean =>
+  type === "reasoning" && Boolean(encrypted_content || content?.length)
+
+function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
+  const { input_tokens: inputTokens, output_tokens: outputTokens, input_tokens_details: details } = usage
+  if (!inputTokens || typeof outputTokens !== "number") return undefined
+  const cachedTokens = Math.min(inputTokens, details?.cached_tokens ?? 0)
+  return { inputTokens, cachedTokens, cacheWriteTokens: details?.cache_write_tokens ?? undefined, outputTokens }
+}
+
+/** A stream's last event holds the whole response, so only its text is read on the way. */
+export async function streamedReplyOf(
+  events: AsyncIterable<ResponseStreamEvent>,
+  endpoint: ChatEndpoint,
+  onText: (text: string) => void,
+): Promise<Result.Result<ChatReply, ChatError>> {
+  let result: Result.Result<ChatReply, ChatError> | undefined
+  for await (const event of events) {
+    switch (event.type) {
+      case "response.output_text.delta":
+      case "response.refusal.delta":
+        if (typeof event.delta === "string") onText(event.delta)
+        break
+      case "response.completed":
+      case "response.incomplete":
+      case "response.failed":
+        result = replyOf(event.response, endpoint)
+        break
+      case "error":
+        return Result.fail(faulty(endpoint, { kind: "error", error: event }))
+    }
+  }
+  return result ?? Result.fail(faulty(endpoint, { kind: "ended_early" }))
+}

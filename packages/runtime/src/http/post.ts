@@ -1,0 +1,64 @@
+import { type BodyReader, HttpError, type HttpHead, type HttpRequest, type HttpResponse } from "@village/core/http/http"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import type { Dispatcher } from "undici"
+
+/** How long a server has to end a response that we have read enough of. If it does, its connection can be used again. */
+const LINGER_MS = 250
+
+const decoder = new TextDecoder()
+const tooLarge = Object.assign(new Error("the response is too large"), { code: "RESPONSE_TOO_LARGE" })
+const abandoned = new Error("the response is no longer wanted")
+
+/** Uses `dispatch`, which `undici.request` is built on: it spares each call a stream, a promise and an abort signal. */
+export const post = (
+  agent: Dispatcher,
+  { url, headers, body, stream }: HttpRequest,
+): Effect.Effect<HttpResponse, HttpError> =>
+  Effect.callback((resume) => {
+    const chunks: Array<Uint8Array> = []
+    let controller: Dispatcher.DispatchController | undefined
+    let head: HttpHead | undefined
+    let read: BodyReader | undefined
+    let lingering: NodeJS.Timeout | undefined
+    let size = 0
+    let interrupted = false
+
+    function end(error?: NodeJS.ErrnoException) {
+      clearTimeout(lingering)
+      const outcome =
+        head && (!error || lingering)
+          ? Effect.succeed({ ...head, text: decoder.decode(Buffer.concat(chunks)) })
+          : Effect.fail(new HttpError({ code: error?.code ?? error?.name ?? "NO_RESPONSE", answered: !!head }))
+      // The caller must not go on inside undici's parser, which has yet to free the connection.
+      queueMicrotask(() => resume(outcome))
+    }
+
+    agent.dispatch(
+      { origin: url.origin, path: url.pathname + url.search, method: "POST", headers, body },
+      {
+        onRequestStart(started) {
+          controller = started
+          if (interrupted) started.abort(abandoned)
+        },
+        onResponseStart(_, status, received) {
+          if (status < 200) return
+          head = { status, headers: received }
+          read = stream?.(head)
+        },
+        onResponseData(reading, bytes) {
+          size += bytes.length
+          if (size > limits.responseBytes) reading.abort(tooLarge)
+          else if (!read) chunks.push(bytes)
+          else if (read(bytes) === "enough") lingering ??= setTimeout(() => reading.abort(abandoned), LINGER_MS)
+        },
+        onResponseEnd: () => end(),
+        onResponseError: (_, error) => end(error),
+      },
+    )
+
+    return Effect.sync(() => {
+      interrupted = true
+      controller?.abort(abandoned)
+    })
+  })
