@@ -84,9 +84,11 @@ function rank(distribution: ReadonlyArray<number>): { first: number; p: number; 
 }
 
 // Rounding moves each probability by up to 0.005, so the more there are, the further from 1 their sum may be.
+export const sumTolerance = (outcomes: number): number => 0.1 + 0.005 * outcomes
+
 function addsUp(distribution: ReadonlyArray<number>): boolean {
   const sum = distribution.reduce((a, b) => a + b, 0)
-  return sum > 0 && Math.abs(sum - 1) <= 0.1 + 0.005 * distribution.length
+  return sum > 0 && Math.abs(sum - 1) <= sumTolerance(distribution.length)
 }
 
 // Rules compare what the verdict shows, which is two decimals: 0.6 - 0.4 must not be 0.19999.

@@ -2,14 +2,14 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { parse, TomlError } from "smol-toml"
 import type { Question } from "../decision/question.ts"
-import { didYouMean, nearest } from "../problems/nearest.ts"
+import { nearest } from "../problems/nearest.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
 import { Id } from "../world/world.ts"
 import type { Scope } from "./condition/comparison.ts"
 import { parseCondition } from "./condition/parse.ts"
 import { type Finding, type KeyPath, normalize, placeFindings } from "./file/findings.ts"
-import { ActionTable, NAME, QuestionTables, RuleTable, TopTable } from "./file/shape.ts"
-import { isTable, readTable } from "./file/table.ts"
+import { ActionTable, NAME, QuestionTables, RuleTable, TopTable, TypeTable } from "./file/shape.ts"
+import { isTable, readTable, type Table } from "./file/table.ts"
 import type { Action, JudgeFile, Rule } from "./judge.ts"
 
 /** A judge.toml, or everything that is wrong with it. */
@@ -36,16 +36,16 @@ function syntaxProblem(path: string, text: string, { message, line, column }: To
   }
 }
 
-function readFile(document: Record<string, unknown>, findings: Array<Finding>): JudgeFile | undefined {
+function readFile(document: Table, findings: Array<Finding>): JudgeFile | undefined {
   const top = readTable(TopTable, document, [], findings)
   const scope: Scope | undefined =
     top.questions &&
     new Map(Object.entries(top.questions).map(([name, table]) => [name, readQuestion(name, table, findings)]))
   const rules = (top.rules ?? []).flatMap((table, i) => readRule(table, ["rules", i], scope, findings) ?? [])
-  const otherwise = top.otherwise && readAction(ActionTable, top.otherwise, ["otherwise"], findings)
+  const otherwise = top.otherwise && readOtherwise(top.otherwise, findings)
   if (!scope || !otherwise) return undefined
   const questions = new Map([...scope].flatMap(([name, question]) => (question ? [[name, question]] : [])))
-  return { questions, rules, otherwise: { to: otherwise.to, note: otherwise.note } }
+  return { questions, rules, otherwise }
 }
 
 function readQuestion(name: string, table: unknown, findings: Array<Finding>): Question | undefined {
@@ -54,7 +54,7 @@ function readQuestion(name: string, table: unknown, findings: Array<Finding>): Q
   if (!isTable(table)) {
     return void findings.push({ at, part: "key", message: "a question must be a table headed [questions.NAME]" })
   }
-  switch (table.type === "choice" || table.type === "score" || table.type === "noul" ? table.type : mistyped()) {
+  switch (readType(table, at, findings)) {
     case "choice": {
       const { ask = "", options } = readTable(QuestionTables.choice, table, at, findings)
       for (const key of Object.keys(options ?? {})) checkName(key, [...at, "options", key], findings)
@@ -71,23 +71,12 @@ function readQuestion(name: string, table: unknown, findings: Array<Finding>): Q
     default:
       return undefined
   }
+}
 
-  function mistyped(): undefined {
-    const { type, ...rest } = table as Record<string, unknown>
-    const message = '`type` must be "choice", "score" or "noul"'
-    const misspelt = Object.keys(rest).find((key) => nearest(key, ["type"]))
-    if (type !== undefined) {
-      const fix = typeof type === "string" ? didYouMean(type, Object.keys(QuestionTables)) : undefined
-      findings.push({ at: [...at, "type"], message, fix })
-    } else if (misspelt) {
-      findings.push({
-        at: [...at, misspelt],
-        part: "key",
-        message: `unknown key ${quoted(misspelt)}`,
-        fix: "did you mean `type`?",
-      })
-    } else findings.push({ at, part: "key", message: "`type` is missing", fix: message })
-  }
+function readType(table: Table, at: KeyPath, findings: Array<Finding>): Question["type"] | undefined {
+  // Which other keys belong depends on the type, so for now only `type` and its misspellings are looked at.
+  const candidates = Object.entries(table).filter(([key]) => nearest(key, ["type"]))
+  return readTable(TypeTable, Object.fromEntries(candidates), at, findings).type
 }
 
 function checkName(name: string, at: KeyPath, findings: Array<Finding>): void {
@@ -100,21 +89,24 @@ function checkName(name: string, at: KeyPath, findings: Array<Finding>): void {
 
 function readRule(table: unknown, at: KeyPath, scope: Scope | undefined, findings: Array<Finding>): Rule | undefined {
   if (!isTable(table)) return void findings.push({ at, message: "a rule must be a table headed [[rules]]" })
-  const { when, to, note } = readAction(RuleTable, table, at, findings)
+  const { when, ...fields } = readTable(RuleTable, table, at, findings)
+  const action = readAction(table, fields, at, findings)
   if (when === undefined || !scope) return undefined
   const condition = parseCondition(when, scope, (part, message, fix) => {
     findings.push({ at: [...at, "when"], part, message, fix })
   })
-  return condition && { when, condition, to, note }
+  return condition && { when, condition, ...action }
 }
 
+const readOtherwise = (table: Table, findings: Array<Finding>): Action =>
+  readAction(table, readTable(ActionTable, table, ["otherwise"], findings), ["otherwise"], findings)
+
 function readAction(
-  shape: typeof ActionTable | typeof RuleTable,
-  table: Record<string, unknown>,
+  table: Table,
+  { to = [], note }: typeof ActionTable.Type,
   at: KeyPath,
   findings: Array<Finding>,
-): Action & { readonly when: string | undefined } {
-  const { when, to = [], note } = readTable(shape as typeof RuleTable, table, at, findings)
+): Action {
   const fix = 'either `to = ["servant"]` or `do = "return"`'
   if ("to" in table && "do" in table) {
     findings.push({
@@ -123,7 +115,7 @@ function readAction(
       message: "a rule cannot have both `to` and `do`",
       fix: `keep ${fix}`,
     })
-  } else if (!("to" in table || "do" in table)) {
+  } else if (!Object.keys(table).some((key) => nearest(key, ["to", "do"]))) {
     findings.push({ at, part: "key", message: "this rule has neither `to` nor `do`", fix: `add ${fix}` })
   }
   to.forEach((id, i) => {
@@ -131,5 +123,5 @@ function readAction(
     if (!Schema.is(Id)(id)) findings.push({ at: place, message: `${quoted(id)} is not a servant's id` })
     else if (to.indexOf(id) < i) findings.push({ at: place, message: `\`to\` repeats ${quoted(id)}`, fix: "remove it" })
   })
-  return { when, to, note: note || undefined }
+  return { to, note: note || undefined }
 }

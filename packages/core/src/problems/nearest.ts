@@ -2,6 +2,12 @@ import { distance } from "fastest-levenshtein"
 
 const loose = (name: string): string => name.normalize("NFKC").toLowerCase().replaceAll(/[-_ ]/g, "")
 
+/** Two letters that changed places count as one slip. */
+function slips(typed: string, known: string): number {
+  const edits = distance(typed, known)
+  return edits === 2 && [...typed].sort().join("") === [...known].sort().join("") ? 1 : edits
+}
+
 /** The candidate that `name` was most likely meant to be, if any is close. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   const typed = loose(name)
@@ -10,7 +16,7 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     const known = loose(candidate)
     if (Math.abs(known.length - typed.length) >= least) continue
-    const edits = distance(typed, known)
+    const edits = slips(typed, known)
     if (edits < least) [best, least] = [candidate, edits]
   }
   return best

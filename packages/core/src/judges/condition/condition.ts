@@ -58,3 +58,9 @@ export function holds(condition: Condition, answers: Answers): boolean {
       return condition.parts.some((part) => holds(part, answers))
   }
 }
+
+/** From left to right. */
+export function comparisonsOf(condition: Condition): ReadonlyArray<Comparison> {
+  if (condition.kind === "compare") return [condition]
+  return condition.kind === "not" ? comparisonsOf(condition.part) : condition.parts.flatMap(comparisonsOf)
+}

@@ -1,5 +1,6 @@
 // Gives what was found in a TOML file's values its place in the text. The second parse is paid only by a file that
 // has something to report.
+import * as Result from "effect/Result"
 import { type AST, parseTOML } from "toml-eslint-parser"
 import { placesIn, type Problem, type Span } from "../../problems/problem.ts"
 
@@ -25,7 +26,9 @@ export const normalize = (saved: string): string => saved.replaceAll(/^\uFEFF|\r
 export function placeFindings(path: string, saved: string, findings: ReadonlyArray<Finding>): Array<Problem> {
   if (findings.length === 0) return []
   const text = normalize(saved)
-  const entries = entriesOf(text)
+  const program = syntaxTreeOf(text)
+  if (!program) return findings.map(({ at, message, fix }) => ({ message: `${at.join(".")}: ${message}`, path, fix }))
+  const entries = entriesOf(program)
   const offsets = new Map<AST.TOMLNode, ReadonlyArray<number>>()
 
   function spanOf({ at, part }: Finding): Span {
@@ -34,9 +37,9 @@ export function placeFindings(path: string, saved: string, findings: ReadonlyArr
     const node = part === "key" ? entry.key : (entry.value ?? entry.key)
     const [start, end] = node.range
     if (typeof part !== "object") return { start, end }
-    if (!offsets.has(node)) offsets.set(node, characterOffsets(text.slice(start, end)))
+    if (!offsets.has(node)) offsets.set(node, characterOffsets(text, start))
     const within = offsets.get(node)!
-    return { start: start + (within[part.start] ?? 0), end: start + (within[part.end] ?? 0) }
+    return { start: within[part.start] ?? start, end: within[part.end] ?? end }
   }
 
   const placeOf = placesIn(text)
@@ -46,8 +49,15 @@ export function placeFindings(path: string, saved: string, findings: ReadonlyArr
     .map(({ finding: { message, fix }, span }) => ({ message, path, place: placeOf(span), fix }))
 }
 
+/** Undefined for the odd file that this parser refuses although the first one read it. */
+function syntaxTreeOf(text: string): AST.TOMLProgram | undefined {
+  // It overflows the stack on a very long string, and only where that begins is needed of it.
+  const blanked = text.replaceAll(/^([ \t]*\w+ *= *)["'].{50000}.*/gm, (line, key) => `${key}""`.padEnd(line.length))
+  return Result.getOrUndefined(Result.try(() => parseTOML(blanked, { tomlVersion: "1.1" })))
+}
+
 /** Every key and list item, by its path as JSON. */
-function entriesOf(text: string): Map<string, Entry> {
+function entriesOf(program: AST.TOMLProgram): Map<string, Entry> {
   const entries = new Map<string, Entry>()
 
   function add(at: KeyPath, entry: Entry): void {
@@ -66,7 +76,7 @@ function entriesOf(text: string): Map<string, Entry> {
     }
   }
 
-  for (const node of parseTOML(text, { tomlVersion: "1.1" }).body[0].body) {
+  for (const node of program.body[0].body) {
     if (node.type === "TOMLKeyValue") addPair([], node)
     else {
       const { resolvedKey, key, body } = node
@@ -77,13 +87,20 @@ function entriesOf(text: string): Map<string, Entry> {
   return entries
 }
 
-const BASIC_PIECE = /(\\[ \t]*\n\s*)|\\(?:x\w{2}|u\w{4}|U0000\w{4})|(\\U\w{8})|\\.|[^]/g
+// A backslash that joins two lines, an escape for two UTF-16 units, any other escape, or one unit as it is.
+const BASIC_PIECE = /(\\[ \t]*\n\s*)|(\\U(?!0000)\w{8})|\\(?:x\w{2}|u\w{4}|U\w{8}|.)|[^]/y
 
-/** Where each UTF-16 unit of a string's value was written in its source, which has quotes and escapes. */
-function characterOffsets(source: string): Array<number> {
-  const opening = /^(?:"""|''')\n?|^./.exec(source)![0].length
-  const pieces = source.slice(opening).matchAll(source.startsWith('"') ? BASIC_PIECE : /[^]/g)
-  return [...pieces].flatMap(({ 1: lineJoin, 2: astral, index }) =>
-    lineJoin ? [] : astral ? [opening + index, opening + index] : opening + index,
-  )
+/** Where each UTF-16 unit of the string that opens at `start` was written, and then where it closes. */
+function characterOffsets(text: string, start: number): Array<number> {
+  const [opening = "", quote = ""] = /^("""|'{3}|.)\n?/.exec(text.slice(start, start + 4)) ?? []
+  const piece = quote.startsWith('"') ? BASIC_PIECE : /[^]/y
+  const offsets: Array<number> = []
+  let at = start + opening.length
+  while (at < text.length && !text.startsWith(quote, at)) {
+    piece.lastIndex = at
+    const [written, joinsLines, twoUnits] = piece.exec(text)!
+    if (!joinsLines) offsets.push(...(twoUnits ? [at, at] : [at]))
+    at += written.length
+  }
+  return [...offsets, at]
 }

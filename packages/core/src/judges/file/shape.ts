@@ -11,6 +11,10 @@ export const NAME = /^(?!(?:and|or|not|in)$)[a-z][a-z0-9_]*$/
 
 const ask = text("the question")
 
+export const TypeTable = Schema.Struct({
+  type: Schema.Literals(["choice", "score", "noul"]).annotate({ description: '"choice", "score" or "noul"' }),
+})
+
 export const QuestionTables = {
   choice: Schema.Struct({
     type: Schema.Literal("choice"),

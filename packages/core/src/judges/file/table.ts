@@ -6,13 +6,14 @@ import type { Finding, KeyPath } from "./findings.ts"
 
 type Fields = Readonly<Record<string, Schema.Top>>
 
-export const isTable = (value: unknown): value is Record<string, unknown> =>
-  Predicate.isObject(value) && !(value instanceof Date)
+export type Table = Readonly<Record<string, unknown>>
+
+export const isTable = (value: unknown): value is Table => Predicate.isObject(value) && !(value instanceof Date)
 
 /** The fields of a table that are right. Each that is wrong, missing or unknown becomes a finding. */
 export function readTable<F extends Fields>(
   { fields }: Schema.Struct<F>,
-  table: Readonly<Record<string, unknown>>,
+  table: Table,
   at: KeyPath,
   findings: Array<Finding>,
 ): Partial<Schema.Struct<F>["Type"]> {

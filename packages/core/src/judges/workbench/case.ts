@@ -1,0 +1,135 @@
+// A labelled message, as a line of JSON or a row of a spreadsheet gives it.
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import type { Example } from "../../decision/decision-model.ts"
+import type { Question, Questions } from "../../decision/question.ts"
+import { limits } from "../../limits.ts"
+import { didYouMean, nearest } from "../../problems/nearest.ts"
+import { type Problem, quoted } from "../../problems/problem.ts"
+
+export type Label = string | number | boolean
+
+export interface Case extends Example {
+  readonly line: number
+  /** Who should get the message: nobody, if the verdict should be returned. */
+  readonly expect: ReadonlyArray<string> | undefined
+}
+
+export interface CaseScope {
+  readonly questions: Questions
+  /** What to do with a label for a question that the judge does not ask. */
+  readonly unasked: "ignore" | "refuse"
+  /** Where given, `expect` may name only these. */
+  readonly servants?: ReadonlyMap<string, unknown>
+}
+
+type Fields = Readonly<Record<string, unknown>>
+type Read<A> = Result.Result<A, Problem>
+
+const mistake = (message: string, fix?: string): Read<never> => Result.fail({ message, fix })
+const shown = (value: unknown): string => quoted(typeof value === "string" ? value : JSON.stringify(value))
+
+const KEYS = ["message", "expect", "answers"]
+
+/** Other keys are the person's own, unless they look like a slip for one of ours. */
+export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
+  const slip = slipAmong(fields, KEYS)
+  if (slip) return slip
+  const { message } = fields
+  if (typeof message !== "string" || message.trim() === "") return mistake("`message` is missing, empty or not text")
+  if (Buffer.byteLength(message) > limits.messageBytes) {
+    return mistake(`\`message\` is longer than the limit of ${limits.messageBytes} bytes`)
+  }
+  const labels = Result.all({ expect: readExpect(fields.expect, scope), answers: readAnswers(fields.answers, scope) })
+  return Result.map(labels, (read) => ({ message, ...read }))
+}
+
+export const csvColumns = (questions: Questions): [string, ...Array<string>] => [
+  "message",
+  "expect",
+  "expect.to",
+  "expect.do",
+  "to",
+  "do",
+  ...[...questions.keys()].flatMap((name) => [name, `answers.${name}`]),
+]
+
+/** `expect` holds `return` or servants' ids, and each question has a column of its name. JSON's paths also serve. */
+export function caseFromCells(cells: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
+  const cell = (name: string): string | undefined =>
+    Object.hasOwn(cells, name) ? String(cells[name]).normalize("NFKC").trim() : undefined
+  const slip = slipAmong(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
+  if (slip) return slip
+  const [to, action] = ["to", "do"].map(
+    (key) => cell(`expect.${key}`) ?? (scope.questions.has(key) ? undefined : cell(key)),
+  )
+  const route = cell("expect")
+  const returns = route?.toLowerCase() === "return"
+  const targets = (returns ? to : (route ?? to))?.match(/[^\s,;+|]+/g)
+  const expect = { to: targets, do: returns ? "return" : action?.toLowerCase() }
+  const answers = [...scope.questions.keys()].map((name) => [
+    name,
+    cell(`answers.${name}`) ?? (KEYS.includes(name) ? undefined : cell(name)),
+  ])
+  return caseFromJson(
+    { message: cells.message, expect: targets || expect.do ? expect : undefined, answers: Object.fromEntries(answers) },
+    scope,
+  )
+}
+
+function slipAmong(fields: Fields, keys: ReadonlyArray<string>, known = keys): Read<never> | undefined {
+  for (const key of Object.keys(fields).filter((each) => !known.includes(each))) {
+    const meant = nearest(key, keys)
+    if (meant && !Object.hasOwn(fields, meant))
+      return mistake(`unknown key ${quoted(key)}`, `did you mean \`${meant}\`?`)
+  }
+  return undefined
+}
+
+function readExpect(expect: unknown, { servants }: CaseScope): Read<Case["expect"]> {
+  if (Predicate.isNullish(expect)) return Result.succeed(undefined)
+  const { to, do: action } = Predicate.isObject(expect) ? expect : ({} as Fields)
+  if (action === "return" && Predicate.isNullish(to)) return Result.succeed([])
+  if (!Array.isArray(to) || to.length === 0 || !to.every(Predicate.isString) || Predicate.isNotNullish(action)) {
+    return mistake(`\`expect\` cannot be ${shown(expect)}`, 'write { "to": ["servant"] } or { "do": "return" }')
+  }
+  const stranger = servants && to.find((id) => !servants.has(id))
+  if (stranger === undefined) return Result.succeed([...new Set(to)])
+  return mistake(`there is no servant ${quoted(stranger)}`, didYouMean(stranger, servants?.keys() ?? []))
+}
+
+function readAnswers(given: unknown, { questions, unasked }: CaseScope): Read<Case["answers"]> {
+  const labels = given ?? {}
+  if (!Predicate.isObject(labels)) return mistake('`answers` must be an object, like { "question": "option" }')
+  const answers = new Map<string, Label>()
+  for (const [name, value] of Object.entries(labels)) {
+    const question = questions.get(name)
+    if (Predicate.isNullish(value) || (!question && unasked === "ignore")) continue
+    if (!question) return mistake(`there is no question ${quoted(name)}`, didYouMean(name, questions.keys()))
+    const label = readLabel(name, question, value)
+    if (Result.isFailure(label)) return Result.fail(label.failure)
+    answers.set(name, label.success)
+  }
+  return Result.succeed(answers)
+}
+
+/** A spreadsheet makes text of every value, and changes its case. */
+export function readLabel(name: string, question: Question, value: unknown): Read<Label> {
+  const text = (typeof value === "string" ? value : JSON.stringify(value)).trim().toLowerCase()
+  switch (question.type) {
+    case "choice":
+      return question.options.has(text)
+        ? Result.succeed(text)
+        : mistake(`\`${name}\` has no option ${shown(value)}`, didYouMean(text, question.options.keys()))
+    case "score": {
+      const level = Number(text)
+      return Number.isInteger(level) && level >= 1 && level <= question.levels.length
+        ? Result.succeed(level)
+        : mistake(`\`${name}\` must be a level from 1 to ${question.levels.length}, not ${shown(value)}`)
+    }
+    case "noul":
+      if (["true", "yes", "1"].includes(text)) return Result.succeed(true)
+      if (["false", "no", "0"].includes(text)) return Result.succeed(false)
+      return mistake(`\`${name}\` must be true or false, not ${shown(value)}`)
+  }
+}

@@ -1,0 +1,152 @@
+// Rows of JSON Lines or CSV, as people and spreadsheets save them, read in flat memory.
+import { createReadStream } from "node:fs"
+import { pipeline, Readable } from "node:stream"
+import { limits } from "@village/core/limits"
+import { Invalid, type Problem } from "@village/core/problems/problem"
+import { type CsvError, parse } from "csv-parse"
+import { parse as parseAll } from "csv-parse/sync"
+import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import * as Stream from "effect/Stream"
+
+export interface Row {
+  /** Where it begins, from 1. */
+  readonly line: number
+  /** A line's JSON object, or the cells of a CSV row that are not blank, by column. */
+  readonly fields: Readonly<Record<string, unknown>>
+}
+
+export interface RowSource {
+  readonly file: string
+  /** What messages call the file. */
+  readonly path: string
+  /** The CSV columns that the caller reads, matched in any letter case. The header is the line that has the first. */
+  readonly columns: readonly [string, ...Array<string>]
+}
+
+export const isCsv = (file: string): boolean => /\.[ct]sv$/i.test(file)
+
+export const rowProblem = (path: string, line: number, message: string, fix?: string): Problem => ({
+  path: `${path}:${line}`,
+  message,
+  fix,
+})
+
+/** A bad row is an element, so that it need not stop the others. The stream fails only if the file cannot be read on. */
+export function readRows(source: RowSource): Stream.Stream<Result.Result<Row, Problem>, Invalid> {
+  const lines = Stream.suspend(() => Stream.fromAsyncIterable(textOf(source.file), (error) => error)).pipe(
+    Stream.splitLines,
+  )
+  const rows = isCsv(source.file)
+    ? Stream.unwrap(
+        Effect.map(Stream.toAsyncIterableEffect(lines), (each) =>
+          Stream.fromAsyncIterable(csvRows(each, source), (error) => error),
+        ),
+      )
+    : Stream.zipWithIndex(lines).pipe(
+        Stream.filter(([text]) => text.trim() !== ""),
+        Stream.map(([text, index]) => jsonRow(text, index + 1, source.path)),
+      )
+  return Stream.mapError(rows, (error) => new Invalid({ problems: [{ path: source.path, ...explain(error) }] }))
+}
+
+async function* textOf(file: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true })
+  let unbroken = 0
+  for await (const bytes of createReadStream(file) as AsyncIterable<Buffer>) {
+    unbroken = bytes.includes("\n") || bytes.includes("\r") ? 0 : unbroken + bytes.length
+    if (unbroken > limits.fileBytes) throw new Error(`a line is longer than the limit of ${limits.fileBytes} bytes`)
+    yield decoder.decode(bytes, { stream: true })
+  }
+  yield decoder.decode()
+}
+
+function explain(error: unknown): Pick<Problem, "message" | "fix"> {
+  switch (Predicate.hasProperty(error, "code") && error.code) {
+    case "ENOENT":
+      return { message: "there is no such file" }
+    case "EISDIR":
+      return { message: "this is a folder, not a file" }
+    case "ERR_ENCODING_INVALID_ENCODED_DATA":
+      return { message: "this is not UTF-8 text", fix: 'save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")' }
+    default:
+      return { message: error instanceof Error ? error.message : String(error) }
+  }
+}
+
+function jsonRow(text: string, line: number, path: string): Result.Result<Row, Problem> {
+  const fix = "write one {…} on each line, with no list, commas, comments or ``` around them; CSV must be named *.csv"
+  try {
+    const fields: unknown = JSON.parse(text)
+    if (Predicate.isObject(fields)) return Result.succeed({ line, fields })
+    return Result.fail(rowProblem(path, line, "this line is not a JSON object", fix))
+  } catch (error) {
+    return Result.fail(rowProblem(path, line, `this line is not valid JSON: ${explain(error).message}`, fix))
+  }
+}
+
+/** How far down the header may be, below a title or an export's details. */
+const HEADER_WITHIN = 20
+
+async function* csvRows(text: AsyncIterable<string>, source: RowSource): AsyncGenerator<Result.Result<Row, Problem>> {
+  const { path, columns } = source
+  const lines = text[Symbol.asyncIterator]()
+  let line = 1
+  let header: Header | undefined
+  while (!header) {
+    const next = await lines.next()
+    if (next.done || line++ > HEADER_WITHIN) throw new Error(`no header row has a column named \`${columns[0]}\``)
+    header = headerOf(next.value, columns)
+  }
+  const { delimiter, names } = header
+  const twice = columns.find((name) => names.indexOf(name) !== names.lastIndexOf(name))
+  if (twice) throw new Error(`two columns are named \`${twice}\``)
+
+  // A quote that never closes is only known at the end. Keeping it until then lets the rows before it through.
+  let unclosed: CsvError | undefined
+  const parser = parse({
+    delimiter,
+    ltrim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    max_record_size: limits.fileBytes,
+    skip_records_with_error: true,
+    on_skip: (error) => {
+      if (error?.code !== "CSV_QUOTE_NOT_CLOSED") throw error
+      unclosed = error
+    },
+  })
+  const body = Readable.from({ [Symbol.asyncIterator]: () => lines }).map((each: string) => `${each}\n`)
+  // The pipeline hands its errors to the parser, whose iterator throws them.
+  for await (const cells of pipeline(body, parser, () => {}) as AsyncIterable<Array<string>>) {
+    const filled = [...cells.entries()].filter(([, cell]) => cell.trim() !== "")
+    if (filled.some(([index]) => index >= names.length)) {
+      const message = `this row has ${cells.length} cells, but the header has ${names.length}`
+      yield Result.fail(rowProblem(path, line, message, `put quotes around a cell that holds \`${delimiter}\``))
+    } else if (filled.length > 0) {
+      yield Result.succeed({ line, fields: Object.fromEntries(filled.map(([index, cell]) => [names[index], cell])) })
+    }
+    line += cells.join("").split("\n").length
+  }
+  if (unclosed) yield Result.fail(rowProblem(path, line, "a quote opens in this row and never closes"))
+}
+
+interface Header {
+  readonly delimiter: string
+  readonly names: ReadonlyArray<string>
+}
+
+function headerOf(line: string, columns: RowSource["columns"]): Header | undefined {
+  for (const delimiter of [",", ";", "\t"]) {
+    const names = parseLine(line, delimiter).map((cell) => {
+      const name = cell.trim()
+      return columns.find((column) => column.toLowerCase() === name.toLowerCase()) ?? name
+    })
+    if (names.includes(columns[0])) return { delimiter, names }
+  }
+  return undefined
+}
+
+const parseLine = (line: string, delimiter: string): ReadonlyArray<string> =>
+  parseAll(line, { delimiter, ltrim: true, relax_quotes: true, skip_records_with_error: true })[0] ?? []
