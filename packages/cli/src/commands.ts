@@ -1,13 +1,19 @@
 // Every command. A folder's command.ts holds only its flags and help; what it does is loaded when it runs.
 import * as Command from "effect/cli/Command"
+import { agent } from "./agents/command.ts"
 import { check } from "./check/command.ts"
+import { init } from "./init/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
+import { schema } from "./schema/command.ts"
 
 export const village = Command.make("village").pipe(
   Command.withDescription("Run a village of agents in which people, not models, decide where work goes."),
   Command.withSubcommands([
     // One to a line, in the order in which `--help` lists them.
+    init,
     check,
+    agent,
+    schema,
   ]),
   Command.withGlobalFlags([WorkspaceFlag]),
 )

@@ -57,14 +57,14 @@ function remove(text: string, node: Node): string {
   const previous = siblings[siblings.indexOf(node) - 1]
   const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous))
   const lead = leadOf(text, node)
-  const start = node.offset - lead.length
-
-  if (comma === undefined) return splice(text, start, endOf(node))
-  if (comma < start) return splice(splice(text, start, endOf(node)), comma, comma + 1)
-  const rest = text.slice(comma + 1)
-  // On a line of its own it goes with its line; among others, the next one takes its place.
-  const alone = lead.includes("\n") && /^[ \t]*\r?\n/.test(rest)
-  return alone ? text.slice(0, start) + rest : text.slice(0, node.offset) + rest.replace(/^[ \t]+/, "")
+  const end = comma !== undefined && comma > node.offset ? comma + 1 : endOf(node)
+  const rest = text.slice(end)
+  // On a line of its own it goes with its line. A line break that ends a comment must stay.
+  const takesLead = lead.includes("\n") ? /^[ \t]*\r?\n/.test(rest) : end === endOf(node)
+  const cut = takesLead
+    ? text.slice(0, node.offset - lead.length) + rest
+    : text.slice(0, node.offset) + rest.replace(/^[ \t]+/, "")
+  return comma !== undefined && comma < node.offset ? splice(cut, comma, comma + 1) : cut
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -12,9 +12,9 @@ export interface Service {
   readonly modelVariable: string
 }
 
-const service = (url: string, prefix: string, key = "API_KEY"): Service => ({
+const service = (url: string, prefix: string): Service => ({
   url,
-  keyVariable: `${prefix}_${key}`,
+  keyVariable: `${prefix}_API_KEY`,
   urlVariable: `${prefix}_BASE_URL`,
   modelVariable: `${prefix}_MODEL`,
 })
@@ -23,8 +23,8 @@ export const services = {
   openai: service("https://api.openai.com/v1", "OPENAI"),
   anthropic: service("https://api.anthropic.com", "ANTHROPIC"),
   gemini: service("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI"),
-  typesafe: service("https://api.typesafe.ai", "TYPESAFE"),
-  cloudflare: service("https://api.cloudflare.com/client/v4", "CLOUDFLARE", "API_TOKEN"),
+  typesafe: { ...service("https://api.typesafe.ai", "TYPESAFE"), modelVariable: "TYPESAFE_DEFAULT_MODEL" },
+  cloudflare: { ...service("https://api.cloudflare.com/client/v4", "CLOUDFLARE"), keyVariable: "CLOUDFLARE_API_TOKEN" },
 } as const
 
 export interface Access {

@@ -2,7 +2,7 @@ import * as Result from "effect/Result"
 import { decodeJson } from "../json/decode.ts"
 import { type Judge, judgePath } from "../judges/judge.ts"
 import { parseJudgeFile } from "../judges/parse.ts"
-import { Invalid } from "../problems/problem.ts"
+import { Invalid, placeOf } from "../problems/problem.ts"
 import { chatEndpoint, decisionEndpoint } from "./endpoints.ts"
 import type { Environment } from "./environment.ts"
 import { WORLD_PATH } from "./layout.ts"
@@ -18,13 +18,17 @@ export const workspaceFrom = (
 ): Result.Result<Workspace, Invalid> =>
   Result.map(parseWorld(files[WORLD_PATH] ?? ""), (world) => assemble(dir, world, files, env))
 
+/** `apiKey` with any value, or `apiKeyEnv` with one that is no variable's name. */
+const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"apiKeyEnv"\s*:\s*"\w*[^\w"]/i
+
 export function parseWorld(text: string): Result.Result<World, Invalid> {
-  // Checked first and with no place, because any line that a problem quotes might hold the key.
-  if (/"api[-_]?key"\s*:\s*"[^"]/i.test(text)) {
-    const fix = "move it to a variable or to .env, and name that variable in `apiKeyEnv`"
-    return Result.fail(new Invalid({ problems: [{ path: WORLD_PATH, message: "`apiKey` cannot be kept here", fix }] }))
-  }
-  return decodeJson(WORLD_PATH, text, World, { check: checkWorld })
+  const key = HOLDS_A_KEY.exec(text)
+  if (!key) return decodeJson(WORLD_PATH, text, World, { check: checkWorld })
+  // Reported alone and with no excerpt, because any line that a problem quotes might hold the key.
+  const { line } = placeOf(text, { start: key.index, end: key.index })
+  const message = `line ${line} seems to hold a key, which cannot be kept here`
+  const fix = "keep it in .env or the environment, and give `apiKeyEnv` the name of a variable, such as MY_API_KEY"
+  return Result.fail(new Invalid({ problems: [{ path: WORLD_PATH, message, fix }] }))
 }
 
 /** `workspaceFrom`, for a caller that has parsed world.json already to learn which files to read. */

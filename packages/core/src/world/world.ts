@@ -17,9 +17,8 @@ const VariableName = Schema.String.check(
   Schema.isPattern(/^[A-Za-z_]\w*$/, { expected: "the name of a variable, such as MY_API_KEY" }),
 )
 
-export const Id = Schema.String.check(
-  Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/, { expected: "1 to 64 of the letters A to Z, digits, `_` and `-`" }),
-)
+export const ID_RULE = "1 to 64 of the letters A to Z, digits, `_` and `-`"
+export const Id = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/, { expected: ID_RULE }))
 
 export const Language = Schema.Literals(["en", "ja"])
 export type Language = typeof Language.Type

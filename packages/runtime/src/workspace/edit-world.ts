@@ -1,11 +1,10 @@
 // Changing world.json from a command. Only the text that must change does, so layout, comments and unknown keys stay.
 import path from "node:path"
-import type { JsonPath } from "@village/core/json/finding"
+import { applyJsonEdit, type JsonEdit } from "@village/core/json/edit"
 import type { Invalid } from "@village/core/problems/problem"
 import { parseWorld } from "@village/core/world/assemble"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { World } from "@village/core/world/world"
-import { applyJsonEdit, type JsonEdit } from "@village/core/json/edit"
 import * as Effect from "effect/Effect"
 import { findWorkspace } from "./load.ts"
 import { whileLocked } from "./lock.ts"
@@ -13,7 +12,7 @@ import { readText, writeTextAtomically } from "./text-file.ts"
 
 /**
  * Applies the edits that `plan` gives for the world as it is now, in order, and gives the new world. Two processes take
- * turns. Nothing is written unless the file is valid both before and after.
+ * turns. Nothing is written unless the file is valid both before and after. core/world/changes.ts has the plans.
  */
 export const editWorld = Effect.fnUntraced(function* (
   dir: string,
@@ -32,22 +31,3 @@ export const editWorld = Effect.fnUntraced(function* (
     }),
   )
 })
-
-/** The edits that take a servant or a judge out of the world, with every edge to it and every setting that names it. */
-export function removal(world: World, id: string): Array<JsonEdit> {
-  const places: Array<JsonPath> = [
-    ...world.agents.flatMap((_, index) => edgesTo(world, index, id)),
-    ...(["reception", "defaultVerifier"] as const).flatMap((key) => (world[key] === id ? [[key]] : [])),
-    ...(world.topologyPositions ? [["topologyPositions", id]] : []),
-    ...(["agents", "judges"] as const).flatMap((list) =>
-      world[list].flatMap((entry, index) => (entry.id === id ? [[list, index]] : [])),
-    ),
-  ]
-  return places.map((at) => ({ op: "remove", at }))
-}
-
-/** Where a servant's `connectedAgents` names `id`: last first, so that removing one does not move the next. */
-export const edgesTo = (world: World, servant: number, id: string): Array<JsonPath> =>
-  (world.agents[servant]?.connectedAgents ?? [])
-    .flatMap((to, edge) => (to === id ? [["agents", servant, "connectedAgents", edge]] : []))
-    .reverse()

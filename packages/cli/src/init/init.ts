@@ -1,0 +1,23 @@
+import path from "node:path"
+import { createWorkspace } from "@village/runtime/workspace/create"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { Handler } from "../program/lazy.ts"
+import { print, styled, warn } from "../terminal/output.ts"
+
+// This runs from the bundle, in dist/.
+const PACKAGE_ROOT = path.dirname(import.meta.dirname)
+
+export const init: Handler<{ readonly dir: Option.Option<string>; readonly template: string | undefined }> =
+  Effect.fnUntraced(function* ({ workspace, template, ...input }) {
+    const dir = Option.getOrElse(input.dir, () => workspace)
+    const { written, kept } = yield* createWorkspace(dir, PACKAGE_ROOT, template)
+
+    print(`Made a village in ${path.resolve(dir)}:`)
+    for (const name of written) print(styled("dim", `  ${name}`))
+    for (const name of kept) warn(`${name} was there already, and is unchanged`)
+    const where = path.resolve(dir) === process.cwd() ? "" : ` -w ${/^[\w./-]+$/.test(dir) ? dir : "DIR"}`
+    print("\nNext:")
+    print(`  village run${where} "your request"`)
+    print(`  village doctor${where}`, styled("dim", "   (shows which models are used, and how to change them)"))
+  })

@@ -1,0 +1,7 @@
+import { editorSchema } from "@village/core/world/editor-schemas"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { print } from "../terminal/output.ts"
+
+export const schema: Handler<{ readonly file: "world" | "judge" }> = ({ file }) =>
+  Effect.sync(() => print(JSON.stringify(editorSchema(file), null, 2)))

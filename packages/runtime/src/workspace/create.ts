@@ -1,0 +1,57 @@
+// A new workspace, from the example or a template that ships with the package.
+import fs from "node:fs"
+import path from "node:path"
+import { didYouMean } from "@village/core/problems/nearest"
+import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
+import { editorSchemaFiles, withSchemaLink } from "@village/core/world/editor-schemas"
+import { WORLD_PATH } from "@village/core/world/layout"
+import * as Effect from "effect/Effect"
+import { readText, writeTextAtomically } from "./text-file.ts"
+
+/** What running the example in place leaves in it: the user's own data and keys. */
+const PRIVATE = new Set([".village", ".env"])
+
+export interface Created {
+  readonly written: ReadonlyArray<string>
+  /** Files of the template that `dir` had already. */
+  readonly kept: ReadonlyArray<string>
+}
+
+export const createWorkspace = Effect.fnUntraced(function* (
+  dir: string,
+  packageRoot: string,
+  template: string | undefined,
+): Effect.fn.Return<Created, Invalid> {
+  const source =
+    template === undefined ? path.join(packageRoot, "workspace-example") : yield* find(packageRoot, template)
+  if (fs.existsSync(path.join(dir, WORLD_PATH))) {
+    return yield* invalid(`${path.resolve(dir)} holds a village already`, "name another folder: village init DIR")
+  }
+
+  // npm leaves a .gitignore out of a package, so a template cannot bring one.
+  const files = new Map(Object.entries({ ".gitignore": ".env\n", ...editorSchemaFiles() }))
+  for (const name of filesUnder(source)) files.set(name, withSchemaLink(name, yield* readText(path.join(source, name))))
+
+  // world.json comes last: until it is there, the command can simply be run again.
+  const names = [...files.keys()].sort((a, b) => Number(a === WORLD_PATH) - Number(b === WORLD_PATH))
+  const kept = names.filter((name) => fs.existsSync(path.join(dir, name)))
+  const written = names.filter((name) => !kept.includes(name))
+  for (const name of written) yield* writeTextAtomically(path.join(dir, name), files.get(name) ?? "")
+  return { written: written.sort(), kept }
+})
+
+function find(packageRoot: string, template: string): Effect.Effect<string, Invalid> {
+  const folder = path.join(packageRoot, "templates")
+  const names = fs.readdirSync(folder)
+  if (names.includes(template)) return Effect.succeed(path.join(folder, template))
+  return Effect.fail(
+    invalid(`there is no template ${quoted(template)}`, didYouMean(template, names) ?? `use ${names.join(" or ")}`),
+  )
+}
+
+const filesUnder = (root: string, folder = ""): Array<string> =>
+  fs.readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (PRIVATE.has(entry.name)) return []
+    const name = path.posix.join(folder, entry.name)
+    return entry.isDirectory() ? filesUnder(root, name) : [name]
+  })
