@@ -1,3 +1,4 @@
+import fs from "node:fs"
 import path from "node:path"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
@@ -11,9 +12,13 @@ const PATIENCE = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTi
 export const whileLocked = <A, E>(file: string, edit: Effect.Effect<A, E>): Effect.Effect<A, E | Invalid> =>
   Effect.acquireUseRelease(
     Effect.tryPromise({
-      try: () => lock(file, { ...PATIENCE, realpath: false }),
+      try: () => {
+        // The lock is a folder beside the file. Where none can be made, waiting would not help.
+        fs.accessSync(path.dirname(file), fs.constants.W_OK)
+        return lock(file, { ...PATIENCE, realpath: false })
+      },
       catch: (cause) => fileProblem(path.basename(file), "written", cause),
     }),
     () => edit,
-    (release) => Effect.promise(release),
+    (release) => Effect.promise(() => release()),
   )
