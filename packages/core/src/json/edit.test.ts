@@ -27,10 +27,10 @@ test("a removal takes one comma with it, and leaves the neighbours' comments", (
   expect(remove("[\n  1, // one\n  2]", 1)).toBe("[\n  1 // one\n  ]")
 })
 
-test("in any layout, an edit changes the value just as it would in memory", () => {
+test("in any layout, an edit changes the value just as it would in memory", async () => {
   const list = fc.array(fc.jsonValue({ maxDepth: 2 }), { minLength: 1, maxLength: 4 })
   const indent = fc.constantFrom("", " ", "\t", "    ")
-  fc.assert(
+  await fc.assert(
     fc.property(list, fc.jsonValue({ maxDepth: 2 }), fc.nat(), indent, (items, value, n, space) => {
       const text = JSON.stringify({ items, other: 1 }, null, space)
       const index = n % items.length
