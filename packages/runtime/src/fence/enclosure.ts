@@ -1,0 +1,65 @@
+import { type Dirent, readdirSync } from "node:fs"
+import path from "node:path"
+import { type FencedPath, trashFolder } from "./fenced-paths.ts"
+import { entryAt, fold, follow } from "./follow.ts"
+
+/** Where some fenced paths really are, at this moment. It is asked about paths whose links are already resolved. */
+export interface Enclosure {
+  /** The fenced path that this one is, lies in, or is a hard link to. */
+  readonly holding: (file: string) => FencedPath | undefined
+  /** A fenced path that is reached through this folder or link. */
+  readonly reachedThrough: (file: string) => FencedPath | undefined
+}
+
+export function enclose(fencedPaths: ReadonlyArray<FencedPath>): Enclosure {
+  const targets = new Map<string, FencedPath>()
+  const places = new Map<string, FencedPath>()
+  const trails = new Map<string, FencedPath>()
+
+  const add = (file: string, fenced: FencedPath): void => {
+    const { target, trail } = follow(file)
+    for (const step of trail) trails.set(fold(step), fenced)
+    if (target === undefined || targets.has(target)) return
+    targets.set(target, fenced)
+    places.set(fold(target), fenced)
+    // A prompt, a judge or a hook may be a link to a file that is kept elsewhere. The village's own data never is.
+    if (fenced.unreadable) return
+    for (const entry of entriesUnder(target)) if (entry.isSymbolicLink()) add(pathOf(entry), fenced)
+  }
+  for (const fenced of fencedPaths) add(fenced.path, fenced)
+
+  // Few files have a second name, so this is seldom needed.
+  let hardLinks: Map<string | undefined, FencedPath> | undefined
+  const findHardLinks = () =>
+    new Map(
+      [...targets].flatMap(([target, fenced]) =>
+        [target, ...entriesUnder(target).map(pathOf)].map((file) => [sharedInode(file), fenced] as const),
+      ),
+    )
+
+  return {
+    holding: (file) => {
+      for (let place = fold(file); place !== path.sep; place = path.dirname(place)) {
+        if (places.has(place)) return places.get(place)
+      }
+      const inode = sharedInode(file)
+      return inode === undefined ? undefined : (hardLinks ??= findHardLinks()).get(inode)
+    },
+    reachedThrough: (file) => trails.get(fold(file)),
+  }
+}
+
+function sharedInode(file: string): string | undefined {
+  const entry = entryAt(file)
+  return entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : undefined
+}
+
+const pathOf = (entry: Dirent): string => path.join(entry.parentPath, entry.name)
+
+function* entriesUnder(folder: string): Generator<Dirent, undefined> {
+  if (folder.endsWith(path.sep + trashFolder) || !entryAt(folder)?.isDirectory()) return
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    yield entry
+    if (entry.isDirectory()) yield* entriesUnder(pathOf(entry))
+  }
+}

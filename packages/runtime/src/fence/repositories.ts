@@ -1,0 +1,27 @@
+// A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
+import { readFileSync } from "node:fs"
+import path from "node:path"
+import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
+import { entryAt, fold, follow } from "./follow.ts"
+
+const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
+// Submodules and linked worktrees keep their own settings and hooks further down.
+const FENCED_BY_NAME = new RegExp(`/\\.git(?:$|/(?:(?:modules|worktrees)/.+/)?(?:${fencedNames})(?:$|/))`, "s")
+
+/** Whether a path is some `.git` itself or one of its fenced paths, whether or not that repository exists yet. */
+export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.test(fold(file))
+
+/** The fenced paths of the repositories in these folders, which links or a `gitdir:` line may have put anywhere. */
+export function repositoryPaths(folders: Iterable<string>): ReadonlyArray<FencedPath> {
+  return [...new Set(folders)]
+    .flatMap(gitDirsOf)
+    .flatMap((gitDir) => repositoryFence.map((fenced) => ({ ...fenced, path: gitDir + path.sep + fenced.path })))
+}
+
+function gitDirsOf(folder: string): ReadonlyArray<string> {
+  const dotGit = path.join(folder, ".git")
+  if (!entryAt(dotGit)) return []
+  const { target = dotGit } = follow(dotGit)
+  const named = entryAt(target)?.isFile() && /^gitdir: (.+)/.exec(readFileSync(target, "utf8"))?.[1]
+  return named ? [dotGit, path.resolve(folder, named)] : [dotGit]
+}

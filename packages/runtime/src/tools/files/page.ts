@@ -1,0 +1,23 @@
+import { limits } from "@village/core/limits"
+
+export const PAGE_LINES = 500
+
+/** As many lines from `offset` on as fit one result. If there are more, a last line says how to get them. */
+export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): string {
+  if (offset > 0 && offset >= lines.length) return `Nothing is left at offset ${offset}.`
+  const shown: Array<string> = []
+  let room = limits.toolResultChars
+  for (const line of lines.slice(offset, offset + PAGE_LINES)) {
+    const fitted = shown.length === 0 ? clip(line, room) : line
+    if (shown.length > 0 && fitted.length > room) break
+    shown.push(fitted)
+    room -= fitted.length + 1
+  }
+  const next = offset + shown.length
+  return (next < lines.length ? [...shown, `[There is more. ${advise(next)}]`] : shown).join("\n")
+}
+
+export const readOn = (next: number): string => `Call again with offset: ${next} to read on.`
+
+const clip = (line: string, length: number): string =>
+  line.length > length ? `${line.slice(0, length).toWellFormed()} [The rest of this line is cut.]` : line

@@ -1,0 +1,21 @@
+import * as Schema from "effect/Schema"
+import { diskWork } from "../files/disk-work.ts"
+import { defineTool, type Tool } from "../tool.ts"
+
+const RagArgs = Schema.Struct({
+  query: Schema.NonEmptyString.check(Schema.isMaxLength(1000)),
+  offset: Schema.optionalKey(Schema.Natural.annotate({ description: "Where to read on, as the last result said" })),
+})
+export type RagArgs = typeof RagArgs.Type
+
+export const ragTool: Tool = defineTool({
+  name: "rag",
+  description:
+    "Search your reference documents by keyword, and get the best passages with their file and line. " +
+    "Use the words that the documents would use.",
+  args: RagArgs,
+  action: (args, { workspace, servant }) => ({
+    access: "read",
+    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, workspace.dir, servant.ragSources, signal)),
+  }),
+})

@@ -1,0 +1,43 @@
+import fs from "node:fs"
+import path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { ragTool } from "../../packages/runtime/src/tools/rag/rag-tool.ts"
+import type { ToolContext } from "../../packages/runtime/src/tools/tool.ts"
+import { fileTools } from "../../packages/runtime/src/tools/files/file-tools.ts"
+import { scratchFolder } from "./folder.ts"
+
+/** A workspace on the disk, inside a folder of its own, with one servant whose tools a test can call. */
+export function scratchVillage(
+  files: Record<string, string | Buffer> = {},
+  { workDir = ".", ragSources = [] as Array<string> } = {},
+) {
+  const outer = scratchFolder().dir
+  const at = (name: string) => path.resolve(outer, "village", name)
+  const place = (name: string) => (fs.mkdirSync(path.dirname(at(name)), { recursive: true }), at(name))
+  const write = (name: string, content: string | Buffer) => fs.writeFileSync(place(name), content)
+  fs.mkdirSync(at("."))
+  for (const [name, content] of Object.entries(files)) write(name, content)
+
+  const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources }, workDir: at(workDir) }
+  const prepare = (name: string, args: object) => {
+    const tool = [...fileTools, ragTool].find((known) => known.name === name)!
+    return Result.getOrThrow(tool.prepare(args, context as unknown as ToolContext))
+  }
+
+  return {
+    at,
+    write,
+    prepare,
+    read: (name: string) => fs.readFileSync(at(name), "utf8"),
+    exists: (name: string) => fs.existsSync(at(name)),
+    link: (name: string, target: string) => fs.symlinkSync(target, place(name)),
+    hardLink: (name: string, target: string) => fs.linkSync(at(target), place(name)),
+    /** The result, after `FENCED` or `FAILED` if it is a failure. */
+    call: (name: string, args: object) =>
+      prepare(name, args).run.pipe(
+        Effect.catch(({ fenced, message }) => Effect.succeed(`${fenced ? "FENCED" : "FAILED"} ${message}`)),
+        Effect.runPromise,
+      ),
+  }
+}
