@@ -5,4 +5,6 @@ export const maybe = <S extends Schema.Top>(schema: S): Schema.optionalKey<Schem
   Schema.optionalKey(Schema.NullOr(schema))
 
 export const Text = maybe(Schema.String)
-export const Tokens = maybe(Schema.Natural)
+
+/** Any number, so that a server which reports -1 costs us its counts and not its reply. */
+export const Tokens = maybe(Schema.Finite)

@@ -19,8 +19,8 @@ export const undiciHttp: Effect.Effect<Http, never, Scope.Scope> = Effect.gen(fu
   const proxied = yield* closing(
     Effect.tryPromise({
       async try() {
-        const { default: ProxyAgent } = await import("undici/lib/dispatcher/env-http-proxy-agent.js")
-        return new ProxyAgent({ ...NO_DEADLINES, httpProxy, httpsProxy })
+        const { EnvHttpProxyAgent } = await import("undici")
+        return new EnvHttpProxyAgent({ ...NO_DEADLINES, httpProxy, httpsProxy })
       },
       // The variable's value may hold a password, so the error leaves it out.
       catch: () => new HttpError({ code: "INVALID_PROXY_URL", answered: false }),

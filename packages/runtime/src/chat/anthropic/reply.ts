@@ -8,6 +8,7 @@ import { withDistinctIds } from "../calls.ts"
 import { faulty } from "../failure.ts"
 import { maybe, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
+import { usageFrom } from "../usage.ts"
 
 const WireUsage = Schema.Struct({
   input_tokens: Tokens,
@@ -64,11 +65,8 @@ export function replyOf(message: unknown, endpoint: ChatEndpoint): Result.Result
 
 /** Anthropic's `input_tokens` leaves out what was read from the cache or written to it. */
 function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
-  const cachedTokens = usage.cache_read_input_tokens ?? 0
-  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0
-  const inputTokens = (usage.input_tokens ?? 0) + cachedTokens + cacheWriteTokens
-  if (inputTokens === 0 || typeof usage.output_tokens !== "number") return undefined
-  return { inputTokens, cachedTokens, cacheWriteTokens, outputTokens: usage.output_tokens }
+  const { cache_read_input_tokens: cached, cache_creation_input_tokens: cacheWrite, output_tokens: output } = usage
+  return usageFrom({ input: (usage.input_tokens ?? 0) + (cached ?? 0) + (cacheWrite ?? 0), cached, cacheWrite, output })
 }
 
 /** The SDK's own assembler completes arguments that are cut short, which would run a call that was never finished. */

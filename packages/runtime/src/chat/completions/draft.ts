@@ -3,22 +3,15 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { parseObject, withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
-import { type Carried, Completion, usageOf, type WireCall, type WireMessage } from "./wire.ts"
-
-interface CallDraft {
-  id: string
-  name: string
-  arguments: string
-  extra: unknown
-}
+import { CallDrafts } from "./call-drafts.ts"
+import { type Carried, Completion, usageOf, type WireMessage } from "./wire.ts"
 
 const isCompletion = Schema.is(Completion)
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
 export class Draft {
   readonly #onText: ((text: string) => void) | undefined
-  readonly #calls: Array<CallDraft> = []
-  readonly #latestAt = new Map<WireCall["index"], CallDraft>()
+  readonly #calls = new CallDrafts()
   readonly #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } = {}
   #text = ""
   #begun = false
@@ -60,13 +53,14 @@ export class Draft {
     const fault = this.#fault ?? this.#shortfall()
     if (fault) return Result.fail(faulty(endpoint, fault, this.#usage))
 
-    const data: Carried = { fields: this.#reasoning, extras: this.#calls.map((call) => call.extra) }
+    const calls = this.#calls.all()
+    const data: Carried = { fields: this.#reasoning, extras: calls.map((call) => call.extra) }
     const carries = Object.keys(data.fields).length > 0 || data.extras.some(Boolean)
     return Result.succeed({
       message: {
         role: "assistant",
         text: this.#text,
-        calls: withDistinctIds(this.#calls),
+        calls: withDistinctIds(calls),
         ...(carries ? { carry: { model: endpoint.id, data } } : undefined),
       },
       cutOff: this.#finish === "length",
@@ -96,32 +90,6 @@ export class Draft {
       this.#reasoning.reasoning_content = (this.#reasoning.reasoning_content ?? "") + reasoning_content
     }
     for (const detail of reasoning_details ?? []) (this.#reasoning.reasoning_details ??= []).push(detail)
-    for (const piece of tool_calls ?? []) this.#addCall(piece, whole)
+    for (const piece of tool_calls ?? []) this.#calls.add(piece, whole)
   }
-
-  #addCall(piece: WireCall, whole: boolean) {
-    const written = piece.function?.arguments ?? ""
-    const text = typeof written === "string" ? written : JSON.stringify(written)
-    const latest =
-      this.#latestAt.get(piece.index) ?? (piece.id || piece.function?.name ? undefined : this.#calls.at(-1))
-    let call = whole ? undefined : latest
-    if (!call || beginsAnother(piece, text, call)) {
-      call = { id: "", name: "", arguments: "", extra: undefined }
-      this.#calls.push(call)
-      this.#latestAt.set(piece.index, call)
-    }
-    call.id ||= piece.id ?? ""
-    call.name ||= piece.function?.name ?? ""
-    call.arguments += text
-    call.extra ??= piece.extra_content
-  }
-}
-
-/** Some servers give every call the same index, or none, so a piece may start a call where another one was. */
-function beginsAnother({ id, function: fn }: WireCall, text: string, call: CallDraft): boolean {
-  if (!fn?.name || !call.name) return false
-  if (id && call.id ? id !== call.id : fn.name !== call.name) return true
-  // Others repeat the id and the name on every piece. Then only whole arguments show that the last call is over.
-  const opens = text.trimStart().startsWith("{") || (text === "" && !id)
-  return opens && parseObject(call.arguments) !== undefined
 }

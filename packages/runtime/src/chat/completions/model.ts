@@ -1,11 +1,14 @@
 import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
-import type { Http, HttpRequest } from "@village/core/http/http"
+import type { Http, HttpRequest, HttpResponse } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
 import { negotiatingModel, Refusal } from "../negotiate.ts"
 import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
+
+const openReader = (onText?: (text: string) => void) =>
+  Effect.promise(async () => (await import("./stream.ts")).streamReader(onText))
 
 /** Chat completions, as OpenAI, Gemini and the many servers that imitate them speak them. */
 export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel {
@@ -14,18 +17,23 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
   const headers = { "content-type": "application/json", ...authHeaders(endpoint) }
   const encode = requestEncoder(endpoint)
 
-  const post = (body: Uint8Array, stream?: HttpRequest["stream"]): Effect.Effect<string, ChatError | Refusal> =>
+  const post = (body: Uint8Array, stream?: HttpRequest["stream"]): Effect.Effect<HttpResponse, ChatError | Refusal> =>
     Effect.matchEffect(http.post({ url, headers, body, stream }), {
       onFailure: (error) => Effect.fail(disconnected(endpoint, error)),
       onSuccess: (response) =>
-        response.status < 300 ? Effect.succeed(response.text) : Effect.fail(new Refusal({ response })),
+        response.status < 300 ? Effect.succeed(response) : Effect.fail(new Refusal({ response })),
     })
 
-  const whole = (body: Uint8Array) => Effect.map(post(body), (text) => new Draft().add(text).close())
+  const whole = (body: Uint8Array) =>
+    Effect.flatMap(post(body), ({ headers: received, text }) =>
+      // Some servers stream whether or not they are asked to.
+      received["content-type"]?.includes("text/event-stream")
+        ? Effect.map(openReader(), (reader) => reader.end(text))
+        : Effect.succeed(new Draft().add(text).close()),
+    )
 
   const streamed = Effect.fnUntraced(function* (body: Uint8Array, onText: (text: string) => void) {
-    const { streamReader } = yield* Effect.promise(() => import("./stream.ts"))
-    const reader = streamReader(onText)
+    const reader = yield* openReader(onText)
     yield* post(body, ({ status }) => (status < 300 ? reader.read : undefined))
     return reader.end()
   })

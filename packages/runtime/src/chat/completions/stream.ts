@@ -9,17 +9,19 @@ SchemaJITCompiler.enable(Completion.ast)
 
 export interface StreamReader {
   readonly read: BodyReader
-  readonly end: () => Draft
+  /** Takes whatever of the body `read` has not had. */
+  readonly end: (rest?: string) => Draft
 }
 
-/** Reads the body of a response that was asked to be a stream, whatever its content type claims. */
-export function streamReader(onText: (text: string) => void): StreamReader {
+/** Reads a body that should be a stream of chunks, and may be one whole completion. */
+export function streamReader(onText?: (text: string) => void): StreamReader {
   const draft = new Draft(onText)
   const decoder = new TextDecoder()
   /** The body so far, until an event shows that it is a stream and not plain JSON. */
   let plain: string | undefined = ""
   let done = false
 
+  const fail = (error: string | undefined) => (done ||= draft.add(JSON.stringify({ error })).failed)
   const parser = createParser({
     onEvent({ event, data }) {
       plain = undefined
@@ -27,22 +29,28 @@ export function streamReader(onText: (text: string) => void): StreamReader {
       if (data.startsWith("[DONE]")) {
         done = true
         draft.close()
-      } else {
-        done = draft.add(event === "error" ? JSON.stringify({ error: data }) : data).failed
-      }
+      } else if (event === "error") fail(data)
+      else done = draft.add(data).failed
+    },
+    // Older llama.cpp servers report a failure in a field of their own.
+    onError({ field, value }) {
+      if (field === "error") fail(value)
     },
   })
 
+  function feed(text: string) {
+    if (plain !== undefined) plain += text
+    parser.feed(text)
+  }
+
   return {
     read(bytes) {
-      const text = decoder.decode(bytes, { stream: true })
-      if (plain !== undefined) plain += text
-      parser.feed(text)
+      feed(decoder.decode(bytes, { stream: true }))
       return done ? "enough" : undefined
     },
-    end() {
+    end(rest = "") {
       // The last event may lack its blank line.
-      parser.feed("\n\n")
+      feed(`${rest}\n\n`)
       return plain === undefined ? draft : draft.add(plain).close()
     },
   }

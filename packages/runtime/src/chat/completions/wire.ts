@@ -2,6 +2,7 @@
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Schema from "effect/Schema"
 import { maybe, Text, Tokens } from "../fields.ts"
+import { usageFrom } from "../usage.ts"
 
 const WireCall = Schema.Struct({
   index: maybe(Schema.Number),
@@ -38,17 +39,15 @@ export const Completion = Schema.Struct({
 })
 export type Completion = typeof Completion.Type
 
-/** No prompt is free, so a count of zero is a server that does not count. */
 export function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
-  const { prompt_tokens: input, completion_tokens: output, prompt_tokens_details: details } = usage
-  if (!input || typeof output !== "number") return undefined
-  return {
-    inputTokens: input,
-    cachedTokens: Math.min(input, details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0),
-    cacheWriteTokens: details?.cache_write_tokens ?? undefined,
+  const { prompt_tokens: input, completion_tokens: output, total_tokens: total, prompt_tokens_details: details } = usage
+  return usageFrom({
+    input,
+    cached: details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+    cacheWrite: details?.cache_write_tokens,
     // Gemini and xAI count reasoning in the total alone.
-    outputTokens: Math.max(output, (usage.total_tokens ?? 0) - input),
-  }
+    output: input && total ? Math.max(output ?? 0, total - input) : output,
+  })
 }
 
 /** What a host wants back, unchanged, with the message that it came in. */

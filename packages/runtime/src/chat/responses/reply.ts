@@ -6,6 +6,7 @@ import { withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
 import { maybe, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
+import { usageFrom } from "../usage.ts"
 
 const Item = Schema.Struct({
   type: Schema.String,
@@ -63,10 +64,8 @@ const holdsReasoning = ({ type, encrypted_content, content }: typeof Item.Type):
   type === "reasoning" && Boolean(encrypted_content || content?.length)
 
 function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
-  const { input_tokens: inputTokens, output_tokens: outputTokens, input_tokens_details: details } = usage
-  if (!inputTokens || typeof outputTokens !== "number") return undefined
-  const cachedTokens = Math.min(inputTokens, details?.cached_tokens ?? 0)
-  return { inputTokens, cachedTokens, cacheWriteTokens: details?.cache_write_tokens ?? undefined, outputTokens }
+  const { input_tokens: input, input_tokens_details: details, output_tokens: output } = usage
+  return usageFrom({ input, cached: details?.cached_tokens, cacheWrite: details?.cache_write_tokens, output })
 }
 
 /** A stream's last event holds the whole response, so only its text is read on the way. */

@@ -1,0 +1,87 @@
+import dns from "node:dns"
+import { createServer } from "node:http"
+import { Readable } from "node:stream"
+import * as Effect from "effect/Effect"
+import { afterEach, beforeEach, expect, test, vi } from "vitest"
+import { forTest, listen } from "../../../../tests/support/chat-host.ts"
+import { undiciHttp } from "./undici-http.ts"
+
+beforeEach(() => {
+  for (const name of ["http_proxy", "https_proxy", "no_proxy"]) {
+    vi.stubEnv(name, undefined).stubEnv(name.toUpperCase(), undefined)
+  }
+  // Every name leads to the test's own servers, so that `models.test` can play a remote host.
+  const { lookup } = dns
+  vi.spyOn(dns, "lookup").mockImplementation((_, ...rest) => lookup("127.0.0.1", ...rest))
+})
+afterEach(() => void vi.unstubAllEnvs().restoreAllMocks())
+
+const serve = (name) => listen(createServer((request, response) => response.end(`${name} got ${request.url}`)))
+const postWith = (http, url) => http.post({ url: new URL(url), headers: {}, body: "{}" })
+
+/** The body of the answer, or the code of the failure. */
+async function post(url) {
+  const outcome = Effect.match(postWith(await forTest(undiciHttp), url), {
+    onSuccess: ({ text }) => text,
+    onFailure: ({ code }) => code,
+  })
+  return Effect.runPromise(outcome)
+}
+
+test.each([
+  ["HTTP_PROXY", "http://"],
+  ["http_proxy", ""],
+])("a remote server is reached through %s=%shost:port", async (variable, scheme) => {
+  vi.stubEnv(variable, `${scheme}127.0.0.1:${await serve("proxy")}`)
+  const url = `http://models.test:${await serve("server")}/v1`
+  expect(await post(url)).toBe(`proxy got ${url}`)
+})
+
+test("an https server is reached through a tunnel at HTTPS_PROXY", async () => {
+  const tunnels = []
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url)
+    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n")
+  })
+  vi.stubEnv("HTTPS_PROXY", `http://127.0.0.1:${await listen(proxy)}`)
+  const host = `models.test:${await serve("server")}`
+  await post(`https://${host}/v1`)
+  expect(tunnels).toEqual([host])
+})
+
+test("a server in NO_PROXY is reached directly", async () => {
+  vi.stubEnv("HTTP_PROXY", `http://127.0.0.1:${await serve("proxy")}`).stubEnv("NO_PROXY", "models.test")
+  expect(await post(`http://models.test:${await serve("server")}/v1`)).toBe("server got /v1")
+})
+
+test.each(["127.0.0.1", "localhost"])("a server at %s is reached directly, with no NO_PROXY", async (host) => {
+  vi.stubEnv("HTTP_PROXY", `http://127.0.0.1:${await serve("proxy")}`)
+  expect(await post(`http://${host}:${await serve("server")}/v1`)).toBe("server got /v1")
+})
+
+test("a proxy variable that is no URL stops only the requests that need the proxy", async () => {
+  vi.stubEnv("HTTP_PROXY", "http://not a url")
+  const port = await serve("server")
+  expect(await post(`http://models.test:${port}/v1`)).toBe("INVALID_PROXY_URL")
+  expect(await post(`http://127.0.0.1:${port}/v1`)).toBe("server got /v1")
+})
+
+test("connections are used again", async () => {
+  let connections = 0
+  const port = await listen(createServer((_, response) => response.end()).on("connection", () => connections++))
+  const http = await forTest(undiciHttp)
+  await Effect.runPromise(Effect.replicateEffect(postWith(http, `http://127.0.0.1:${port}`), 20))
+  expect(connections).toBeLessThanOrEqual(2)
+})
+
+test("a response that never ends is refused at the size limit", async () => {
+  const mebibyte = Buffer.alloc(2 ** 20)
+  const endless = () =>
+    new Readable({
+      read() {
+        this.push(mebibyte)
+      },
+    })
+  const port = await listen(createServer((_, response) => endless().pipe(response)))
+  expect(await post(`http://127.0.0.1:${port}`)).toBe("RESPONSE_TOO_LARGE")
+})
