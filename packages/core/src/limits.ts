@@ -5,6 +5,7 @@ export const limits = {
   fileBytes: 16 * MIB,
   messageBytes: 8 * MIB,
   responseBytes: 64 * MIB,
+  replyDepth: 256,
   commandOutputBytes: 16 * 1024,
   toolResultChars: 32_000,
   fileToolSecs: 30,

@@ -6,7 +6,7 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { withDistinctIds } from "../calls.ts"
 import { faulty } from "../failure.ts"
-import { maybe, Text, Tokens } from "../fields.ts"
+import { maybe, Opaque, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
 import { usageFrom } from "../usage.ts"
 
@@ -26,7 +26,7 @@ const isMessage = Schema.is(
         text: Text,
         id: Text,
         name: Text,
-        input: maybe(Schema.Unknown),
+        input: maybe(Opaque),
         json: Text,
       }),
     ),

@@ -1,4 +1,3 @@
-import { once } from "node:events"
 import { setImmediate as tick } from "node:timers/promises"
 import { describe, expect, test } from "vitest"
 import {
@@ -132,6 +131,16 @@ describe("replies", () => {
     })
   })
 
+  test.each([
+    { error: "NESTED" },
+    completion({ tool_calls: [wireCall("a", "NESTED")] }),
+    completion({ tool_calls: [{ ...wireCall("a"), extra_content: "NESTED" }] }),
+  ])("JSON that is nested without end in %j is nonsense, not a stack overflow", async (body) => {
+    const nested = JSON.stringify(body).replace('"NESTED"', "[".repeat(50_000) + "]".repeat(50_000))
+    const host = await hostedModel(() => (response) => response.end(nested))
+    expect((await host.failure()).reason).toBe("bad_response")
+  })
+
   test("a model's refusal is its text", async () => {
     expect((await replyTo(completion({ refusal: "I can't." }))).message.text).toBe("I can't.")
   })
@@ -224,12 +233,12 @@ describe("streams", () => {
   })
 
   test("a server that keeps a finished stream open is not waited for", async () => {
-    let closed
+    const closed = Promise.withResolvers()
     const host = await hostedModel(() => (response) => {
-      closed = once(response, "close")
+      response.on("close", closed.resolve)
       response.write(eventsText([chunk({ content: "Hello" }, "stop"), "[DONE]"]))
     })
     expect((await host.stream()).message.text).toBe("Hello")
-    await closed
+    await closed.promise
   })
 })

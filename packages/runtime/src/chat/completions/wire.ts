@@ -1,15 +1,15 @@
 // What we read of a chat completion or of one chunk of its stream.
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Schema from "effect/Schema"
-import { maybe, Text, Tokens } from "../fields.ts"
+import { maybe, Opaque, Text, Tokens } from "../fields.ts"
 import { usageFrom } from "../usage.ts"
 
 const WireCall = Schema.Struct({
   index: maybe(Schema.Number),
   id: Text,
   // Some servers send the arguments as an object.
-  function: maybe(Schema.Struct({ name: Text, arguments: maybe(Schema.Unknown) })),
-  extra_content: maybe(Schema.Unknown),
+  function: maybe(Schema.Struct({ name: Text, arguments: maybe(Opaque) })),
+  extra_content: maybe(Opaque),
 })
 export type WireCall = typeof WireCall.Type
 
@@ -17,7 +17,7 @@ const WireMessage = Schema.Struct({
   content: maybe(Schema.Union([Schema.String, Schema.Array(Schema.Struct({ type: Text, text: Text }))])),
   refusal: Text,
   reasoning_content: Text,
-  reasoning_details: maybe(Schema.Array(Schema.Unknown)),
+  reasoning_details: maybe(Schema.Array(Opaque)),
   tool_calls: maybe(Schema.Array(WireCall)),
 })
 export type WireMessage = typeof WireMessage.Type
@@ -35,7 +35,7 @@ export const Completion = Schema.Struct({
     Schema.Array(Schema.Struct({ message: maybe(WireMessage), delta: maybe(WireMessage), finish_reason: Text })),
   ),
   usage: maybe(WireUsage),
-  error: maybe(Schema.Unknown),
+  error: maybe(Opaque),
 })
 export type Completion = typeof Completion.Type
 

@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema"
 import type { ResponseStreamEvent } from "openai/resources/responses/responses"
 import { withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
-import { maybe, Text, Tokens } from "../fields.ts"
+import { maybe, Opaque, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
 import { usageFrom } from "../usage.ts"
 
@@ -26,7 +26,7 @@ const WireUsage = Schema.Struct({
 const isResponse = Schema.is(
   Schema.Struct({
     status: Text,
-    error: maybe(Schema.Unknown),
+    error: maybe(Opaque),
     incomplete_details: maybe(Schema.Struct({ reason: Text })),
     output: maybe(Schema.Array(Item)),
     usage: maybe(WireUsage),
