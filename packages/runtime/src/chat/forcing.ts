@@ -20,20 +20,25 @@ export interface HostRequest extends Omit<ChatRequest, "toolChoice"> {
 
 export function forcedRequest(request: ChatRequest, name: string, forcing: Forcing): HostRequest {
   const tools = request.tools.filter((tool) => tool.name === name)
-  // Text that has been shown can't be taken back, and this reply may be of no use.
-  const quiet = { ...request, onText: undefined }
   switch (forcing) {
     case "named":
-      return quiet
+      return request
     case "required":
-      return { ...quiet, tools, toolChoice: "required" }
+      return { ...request, tools, toolChoice: "required" }
     case "grammar": {
       const note = `Reply with only the JSON arguments for this tool: ${JSON.stringify(tools[0])}`
       const messages = withNote(request.messages, note)
-      return { ...quiet, messages, tools: [], toolChoice: "auto", replySchema: tools[0]?.parameters }
+      return {
+        ...request,
+        messages,
+        tools: [],
+        toolChoice: "auto",
+        replySchema: tools[0]?.parameters,
+        onText: undefined,
+      }
     }
     case "asked":
-      return { ...quiet, messages: withNote(request.messages, `Call \`${name}\` now.`), tools, toolChoice: "auto" }
+      return { ...request, messages: withNote(request.messages, `Call \`${name}\` now.`), tools, toolChoice: "auto" }
   }
 }
 

@@ -2,7 +2,7 @@ import type { ChatEndpoint, ChatError, ChatModel, ChatReply, ChatRequest } from 
 import type { HttpResponse } from "@village/core/http/http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import { failure, refused } from "./failure.ts"
+import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
 import { conceding, type Terms, usualTerms } from "./terms.ts"
 
@@ -42,17 +42,10 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
     function onReply(reply: ChatReply) {
       // An attempt that began before the last change of terms must not undo it.
       if (terms !== began) agreed = terms
-      if (!tool) return Effect.succeed(reply)
-      const forced = forcedReply(reply, tool, forcing)
-      if (forced) {
-        if (forced.message.text) request.onText?.(forced.message.text)
-        return Effect.succeed(forced)
-      }
-      // A host that overlooks one form of `tool_choice` is not trusted with another.
-      agreed = { ...terms, forcing: untried.filter((way) => way !== "required") }
-      const what = `did not begin by calling \`${tool}\`. Use a model that is better with tools, or unset \`firstTool\`.`
-      const details = { retryable: true, retryAfterMs: 0, billed: true, usage: reply.usage }
-      return Effect.fail(failure(endpoint, "bad_response", what, details))
+      const forced = tool ? forcedReply(reply, tool, forcing) : reply
+      // The caller will ask again. A host that overlooks one form of `tool_choice` is not trusted with another.
+      if (!forced) agreed = { ...terms, forcing: untried.filter((way) => way !== "required") }
+      return Effect.succeed(forced ?? reply)
     }
 
     return Effect.matchEffect(send(tool ? forcedRequest(request, tool, forcing) : request, terms), {
