@@ -11,6 +11,15 @@ const workers = globSync("packages/*/src/**/*.worker.ts", { cwd: root }).map((fi
   file,
 ])
 
+// undici loads node:http2, tls and crypto before it knows whether it needs them, which is half of its start-up time.
+const lazyHttp2 = {
+  name: "lazy-http2",
+  transform: {
+    filter: { id: /undici.lib.dispatcher.client\.js$/ },
+    handler: (code) => code.replace("require('./client-h2.js')", "(...args) => $&(...args)"),
+  },
+}
+
 await build({
   cwd: root,
   input: {
@@ -22,5 +31,6 @@ await build({
   // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
   resolve: { mainFields: ["module", "main"] },
   external: ["better-sqlite3", "@huggingface/transformers", "@vscode/ripgrep"],
+  plugins: [lazyHttp2],
   output: { dir: path.join(root, "dist"), cleanDir: true },
 })
