@@ -56,7 +56,7 @@ interface Fields {
     to: ReadonlyArray<Id>
     input_tokens: number
     output_tokens: number
-    reason?: UndecidedReason
+    reason?: UndecidedReason | "cancelled" | "budget"
     bundle_chars?: number
   }
   "judge fanout": { caller: Id; judge: Id; to: ReadonlyArray<Id> }

@@ -17,6 +17,8 @@ export interface ApprovalRequest extends Permission {
 
 /** Whoever is at the other end of a request while it runs. Unlike a submission, none of this is stored. */
 export interface Attendant {
+  /** Cancels the request. Unlike interrupting `run`, this leaves the caller its result. */
+  readonly signal?: AbortSignal | undefined
   /** Every event of the request's whole tree. */
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** Makes the models stream. An attempt is not retried once this has returned true, for "shown", of its text. */

@@ -4,6 +4,7 @@ import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import type { JournalError } from "../journal/database.ts"
 
 /** A call that did not work. Its message is the tool's result, so it says what the model can do instead. */
 export class ToolFailure extends Data.TaggedError("ToolFailure")<{
@@ -30,11 +31,14 @@ export interface ToolContext {
 
 /** One call, ready to run. */
 export interface ToolAction {
-  /** Reads and delegations of one round run together. A write runs alone, and is never rerun after a crash. */
-  readonly access: "read" | "write" | "delegate"
+  /**
+   * The reads and delegations of one round run together. The others run alone: a write, which is never rerun after a
+   * crash; a note, which changes only the journal; and last of all a transfer.
+   */
+  readonly access: "read" | "delegate" | "write" | "note" | "transfer"
   /** Comes first, and gives what a person must allow, if anything. */
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
-  readonly run: Effect.Effect<string, ToolFailure>
+  readonly run: Effect.Effect<string, ToolFailure | JournalError>
 }
 
 export interface Tool<Context = ToolContext> extends ToolSpec {

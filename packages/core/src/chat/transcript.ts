@@ -1,0 +1,102 @@
+import { estimateTokens } from "../budget/price.ts"
+import type { ChatMessage } from "./chat-model.ts"
+
+/** A past turn's incoming message and its reply. */
+export interface Exchange {
+  /** The tokens of all the exchanges before it. */
+  readonly start: number
+  readonly tokens: number
+  readonly message: string
+  readonly reply: string
+}
+
+interface Past extends Pick<Exchange, "start" | "tokens"> {
+  readonly messages: ReadonlyArray<ChatMessage>
+}
+
+export interface Fitted {
+  readonly messages: ReadonlyArray<ChatMessage>
+  readonly tokens: number
+}
+
+/** What is left of a tool result that had to make room. */
+const LEAST_RESULT_TOKENS = 80
+const CUT = "\n[The rest of this result was cut to fit the context. Ask for a smaller part if you need it.]"
+
+export function tokensOf(message: ChatMessage): number {
+  const calls = message.role === "assistant" ? message.calls : []
+  return calls.reduce(
+    (sum, call) => sum + estimateTokens(call.name + call.arguments) + 8,
+    estimateTokens(message.text) + 4,
+  )
+}
+
+/** The latest exchanges within `room`. They start at a multiple of `block`, so the prefix that providers cache seldom changes. */
+function latestWithin(history: ReadonlyArray<Past>, room: number, block: number): ReadonlyArray<Past> {
+  const last = history.at(-1)
+  if (!last) return history
+  const earliest = last.start + last.tokens - room
+  const from = Math.max(earliest, Math.min(Math.ceil(earliest / block) * block, last.start))
+  return history.filter(({ start }) => start >= from)
+}
+
+/** All that one turn's model may be shown: the system prompt, the history, and the turn's own messages. */
+export class Transcript {
+  readonly #system: ChatMessage
+  readonly #history: ReadonlyArray<Past>
+  readonly #messages: Array<ChatMessage> = []
+  /** Of the system prompt, the tools and the turn's own messages. */
+  #tokens: number
+  readonly #openingTokens: number
+
+  constructor(system: ChatMessage, fixedTokens: number, history: ReadonlyArray<Exchange>, incoming: string) {
+    this.#system = system
+    this.#history = history.map(({ start, tokens, message, reply }) => ({
+      start,
+      tokens,
+      messages: [
+        { role: "user", text: message },
+        { role: "assistant", text: reply, calls: [] },
+      ],
+    }))
+    this.#tokens = fixedTokens
+    this.add({ role: "user", text: incoming })
+    this.#openingTokens = this.#tokens
+  }
+
+  add(message: ChatMessage): void {
+    this.#messages.push(message)
+    this.#tokens += tokensOf(message)
+  }
+
+  /**
+   * What to send to a model that takes `room` tokens of input, of which the history may fill `historyRoom`. The oldest
+   * tool results shrink first, and then the history. What is returned is over `room` only if nothing more could go.
+   */
+  fit(room: number, historyRoom: number): Fitted {
+    const block = Math.max(1, Math.floor(historyRoom / 4))
+    const sum = (exchanges: ReadonlyArray<Past>): number => exchanges.reduce((all, { tokens }) => all + tokens, 0)
+    // The history is sized by how the turn opened, so that it stays put while tool results come in.
+    let history = latestWithin(this.#history, Math.min(historyRoom, room - this.#openingTokens), block)
+    this.#shrinkResults(room - sum(history))
+    if (this.#tokens + sum(history) > room) history = latestWithin(history, room - this.#tokens, block)
+    return {
+      messages: [this.#system, ...history.flatMap(({ messages }) => messages), ...this.#messages],
+      tokens: this.#tokens + sum(history),
+    }
+  }
+
+  #shrinkResults(room: number): void {
+    for (const [index, message] of this.#messages.entries()) {
+      if (this.#tokens <= room) return
+      const tokens = message.role === "tool" ? tokensOf(message) : 0
+      const keep = Math.max(LEAST_RESULT_TOKENS, tokens - (this.#tokens - room))
+      if (keep >= tokens) continue
+      const bytes = new Uint8Array((keep - 5) * 3 - CUT.length)
+      const { read } = new TextEncoder().encodeInto(message.text, bytes)
+      const shrunk = { ...message, text: message.text.slice(0, read) + CUT }
+      this.#messages[index] = shrunk
+      this.#tokens += tokensOf(shrunk) - tokens
+    }
+  }
+}

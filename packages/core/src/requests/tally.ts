@@ -1,0 +1,34 @@
+import { tidy } from "../budget/price.ts"
+import type { VillageEvent } from "../events/event.ts"
+import type { RequestResult, RequestUsage, Route } from "./result.ts"
+
+/** The part of a result that is a sum over the request's steps, so that it is the same after a restart. */
+export class Tally implements Pick<RequestResult, "routes" | "partial" | "truncated" | "usage"> {
+  readonly routes: Array<Route> = []
+  partial = false
+  truncated = false
+  readonly usage: { -readonly [Key in keyof RequestUsage]: RequestUsage[Key] } = {
+    inputTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    spend: 0,
+    decisionTokens: 0,
+  }
+
+  add(event: VillageEvent): void {
+    const { usage } = this
+    if ("cost" in event && event.cost !== undefined) usage.cost = tidy((usage.cost ?? 0) + event.cost)
+    if (event.event === "model") {
+      usage.inputTokens += event.prompt
+      usage.cachedTokens += event.cached
+      usage.outputTokens += event.output
+      usage.spend = tidy(usage.spend + event.spend)
+    } else if (event.event === "decision") usage.decisionTokens += event.input_tokens + event.output_tokens
+    else if (event.event === "judge") this.partial ||= event.outcome === "undecided"
+    else if (event.event === "ask refused") this.partial = true
+    else if (event.event === "turn") {
+      this.truncated ||= event.stop === "length"
+      this.partial ||= event.stop === "failed" || event.stop === "budget" || event.stop === "timeout"
+    }
+  }
+}

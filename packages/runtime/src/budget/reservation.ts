@@ -1,0 +1,65 @@
+import type { Tariff } from "@village/core/budget/price"
+import { type Estimate, exhausted, fit, hold, isOverdrawn, type Purse } from "@village/core/budget/purse"
+import type { Usage } from "@village/core/chat/chat-model"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+
+export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ readonly message: string }> {}
+
+const nextSettlement = (purse: Purse): Effect.Effect<void> =>
+  Effect.callback((resume) => {
+    if (purse.inFlight === 0) return resume(Effect.void)
+    const wake = (): void => {
+      purse.waiters.delete(wake)
+      resume(Effect.void)
+    }
+    purse.waiters.add(wake)
+    return Effect.sync(() => purse.waiters.delete(wake))
+  })
+
+/** One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. */
+export class Reservation {
+  readonly #purses: ReadonlyArray<Purse>
+  readonly #tariff: Tariff
+  readonly #reconcile: Effect.Effect<void> | undefined
+  #release: ((used?: Usage) => void) | undefined
+
+  constructor(purses: ReadonlyArray<Purse>, tariff: Tariff) {
+    this.#purses = purses.filter(({ unit }) => tariff[unit])
+    this.#tariff = tariff
+    const shared = this.#purses.flatMap(({ reconcile }) => reconcile ?? [])
+    if (shared.length > 0) this.#reconcile = Effect.all(shared, { discard: true })
+  }
+
+  /** Sets the estimate aside, waiting if it must, and gives the output cap to send. */
+  take(
+    inputTokens: number,
+    outputTokens: Estimate["outputTokens"],
+  ): Effect.Effect<number | undefined, BudgetExhausted> {
+    const again = (): Effect.Effect<number | undefined, BudgetExhausted> => this.take(inputTokens, outputTokens)
+    const decide = Effect.suspend(() => {
+      const answer = fit(this.#purses, { tariff: this.#tariff, inputTokens, outputTokens })
+      if (answer.verdict !== "fits") {
+        return answer.verdict === "wait"
+          ? Effect.flatMap(nextSettlement(answer.purse), again)
+          : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
+      }
+      this.#release = hold(this.#purses, this.#tariff, answer.reserve)
+      if (!this.#reconcile) return Effect.succeed(answer.cap)
+      // Each process writes its share and then reads the others', so of two that race, at least one sees both.
+      return Effect.flatMap(this.#reconcile, () =>
+        this.#purses.some(isOverdrawn) ? Effect.flatMap(this.settle(), again) : Effect.succeed(answer.cap),
+      )
+    })
+    return this.#reconcile ? Effect.andThen(this.#reconcile, decide) : decide
+  }
+
+  settle(used?: Usage): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      const release = this.#release
+      this.#release = undefined
+      release?.(used)
+      return this.#reconcile ?? Effect.void
+    })
+  }
+}

@@ -1,0 +1,14 @@
+import { loadDecisionModel } from "@village/jev/load"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { loadChatModel } from "../chat/load.ts"
+import { undiciHttp } from "../http/undici-http.ts"
+import { makeModels, type Models } from "../models/models.ts"
+
+/** The real models, with no workspace or journal behind them. Nothing is loaded or called until one is used. */
+export const openModels: Effect.Effect<Models, never, Scope.Scope> = Effect.flatMap(undiciHttp, (http) =>
+  makeModels({
+    chat: (endpoint) => loadChatModel(endpoint, { http }),
+    decision: (endpoint) => loadDecisionModel(endpoint, { http }),
+  }),
+)

@@ -1,0 +1,97 @@
+// The composition root: the one place that knows which implementation stands behind each part.
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import { judgeStatus } from "@village/core/judges/status"
+import type { Invalid } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { dailyPurses } from "../budget/daily.ts"
+import { dataFolderOf, makeDataFolder } from "../journal/data-folder.ts"
+import { type Journal, makeJournal } from "../journal/journal.ts"
+import type { Origin } from "../journal/requests.ts"
+import { openSqlite } from "../journal/sqlite.ts"
+import { openLog } from "../log/log-file.ts"
+import type { Models } from "../models/models.ts"
+import type { Runtime } from "../requests/running.ts"
+import { makeRequests } from "../requests/submit.ts"
+import { Village } from "../requests/village.ts"
+import type { Tool } from "../tools/tool.ts"
+import { kits } from "../turns/kit.ts"
+import { takeTurn } from "../turns/take-turn.ts"
+import { openWorkspace } from "../workspace/source.ts"
+import { openModels } from "./models.ts"
+
+export interface OpenOptions {
+  /** `daemon` leaves unfinished requests to be resumed when the village closes. The default cancels them. */
+  readonly origin?: Origin | undefined
+  /** Whether edits to the workspace apply while it is open. */
+  readonly watch?: boolean | undefined
+  /** An edit broke `file`, and was not taken. */
+  readonly onBroken?: ((file: string, error: Invalid) => void) | undefined
+  /** A subscriber from the very start, which so gets the start-up warnings too. */
+  readonly onEvent?: ((record: EventRecord) => void) | undefined
+  /** The person's own tools, for the servants that name them. */
+  readonly tools?: ReadonlyArray<Tool> | undefined
+  /** In place of the models that the workspace names. */
+  readonly models?: Models | undefined
+}
+
+/** The journal alone, for reading what a village has done. `workspaceDir` is absolute. */
+export const openJournal = (workspaceDir: string): Effect.Effect<Journal, Invalid, Scope.Scope> =>
+  makeDataFolder(workspaceDir).pipe(Effect.flatMap(openSqlite), Effect.flatMap(makeJournal))
+
+function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
+  return [...workspace.judges.values()].flatMap((judge) => {
+    const status = judgeStatus(workspace, judge)
+    if (status.status === "active") return []
+    const targets = status.status === "missing_targets" && { targets: status.targets }
+    return [{ event: "judge disabled", judge: judge.id, reason: status.status, ...targets }]
+  })
+}
+
+/** Runs the village in `dir` for as long as the scope is open. */
+export const openRuntime = Effect.fnUntraced(function* (
+  dir: string,
+  options: OpenOptions = {},
+): Effect.fn.Return<Village["Service"], Invalid, Scope.Scope> {
+  const clock = yield* Clock.Clock
+  const now = (): number => clock.currentTimeMillisUnsafe()
+  const subscribers = new Set(options.onEvent ? [options.onEvent] : [])
+  const publish = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
+
+  const source = yield* openWorkspace(dir, {
+    watch: options.watch ?? false,
+    onBroken(file, error) {
+      publish({ time: now(), event: "reload refused", file, problems: error.problems.length })
+      options.onBroken?.(file, error)
+    },
+  })
+  const workspace = yield* source.current
+  const journal = yield* openJournal(workspace.dir)
+  subscribers.add(yield* openLog(dataFolderOf(workspace.dir)))
+  for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })
+
+  const models = options.models ?? (yield* openModels)
+  const kitOf = kits(options.tools ?? [])
+  const runtime: Runtime = {
+    source,
+    journal,
+    models,
+    now,
+    publish,
+    dailyPurse: dailyPurses(journal),
+    takeTurn: (turn) => takeTurn(turn, kitOf),
+  }
+  return {
+    ...(yield* makeRequests(runtime, options.origin ?? "direct")),
+    subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
+    source,
+    journal,
+    models,
+  }
+})
+
+export const villageLayer = (dir: string, options?: OpenOptions): Layer.Layer<Village, Invalid> =>
+  Layer.effect(Village, openRuntime(dir, options))

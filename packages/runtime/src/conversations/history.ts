@@ -1,0 +1,44 @@
+// What each servant has heard and replied in a conversation. Only the turn that holds the servant touches its history.
+import { estimateTokens } from "@village/core/budget/price"
+import type { Exchange } from "@village/core/chat/transcript"
+import type { Delivery } from "@village/core/delivery/delivery"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import type { RunningRequest } from "../requests/running.ts"
+
+/** The latest exchanges, going back at least `tokens`. A long conversation's older ones are never read. */
+export function readHistory(
+  { runtime, conversation }: RunningRequest,
+  servant: string,
+  tokens: number,
+): Effect.Effect<ReadonlyArray<Exchange>, JournalError> {
+  if (conversation.spoken?.has(servant) === false) return Effect.succeed([])
+  return runtime.journal.query<Exchange>(
+    `SELECT start, tokens, message, reply FROM exchanges WHERE conversation = ? AND agent = ?
+     AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
+    [conversation.id, servant, conversation.id, servant, tokens],
+  )
+}
+
+export function addExchange(
+  { id, conversation, trail }: RunningRequest,
+  { to, from = "user" }: Delivery,
+  last: Exchange | undefined,
+  message: string,
+  reply: string,
+): void {
+  const start = last ? last.start + last.tokens : 0
+  const tokens = estimateTokens(message) + estimateTokens(reply) + 8
+  conversation.spoken?.add(to)
+  trail.writer.write("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [
+    conversation.id,
+    to,
+    start,
+    tokens,
+    id,
+    trail.seq,
+    from,
+    message,
+    reply,
+  ])
+}

@@ -1,0 +1,118 @@
+// The one way that a message reaches an inbox. Hops, cycles, the budget and the timeout are checked here and nowhere else.
+import { chatTariff } from "@village/core/budget/price"
+import { emptyPurse, exhausted } from "@village/core/budget/purse"
+import {
+  type Delivery,
+  type DeliveryEnd,
+  type Outcome,
+  type Unanswered,
+  waiterOf,
+} from "@village/core/delivery/delivery"
+import type { RefusalReason } from "@village/core/events/event"
+import type { Servant } from "@village/core/world/workspace"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type { Ticket } from "../conversations/conversation.ts"
+import type { JournalError } from "../journal/database.ts"
+import { endpointsOf } from "../models/endpoints.ts"
+import type { RunningRequest } from "../requests/running.ts"
+import { beginTurn, endTurn } from "../turns/turn.ts"
+
+const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
+
+/**
+ * Delivers, and waits for the target's reply or for that of whoever it transfers to. The turn runs in the caller's own
+ * fiber, so interrupting the caller withdraws the message or ends the turn.
+ */
+export function deliverAndWait(request: RunningRequest, delivery: Delivery): Effect.Effect<Outcome, JournalError> {
+  const ended = Effect.acquireUseRelease(
+    Effect.sync(() => admit(request, delivery)),
+    (admitted) => ("status" in admitted ? Effect.succeed(admitted) : serve(request, admitted)),
+    () => Effect.sync(() => withdraw(request, delivery.step)),
+  )
+  return Effect.flatMap(ended, (end) =>
+    end.status === "transferred" ? deliverAndWait(request, end.next) : Effect.succeed(end),
+  )
+}
+
+/** Gives the delivery its place in the inbox, or else how it ended. Asked again, even after a crash, it says the same. */
+export function admit(request: RunningRequest, delivery: Delivery): Ticket | DeliveryEnd {
+  const { conversation, trail, tickets } = request
+  const { step, from = "user", to, via } = delivery
+  const known = tickets.get(step) ?? trail.recall(step, "end")
+  if (known) return known
+
+  const refusal = refusalOf(request, delivery)
+  if (refusal) {
+    const { reason, why, chain = [from, to] } = refusal
+    const end: Unanswered = {
+      status: reason === "budget" ? "budget_exhausted" : "failed",
+      reason: `refused, because ${why}`,
+    }
+    trail.store(step, "end", end)
+    trail.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
+    return end
+  }
+  const ticket = conversation.enter(delivery)
+  tickets.set(step, ticket)
+  trail.store(step, "admitted", { delivery, place: ++conversation.place })
+  return ticket
+}
+
+export function withdraw({ conversation, tickets }: RunningRequest, step: string): void {
+  const ticket = tickets.get(step)
+  if (ticket && tickets.delete(step)) conversation.leave(ticket)
+}
+
+interface Refusal {
+  readonly reason: RefusalReason
+  readonly why: string
+  readonly chain?: ReadonlyArray<string>
+}
+
+function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undefined {
+  const { workspace, conversation } = request
+  const { to, hop } = delivery
+  const { maxHops } = workspace.world
+  if (hop >= maxHops) {
+    return { reason: "hop_limit", why: `the limit of ${maxHops} hops is reached. Answer with what you have.` }
+  }
+  const waiter = waiterOf(delivery)
+  const chain = waiter === undefined ? undefined : conversation.waits.cycle(waiter, to)
+  if (chain) {
+    return {
+      reason: "circular",
+      chain,
+      why: `the wait would be circular (${chain.join(" → ")}). Answer without ${to}.`,
+    }
+  }
+  const [model] = endpointsOf(workspace, servantOf(request, to))
+  const empty =
+    model &&
+    emptyPurse(request.purses(), { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens })
+  if (empty) return { reason: "budget", why: exhausted(empty) }
+  if (conversation.isFull(to)) return { reason: "inbox_full", why: `${to}'s inbox is full. Try again later.` }
+  return undefined
+}
+
+/** Targets come from a checked workspace, so a miss is a bug. */
+export function servantOf({ workspace }: RunningRequest, id: string): Servant {
+  const servant = workspace.servants.get(id)
+  if (!servant) throw new Error(`there is no servant ${id}`)
+  return servant
+}
+
+function serve(request: RunningRequest, { delivery, called }: Ticket): Effect.Effect<DeliveryEnd, JournalError> {
+  return Effect.flatMap(Deferred.await(called), () => {
+    const { askTimeoutSecs } = request.workspace.world
+    const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
+    const late = Effect.map(turn.clock.reaches(askTimeoutSecs * 1000), (): Unanswered => ({
+      status: "timeout",
+      reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
+    }))
+    return Effect.onExit(Effect.raceFirst(request.runtime.takeTurn(turn), late), (exit) =>
+      Effect.sync(() => endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)),
+    )
+  })
+}

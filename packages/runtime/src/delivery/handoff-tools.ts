@@ -1,0 +1,73 @@
+import { outcomeText } from "@village/core/delivery/bundle"
+import type { Delivery, Outcome } from "@village/core/delivery/delivery"
+import { defuse } from "@village/core/delivery/envelope"
+import { toolName } from "@village/core/delivery/tool-names"
+import type { Via } from "@village/core/events/event"
+import type { Servant } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
+import type { TurnCall } from "../turns/turn.ts"
+import { admit, deliverAndWait } from "./deliver.ts"
+
+export const Message = Schema.NonEmptyString.annotate({
+  description: "All that the reader needs: it sees nothing else.",
+})
+export const MessageArgs = Schema.Struct({ message: Message })
+
+/** The delivery to a tool call's `index`th target, whose reply comes back to the caller. */
+export const deliveryFrom = (
+  { turn, step }: TurnCall,
+  index: number,
+  via: Via,
+  to: string,
+  body: string,
+): Delivery => ({
+  step: `${step}.${index}`,
+  from: turn.servant.id,
+  to,
+  body,
+  hop: turn.delivery.hop + 1,
+  via,
+  answers: "sender",
+})
+
+export function asToolResult({ workspace }: TurnCall, outcome: Outcome): Effect.Effect<string, ToolFailure> {
+  const text = outcomeText(workspace.world.language, outcome)
+  return outcome.status === "answered" ? Effect.succeed(text) : Effect.fail(new ToolFailure({ message: text }))
+}
+
+export const askTool = ({ id, name }: Servant): Tool<TurnCall> =>
+  defineTool({
+    name: toolName(`ask_${id}`),
+    description: `Send ${name} a message and wait for the answer.`,
+    args: MessageArgs,
+    action: ({ message }, call: TurnCall) => ({
+      access: "delegate",
+      run: Effect.flatMap(
+        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, defuse(message))),
+        (outcome) => asToolResult(call, outcome),
+      ),
+    }),
+  })
+
+export const transferTool = ({ id, name }: Servant): Tool<TurnCall> =>
+  defineTool({
+    name: toolName(`transfer_to_${id}`),
+    description: `Hand the request to ${name}, who then answers the user in your place. This ends your turn.`,
+    args: MessageArgs,
+    action: ({ message }, call: TurnCall) => ({
+      access: "transfer",
+      run: Effect.suspend(() => {
+        const { turn } = call
+        if (turn.transfer)
+          return Effect.fail(new ToolFailure({ message: `Refused: you already transferred to ${turn.transfer.to}.` }))
+        // It takes its place now, while a refusal can still be a tool result, and is waited for once this turn is over.
+        const delivery: Delivery = { ...deliveryFrom(call, 0, "transfer", id, defuse(message)), answers: "user" }
+        const admitted = admit(turn.request, delivery)
+        if ("reason" in admitted) return asToolResult(call, admitted)
+        turn.transfer = delivery
+        return Effect.succeed(`Transferred to ${name}.`)
+      }),
+    }),
+  })

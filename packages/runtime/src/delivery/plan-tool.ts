@@ -1,0 +1,65 @@
+import { bundleAnswers, outcomeText } from "@village/core/delivery/bundle"
+import { defuse, line } from "@village/core/delivery/envelope"
+import { limits } from "@village/core/limits"
+import type { Servant } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { JournalError } from "../journal/database.ts"
+import { defineTool, type Tool } from "../tools/tool.ts"
+import type { TurnCall } from "../turns/turn.ts"
+import { deliverAndWait, servantOf } from "./deliver.ts"
+import { fanoutAndWait } from "./fanout.ts"
+import { deliveryFrom, Message } from "./handoff-tools.ts"
+
+interface Task {
+  readonly to: string
+  readonly message: string
+}
+
+const taskLine = ({ to, message }: Task): string => `${to}: ${message}`
+
+/** The schema checks every task, so a wave with one bad task delivers none. */
+export const planTool = (targets: ReadonlyArray<Servant>): Tool<TurnCall> =>
+  defineTool({
+    name: "plan",
+    description: "Give out independent tasks that run at the same time, and wait for all of their answers.",
+    args: Schema.Struct({
+      tasks: Schema.Array(Schema.Struct({ to: Schema.Literals(targets.map(({ id }) => id)), message: Message })).check(
+        Schema.isBetweenLength(1, limits.fanout),
+      ),
+    }),
+    action: ({ tasks }, call: TurnCall) => ({
+      access: "delegate",
+      permission: call.servant.planReview ? Effect.succeed({ kind: "plan", subject: tasks.map(taskLine) }) : undefined,
+      run: runWave(call, ++call.turn.waves, tasks),
+    }),
+  })
+
+const runWave = Effect.fnUntraced(function* (
+  call: TurnCall,
+  wave: number,
+  tasks: ReadonlyArray<Task>,
+): Effect.fn.Return<string, JournalError> {
+  const { request } = call.turn
+  const { language, defaultVerifier } = call.workspace.world
+  const about = { agent: call.servant.id, wave, tasks: tasks.length }
+  const began = request.runtime.now()
+
+  request.trail.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
+  const deliveries = tasks.map(({ to, message }, index) => deliveryFrom(call, index, "plan", to, defuse(message)))
+  const bundle = bundleAnswers(language, yield* fanoutAndWait(request, deliveries))
+  request.trail.emit(call.step, {
+    event: "plan bundle",
+    ...about,
+    chars: bundle.length,
+    elapsed_ms: request.runtime.now() - began,
+  })
+  if (defaultVerifier === undefined) return bundle
+
+  const asked = defuse(tasks.map((task) => `- ${taskLine(task)}`).join("\n"))
+  const body = `Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:\n${asked}\n\nAnswers:\n${bundle}`
+  const check = yield* deliverAndWait(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, body))
+  if (check.status !== "answered") return `${bundle}\n\n${line(language, "unverified", check.reason)}`
+  const heading = line(language, "verified", servantOf(request, defaultVerifier).name)
+  return `${bundle}\n\n${heading}\n${defuse(outcomeText(language, check))}`
+})

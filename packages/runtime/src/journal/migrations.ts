@@ -1,0 +1,54 @@
+/** A database's version is the number of these that it has had. One that has been released never changes. */
+export const migrations: ReadonlyArray<string> = [
+  `
+  CREATE TABLE workspaces (digest TEXT PRIMARY KEY, files TEXT NOT NULL);
+
+  -- n is the order in which processes get their turn at a conversation.
+  -- A request that names no conversation starts one with its own id.
+  CREATE TABLE requests (
+    n INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    conversation TEXT NOT NULL,
+    created BIGINT NOT NULL,
+    origin TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    workspace TEXT NOT NULL,
+    idempotency_key TEXT,
+    result TEXT,
+    submission TEXT NOT NULL
+  );
+  CREATE INDEX requests_unfinished ON requests (conversation) WHERE result IS NULL;
+  CREATE INDEX requests_named ON requests (conversation) WHERE conversation <> id;
+  CREATE UNIQUE INDEX requests_keyed ON requests (idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+  -- Left for the process that runs the request.
+  CREATE TABLE cancellations (request TEXT PRIMARY KEY);
+
+  -- Events hold no text; steps hold what models and tools said. One seq runs through both.
+  CREATE TABLE events (
+    request TEXT NOT NULL, seq INTEGER NOT NULL, name TEXT NOT NULL, record TEXT NOT NULL,
+    PRIMARY KEY (request, seq)
+  ) WITHOUT ROWID;
+  CREATE TABLE steps (
+    request TEXT NOT NULL, seq INTEGER NOT NULL, step TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL,
+    PRIMARY KEY (request, seq)
+  ) WITHOUT ROWID;
+
+  -- start counts the estimated tokens of the servant's earlier exchanges.
+  CREATE TABLE exchanges (
+    conversation TEXT NOT NULL, agent TEXT NOT NULL, start BIGINT NOT NULL, tokens INTEGER NOT NULL,
+    request TEXT NOT NULL, seq INTEGER NOT NULL, sender TEXT NOT NULL, message TEXT NOT NULL, reply TEXT NOT NULL,
+    PRIMARY KEY (conversation, agent, start)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE blackboard (
+    conversation TEXT NOT NULL, name TEXT NOT NULL, agent TEXT NOT NULL, content TEXT NOT NULL,
+    PRIMARY KEY (conversation, name)
+  );
+
+  CREATE TABLE daily_spend (
+    day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (day, owner)
+  );
+  `,
+]

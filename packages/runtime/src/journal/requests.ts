@@ -1,0 +1,129 @@
+// The journal's record of requests: what was asked, who runs it, and how it ended.
+import { hash } from "node:crypto"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import type { WorkspaceFiles } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import type { JournalError, Param } from "./database.ts"
+import type { Journal, Writer } from "./journal.ts"
+
+/** A daemon resumes its own kind by itself. The others wait for `village resume`. */
+export type Origin = "daemon" | "direct"
+
+export interface StoredRequest {
+  readonly id: string
+  readonly conversation: string
+  readonly created: number
+  readonly origin: Origin
+  readonly owner: string
+  /** The digest of the workspace as the request first saw it. */
+  readonly workspace: string
+  readonly submission: Submission & { readonly to: string }
+  readonly result?: RequestResult | undefined
+}
+
+type Row = Omit<StoredRequest, "submission" | "result"> & { submission: string; result: string | null }
+
+/** `where` is SQL, and may end with an order and a limit. */
+export const findRequests = (
+  journal: Journal,
+  where: string,
+  params: ReadonlyArray<Param> = [],
+): Effect.Effect<ReadonlyArray<StoredRequest>, JournalError> =>
+  journal
+    .query<Row>(
+      `SELECT id, conversation, created, origin, owner, workspace, submission, result FROM requests WHERE ${where}`,
+      params,
+    )
+    .pipe(
+      Effect.map((rows) =>
+        rows.map((row) => ({
+          ...row,
+          submission: JSON.parse(row.submission) as StoredRequest["submission"],
+          result: row.result === null ? undefined : (JSON.parse(row.result) as RequestResult),
+        })),
+      ),
+    )
+
+export const findRequest = (journal: Journal, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
+  Effect.map(findRequests(journal, "id = ?", [id]), ([found]) => found)
+
+const INSERT = `INSERT INTO requests (id, conversation, created, origin, owner, workspace, idempotency_key, submission)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+
+function columnsOf({ id, conversation, created, origin, owner, workspace, submission }: StoredRequest): Array<Param> {
+  return [
+    id,
+    conversation,
+    created,
+    origin,
+    owner,
+    workspace,
+    submission.idempotencyKey ?? null,
+    JSON.stringify(submission),
+  ]
+}
+
+export function writeRequest(writer: Writer, request: StoredRequest): void {
+  writer.write(INSERT, columnsOf(request))
+}
+
+/** Stores a request unless another has its idempotency key, and gives the id of whichever has it now. */
+export const storeKeyed = (
+  journal: Journal,
+  request: StoredRequest,
+  key: string,
+): Effect.Effect<string, JournalError> =>
+  journal.query(`${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request)).pipe(
+    Effect.andThen(journal.query<{ id: string }>("SELECT id FROM requests WHERE idempotency_key = ?", [key])),
+    Effect.map(([first]) => first?.id ?? request.id),
+  )
+
+/** Only a request's owner ends it, and only once. */
+export function writeResult(writer: Writer, owner: string, result: RequestResult): void {
+  const sql = "UPDATE requests SET result = ? WHERE id = ? AND owner = ? AND result IS NULL"
+  writer.write(sql, [JSON.stringify(result), result.request, owner])
+}
+
+/**
+ * Takes a conversation's unfinished requests from their owner, unless another process got there first. They go to the
+ * back of the line, behind any live process that has come to the conversation since.
+ */
+export const takeOver = (
+  journal: Journal,
+  conversation: string,
+  owner: string,
+): Effect.Effect<ReadonlyArray<string>, JournalError> =>
+  journal
+    .query<{ id: string }>(
+      `UPDATE requests SET owner = ?, n = n + 1 + (SELECT max(n) FROM requests)
+         - (SELECT min(n) FROM requests WHERE conversation = ? AND result IS NULL)
+       WHERE conversation = ? AND owner = ? AND result IS NULL RETURNING id`,
+      [journal.owner, conversation, conversation, owner],
+    )
+    .pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
+
+/** The other processes that have unfinished requests ahead of this one in its conversation. */
+export const ownersAhead = (
+  journal: Journal,
+  { id, conversation }: StoredRequest,
+): Effect.Effect<ReadonlyArray<string>, JournalError> =>
+  journal
+    .query<{ owner: string }>(
+      `SELECT DISTINCT owner FROM requests
+       WHERE conversation = ? AND result IS NULL AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?)`,
+      [conversation, journal.owner, id],
+    )
+    .pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
+
+/** Stores a workspace's files, unless the same ones are there already, and gives their digest. */
+export function storeWorkspace(journal: Journal, files: WorkspaceFiles): Effect.Effect<string, JournalError> {
+  const json = JSON.stringify(files)
+  const digest = hash("sha256", json).slice(0, 32)
+  return Effect.as(journal.query("INSERT INTO workspaces VALUES (?, ?) ON CONFLICT DO NOTHING", [digest, json]), digest)
+}
+
+export const readWorkspace = (journal: Journal, digest: string): Effect.Effect<WorkspaceFiles, JournalError> =>
+  journal
+    .query<{ files: string }>("SELECT files FROM workspaces WHERE digest = ?", [digest])
+    .pipe(Effect.map(([row]) => JSON.parse(row?.files ?? "{}") as WorkspaceFiles))

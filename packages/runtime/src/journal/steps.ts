@@ -1,0 +1,77 @@
+// What the journal keeps of a request's progress, and the reading of it.
+//
+// A step's id is its path from the request down, so it is the same on every run whatever finishes first:
+//   0          the first turn, or the judge that the request was sent to
+//   0.2        that turn's second round
+//   0.2.1      that round's second tool call (calls and targets count from 0)
+//   0.2.1.3    the turn of that call's fourth target
+import type { ChatReply } from "@village/core/chat/chat-model"
+import type { Decision } from "@village/core/decision/decision-model"
+import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
+import type { EventRecord } from "@village/core/events/event"
+import type { Route } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "./database.ts"
+import type { Journal } from "./journal.ts"
+
+export interface ToolResult {
+  readonly ok: boolean
+  readonly text: string
+}
+
+/** By kind. A step has at most one value of each. */
+export interface StepValues {
+  /** A delivery, and its place among all of its conversation's. */
+  admitted: { readonly delivery: Delivery; readonly place: number }
+  end: DeliveryEnd
+  reply: ChatReply
+  decision: Decision
+  route: Route
+  approved: boolean
+  /** A side effect is about to begin. */
+  started: true
+  result: ToolResult
+}
+
+export type StepKind = keyof StepValues
+
+export type StoredStep = {
+  [Kind in StepKind]: {
+    readonly seq: number
+    readonly step: string
+    readonly kind: Kind
+    readonly value: StepValues[Kind]
+  }
+}[StepKind]
+
+/** All that is stored of one request's run so far, each in the order in which it happened. */
+export interface Past {
+  readonly events: ReadonlyArray<EventRecord>
+  readonly steps: ReadonlyArray<StoredStep>
+}
+
+export const isUnder = (step: string, ancestor: string): boolean => step.startsWith(`${ancestor}.`)
+
+export const readEvents = (
+  journal: Journal,
+  request: string,
+  { after = 0, limit = Number.MAX_SAFE_INTEGER } = {},
+): Effect.Effect<ReadonlyArray<EventRecord>, JournalError> =>
+  journal
+    .query<{ record: string }>("SELECT record FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
+      request,
+      after,
+      limit,
+    ])
+    .pipe(Effect.map((rows) => rows.map(({ record }) => JSON.parse(record) as EventRecord)))
+
+export const readSteps = (journal: Journal, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
+  journal
+    .query<{ seq: number; step: string; kind: StepKind; value: string }>(
+      "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
+      [request],
+    )
+    .pipe(Effect.map((rows) => rows.map((row) => ({ ...row, value: JSON.parse(row.value) }) as StoredStep)))
+
+export const readPast = (journal: Journal, request: string): Effect.Effect<Past, JournalError> =>
+  Effect.all({ events: readEvents(journal, request), steps: readSteps(journal, request) })

@@ -1,0 +1,110 @@
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import { Tally } from "@village/core/requests/tally"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "./database.ts"
+import type { Writer } from "./journal.ts"
+import type { Past, StepKind, StepValues } from "./steps.ts"
+
+/**
+ * One request's way through the journal. Resuming is running again: `recall` then answers for the steps that had
+ * finished, and what had been stored or announced is not stored or announced twice.
+ */
+export class Trail {
+  readonly tally = new Tally()
+  readonly writer: Writer
+  seq = 0
+  readonly #request: string
+  readonly #now: () => number
+  readonly #publish: (record: EventRecord) => void
+  /** Only what a former run left: a running request keeps no copy of its own steps. */
+  readonly #past: Map<string, unknown> | undefined
+  #suspended = false
+
+  constructor(request: string, writer: Writer, now: () => number, publish: (record: EventRecord) => void, past?: Past) {
+    this.writer = writer
+    this.#request = request
+    this.#now = now
+    this.#publish = publish
+    if (!past) return
+    this.#past = new Map()
+    for (const record of past.events) {
+      this.#past.set(`${record.step} event ${record.event}`, true)
+      this.tally.add(record)
+    }
+    for (const { step, kind, value } of past.steps) {
+      this.#past.set(`${step} ${kind}`, value)
+      if (kind === "route") this.tally.routes.push(value)
+    }
+    this.seq = Math.max(past.events.at(-1)?.seq ?? 0, past.steps.at(-1)?.seq ?? 0)
+  }
+
+  recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
+    return this.#past?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
+  }
+
+  store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
+    if (this.recall(step, kind) !== undefined) return
+    this.writer.write("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", [
+      this.#request,
+      ++this.seq,
+      step,
+      kind,
+      JSON.stringify(value),
+    ])
+  }
+
+  /** Runs `work` and stores what it gives, unless a former run did. All that came before is in the journal first. */
+  once<Kind extends StepKind, E>(
+    step: string,
+    kind: Kind,
+    work: Effect.Effect<StepValues[Kind], E>,
+  ): Effect.Effect<StepValues[Kind], E | JournalError> {
+    const known = this.recall(step, kind)
+    if (known !== undefined) return Effect.succeed(known)
+    return Effect.map(Effect.andThen(this.writer.flush, work), (value) => {
+      this.store(step, kind, value)
+      return value
+    })
+  }
+
+  /** Runs a side effect at most once, crash or no crash. If a former run began it, `unknown` runs in its place. */
+  sideEffect<A, E>(
+    step: string,
+    work: Effect.Effect<A, E>,
+    unknown: Effect.Effect<A, E>,
+  ): Effect.Effect<A, E | JournalError> {
+    return Effect.suspend(() => {
+      if (this.recall(step, "started")) return unknown
+      this.store(step, "started", true)
+      this.writer.sync()
+      return Effect.andThen(this.writer.flush, work)
+    })
+  }
+
+  /** An event that happens once at its step. */
+  emit(step: string, event: VillageEvent): void {
+    if (!this.#suspended && !this.#past?.has(`${step} event ${event.event}`)) this.append(step, event)
+  }
+
+  /** An event that is new each time, such as an attempt that was paid for. */
+  append(step: string, event: VillageEvent): void {
+    const record: EventRecord = { time: this.#now(), ...event, request: this.#request, step, seq: ++this.seq }
+    this.writer.write("INSERT INTO events VALUES (?, ?, ?, ?)", [
+      this.#request,
+      this.seq,
+      event.event,
+      JSON.stringify(record),
+    ])
+    this.tally.add(event)
+    this.#publish(record)
+  }
+
+  /** A shutdown interrupts the request too, but nothing that it cuts short has ended. */
+  suspend(): void {
+    this.#suspended = true
+  }
+
+  get suspended(): boolean {
+    return this.#suspended
+  }
+}

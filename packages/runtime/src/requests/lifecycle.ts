@@ -1,0 +1,139 @@
+// One request, from its first delivery to its stored result.
+import { makePurse } from "@village/core/budget/purse"
+import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
+import { defuse } from "@village/core/delivery/envelope"
+import { judgeStatus } from "@village/core/judges/status"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Tally } from "@village/core/requests/tally"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type { Conversation } from "../conversations/conversation.ts"
+import { deliverAndWait, withdraw } from "../delivery/deliver.ts"
+import type { JournalError } from "../journal/database.ts"
+import { ownersAhead, type StoredRequest, writeResult } from "../journal/requests.ts"
+import type { Past } from "../journal/steps.ts"
+import { Trail } from "../journal/trail.ts"
+import { callJudge } from "../judges/call-judge.ts"
+import type { Attendant } from "./attendant.ts"
+import type { RunningRequest, Runtime } from "./running.ts"
+
+/** How often a process looks for what another has done. */
+export const POLL_MS = 100
+
+export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request was cancelled" }
+
+export interface Start {
+  readonly stored: StoredRequest
+  readonly workspace: Workspace
+  readonly attendant: Attendant
+  /** What a former run had done. */
+  readonly past?: Past
+}
+
+export function prepareRequest(runtime: Runtime, conversation: Conversation, start: Start): RunningRequest {
+  const { stored, workspace, attendant, past } = start
+  const { id, submission } = stored
+  const { tokenBudget, dailyTokenBudget } = workspace.world
+  const { onEvent } = attendant
+  const publish: Runtime["publish"] = onEvent ? (record) => (runtime.publish(record), onEvent(record)) : runtime.publish
+  const trail = new Trail(id, runtime.journal.writer(), runtime.now, publish, past)
+
+  const { spend, cost } = trail.tally.usage
+  const own = [
+    makePurse("tokens", submission.budget ?? tokenBudget, submission.budget ? "--budget" : "tokenBudget", spend),
+  ]
+  if (submission.maxCost !== undefined) own.push(makePurse("dollars", submission.maxCost, "--max-cost", cost))
+  if (attendant.purse) own.push(attendant.purse)
+  const purses = () => (dailyTokenBudget ? [...own, runtime.dailyPurse(dailyTokenBudget, runtime.now())] : own)
+
+  return { id, submission, runtime, workspace, conversation, attendant, trail, purses, tickets: new Map(), writes: 0 }
+}
+
+/** A conversation runs in one process at a time, and they take turns in the order of their requests. */
+const awaitConversation = Effect.fnUntraced(function* ({ journal }: Runtime, stored: StoredRequest) {
+  const isHeld = Effect.flatMap(ownersAhead(journal, stored), (owners) => Effect.filter(owners, journal.isAlive))
+  while ((yield* isHeld).length > 0) yield* Effect.sleep(POLL_MS)
+})
+
+function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalError> {
+  const { workspace, submission } = request
+  const { to, message } = submission
+  const first = { step: "0", from: undefined, hop: 0 }
+  const judge = workspace.judges.get(to)
+  if (!judge) return deliverAndWait(request, { ...first, to, body: defuse(message), via: "ask", answers: "user" })
+  const status = judgeStatus(workspace, judge)
+  return status.status === "active"
+    ? callJudge(request, { ...first, judge, file: status.file, message })
+    : Effect.succeed({ status: "undecided", reason: `the judge \`${to}\` is no longer active (${status.status})` })
+}
+
+/** The request's whole tree. Interrupting it stops all of it. */
+export function work(request: RunningRequest, stored: StoredRequest): Effect.Effect<Outcome, JournalError> {
+  const { runtime, conversation, submission } = request
+  const delivered = Effect.suspend(() => firstDelivery(request))
+  const tree = conversation.spoken ? delivered : Effect.andThen(awaitConversation(runtime, stored), delivered)
+  const { timeoutSecs } = submission
+  if (timeoutSecs === undefined) return tree
+  return Effect.timeoutOrElse(tree, {
+    duration: Math.max(0, stored.created + timeoutSecs * 1000 - runtime.now()),
+    orElse: (): Effect.Effect<Outcome> =>
+      Effect.succeed({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
+  })
+}
+
+/** A request with no outcome is still running. */
+export function resultOf(
+  { id, conversation }: Pick<StoredRequest, "id" | "conversation">,
+  { routes, partial, truncated, usage }: Tally,
+  outcome?: Outcome,
+): RequestResult {
+  const head = { request: id, conversation, status: outcome?.status ?? "running" } as const
+  const tail = { routes, partial, truncated, usage }
+  if (outcome?.status !== "answered") return { ...head, answer: "", ...(outcome && { error: outcome.reason }), ...tail }
+  const { text, from, output, outputs } = outcome
+  return { ...head, answer: text, from, ...(output !== undefined && { output }), ...(outputs && { outputs }), ...tail }
+}
+
+const failure = (error: unknown): Unanswered => ({
+  status: "failed",
+  reason: error instanceof Error ? error.message : String(error),
+})
+
+/** Ends the request in the journal. The result is given only once it is stored, or else says why it could not be. */
+export function conclude(
+  { journal, now }: Runtime,
+  stored: StoredRequest,
+  trail: Trail,
+  outcome: Outcome,
+): Effect.Effect<RequestResult> {
+  const result = resultOf(stored, trail.tally, outcome)
+  trail.emit("0", { event: "request end", status: outcome.status, elapsed_ms: now() - stored.created })
+  writeResult(trail.writer, stored.owner, result)
+  return Effect.catch(Effect.as(trail.writer.flush, result), (error) => {
+    // The disk may have room for this much, and then the request is not resumed after its caller was told that it failed.
+    const failed = resultOf(stored, trail.tally, failure(error))
+    const writer = journal.writer()
+    writeResult(writer, stored.owner, failed)
+    return Effect.as(Effect.ignore(writer.flush), failed)
+  })
+}
+
+/** What comes after `work`, however that ended. A shutdown stores no outcome. */
+export function finish(
+  request: RunningRequest,
+  stored: StoredRequest,
+  exit: Exit.Exit<Outcome, JournalError>,
+): Effect.Effect<RequestResult> {
+  const { runtime, trail, tickets } = request
+  for (const step of tickets.keys()) withdraw(request, step)
+  if (Exit.isSuccess(exit)) return conclude(runtime, stored, trail, exit.value)
+  if (trail.suspended) return Effect.succeed(resultOf(stored, trail.tally))
+  return conclude(
+    runtime,
+    stored,
+    trail,
+    Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : failure(Cause.squash(exit.cause)),
+  )
+}

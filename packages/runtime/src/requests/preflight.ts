@@ -1,0 +1,116 @@
+// What is checked before a request is accepted, so that a mistake costs nothing and changes nothing.
+import * as fs from "node:fs"
+import { chatTariff, decisionTariff } from "@village/core/budget/price"
+import { judgePath } from "@village/core/judges/judge"
+import { judgeProblems, judgeStatus, targetsOf } from "@village/core/judges/status"
+import { limits } from "@village/core/limits"
+import { didYouMean } from "@village/core/problems/nearest"
+import { Invalid, invalid, type Problem } from "@village/core/problems/problem"
+import type { Submission } from "@village/core/requests/submission"
+import { WORLD_PATH } from "@village/core/world/layout"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { modelsOf } from "../models/endpoints.ts"
+import { validatorOf } from "../tools/json-schema.ts"
+
+/** What is wrong with the servants and judges that a request could come to. */
+interface Reach {
+  readonly problems: ReadonlyArray<Problem>
+  readonly unpriced: ReadonlyArray<Problem>
+}
+
+const reaches = new WeakMap<Workspace, Map<string, Reach>>()
+
+function whyInactive(workspace: Workspace, id: string): ReadonlyArray<Problem> {
+  const judge = workspace.judges.get(id)
+  if (!judge) return []
+  const { status } = judgeStatus(workspace, judge)
+  const head = `the judge \`${id}\` is not active (${status})`
+  switch (status) {
+    case "active":
+      return []
+    case "disabled":
+      return [{ message: head, fix: `Run \`village judge enable ${id}\`.` }]
+    case "no_file":
+      return [{ message: head, fix: `Write ${judgePath(id)}.` }]
+    case "no_decision_model":
+      return [{ message: head }, ...(workspace.whyNoDecisionModel ? [workspace.whyNoDecisionModel] : [])]
+    default:
+      return [{ message: head }, ...judgeProblems(workspace, judge)]
+  }
+}
+
+function survey(workspace: Workspace, start: string): Reach {
+  const { servants, judges, world, decisionModel } = workspace
+  const problems = new Set(whyInactive(workspace, start))
+  const unpriced = new Map<string, string>()
+  const reached = new Set([start])
+  for (const id of reached) {
+    const judge = judges.get(id)
+    const status = judge && judgeStatus(workspace, judge)
+    if (status?.status === "active") {
+      for (const target of targetsOf(status.file)) reached.add(target)
+      if (decisionModel && !decisionTariff(decisionModel).dollars) unpriced.set("the decision model", "`inputPerMtok`")
+    }
+    const servant = servants.get(id)
+    if (!servant) continue
+    for (const next of servant.connectedAgents) reached.add(next)
+    if (world.defaultVerifier && servant.connectedAgents.length >= 2) reached.add(world.defaultVerifier)
+    for (const model of modelsOf(workspace, servant)) {
+      if (Result.isFailure(model)) problems.add(model.failure)
+      else if (!chatTariff(model.success).dollars) {
+        unpriced.set(`the model \`${model.success.id}\``, "`inputPerMtok` and `outputPerMtok`")
+      }
+    }
+  }
+  return {
+    problems: [...problems],
+    unpriced: Array.from(unpriced, ([model, keys]) => ({
+      path: WORLD_PATH,
+      message: `${model} has no price, so a cost limit cannot be kept`,
+      fix: `Give it ${keys}.`,
+    })),
+  }
+}
+
+function reachOf(workspace: Workspace, to: string): Reach {
+  let known = reaches.get(workspace)
+  if (!known) reaches.set(workspace, (known = new Map()))
+  let reach = known.get(to)
+  if (!reach) known.set(to, (reach = survey(workspace, to)))
+  return reach
+}
+
+/** Gives the servant or judge that the request goes to. `priced` says that its cost is limited. */
+export const preflight = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  { message, to = workspace.reception, workDir, schema }: Submission,
+  priced: boolean,
+): Effect.fn.Return<string, Invalid> {
+  const { servants, judges } = workspace
+  if (!/\S/.test(message)) return yield* invalid("the message is empty", "Say what you want done.")
+  if (Buffer.byteLength(message) > limits.messageBytes) {
+    return yield* invalid(
+      `the message is over the limit of ${limits.messageBytes >> 20} MiB`,
+      "Put it in a file that a servant can read.",
+    )
+  }
+  if (servants.size === 0) return yield* invalid("the village has no servant", "Add one with `village agent add`.")
+  if (!servants.has(to) && !judges.has(to)) {
+    const fix =
+      didYouMean(to, [...servants.keys(), ...judges.keys()]) ?? "See `village agent list` and `village judge list`."
+    return yield* invalid(`there is no servant or judge \`${to}\``, fix)
+  }
+  if (workDir !== undefined && !fs.statSync(workDir, { throwIfNoEntry: false })?.isDirectory()) {
+    return yield* invalid(`the work folder ${workDir} does not exist`, "Create it, or name another.")
+  }
+  const validator = schema && (yield* validatorOf(schema))
+  if (validator && Result.isFailure(validator))
+    return yield* invalid(`the schema is not a valid JSON Schema: ${validator.failure}`)
+
+  const { problems, unpriced } = reachOf(workspace, to)
+  if (problems.length > 0) return yield* new Invalid({ problems })
+  if (priced && unpriced.length > 0) return yield* new Invalid({ problems: unpriced })
+  return to
+})

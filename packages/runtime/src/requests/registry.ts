@@ -1,0 +1,77 @@
+// The requests that this process is running, and the conversations that they are in.
+import type { RequestResult } from "@village/core/requests/result"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type * as Scope from "effect/Scope"
+import { Conversation } from "../conversations/conversation.ts"
+import type { StoredRequest } from "../journal/requests.ts"
+import { finish, prepareRequest, type Start, work } from "./lifecycle.ts"
+import type { RunningRequest, Runtime } from "./running.ts"
+
+export interface Live {
+  readonly stored: StoredRequest
+  readonly request: RunningRequest
+  readonly result: Effect.Effect<RequestResult>
+  /** Sets it running. */
+  readonly launch: () => void
+  /** Begins to stop its whole tree. */
+  readonly interrupt: () => void
+}
+
+export interface Registry {
+  readonly live: ReadonlyMap<string, Live>
+  /** Gives a request its conversation and its trail. It must be launched straight after. */
+  readonly enrol: (start: Start) => Live
+}
+
+export const makeRegistry = Effect.fnUntraced(function* (
+  runtime: Runtime,
+): Effect.fn.Return<Registry, never, Scope.Scope> {
+  const fork = Effect.runForkWith(yield* Effect.context())
+  const live = new Map<string, Live>()
+  const conversations = new Map<string, Conversation>()
+
+  function enrol(start: Start): Live {
+    const { stored } = start
+    const conversation = conversations.get(stored.conversation) ?? new Conversation(stored.conversation)
+    conversations.set(conversation.id, conversation)
+    conversation.requests++
+    if (start.past || stored.conversation !== stored.id) conversation.spoken = undefined
+
+    const request = prepareRequest(runtime, conversation, start)
+    const done = Deferred.makeUnsafe<RequestResult>()
+    const { signal } = start.attendant
+    let fiber: ReturnType<typeof fork> | undefined
+    const interrupt = (): void => fiber?.interruptUnsafe()
+    const close = (result: RequestResult): void => {
+      signal?.removeEventListener("abort", interrupt)
+      live.delete(stored.id)
+      if (--conversation.requests === 0) conversations.delete(conversation.id)
+      Deferred.doneUnsafe(done, Exit.succeed(result))
+    }
+    const enrolled: Live = {
+      stored,
+      request,
+      result: Deferred.await(done),
+      launch() {
+        fiber = fork(Effect.onExit(work(request, stored), (exit) => Effect.map(finish(request, stored, exit), close)))
+        if (signal?.aborted) interrupt()
+        else signal?.addEventListener("abort", interrupt)
+      },
+      interrupt,
+    }
+    live.set(stored.id, enrolled)
+    return enrolled
+  }
+
+  // A daemon's requests are left to be resumed. The others have a caller who is leaving, and are cancelled.
+  yield* Effect.addFinalizer(() => {
+    const left = [...live.values()]
+    for (const { stored, request } of left) if (stored.origin === "daemon") request.trail.suspend()
+    for (const { interrupt } of left) interrupt()
+    return Effect.forEach(left, ({ result }) => result, { discard: true })
+  })
+
+  return { live, enrol }
+})

@@ -1,0 +1,64 @@
+// Requests that this process is not running, which it knows only through the journal.
+import type { Unanswered } from "@village/core/delivery/delivery"
+import type { RequestResult } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import type { Journal } from "../journal/journal.ts"
+import { findRequest, type StoredRequest } from "../journal/requests.ts"
+import { readPast } from "../journal/steps.ts"
+import { Trail } from "../journal/trail.ts"
+import { CANCELLED, conclude, POLL_MS, resultOf } from "./lifecycle.ts"
+import type { Runtime } from "./running.ts"
+
+const trailOf = ({ journal, now, publish }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
+  Effect.map(readPast(journal, id), (past) => new Trail(id, journal.writer(), now, publish, past))
+
+export const storedStatus = Effect.fnUntraced(function* (
+  runtime: Runtime,
+  id: string,
+): Effect.fn.Return<RequestResult | undefined, JournalError> {
+  const stored = yield* findRequest(runtime.journal, id)
+  return stored && (stored.result ?? resultOf(stored, (yield* trailOf(runtime, id)).tally))
+})
+
+/** Ends a request that nobody is running. */
+export const endFromOutside = (
+  runtime: Runtime,
+  stored: StoredRequest,
+  outcome: Unanswered,
+): Effect.Effect<RequestResult, JournalError> =>
+  Effect.flatMap(trailOf(runtime, stored.id), (trail) => conclude(runtime, stored, trail, outcome))
+
+/** Waits for a request's result. `orphaned` says what to make of one whose process has died. */
+export const awaitStored = Effect.fnUntraced(function* (
+  { journal }: Runtime,
+  id: string,
+  orphaned: (stored: StoredRequest) => Effect.Effect<RequestResult | undefined, JournalError>,
+): Effect.fn.Return<RequestResult | undefined, JournalError> {
+  for (;;) {
+    const stored = yield* findRequest(journal, id)
+    if (!stored || stored.result) return stored?.result
+    if (!(yield* journal.isAlive(stored.owner))) return yield* orphaned(stored)
+    yield* Effect.sleep(POLL_MS)
+  }
+})
+
+export const isCancelled = (journal: Journal, id: string): Effect.Effect<boolean, JournalError> =>
+  Effect.map(journal.query("SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
+
+/** Leaves word for the request's process, and ends the request itself if that process is dead. */
+export const cancelStored = Effect.fnUntraced(function* (
+  runtime: Runtime,
+  id: string,
+): Effect.fn.Return<RequestResult | undefined, JournalError> {
+  const { journal } = runtime
+  yield* journal.query("INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])
+  const result = yield* awaitStored(runtime, id, (stored) => endFromOutside(runtime, stored, CANCELLED))
+  yield* journal.query("DELETE FROM cancellations WHERE request = ?", [id])
+  return result
+})
+
+export const pendingCancellations = (journal: Journal): Effect.Effect<ReadonlyArray<string>, JournalError> =>
+  Effect.map(journal.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
+    rows.map(({ request }) => request),
+  )

@@ -1,0 +1,94 @@
+// Resuming is running again, with the stored steps answered from the journal and the inboxes as they were.
+import type { Invalid } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { JournalError } from "../journal/database.ts"
+import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver } from "../journal/requests.ts"
+import { isUnder, type Past, readPast, type StepValues } from "../journal/steps.ts"
+import type { Attendant } from "./attendant.ts"
+import { CANCELLED, type Start } from "./lifecycle.ts"
+import type { Live, Registry } from "./registry.ts"
+import { endFromOutside, isCancelled } from "./remote.ts"
+import type { Runtime } from "./running.ts"
+
+/** The deliveries that were queued or being served: those that had not ended, and nor had any that they served. */
+function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
+  const ends = new Map(steps.flatMap(({ step, kind, value }) => (kind === "end" ? [[step, value] as const] : [])))
+  const isAbandoned = (step: string): boolean =>
+    ends.entries().some(([ended, end]) => end.status !== "transferred" && isUnder(step, ended))
+  return steps.flatMap(({ step, kind, value }) =>
+    kind === "admitted" && !ends.has(step) && !isAbandoned(step) ? [value] : [],
+  )
+}
+
+/** Starts one conversation's requests together, once each open delivery is back in its place. */
+function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
+  const resumed = starts.map((start) => ({ live: registry.enrol(start), open: openDeliveries(start.past) }))
+  const places = resumed.flatMap(({ live, open }) => open.map((admitted) => ({ ...admitted, request: live.request })))
+  for (const { request, delivery, place } of places.sort((a, b) => a.place - b.place)) {
+    request.tickets.set(delivery.step, request.conversation.enter(delivery))
+    request.conversation.place = Math.max(request.conversation.place, place)
+  }
+  return resumed.map(({ live }) => (live.launch(), live))
+}
+
+/** Runs again the unfinished requests of one conversation, which this process now owns. */
+export const resumeConversation = Effect.fnUntraced(function* (
+  runtime: Runtime,
+  registry: Registry,
+  requests: ReadonlyArray<StoredRequest>,
+  attendant: Attendant,
+  workspaces = new Map<string, Result.Result<Workspace, Invalid>>(),
+): Effect.fn.Return<ReadonlyArray<Live>, JournalError> {
+  const { journal, source } = runtime
+  const starts: Array<Required<Start>> = []
+  for (const stored of requests) {
+    const workspace: Result.Result<Workspace, Invalid> =
+      workspaces.get(stored.workspace) ?? source.restore(yield* readWorkspace(journal, stored.workspace))
+    workspaces.set(stored.workspace, workspace)
+    if (yield* isCancelled(journal, stored.id)) yield* endFromOutside(runtime, stored, CANCELLED)
+    else if (Result.isFailure(workspace))
+      yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
+    else starts.push({ stored, workspace: workspace.success, attendant, past: yield* readPast(journal, stored.id) })
+  }
+  return relaunch(registry, starts)
+})
+
+/** Takes up what dead processes left, and gives the requests' ids. A live process's requests are never touched. */
+export const resumeOrphans = Effect.fnUntraced(function* (
+  runtime: Runtime,
+  registry: Registry,
+  origin: Origin,
+  attendant: Attendant,
+): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
+  const { journal } = runtime
+  const unfinished = yield* journal.query<{ conversation: string; owner: string }>(
+    `SELECT DISTINCT conversation, owner FROM requests WHERE result IS NULL AND owner <> ?
+     ${origin === "daemon" ? "AND origin = 'daemon'" : ""}`,
+    [journal.owner],
+  )
+  const dead = new Set(
+    yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), (owner) =>
+      Effect.map(journal.isAlive(owner), (alive) => !alive),
+    ),
+  )
+  const workspaces = new Map<string, Result.Result<Workspace, Invalid>>()
+  const resumed: Array<string> = []
+  for (const [conversation, left] of Map.groupBy(
+    unfinished.filter(({ owner }) => dead.has(owner)),
+    (row) => row.conversation,
+  )) {
+    const taken = new Set((yield* Effect.forEach(left, ({ owner }) => takeOver(journal, conversation, owner))).flat())
+    const requests = yield* findRequests(journal, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
+    yield* resumeConversation(
+      runtime,
+      registry,
+      requests.filter(({ id }) => taken.has(id)),
+      attendant,
+      workspaces,
+    )
+    resumed.push(...taken)
+  }
+  return resumed
+})

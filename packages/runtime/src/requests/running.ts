@@ -1,0 +1,42 @@
+import type { Purse } from "@village/core/budget/purse"
+import type { DeliveryEnd } from "@village/core/delivery/delivery"
+import type { EventRecord } from "@village/core/events/event"
+import type { Workspace } from "@village/core/world/workspace"
+import type * as Effect from "effect/Effect"
+import type { Conversation, Ticket } from "../conversations/conversation.ts"
+import type { JournalError } from "../journal/database.ts"
+import type { Journal } from "../journal/journal.ts"
+import type { StoredRequest } from "../journal/requests.ts"
+import type { Trail } from "../journal/trail.ts"
+import type { Models } from "../models/models.ts"
+import type { Turn } from "../turns/turn.ts"
+import type { WorkspaceSource } from "../workspace/source.ts"
+import type { Attendant } from "./attendant.ts"
+
+/** What all of a village's requests share. The composition root makes it. */
+export interface Runtime {
+  readonly source: WorkspaceSource
+  readonly journal: Journal
+  readonly models: Models
+  readonly now: () => number
+  /** To the log, and to live subscribers. */
+  readonly publish: (record: EventRecord) => void
+  readonly dailyPurse: (dailyTokenBudget: number, now: number) => Purse
+  /** Turns deliver, and deliveries start turns. This is where the circle closes, so that the imports need not. */
+  readonly takeTurn: (turn: Turn) => Effect.Effect<DeliveryEnd, JournalError>
+}
+
+/** One request while it runs. Everything in its tree has this same one. */
+export interface RunningRequest extends Pick<StoredRequest, "id" | "submission"> {
+  readonly runtime: Runtime
+  readonly workspace: Workspace
+  readonly conversation: Conversation
+  readonly attendant: Attendant
+  readonly trail: Trail
+  /** The limits that an attempt which starts now must keep within. */
+  readonly purses: () => ReadonlyArray<Purse>
+  /** By step: the places in inboxes that its deliveries hold. */
+  readonly tickets: Map<string, Ticket>
+  /** How many writes its tools have made. */
+  writes: number
+}

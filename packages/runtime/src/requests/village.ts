@@ -1,0 +1,45 @@
+import type { EventRecord } from "@village/core/events/event"
+import type { Invalid } from "@village/core/problems/problem"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import type { Journal } from "../journal/journal.ts"
+import type { Models } from "../models/models.ts"
+import type { WorkspaceSource } from "../workspace/source.ts"
+import type { Attendant } from "./attendant.ts"
+
+/** A request that is stored, and runs whether or not anyone waits for it. */
+export interface Accepted {
+  readonly request: string
+  /** Still says `running` if the village was closed first. */
+  readonly result: Effect.Effect<RequestResult, JournalError>
+}
+
+/** A running village. Every interface is a thin front on this. */
+export class Village extends Context.Service<
+  Village,
+  {
+    /** The one way in. Once it returns, the request would survive a power cut. */
+    readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Invalid | JournalError>
+    /** Submits and waits. Interrupting it cancels the request. */
+    readonly run: (
+      submission: Submission,
+      attendant?: Attendant,
+    ) => Effect.Effect<RequestResult, Invalid | JournalError>
+    /** A request as it stands, whichever process runs it. */
+    readonly status: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
+    /** Returns once the request has ended and that is stored. One that had already ended keeps its result. */
+    readonly cancel: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
+    /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all. */
+    readonly resume: (attendant?: Attendant) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
+    /** Every event of this process, until the function returned is called. */
+    readonly subscribe: (listener: (record: EventRecord) => void) => () => void
+    /** How many requests this process is running. */
+    readonly running: () => number
+    readonly source: WorkspaceSource
+    readonly journal: Journal
+    readonly models: Models
+  }
+>()("village/Village") {}

@@ -1,0 +1,39 @@
+// The tools that `enabledTools` governs, and who can have each.
+import * as Effect from "effect/Effect"
+import * as RegExps from "effect/RegExp"
+import type { Turn, TurnCall } from "../turns/turn.ts"
+import { blackboardTool, roomLogTool } from "./conversation/conversation-tools.ts"
+import { fileTools } from "./files/file-tools.ts"
+import { locking } from "./folder-lock.ts"
+import type { Tool } from "./tool.ts"
+
+interface Offer {
+  readonly tool: Tool<TurnCall>
+  /** A servant with no `enabledTools` gets it. */
+  readonly byDefault: boolean
+}
+
+function builtIn({ servant, workDir }: Turn): Array<Offer> {
+  const offer = (when: boolean, byDefault: boolean, ...tools: Array<Tool<TurnCall>>): Array<Offer> =>
+    when ? tools.map((tool) => ({ tool, byDefault })) : []
+  return [
+    ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
+    ...offer(servant.hearsRoomLog, true, roomLogTool),
+    ...offer(servant.usesBlackboard, true, blackboardTool),
+  ]
+}
+
+/** In a pattern, `*` is any run of characters and `?` is any one. */
+export const matchesTool = (pattern: string, name: string): boolean =>
+  new RegExp(`^${RegExps.escape(pattern).replaceAll("\\*", ".*").replaceAll("\\?", ".")}$`).test(name)
+
+/** The built-in tools that this servant gets, and those of the person's own that it names. */
+export function enabledTools(turn: Turn, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {
+  const patterns = turn.servant.enabledTools
+  const offers = [...builtIn(turn), ...ownTools.map((tool) => ({ tool, byDefault: false }))]
+  return Effect.succeed(
+    offers
+      .filter(({ tool, byDefault }) => patterns?.some((pattern) => matchesTool(pattern, tool.name)) ?? byDefault)
+      .map(({ tool }) => tool),
+  )
+}

@@ -1,0 +1,72 @@
+// What a servant is given for a turn: its system prompt and its tools.
+import { estimateTokens } from "@village/core/budget/price"
+import type { ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import { colleaguesOf, systemPrompt } from "@village/core/chat/system-prompt"
+import { judgeStatus } from "@village/core/judges/status"
+import type { Servant, Workspace } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import { askTool, transferTool } from "../delivery/handoff-tools.ts"
+import { planTool } from "../delivery/plan-tool.ts"
+import { judgeTool } from "../judges/judge-tool.ts"
+import { enabledTools } from "../tools/built-in.ts"
+import type { Tool } from "../tools/tool.ts"
+import type { Turn, TurnCall } from "./turn.ts"
+
+export interface Kit {
+  readonly system: ChatMessage
+  readonly tools: ReadonlyMap<string, Tool<TurnCall>>
+  readonly specs: ReadonlyArray<ToolSpec>
+  /** Of the prompt and the tools, estimated. */
+  readonly tokens: number
+  /** The tool that the turn must begin with. A judge that is not active has none to insist on. */
+  readonly firstTool: string | undefined
+}
+
+/** `connectedAgents`, split in two: servants give the handoff tools, and active judges give theirs. */
+function deliveryTools(workspace: Workspace, servant: Servant, mayTransfer: boolean): Array<Tool<TurnCall>> {
+  const colleagues = colleaguesOf(workspace, servant)
+  const judges = [...new Set(servant.connectedAgents)].flatMap((id) => {
+    const judge = workspace.judges.get(id)
+    const status = judge && judgeStatus(workspace, judge)
+    return judge && status?.status === "active" ? [judgeTool(workspace, judge, status.file)] : []
+  })
+  return [
+    ...judges,
+    ...colleagues.map(askTool),
+    ...(colleagues.length >= 2 ? [planTool(colleagues)] : []),
+    ...(mayTransfer ? colleagues.map(transferTool) : []),
+  ]
+}
+
+function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<Tool<TurnCall>>): Kit {
+  const tools = new Map(offered.map((tool) => [tool.name, tool]))
+  const specs = Array.from(tools.values(), ({ name, description, parameters }) => ({ name, description, parameters }))
+  const text = systemPrompt(workspace, servant)
+  const { firstTool } = servant
+  return {
+    system: { role: "system", text },
+    tools,
+    specs,
+    tokens: estimateTokens(text) + estimateTokens(JSON.stringify(specs)) + 8 * (specs.length + 1),
+    firstTool: firstTool !== undefined && tools.has(firstTool) ? firstTool : undefined,
+  }
+}
+
+/** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
+export function kits(ownTools: ReadonlyArray<Tool>): (turn: Turn) => Effect.Effect<Kit> {
+  const made = new WeakMap<Workspace, Map<string, Kit>>()
+  return Effect.fnUntraced(function* (turn) {
+    const { servant, delivery, workDir } = turn
+    const { workspace } = turn.request
+    const mayTransfer = servant.allowHandoff && delivery.answers === "user"
+    const key = `${servant.id} ${mayTransfer} ${workDir !== undefined}`
+    let known = made.get(workspace)
+    if (!known) made.set(workspace, (known = new Map()))
+    let kit = known.get(key)
+    if (!kit) {
+      const tools = [...deliveryTools(workspace, servant, mayTransfer), ...(yield* enabledTools(turn, ownTools))]
+      known.set(key, (kit = makeKit(workspace, servant, tools)))
+    }
+    return kit
+  })
+}

@@ -1,0 +1,91 @@
+// The turn of a servant that is a model: a loop of model calls and tool calls that ends in a reply.
+import type { ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
+import { Transcript } from "@village/core/chat/transcript"
+import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { BudgetExhausted } from "../budget/reservation.ts"
+import type { JournalError } from "../journal/database.ts"
+import { schemaInstruction, checkOutput } from "../requests/output-schema.ts"
+import { callModel } from "./call-model.ts"
+import type { Kit } from "./kit.ts"
+import { Repeats } from "./repeats.ts"
+import { runRound } from "./round.ts"
+import type { Turn } from "./turn.ts"
+
+const CUT_OFF = "Error: your reply was cut off at its length limit, so this call was not run. Send less at a time."
+
+export const modelTurn = Effect.fnUntraced(function* (
+  turn: Turn,
+  kit: Kit,
+): Effect.fn.Return<DeliveryEnd, ChatError | BudgetExhausted | JournalError> {
+  const { request, delivery, servant } = turn
+  const { trail, attendant } = request
+  const schema = delivery.answers === "sender" ? undefined : request.submission.schema
+  const opening = schema ? `${turn.incoming}\n\n${schemaInstruction(schema)}` : turn.incoming
+  const transcript = new Transcript(kit.system, kit.tokens, turn.history, opening)
+  const repeats = new Repeats(request)
+  const failed = (what: string): Unanswered => ({ status: "failed", reason: `${servant.id} ${what}` })
+
+  let owed = kit.firstTool
+  let reminded = false
+  let repairing = false
+
+  for (;;) {
+    const step = `${delivery.step}.${++turn.rounds}`
+    const isLast = repairing || turn.rounds > servant.maxToolIterations
+    // Text that may yet be thrown away is not the user's answer.
+    const toUser = delivery.answers === "user" && !owed && !schema
+    const { onText } = attendant
+    const call = callModel(turn, step, {
+      transcript,
+      tools: kit.specs,
+      toolChoice: isLast ? "none" : owed ? { name: owed } : "auto",
+      onText: onText && ((text) => onText({ agent: servant.id, text, toUser })),
+    })
+    const reply = trail.recall(step, "reply") ?? (yield* call)
+    trail.store(step, "reply", reply)
+    count(turn, reply)
+    const { message, cutOff } = reply
+
+    if (message.calls.length > 0 && !isLast) {
+      const first = owed
+      const objection = ({ name }: ToolCall): string | undefined =>
+        cutOff ? CUT_OFF : first && name !== first ? `Refused: call ${first} first.` : undefined
+      const results = yield* runRound({ turn, tools: kit.tools, repeats, objection }, step, message.calls)
+      if (turn.transfer) return { status: "transferred", next: turn.transfer }
+      if (results.some(({ ran }) => ran)) owed = undefined
+      transcript.add(message)
+      for (const { callId, ok, text } of results) transcript.add({ role: "tool", callId, ok, text })
+      continue
+    }
+
+    const { text } = message
+    if (text.trim() === "")
+      return failed(`still called tools after its ${servant.maxToolIterations} rounds (maxToolIterations)`)
+    const retort = (correction: string): void => {
+      transcript.add({ ...message, calls: [] })
+      transcript.add({ role: "user", text: correction })
+    }
+    if (owed) {
+      if (reminded || isLast) return failed(`would not begin with ${owed}, as its firstTool requires`)
+      reminded = true
+      retort(`You must call ${owed} before you answer. Call it now.`)
+      continue
+    }
+    if (!schema) return { status: "answered", from: servant.id, text, ...(cutOff && { cutOff }) }
+
+    const checked = yield* checkOutput(schema, text)
+    if (Result.isSuccess(checked)) return { status: "answered", from: servant.id, ...checked.success }
+    if (repairing) return failed(`gave an answer that does not meet the schema: ${checked.failure}`)
+    repairing = true
+    retort(`That does not meet the schema: ${checked.failure}. Reply with the corrected JSON and nothing else.`)
+  }
+})
+
+function count({ tokens }: Turn, { usage }: ChatReply): void {
+  if (!usage) return
+  tokens.prompt += usage.inputTokens
+  tokens.cached += usage.cachedTokens
+  tokens.total += usage.inputTokens + usage.outputTokens
+}

@@ -1,0 +1,34 @@
+import type { ToolCall } from "@village/core/chat/chat-model"
+
+interface Seen {
+  readonly result: string
+  readonly times: number
+  /** The request's count of writes just after the call, so that a call's own write does not excuse repeating it. */
+  readonly writes: number
+}
+
+const keyOf = (call: ToolCall): string => `${call.name} ${call.arguments}`
+
+/** Stops a turn from making one call over and over while nothing changes. */
+export class Repeats {
+  readonly refusal =
+    "Refused: you have repeated this call twice with the same result, and nothing has changed since. Use that result, or try something else."
+  readonly #seen = new Map<string, Seen>()
+  readonly #request: { readonly writes: number }
+
+  constructor(request: { readonly writes: number }) {
+    this.#request = request
+  }
+
+  isStuck(call: ToolCall): boolean {
+    const seen = this.#seen.get(keyOf(call))
+    return seen !== undefined && seen.times >= 2 && seen.writes === this.#request.writes
+  }
+
+  note(call: ToolCall, result: string): void {
+    if (result === this.refusal) return
+    const seen = this.#seen.get(keyOf(call))
+    const times = seen?.result === result ? seen.times + 1 : 1
+    this.#seen.set(keyOf(call), { result, times, writes: this.#request.writes })
+  }
+}

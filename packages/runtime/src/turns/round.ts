@@ -1,0 +1,149 @@
+// One round's tool calls. Every call gets a result, an unknown or malformed one too.
+import type { ToolCall } from "@village/core/chat/chat-model"
+import { didYouMean } from "@village/core/problems/nearest"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { approve } from "../approvals/approve.ts"
+import type { JournalError } from "../journal/database.ts"
+import type { ToolResult } from "../journal/steps.ts"
+import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
+import type { Repeats } from "./repeats.ts"
+import type { Turn, TurnCall } from "./turn.ts"
+
+export interface Round {
+  readonly turn: Turn
+  readonly tools: ReadonlyMap<string, Tool<TurnCall>>
+  readonly repeats: Repeats
+  /** Why this round may not make a call, if it may not. */
+  readonly objection: (call: ToolCall) => string | undefined
+}
+
+interface Planned {
+  readonly index: number
+  readonly call: ToolCall
+  readonly context: TurnCall
+  readonly action: ToolAction
+  readonly ran: boolean
+}
+
+export interface CallResult extends ToolResult {
+  readonly callId: string
+  /** The call was well formed and reached its tool, whatever came of it. */
+  readonly ran: boolean
+}
+
+const refuse = (message: string): Effect.Effect<never, ToolFailure> => Effect.fail(new ToolFailure({ message }))
+
+const OUTCOME_UNKNOWN =
+  "The outcome of this call is unknown: it began, and the process stopped before it finished. It was not run again. Check what it did before you repeat it."
+
+/** What a call will do, or else the result that it gets without running. */
+function actionOf({ tools, objection }: Round, call: ToolCall, context: TurnCall): ToolAction | string {
+  const objected = objection(call)
+  if (objected) return objected
+  const tool = tools.get(call.name)
+  if (!tool)
+    return `Error: unknown tool \`${call.name}\`; ${didYouMean(call.name, tools.keys()) ?? "use only those offered."}`
+
+  const args = Result.try({
+    try: (): unknown => JSON.parse(call.arguments || "{}"),
+    catch: () => "they are not valid JSON",
+  })
+  const prepared = Result.flatMap(args, (parsed) => tool.prepare(parsed, context))
+  if (Result.isFailure(prepared)) return `Error: invalid arguments for ${tool.name}: ${prepared.failure}`
+  const isBarred = prepared.success.access === "write" && context.servant.readOnly
+  return isBarred ? "Refused: you are read-only, and this call would change something." : prepared.success
+}
+
+/** Batches run one after another, and the calls of a batch together. */
+function batchesOf(planned: ReadonlyArray<Planned>): Array<Array<Planned>> {
+  const shares = (one: Planned | undefined): boolean =>
+    one?.action.access === "read" || one?.action.access === "delegate"
+  const isLast = ({ action }: Planned): number => Number(action.access === "transfer")
+  const batches: Array<Array<Planned>> = []
+  for (const one of planned.toSorted((a, b) => isLast(a) - isLast(b))) {
+    const batch = batches.at(-1)
+    if (batch && shares(batch[0]) && shares(one)) batch.push(one)
+    else batches.push([one])
+  }
+  return batches
+}
+
+function perform({ action, context }: Planned): Effect.Effect<string, ToolFailure | JournalError> {
+  const { turn, step } = context
+  const { trail } = turn.request
+  const { access, run, permission } = action
+  const work =
+    access === "write"
+      ? trail.sideEffect(
+          step,
+          run,
+          Effect.suspend(() => refuse(OUTCOME_UNKNOWN)),
+        )
+      : access === "delegate"
+        ? turn.clock.paused(run)
+        : Effect.andThen(trail.writer.flush, run)
+  if (!permission || trail.recall(step, "started")) return work
+  return Effect.andThen(
+    Effect.flatMap(permission, (needed) => (needed ? approve(context, needed) : Effect.void)),
+    work,
+  )
+}
+
+function answer({ turn, tools, repeats }: Round, planned: Planned): Effect.Effect<ToolResult, JournalError> {
+  const { call, action, context } = planned
+  const { request, rounds: round } = turn
+  const { trail } = request
+  const { step } = context
+  const agent = turn.servant.id
+  // A name that the model made up is text, and so stays out of the log.
+  const name = tools.has(call.name) ? call.name : "unknown"
+
+  const fresh = (repeats.isStuck(call) ? refuse(repeats.refusal) : perform(planned)).pipe(
+    Effect.map((text): ToolResult => ({ ok: true, text })),
+    Effect.catchTag("ToolFailure", ({ message, fenced }) => {
+      if (fenced) trail.emit(step, { event: "fence refused", agent, name })
+      return Effect.succeed({ ok: false, text: message })
+    }),
+  )
+  // A transfer has no effect but its place in an inbox, which it must find again after a crash.
+  const known = action.access === "transfer" ? undefined : trail.recall(step, "result")
+  return Effect.map(known ? Effect.succeed(known) : fresh, (result) => {
+    const { ok, text } = result
+    if (ok && (action.access === "write" || action.access === "note")) request.writes++
+    repeats.note(call, text)
+    trail.store(step, "result", result)
+    trail.emit(step, {
+      event: "tool",
+      agent,
+      round,
+      name,
+      ok,
+      args_chars: call.arguments.length,
+      body_chars: text.length,
+    })
+    return result
+  })
+}
+
+/** Gives the results in the order of the calls. */
+export const runRound = Effect.fnUntraced(function* (
+  round: Round,
+  step: string,
+  calls: ReadonlyArray<ToolCall>,
+): Effect.fn.Return<ReadonlyArray<CallResult>, JournalError> {
+  const { turn } = round
+  const { servant, workDir, request } = turn
+  const planned = calls.map((call, index): Planned => {
+    const context = { workspace: request.workspace, servant, workDir, turn, step: `${step}.${index}` }
+    const action = actionOf(round, call, context)
+    const ran = typeof action !== "string"
+    return { index, call, context, ran, action: ran ? action : { access: "read", run: refuse(action) } }
+  })
+  const results: Array<CallResult> = []
+  const run = (one: Planned): Effect.Effect<unknown, JournalError> =>
+    Effect.map(answer(round, one), (result) => (results[one.index] = { ...result, callId: one.call.id, ran: one.ran }))
+  for (const batch of batchesOf(planned))
+    yield* Effect.forEach(batch, run, { concurrency: batch.length, discard: true })
+  return results
+})

@@ -1,0 +1,31 @@
+import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import * as Effect from "effect/Effect"
+import { readHistory } from "../conversations/history.ts"
+import type { JournalError } from "../journal/database.ts"
+import { endpointsOf } from "../models/endpoints.ts"
+import { historyRoom } from "./call-model.ts"
+import type { Kit } from "./kit.ts"
+import { modelTurn } from "./model-turn.ts"
+import type { Turn } from "./turn.ts"
+
+/** Whatever goes wrong in a turn is its outcome, for the sender to act on. Only the journal's failure ends the request. */
+export const takeTurn = (
+  turn: Turn,
+  kitOf: (turn: Turn) => Effect.Effect<Kit>,
+): Effect.Effect<DeliveryEnd, JournalError> => {
+  const { request, servant } = turn
+  const unanswered =
+    (status: Unanswered["status"]) =>
+    (error: Error): Effect.Effect<Unanswered> =>
+      Effect.succeed({ status, reason: `${servant.id} could not answer: ${error.message}` })
+  const room = Math.max(0, ...endpointsOf(request.workspace, servant).map(historyRoom))
+
+  return readHistory(request, servant.id, room).pipe(
+    Effect.flatMap((history) => {
+      turn.history = history
+      return kitOf(turn)
+    }),
+    Effect.flatMap((kit) => modelTurn(turn, kit)),
+    Effect.catchTags({ ChatError: unanswered("failed"), BudgetExhausted: unanswered("budget_exhausted") }),
+  )
+}

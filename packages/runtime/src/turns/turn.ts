@@ -1,0 +1,92 @@
+import * as path from "node:path"
+import type { Exchange } from "@village/core/chat/transcript"
+import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
+import { envelope } from "@village/core/delivery/envelope"
+import type { TurnStop } from "@village/core/events/event"
+import type { Servant } from "@village/core/world/workspace"
+import { addExchange } from "../conversations/history.ts"
+import type { RunningRequest } from "../requests/running.ts"
+import type { ToolContext } from "../tools/tool.ts"
+import { WorkClock } from "./work-clock.ts"
+
+/** One servant at work on one delivery. */
+export interface Turn {
+  readonly request: RunningRequest
+  readonly delivery: Delivery
+  readonly servant: Servant
+  readonly workDir: string | undefined
+  /** The delivery in its envelope. */
+  readonly incoming: string
+  readonly clock: WorkClock
+  history: ReadonlyArray<Exchange>
+  rounds: number
+  waves: number
+  readonly tokens: { prompt: number; cached: number; total: number }
+  /** Set by a transfer that was accepted. */
+  transfer?: Delivery
+}
+
+/** What a tool that works on the village itself gets, beyond what a file tool does. */
+export interface TurnCall extends ToolContext {
+  readonly turn: Turn
+  readonly step: string
+}
+
+/** `--work-dir` takes the place of each servant's own. It gives one to the others only where nobody has any. */
+export function workDirOf({ workspace, submission }: RunningRequest, servant: Servant): string | undefined {
+  if (servant.workDir !== undefined) return submission.workDir ?? path.resolve(workspace.dir, servant.workDir)
+  return submission.workDir && workspace.world.agents.every(({ workDir }) => workDir === undefined)
+    ? submission.workDir
+    : undefined
+}
+
+export function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant): Turn {
+  const { runtime, workspace, trail } = request
+  const { step, hop, from, body } = delivery
+  const sender = from === undefined ? undefined : workspace.servants.get(from)?.name
+  trail.emit(step, { event: "turn start", agent: servant.id, hop, from: from ?? "user", chars: body.length })
+  return {
+    request,
+    delivery,
+    servant,
+    workDir: workDirOf(request, servant),
+    incoming: envelope(workspace.world.language, sender, body, runtime.now()),
+    clock: new WorkClock(runtime.now),
+    history: [],
+    rounds: 0,
+    waves: 0,
+    tokens: { prompt: 0, cached: 0, total: 0 },
+  }
+}
+
+function stopOf({ rounds, servant }: Turn, end: DeliveryEnd): TurnStop {
+  switch (end.status) {
+    case "answered":
+      return end.cutOff ? "length" : rounds > servant.maxToolIterations ? "max_iterations" : "reply"
+    case "transferred":
+      return "transfer"
+    case "budget_exhausted":
+      return "budget"
+    case "undecided":
+      return "failed"
+    default:
+      return end.status
+  }
+}
+
+/** Stores a turn's end and its history entry, with no pause between them, so that they commit together. */
+export function endTurn(turn: Turn, end: DeliveryEnd): void {
+  const { request, delivery, incoming, history } = turn
+  const { trail } = request
+  const { step, to: agent, hop } = delivery
+  if (end.status !== "cancelled") trail.store(step, "end", end)
+  if (end.status === "answered") {
+    addExchange(request, delivery, history.at(-1), incoming, end.text)
+    const to = delivery.answers === "sender" ? (delivery.from ?? "user") : "user"
+    trail.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
+  } else if (end.status === "transferred") {
+    addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)
+    trail.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
+  }
+  trail.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(turn, end), ...turn.tokens })
+}
