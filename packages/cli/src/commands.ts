@@ -1,9 +1,13 @@
 // Every command. A folder's command.ts holds only its flags and help; what it does is loaded when it runs.
 import * as Command from "effect/cli/Command"
 import { agent } from "./agents/command.ts"
+import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
+import { doctor } from "./doctor/command.ts"
 import { init } from "./init/command.ts"
+import { logs } from "./logs/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
+import { run } from "./run/command.ts"
 import { schema } from "./schema/command.ts"
 
 export const village = Command.make("village").pipe(
@@ -11,8 +15,12 @@ export const village = Command.make("village").pipe(
   Command.withSubcommands([
     // One to a line, in the order in which `--help` lists them.
     init,
+    run,
+    chat,
     check,
+    doctor,
     agent,
+    logs,
     schema,
   ]),
   Command.withGlobalFlags([WorkspaceFlag]),

@@ -12,26 +12,20 @@ import * as Exit from "effect/Exit"
 import manifest from "../../../../package.json" with { type: "json" }
 import { note } from "../terminal/output.ts"
 import { ExitCode } from "./exit-code.ts"
-
-const SIGNAL_CODES = { SIGINT: ExitCode.interrupted, SIGTERM: 143, SIGHUP: 129 }
-
-/** A terminal's Ctrl-C can arrive twice, directly and through npm or the launcher. Only a later one means "now". */
-const ECHO_MS = 1000
+import { onSignals } from "./signals.ts"
 
 export function start<Name extends string, Input, Shared>(
   command: Command.Command<Name, Input, Shared, unknown, Command.Environment>,
   args: ReadonlyArray<string>,
 ): void {
-  let stopped: { readonly code: number; readonly at: number } | undefined
+  let stoppedWith: number | undefined
 
   function stop(code: number): void {
-    stopped ??= { code, at: performance.now() }
+    stoppedWith ??= code
     fiber.interruptUnsafe()
   }
 
-  for (const [signal, code] of Object.entries(SIGNAL_CODES)) {
-    process.on(signal, () => (stopped && performance.now() - stopped.at > ECHO_MS ? process.exit(code) : stop(code)))
-  }
+  onSignals(stop)
   process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
     // A reader that has had enough, such as `head`, is no failure.
     if (code === "EPIPE") return stop(ExitCode.ok)
@@ -52,9 +46,9 @@ export function start<Name extends string, Input, Shared>(
   fiber.addObserver((exit) => {
     if (Exit.isFailure(exit) && !Cause.hasInterruptsOnly(exit.cause))
       process.exitCode = report(Cause.squash(exit.cause))
-    else if (Exit.isFailure(exit)) process.exitCode ??= stopped?.code ?? ExitCode.interrupted
+    else if (Exit.isFailure(exit)) process.exitCode ??= stoppedWith ?? ExitCode.interrupted
     // What was interrupted may have left standard input or a download open.
-    if (stopped) process.stdout.write("", () => process.stderr.write("", () => process.exit()))
+    if (stoppedWith !== undefined) process.stdout.write("", () => process.stderr.write("", () => process.exit()))
   })
 }
 

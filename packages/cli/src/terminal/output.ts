@@ -1,6 +1,7 @@
 // Results go to standard output, and all else to standard error. A terminal gets only text that it will show, not obey.
 import { styleText } from "node:util"
 import { printable } from "@village/core/problems/excerpt"
+import * as Effect from "effect/Effect"
 import { aboveLive } from "./live.ts"
 
 /** Text from a user, a file or a model, with its control sequences disarmed. */
@@ -41,3 +42,9 @@ export const note = (...pieces: ReadonlyArray<Piece>): void =>
   aboveLive(process.stderr, render(process.stderr, [...pieces, "\n"]))
 
 export const warn = (message: string): void => note(styled("yellow", "warning: "), message)
+
+/** Waits until a slow reader has taken what was printed, so that a long output does not pile up in memory. */
+export const drained: Effect.Effect<void> = Effect.callback((resume) => {
+  // By way of the event loop, where a signal or a closed pipe is noticed.
+  process.stdout.write("", () => setImmediate(() => resume(Effect.void)))
+})

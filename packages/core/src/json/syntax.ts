@@ -24,6 +24,8 @@ const FIXES: ReadonlyArray<readonly [RegExp, string]> = [
   [/^[\u00a0\u3000]/, "this is a no-break or full-width space: type an ordinary one"],
   [/^[，：｛｝［］、]/, "this is a full-width character: type the ASCII one"],
   [/^(True|False|None)\b/, "write true, false or null"],
+  [/^(NaN|Infinity|undefined)\b/, "write a number, or null for unset"],
+  [/^`/, "remove the Markdown fence around the JSON"],
   [/^#/, "a comment starts with //"],
   [/^".*\\/, "write \\\\ for a backslash, or / in a path"],
   [/^[A-Za-z_]/, "put it in double quotes"],

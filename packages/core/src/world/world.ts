@@ -14,11 +14,11 @@ const Strings = Schema.Array(Schema.String)
 
 const BaseUrl = Schema.String.check(Schema.makeFilter(baseUrlFault))
 const VariableName = Schema.String.check(
-  Schema.isPattern(/^[A-Za-z_]\w*$/, { expected: "the name of a variable, such as MY_API_KEY" }),
+  Schema.isPattern(/^[A-Za-z_]\w*$/u, { expected: "the name of a variable, such as MY_API_KEY" }),
 )
 
 export const ID_RULE = "1 to 64 of the letters A to Z, digits, `_` and `-`"
-export const Id = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/, { expected: ID_RULE }))
+export const Id = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9_-]{1,64}$/u, { expected: ID_RULE }))
 
 export const Language = Schema.Literals(["en", "ja"])
 export type Language = typeof Language.Type

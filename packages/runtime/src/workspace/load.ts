@@ -10,7 +10,7 @@ import type { World } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { loadEnvironment } from "./environment.ts"
-import { readText, readTextSync } from "./text-file.ts"
+import { readText, readTextSync, withUnixLines } from "./text-file.ts"
 
 /** Reads a village's folder once, as it stands. */
 export const loadWorkspace = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Workspace, Invalid> {
@@ -63,7 +63,7 @@ export function readMembersFiles(
     const text = readTextSync(`${root}/${name}`, name)
     if (Result.isFailure(text)) unreadable.set(name, text.failure)
     // A checkout on Windows must send the models the same bytes as any other.
-    else if (text.success !== undefined) files[name] = text.success.replaceAll("\r\n", "\n")
+    else if (text.success !== undefined) files[name] = withUnixLines(text.success)
   }
   return { files, unreadable }
 }

@@ -26,6 +26,8 @@ export const decodeText = (bytes: Uint8Array, name: string): Result.Result<strin
     catch: () => problem(name, "is not UTF-8 text", "save it with the encoding UTF-8, not UTF-16, ANSI or Shift_JIS"),
   })
 
+export const withUnixLines = (text: string): string => text.replaceAll(/\r\n?/g, "\n")
+
 /** A file's text, or undefined if there is no such file. Problems call it `name`. */
 export function readTextSync(file: string, name = file): Result.Result<string | undefined, Invalid> {
   try {

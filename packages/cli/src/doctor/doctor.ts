@@ -1,0 +1,28 @@
+import { loadWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { print, printJson, styled } from "../terminal/output.ts"
+import type { Check, Status } from "./check.ts"
+import { checkFence } from "./fence.ts"
+import { checkModels } from "./models.ts"
+import { checkWorkspace } from "./workspace.ts"
+
+const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), problem: styled("red", "✗") }
+
+export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
+  const workspace = yield* loadWorkspace(input.workspace)
+  const checks = [...checkWorkspace(workspace), ...checkModels(workspace), ...(yield* checkFence(workspace))]
+  const calls = input.live ? yield* (yield* Effect.promise(() => import("./live.ts"))).callModels(workspace) : []
+  const has = (list: ReadonlyArray<Check>, status: Status) => list.some((check) => check.status === status)
+  const code = has(checks, "problem") ? ExitCode.invalid : has(calls, "problem") ? ExitCode.failed : ExitCode.ok
+
+  if (input.json) printJson({ ok: code === ExitCode.ok, checks: [...checks, ...calls] })
+  else for (const check of [...checks, ...calls]) show(check)
+  return code
+})
+
+function show({ status, subject, summary, details = [] }: Check): void {
+  print(MARKS[status], " ", styled("bold", subject), `: ${summary}`)
+  for (const detail of details) print(styled("dim", `    ${detail}`))
+}

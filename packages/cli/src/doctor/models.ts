@@ -1,0 +1,58 @@
+// What would be sent where, and with which key. A key is named by its variable, and never shown.
+import type { ChatEndpoint } from "@village/core/chat/chat-model"
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Result from "effect/Result"
+import { describeEndpoint, HOW_TO_SWITCH } from "../run/auto-notice.ts"
+import { type Check, fromProblem, some } from "./check.ts"
+
+export const DECISION_MODEL = "the decision model"
+
+export const checkModels = (workspace: Workspace): Array<Check> => [
+  ...checkChatModels(workspace),
+  checkDecisionModel(workspace),
+]
+
+function checkChatModels({ world, models, servants }: Workspace): Array<Check> {
+  const users = Map.groupBy(servants.values(), ({ command, modelTemplateId }) => (command ? "" : modelTemplateId))
+  return world.modelTemplates.flatMap(({ id, provider }) => {
+    const subject = `model \`${id}\``
+    const model = models.get(id)
+    const ids = users.get(id)?.map((servant) => servant.id)
+    if (!model) return []
+    if (Result.isFailure(model)) return fromProblem(subject, ids ? "problem" : "warning", model.failure)
+    const gets = ids ? `gets the prompts, messages and tool results of ${some(ids)}` : "is no servant's own model"
+    return describe(subject, model.success, gets, provider === "auto" ? HOW_TO_SWITCH.chat : [])
+  })
+}
+
+function checkDecisionModel({ world, judges, decisionModel, whyNoDecisionModel }: Workspace): Check {
+  if (decisionModel) {
+    const gets = "gets each judge's questions with the message to judge, and what a gate or a review examines"
+    const ways = world.decisionModel?.provider === "auto" ? HOW_TO_SWITCH.decisions : []
+    return describe(DECISION_MODEL, decisionModel, gets, ways)
+  }
+  return whyNoDecisionModel && (world.decisionModel || judges.values().some(({ enabled }) => enabled))
+    ? fromProblem(DECISION_MODEL, "warning", whyNoDecisionModel)
+    : { subject: DECISION_MODEL, status: "ok", summary: "none, and no judge needs one" }
+}
+
+function describe(
+  subject: string,
+  endpoint: ChatEndpoint | DecisionEndpoint,
+  gets: string,
+  ways: ReadonlyArray<string>,
+): Check {
+  const { provider, apiKey, baseUrl } = endpoint
+  const summary = describeEndpoint(endpoint)
+  if (provider === "local") {
+    const details = ["sends nothing; its weights are downloaded on first use", ...ways.map((way) => `for ${way}`)]
+    return { subject, status: "ok", summary, details }
+  }
+  const { protocol, hostname } = new URL(baseUrl)
+  const inClear = protocol === "http:" && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)
+  const details = [gets, apiKey ? `gets the key in ${apiKey.label}` : "gets no key"]
+  return inClear
+    ? { subject, status: "warning", summary, details: [...details, "http:// is not encrypted"] }
+    : { subject, status: "ok", summary, details }
+}

@@ -1,0 +1,19 @@
+import { logLine } from "@village/core/events/log-line"
+import { type LogFilter, readLog } from "@village/runtime/log/read-log"
+import { findWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { drained, note, print } from "../terminal/output.ts"
+
+export const logs: Handler<LogFilter & { readonly follow: boolean; readonly json: boolean }> = Effect.fnUntraced(
+  function* ({ workspace, json, ...filter }) {
+    let count = 0
+    // A broken world.json must not hide the log, so the workspace is found but not read.
+    yield* readLog(yield* findWorkspace(workspace), filter, (records) => {
+      count += records.length
+      if (records.length) print(records.map((record) => (json ? JSON.stringify(record) : logLine(record))).join("\n"))
+      return drained
+    })
+    if (!count && !json) note("No record matches.")
+  },
+)

@@ -1,0 +1,34 @@
+import * as Effect from "effect/Effect"
+import { ExitCode } from "./exit-code.ts"
+
+const CODES = { SIGINT: ExitCode.interrupted, SIGTERM: 143, SIGHUP: 129 }
+
+/** One Ctrl-C can arrive twice: from the terminal, and again through npm or the launcher. */
+const ECHO_MS = 500
+
+let claim: (() => void) | undefined
+
+/** Calls `stop` with the exit code for a signal. A second Ctrl-C ends the process at once. */
+export function onSignals(stop: (code: number) => void): void {
+  let lastAt = -Infinity
+  let stopping = false
+  for (const [signal, code] of Object.entries(CODES)) {
+    process.on(signal, () => {
+      if (signal === "SIGINT" && performance.now() - lastAt < ECHO_MS) return
+      lastAt = performance.now()
+      if (signal === "SIGINT" && claim) return claim()
+      if (stopping && signal === "SIGINT") process.exit(code)
+      stopping = true
+      stop(code)
+    })
+  }
+}
+
+/** Waits for a Ctrl-C, which then does not end the command. */
+export const nextCtrlC: Effect.Effect<void> = Effect.callback((resume) => {
+  claim = () => {
+    claim = undefined
+    resume(Effect.void)
+  }
+  return Effect.sync(() => (claim = undefined))
+})

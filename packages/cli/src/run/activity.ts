@@ -1,0 +1,85 @@
+// What a person at a terminal sees while a request runs: who is working, and each decision as it is made.
+import type { EventRecord } from "@village/core/events/event"
+import type { Workspace } from "@village/core/world/workspace"
+import { type Piece, styled } from "../terminal/output.ts"
+import { type Line, spinner } from "../terminal/progress.ts"
+
+interface Turn {
+  readonly agent: string
+  readonly from: string
+  readonly hop: number
+  readonly began: number
+  lastTool?: string
+}
+
+export interface Activity {
+  /** Follows an event, and gives the line that it leaves on the screen, if any. */
+  readonly follow: (record: EventRecord) => Line | undefined
+  /** A line for each turn that is under way. */
+  readonly view: () => Array<Line>
+}
+
+const MOST_LINES = 10
+
+export function activityOf({ servants, judges }: Workspace): Activity {
+  // A servant takes one turn at a time.
+  const turns = new Map<string, Turn>()
+  const nameOf = (id: string) => (servants.get(id) ?? judges.get(id))?.name ?? id
+  const namesOf = (ids: ReadonlyArray<string>) => ids.map(nameOf).join(", ")
+  const remark = (colour: "magenta" | "yellow", who: string, ...rest: Array<Piece>): Line => [
+    styled(colour, "◆ "),
+    styled("bold", nameOf(who)),
+    ...rest,
+  ]
+
+  function follow(record: EventRecord): Line | undefined {
+    switch (record.event) {
+      case "turn start":
+        return void turns.set(record.agent, { ...record, began: record.time })
+      case "turn":
+        return void turns.delete(record.agent)
+      case "tool":
+        return void Object.assign(turns.get(record.agent) ?? {}, { lastTool: record.name })
+      case "judge": {
+        if (record.reason) return remark("yellow", record.judge, ` is undecided (${record.reason})`)
+        const rule = record.rule === "otherwise" ? "otherwise" : `rule ${record.rule}`
+        const result = record.to.length ? `→ ${namesOf(record.to)}` : "returns"
+        return remark("magenta", record.judge, ` ${result}  `, styled("dim", `${rule} · ${spaced(record.answers)}`))
+      }
+      case "handoff":
+        return remark("magenta", record.agent, ` hands over to ${nameOf(record.to)}`)
+      case "plan wave":
+        return remark("magenta", record.agent, ` shares the work among ${namesOf(record.to)}`)
+      case "ask refused":
+        return remark("yellow", record.agent, ` cannot reach ${nameOf(record.to)} (${record.reason})`)
+      case "fence refused":
+        return remark("yellow", record.agent, ` was stopped at the fence (${record.name})`)
+      case "model":
+        if (record.outcome === "ok" || record.outcome === "cancelled") return undefined
+        return remark("yellow", record.agent, `: a call of the model ${record.model} failed (${record.outcome})`)
+      default:
+        return undefined
+    }
+  }
+
+  function view(): Array<Line> {
+    const all = [...turns.values()]
+    const lines = all.slice(0, MOST_LINES).map(({ agent, hop, began, lastTool }): Line => {
+      const asked = all.filter(({ from }) => from === agent).map((turn) => turn.agent)
+      const doing = asked.length ? `waiting for ${namesOf(asked)}` : lastTool ? `working, after ${lastTool}` : "working"
+      const seconds = Math.floor((Date.now() - began) / 1000)
+      return ["  ".repeat(hop), spinner(), ` ${nameOf(agent)}`, styled("dim", `  ${doing} · ${seconds} s`)]
+    })
+    if (all.length > MOST_LINES) lines.push([styled("dim", `  and ${all.length - MOST_LINES} more`)])
+    return lines.length ? lines : [[spinner()]]
+  }
+
+  return { follow, view }
+}
+
+/** `kind:research/0.82/0.31,risky:0.12` as `kind=research(0.82) risky=0.12`. */
+const spaced = (answers: string): string =>
+  answers
+    .split(",")
+    .map((answer) => answer.replace(":", "=").replace(/\/([\d.]+).*/, "($1)"))
+    .join(" ")

@@ -1,0 +1,33 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import { json } from "../program/flags.ts"
+import { lazy } from "../program/lazy.ts"
+import { requestFlags } from "./flags.ts"
+
+export const run = Command.make(
+  "run",
+  {
+    words: Argument.String("message").pipe(
+      Argument.withDescription("What to ask. A - reads standard input, alone or after a message."),
+      Argument.variadic(),
+    ),
+    ...requestFlags,
+    stream: Flag.Boolean("stream").pipe(
+      Flag.withDescription("Print the answer as it is written (the default on a terminal)"),
+      Flag.optional,
+    ),
+    json,
+  },
+  lazy(async () => (await import("./run.ts")).run),
+).pipe(
+  Command.withShortDescription("Send one request and print the answer"),
+  Command.withDescription(
+    "Send one request and print the answer.\n  Exit codes: 0 answered, 1 failed, 2 bad usage or workspace, 3 budget or timeout, 4 undecided, 130 interrupted.",
+  ),
+  Command.withExamples([
+    { command: 'village run "Compare SQLite and PostgreSQL for a small shop"' },
+    { command: 'git diff | village run --to ix "Review this change" -' },
+    { command: 'village run --conversation trip --json "And in winter?"' },
+  ]),
+)

@@ -1,0 +1,13 @@
+import { count, positive, text, toggle } from "../program/flags.ts"
+
+/** How to run a request. Every command that sends one takes these. */
+export const requestFlags = {
+  to: text("to", "ID", "The servant or judge that gets it (default: the reception)"),
+  conversation: text("conversation", "NAME", "Continue this conversation, or start it"),
+  timeout: positive("timeout", "SECS", "Stop the request after this long"),
+  budget: count("budget", "Tokens that it may spend (default: the village's tokenBudget)"),
+  maxCost: positive("max-cost", "USD", "Dollars that it may spend. Every model needs its prices set."),
+  workDir: text("work-dir", "DIR", "The folder for file tools, in place of each servant's workDir"),
+  schema: text("schema", "FILE", "A JSON Schema that the answer must meet"),
+  log: toggle("log", "Print the log's lines on standard error"),
+}

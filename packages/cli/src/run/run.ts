@@ -1,0 +1,24 @@
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import { exitCodeOf } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { messageOf } from "./message.ts"
+import { openForCommand } from "./open.ts"
+import { send } from "./send.ts"
+import { type RequestFlags, settingsOf } from "./submission.ts"
+
+interface Input extends RequestFlags {
+  readonly words: ReadonlyArray<string>
+  readonly stream: Option.Option<boolean>
+  readonly json: boolean
+}
+
+export const run: Handler<Input> = Effect.fnUntraced(function* ({ workspace, words, stream, json, ...flags }) {
+  const settings = yield* settingsOf(flags)
+  const message = yield* messageOf(words)
+  const village = yield* openForCommand(workspace, { log: flags.log })
+  // An answer that must meet a schema may yet be repaired, so it is not shown early unless that is asked for.
+  const streams = Option.getOrElse(stream, () => process.stdout.isTTY && !settings.schema)
+  const { status } = yield* send(village, { ...settings, message }, json ? "json" : streams ? "stream" : "whole")
+  return exitCodeOf[status]
+})

@@ -1,0 +1,82 @@
+// What an editor says of each key of world.json. Kept apart from the Schemas, so that a run does not load it.
+
+export const top = {
+  agents: "The servants.",
+  modelTemplates: "The chat models that servants may use.",
+  judges: "The judges. Each one's questions and rules are in judges/<id>/judge.toml.",
+  reception: "The servant or judge that gets a request which names nobody. The first servant if unset.",
+  language: "The language of replies, sender lines and verdicts.",
+  userName: "What servants call the person who sends requests.",
+  tokenBudget: "What one request may spend: uncached input × 1, cached input × 0.1, output × 4.",
+  dailyTokenBudget: "What all requests together may spend in a day.",
+  maxHops: "A delivery is refused when its turn would be this many steps from the first.",
+  askTimeoutSecs: "How long a servant may work on a delivered message, not counting its waits.",
+  defaultVerifier: "The servant that checks the bundle of every plan.",
+  decisionModel: "What answers judges' questions. If unset: TypeSafe or Cloudflare, when its variables are set.",
+  gates: "The gates' settings.",
+  answerReview: "Whether and how final answers are reviewed.",
+  topologyPositions: "Where the desktop app draws each servant and judge.",
+}
+
+const member = {
+  id: "Unique among servants and judges, and the name of its folder.",
+  name: "Its display name, also unique. The id if unset.",
+  order: "Its place in lists, lowest first.",
+}
+
+export const servant = {
+  ...member,
+  description: "What it is good at. Servants that are connected to it read this.",
+  modelTemplateId: "Its model: the id of one of modelTemplates.",
+  command: "A program and its arguments, in place of a model. It reads the message and prints the answer.",
+  connectedAgents: "The servants that it may deliver to, and the judges that it may call.",
+  workDir: "The folder that its file tools reach, from the workspace. Without one it has no file tools.",
+  enabledTools: "Its tools, by name or glob. If unset: the built-in ones but run and remember.",
+  firstTool: "A tool that each of its turns must begin with, such as judge_triage.",
+  readOnly: "Keeps its tools from changing files.",
+  maxToolIterations: "Rounds of tool calls in one turn, after which it must answer.",
+  allowHandoff: "Whether it may transfer the user's request to a connected servant.",
+  planReview: "Whether a person must approve each of its plans.",
+  hearsRoomLog: "Whether it may read who said what in the conversation.",
+  usesBlackboard: "Whether it shares the conversation's blackboard.",
+  ragSources: "Files and folders that its rag tool searches.",
+  sandbox: "False runs its commands outside the fence.",
+  network: "Whether its commands reach the network. If unset, only a servant that is a program does.",
+  env: "The names of variables to pass to its commands.",
+  readPaths: "More files and folders that its commands may read.",
+  writePaths: "More files and folders that its commands may write.",
+}
+
+export const judge = { ...member, enabled: "A disabled judge keeps its file and its edges, and has no tool." }
+
+const endpoint = {
+  baseUrl: "The server's address. If unset: the provider's usual variable, or else its own host.",
+  model: "The model's name at that provider. With auto, the embedded model to use.",
+  apiKeyEnv: "The name of the variable that holds the key. Never the key itself.",
+  inputPerMtok: "Dollars per million input tokens.",
+}
+
+export const model = {
+  ...endpoint,
+  id: "What servants' modelTemplateId calls it.",
+  provider: "The API that it speaks. local runs in the process; auto is hosted when OPENAI_* is set, and else local.",
+  contextLength: "How many tokens it can read. History and tool results are cut to fit.",
+  maxOutputTokens: "The most that one reply may hold.",
+  temperature: "Not sent if unset.",
+  effort: "How hard a reasoning model thinks, such as low, medium or high.",
+  useTools: "False for a model that cannot call tools.",
+  requestTimeoutSecs: "The deadline of one attempt.",
+  maxRetries: "Further attempts after a failure that may pass.",
+  maxConcurrency: "The most calls in flight at once, over all conversations.",
+  fallbacks: "Other models' ids, tried in order when this one fails.",
+  outputPerMtok: "Dollars per million output tokens.",
+  cacheReadPerMtok: "Dollars per million input tokens read from the cache.",
+  cacheWritePerMtok: "Dollars per million input tokens written to the cache.",
+  cacheWrite1hPerMtok: "The desktop app's. Not used.",
+}
+
+export const decisionModel = {
+  ...endpoint,
+  provider: "chat reads a chat model's log-probabilities; auto is hosted when its variables are set, and else local.",
+  timeoutSecs: "One deadline for all attempts at a decision.",
+}
