@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync } from "node:fs"
 import path from "node:path"
+import { entriesOf } from "../sandbox/disk.ts"
 import { type FencedPath, trashFolder } from "./fenced-paths.ts"
 import { entryAt, fold, follow } from "./follow.ts"
 
@@ -24,7 +24,7 @@ export function enclose(fencedPaths: ReadonlyArray<FencedPath>): Enclosure {
     places.set(fold(target), fenced)
     // A prompt, a judge or a hook may be a link to a file that is kept elsewhere. The village's own data never is.
     if (fenced.unreadable) return
-    for (const entry of entriesUnder(target)) if (entry.isSymbolicLink()) add(pathOf(entry), fenced)
+    for (const entry of contentsOf(target)) if (entry.isSymbolicLink()) add(entry.path, fenced)
   }
   for (const fenced of fencedPaths) add(fenced.path, fenced)
 
@@ -33,7 +33,7 @@ export function enclose(fencedPaths: ReadonlyArray<FencedPath>): Enclosure {
   const findHardLinks = () =>
     new Map(
       [...targets].flatMap(([target, fenced]) =>
-        [target, ...entriesUnder(target).map(pathOf)].map((file) => [sharedInode(file), fenced] as const),
+        [target, ...contentsOf(target).map((entry) => entry.path)].map((file) => [sharedInode(file), fenced] as const),
       ),
     )
 
@@ -54,12 +54,7 @@ function sharedInode(file: string): string | undefined {
   return entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : undefined
 }
 
-const pathOf = (entry: Dirent): string => path.join(entry.parentPath, entry.name)
-
-function* entriesUnder(folder: string): Generator<Dirent, undefined> {
-  if (folder.endsWith(path.sep + trashFolder) || !entryAt(folder)?.isDirectory()) return
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    yield entry
-    if (entry.isDirectory()) yield* entriesUnder(pathOf(entry))
-  }
+function contentsOf(folder: string): ReturnType<typeof entriesOf> {
+  if (folder.endsWith(path.sep + trashFolder)) return []
+  return entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? contentsOf(entry.path) : entry))
 }

@@ -185,6 +185,12 @@ test("a repository whose .git is a file is fenced where that points", async () =
   await expectFenced(v, [".git", "meta/config", "meta/hooks/pre-push"].flatMap(writes))
 })
 
+test("a nested repository's hooks are fenced in the folder that they are linked to", async () => {
+  const v = scratchVillage({ "plain.json": "{}", "shared/pre-push": "a" })
+  v.link("repos/app/.git/hooks", "../../../shared")
+  await expectFenced(v, ["shared/pre-push", "shared/pre-commit"].flatMap(writes))
+})
+
 test("nothing outside the work folder is reached", async () => {
   const v = scratchVillage({ "work/plain.json": "{}", "workshop/a.json": "{}" }, { workDir: "work" })
   v.link("work/out", "../workshop")

@@ -40,7 +40,7 @@ export function fenceAround(workspaceDir: string, workDir: string): Fence {
       if (!isReadable(file)) throw refusal(name, "is behind the fence: it may hold keys, so no servant can read it")
       return
     }
-    enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths(visited)])
+    enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths(root, visited)])
     if (isRepositorySetting(file) || enclosure.holding(file)) throw refusal(name, ONLY_PEOPLE)
     if (intent === "mkdir") return
     if (file === root) throw refusal(name, "is the work folder itself. Name a path inside it")

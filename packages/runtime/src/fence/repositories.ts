@@ -1,6 +1,7 @@
 // A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
 import { readFileSync } from "node:fs"
 import path from "node:path"
+import { entriesBelow } from "../sandbox/disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 import { entryAt, fold, follow } from "./follow.ts"
 
@@ -11,9 +12,13 @@ const FENCED_BY_NAME = new RegExp(`/\\.git(?:$|/(?:(?:modules|worktrees)/.+/)?(?
 /** Whether a path is some `.git` itself or one of its fenced paths, whether or not that repository exists yet. */
 export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.test(fold(file))
 
-/** The fenced paths of the repositories in these folders, which links or a `gitdir:` line may have put anywhere. */
-export function repositoryPaths(folders: Iterable<string>): ReadonlyArray<FencedPath> {
-  return [...new Set(folders)]
+/**
+ * A link or a `gitdir:` line can put a repository's fenced paths under other names. These are those of the repositories
+ * on the way to a path, and of those within two levels of the work folder: to search it all would slow each write.
+ */
+export function repositoryPaths(root: string, trail: ReadonlyArray<string>): ReadonlyArray<FencedPath> {
+  const near = entriesBelow(root, 2).flatMap((entry) => (entry.isDirectory() ? entry.path : []))
+  return [...new Set([...trail, ...near])]
     .flatMap(gitDirsOf)
     .flatMap((gitDir) => repositoryFence.map((fenced) => ({ ...fenced, path: gitDir + path.sep + fenced.path })))
 }

@@ -32,7 +32,7 @@ export async function reading<A>(
 /** Text that encodes back to the very same bytes, BOM included. */
 export function decode(bytes: Buffer, name: string): string {
   if (!isUtf8(bytes) || bytes.includes(0))
-    throw failure(`${name} is not UTF-8 text. It can only be moved, copied or removed.`)
+    throw failure(`${name} is not UTF-8 text. These tools cannot read or edit it.`)
   return bytes.toString()
 }
 

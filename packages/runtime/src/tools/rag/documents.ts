@@ -1,37 +1,45 @@
 import path from "node:path"
 import { readability } from "../../fence/fence.ts"
-import { entryAt, follow } from "../../fence/follow.ts"
+import { entryAt, follow, isWithin } from "../../fence/follow.ts"
 import { listFiles } from "../files/ripgrep.ts"
+import type { ToolContext } from "../tool.ts"
 
 export interface Documents {
   /** By resolved path, a stamp that changes whenever the file does. */
   readonly stamps: ReadonlyMap<string, string>
-  /** The sources that are neither a file nor a folder. */
-  readonly missing: ReadonlyArray<string>
+  /** For each source that could not be searched, why. */
+  readonly skipped: ReadonlyArray<string>
 }
 
 /** The readable files in a servant's sources. Hidden and git-ignored files count only when they are named. */
-export async function findDocuments(
-  workspaceDir: string,
-  sources: ReadonlyArray<string>,
-  signal: AbortSignal,
-): Promise<Documents> {
-  const isReadable = readability(workspaceDir)
+export async function findDocuments(context: ToolContext, signal: AbortSignal): Promise<Documents> {
+  const { workspace, servant, workDir } = context
+  const isReadable = readability(workspace.dir)
   const stamps = new Map<string, string>()
-  const missing: Array<string> = []
-  for (const source of sources) {
-    const files = await filesAt(follow(path.resolve(workspaceDir, source)).target, signal)
-    if (!files) missing.push(source)
+  const skipped: Array<string> = []
+  for (const source of servant.ragSources) {
+    const { target, trail } = follow(path.resolve(workspace.dir, source))
+    if (target !== undefined && workDir !== undefined && linksOutOf(workDir, trail, target)) {
+      skipped.push(`${source} is a link out of the work folder. A person can put its real path in ragSources`)
+      continue
+    }
+    const files = target === undefined ? undefined : await filesAt(target, signal)
+    if (!files) skipped.push(`${source} is not a file or folder`)
     for (const file of files?.filter(isReadable) ?? []) {
       const entry = entryAt(file)
       if (entry) stamps.set(file, `${entry.ino}:${entry.size}:${entry.ctimeNs}`)
     }
   }
-  return { stamps, missing }
+  return { stamps, skipped }
 }
 
-async function filesAt(place: string | undefined, signal: AbortSignal): Promise<ReadonlyArray<string> | undefined> {
-  if (place === undefined) return undefined
+/** A servant's commands can make links in its work folder, so one there is not a person's leave to read elsewhere. */
+function linksOutOf(workDir: string, trail: ReadonlyArray<string>, target: string): boolean {
+  const { target: root = workDir } = follow(workDir)
+  return !isWithin(root, target) && trail.some((step) => isWithin(root, step) && entryAt(step)?.isSymbolicLink())
+}
+
+async function filesAt(place: string, signal: AbortSignal): Promise<ReadonlyArray<string> | undefined> {
   const entry = entryAt(place)
   if (!entry?.isDirectory()) return entry?.isFile() ? [place] : undefined
   const files = await listFiles(["--files", "--no-hidden", "--no-ignore-parent"], { cwd: place, target: "", signal })

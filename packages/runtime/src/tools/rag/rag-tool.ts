@@ -14,8 +14,8 @@ export const ragTool: Tool = defineTool({
     "Search your reference documents by keyword, and get the best passages with their file and line. " +
     "Use the words that the documents would use.",
   args: RagArgs,
-  action: (args, { workspace, servant }) => ({
+  action: (args, context) => ({
     access: "read",
-    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, workspace.dir, servant.ragSources, signal)),
+    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, context, signal)),
   }),
 })

@@ -58,7 +58,13 @@ test("results come a page at a time, to calls that run together too", async () =
 })
 
 test("a missing source is named", async () => {
-  expect(await library({}).call("rag", { query: "apple" })).toContain("The source docs is not a file or folder")
+  expect(await library({}).call("rag", { query: "apple" })).toContain("Not searched: docs is not a file or folder")
+})
+
+test("a source may lie outside the work folder, but a link in the work folder cannot lead there", async () => {
+  const v = scratchVillage({ "../manual/a": "apple", "../private/b": "apple" }, { ragSources: ["../manual", "docs"] })
+  v.link("docs", "../private")
+  expect(await v.call("rag", { query: "apple" })).toMatch(/^\.\.\/manual\/a:1\napple\n\n\[Not searched: docs is a link/)
 })
 
 test.each(["word ".repeat(2000), "語".repeat(5000), "# a\n".repeat(2000), `a${"\n".repeat(5000)}b`])(

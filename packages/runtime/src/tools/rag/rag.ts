@@ -4,6 +4,7 @@ import path from "node:path"
 import { failure } from "../files/disk-work.ts"
 import { readOn } from "../files/page.ts"
 import { readText, withoutBom } from "../files/text-file.ts"
+import type { ToolContext } from "../tool.ts"
 import { findDocuments } from "./documents.ts"
 import { openIndex, type PassageIndex } from "./passage-index.ts"
 import type { RagArgs } from "./rag-tool.ts"
@@ -13,26 +14,28 @@ const PAGE_PASSAGES = 6
 
 export async function search(
   { query, offset = 0 }: RagArgs,
-  workspaceDir: string,
-  sources: ReadonlyArray<string>,
+  context: ToolContext,
   signal: AbortSignal,
 ): Promise<string> {
   const terms = toQuery(query)
   if (terms === "") throw failure("The query has no words in it.")
-  const { stamps, missing } = await findDocuments(workspaceDir, sources, signal)
+  const { workspace, servant } = context
+  const { stamps, skipped } = await findDocuments(context, signal)
 
   // One index for each list of sources, so that a servant's results and their ranks come from its own documents alone.
-  const folder = path.join(workspaceDir, ".village", "rag")
+  const folder = path.join(workspace.dir, ".village", "rag")
   await mkdir(folder, { recursive: true, mode: 0o700 })
-  const index = openIndex(path.join(folder, `${hash("sha256", JSON.stringify(sources)).slice(0, 16)}.db`))
+  const index = openIndex(path.join(folder, `${hash("sha256", JSON.stringify(servant.ragSources)).slice(0, 16)}.db`))
   try {
     await refresh(index, stamps, signal)
     const hits = index.find(terms, PAGE_PASSAGES + 1, offset)
     return [
-      ...hits.slice(0, PAGE_PASSAGES).map((hit) => `${path.relative(workspaceDir, hit.path)}:${hit.line}\n${hit.text}`),
+      ...hits
+        .slice(0, PAGE_PASSAGES)
+        .map((hit) => `${path.relative(workspace.dir, hit.path)}:${hit.line}\n${hit.text}`),
       ...(hits.length === 0 ? ["No passage has any of those words."] : []),
       ...(hits.length > PAGE_PASSAGES ? [`[There is more. ${readOn(offset + PAGE_PASSAGES)}]`] : []),
-      ...missing.map((source) => `[The source ${source} is not a file or folder, and was not searched.]`),
+      ...skipped.map((reason) => `[Not searched: ${reason}.]`),
     ].join("\n\n")
   } finally {
     index.close()
