@@ -1,7 +1,7 @@
 import type * as Result from "effect/Result"
 import type { Questions } from "../decision/question.ts"
 import type { Problem } from "../problems/problem.ts"
-import type { Condition } from "./condition/condition.ts"
+import { comparisonsOf, type Condition } from "./condition/condition.ts"
 
 /** What a rule does. With nobody in `to`, it returns the verdict to the caller. */
 export interface Action {
@@ -32,3 +32,9 @@ export interface Judge {
 
 /** From the workspace. */
 export const judgePath = (id: string): string => `judges/${id}/judge.toml`
+
+/** The names of the questions that some rule reads. */
+export function questionsRead({ questions, rules }: JudgeFile): ReadonlySet<string> {
+  const names = [...questions.keys()]
+  return new Set(rules.flatMap(({ condition }) => comparisonsOf(condition).map(({ question }) => names[question]!)))
+}

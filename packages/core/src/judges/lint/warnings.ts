@@ -3,9 +3,8 @@ import * as Result from "effect/Result"
 import { limits } from "../../limits.ts"
 import type { Problem } from "../../problems/problem.ts"
 import type { Workspace } from "../../world/workspace.ts"
-import { comparisonsOf } from "../condition/condition.ts"
 import { type Finding, placeFindings } from "../file/findings.ts"
-import { type Judge, type JudgeFile, judgePath } from "../judge.ts"
+import { type Judge, type JudgeFile, judgePath, questionsRead } from "../judge.ts"
 import { mentions } from "../status.ts"
 import { type DeadRule, findDeadRules } from "./dead-rules.ts"
 
@@ -45,16 +44,13 @@ function deadRule({ rule, coveredBy }: DeadRule): Finding {
   return { at, message: `rule ${rule} can never match: it is covered by ${earlier}`, fix: "move it up, or remove it" }
 }
 
-function unreadQuestions({ questions, rules }: JudgeFile): Array<Finding> {
-  const read = new Set(rules.flatMap(({ condition }) => comparisonsOf(condition).map(({ question }) => question)))
-  return [...questions.keys()]
-    .filter((_, index) => !read.has(index))
-    .map((name) => ({
-      at: ["questions", name],
-      part: "key",
-      message: `no rule reads the question \`${name}\``,
-      fix: "every call still pays for it, and is undecided if it goes unanswered",
-    }))
+function unreadQuestions(file: JudgeFile): Array<Finding> {
+  return [...new Set(file.questions.keys()).difference(questionsRead(file))].map((name) => ({
+    at: ["questions", name],
+    part: "key",
+    message: `no rule reads the question \`${name}\``,
+    fix: "every call still pays for it, and is undecided if it goes unanswered",
+  }))
 }
 
 const CATCH_ALL_KEY =

@@ -1,0 +1,99 @@
+// What `judge test` makes of the model's answers to the cases.
+import type { Decision, UndecidedReason } from "../../decision/decision-model.ts"
+import { evaluate, type Ruling } from "../evaluate.ts"
+import type { JudgeFile } from "../judge.ts"
+import { type QuestionScore, scoreQuestion } from "./accuracy.ts"
+import type { Case } from "./case.ts"
+import { routeKey } from "./route.ts"
+import { sweepThresholds, type Threshold } from "./thresholds.ts"
+
+/** A case, and what the model said each time that it was asked. */
+export interface Trial {
+  readonly case: Case
+  readonly decisions: ReadonlyArray<Decision>
+}
+
+/** Where one call went. With nobody in `to`, the verdict was returned, or there was none. */
+export type Went =
+  | Pick<Ruling, "rule" | "to">
+  | { readonly rule: "none"; readonly to: readonly []; readonly reason: UndecidedReason; readonly detail: string }
+
+interface Named {
+  readonly line: number
+  readonly message: string
+}
+
+export interface TestReport {
+  readonly total: number
+  /** Decided on every call, and routed as expected if the case has an `expect`. */
+  readonly passed: number
+  readonly undecided: number
+  readonly failures: ReadonlyArray<Named & { readonly expected: Case["expect"]; readonly got: Went }>
+  /** Cases that took different routes on different calls. */
+  readonly flips: ReadonlyArray<
+    Named & { readonly routes: ReadonlyArray<{ readonly to: ReadonlyArray<string>; readonly count: number }> }
+  >
+  readonly questions: Readonly<Record<string, QuestionScore>>
+  /** How many cases each rule took. */
+  readonly coverage: ReadonlyArray<{ readonly rule: Ruling["rule"]; readonly cases: number }>
+  readonly thresholds: ReadonlyArray<Threshold>
+}
+
+export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestReport {
+  const runs = trials.map(({ case: { line, message, expect }, decisions }) => ({
+    named: { line, message },
+    expect,
+    calls: decisions.map((decision) => wentOf(file, decision)),
+  }))
+  const failures = runs.flatMap(({ named, expect, calls }) => {
+    const got = calls.find(({ rule, to }) => rule === "none" || (expect && routeKey(to) !== routeKey(expect)))
+    return got ? { ...named, expected: expect, got } : []
+  })
+  const flips = runs.flatMap(({ named, calls }) => {
+    const routes = Map.groupBy(
+      calls.filter(({ rule }) => rule !== "none"),
+      ({ to }) => routeKey(to),
+    )
+    if (routes.size < 2) return []
+    return { ...named, routes: [...routes.values()].map((same) => ({ to: same[0]!.to, count: same.length })) }
+  })
+  const taken = Map.groupBy(
+    runs.flatMap(({ calls }) => [...new Set(calls.map(({ rule }) => rule))]),
+    (rule) => rule,
+  )
+  const samples = trials.flatMap(({ case: { expect }, decisions }) =>
+    decisions.flatMap((decision) => (expect && decision.decided ? { expect, answers: decision.answers } : [])),
+  )
+  return {
+    total: trials.length,
+    passed: trials.length - failures.length,
+    undecided: taken.get("none")?.length ?? 0,
+    failures,
+    flips,
+    questions: Object.fromEntries([...file.questions.keys()].map((name, i) => [name, scoreOf(name, i, trials)])),
+    coverage: [...file.rules.map((_, i) => i + 1), "otherwise" as const].map((rule) => ({
+      rule,
+      cases: taken.get(rule)?.length ?? 0,
+    })),
+    thresholds: sweepThresholds(file, samples),
+  }
+}
+
+function wentOf(file: JudgeFile, decision: Decision): Went {
+  if (!decision.decided) return { rule: "none", to: [], reason: decision.reason, detail: decision.detail }
+  const { rule, to } = evaluate(file, decision.answers)
+  return { rule, to }
+}
+
+const scoreOf = (name: string, index: number, trials: ReadonlyArray<Trial>): QuestionScore =>
+  scoreQuestion(
+    trials.flatMap(({ case: labelled, decisions }) => {
+      const label = labelled.answers.get(name)
+      if (label === undefined) return []
+      return decisions.map((call) => ({
+        case: labelled,
+        label,
+        answer: call.decided ? call.answers[index] : undefined,
+      }))
+    }),
+  )
