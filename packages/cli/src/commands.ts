@@ -5,6 +5,7 @@ import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { init } from "./init/command.ts"
+import { judge } from "./judges/command.ts"
 import { logs } from "./logs/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
 import { run } from "./run/command.ts"
@@ -20,6 +21,7 @@ export const village = Command.make("village").pipe(
     check,
     doctor,
     agent,
+    judge,
     logs,
     schema,
   ]),

@@ -16,7 +16,8 @@ export const limits = {
   rules: 2_000,
   questions: 256,
   conditionDepth: 64,
+  conditionChars: 500_000,
   /** Past either of these a judge still works, but `check` does not look for rules that can never match. */
   analysedComparisons: 5_000,
-  analysisSteps: 20_000_000,
+  analysisSteps: 10_000_000,
 } as const

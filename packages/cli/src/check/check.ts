@@ -1,6 +1,7 @@
 import { judgeProblems, judgeStatus } from "@village/core/judges/status"
 import { formatProblem, type Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
+import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -16,30 +17,37 @@ interface Report {
   readonly warnings: ReadonlyArray<Problem>
 }
 
-export const check: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
-  const report = Result.match(yield* Effect.result(loadWorkspace(workspace)), {
-    onSuccess: inspect,
-    onFailure: ({ problems }): Report => ({ judges: [], problems, warnings: [] }),
-  })
+interface Input {
+  readonly strict: boolean
+  readonly json: boolean
+}
+
+export const check: Handler<Input> = Effect.fnUntraced(function* ({ workspace, strict, json }) {
+  const report = yield* loadWorkspace(workspace).pipe(
+    Effect.flatMap((loaded) => inspect(loaded, strict)),
+    Effect.catchTag("Invalid", ({ problems }) => Effect.succeed<Report>({ judges: [], problems, warnings: [] })),
+  )
   const ok = report.problems.length === 0
   if (json) printJson({ ok, ...report })
   else show(report)
   return ok ? ExitCode.ok : ExitCode.invalid
 })
 
-function inspect(workspace: Workspace): Report {
+const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boolean): Effect.fn.Return<Report> {
   const judges = [...workspace.judges.values()]
   const { whyNoDecisionModel } = workspace
+  const doubts = (yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat()
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
-    problems: judges.flatMap((judge) => judgeProblems(workspace, judge)),
+    problems: [...judges.flatMap((judge) => judgeProblems(workspace, judge)), ...(strict ? doubts : [])],
     // A missing key is no fault of the files, so a workspace can be checked where its keys are not.
     warnings: [
       ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
       ...(whyNoDecisionModel && judges.some(({ enabled }) => enabled) ? [whyNoDecisionModel] : []),
+      ...(strict ? [] : doubts),
     ],
   }
-}
+})
 
 function show({ judges, problems, warnings }: Report): void {
   if (judges.length) {

@@ -13,3 +13,6 @@ export function evaluate({ rules, otherwise }: JudgeFile, answers: Answers): Rul
   const { to, note } = rules[index] ?? otherwise
   return { rule: index < 0 ? "otherwise" : index + 1, to, note }
 }
+
+export const outcomeOf = (to: Action["to"]): "returned" | "routed" | "fanned" =>
+  to.length === 0 ? "returned" : to.length === 1 ? "routed" : "fanned"

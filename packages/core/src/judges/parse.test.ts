@@ -131,3 +131,26 @@ test("a long condition is read, and a deep one is refused by its limit", () => {
     expect(problemsIn(judgeText([when]))).toMatchObject([{ message: expect.stringContaining("limit of 64"), place }])
   }
 })
+
+test("a line separator inside a very long condition does not cost its problems their places", () => {
+  const problems = problemsIn(judgeText([`urgent\u2028> ${"9".repeat(200_000)}`]))
+  expect(problems.map(({ place }) => place.column)).toEqual([15, 18])
+})
+
+test("half a surrogate pair in a comment does not cost problems their places", () => {
+  expect(problemsIn(`#\uD800\n${judgeText(["topic == nope"])}`).map(marked)).toEqual(["nope"])
+})
+
+test("a condition past its length, and a flood of problems, are cut short", () => {
+  expect(problemsIn(judgeText(["(".repeat(limits.conditionChars + 1)])).map(said)).toEqual([
+    expect.stringContaining("longer than the limit"),
+  ])
+  expect(problemsIn(judgeText([Array(5000).fill("topic == nope").join(" or ")])).at(-1).message).toBe(
+    "and 4000 more problems",
+  )
+})
+
+test("a problem that cannot be placed names its key", () => {
+  const problems = problemsIn(judgeText(["topic == nope"]).replace("Little", "x".repeat(500_000)))
+  expect(problems).toMatchObject([{ path: "judge.toml", message: "rules.0.when: `topic` has no option `nope`" }])
+})

@@ -30,6 +30,10 @@ export const targetsOf = ({ rules, otherwise }: JudgeFile): ReadonlyArray<string
   ...new Set([...rules, otherwise].flatMap(({ to }) => to)),
 ]
 
+/** The servants that have an edge to the judge. */
+export const callersOf = ({ servants }: Workspace, id: string): ReadonlyArray<string> =>
+  [...servants.values()].filter(({ connectedAgents }) => connectedAgents.includes(id)).map((servant) => servant.id)
+
 /** All that is wrong in a judge's file, each with its place, whether or not the judge is enabled. */
 export function judgeProblems(workspace: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
   if (!file) return []
@@ -39,7 +43,7 @@ export function judgeProblems(workspace: Workspace, { id, file }: Judge): Readon
 }
 
 /** Each mention in `to` of someone who is not a servant. */
-export function strayTargets({ servants, judges }: Workspace, file: JudgeFile): Array<Finding> {
+function strayTargets({ servants, judges }: Workspace, file: JudgeFile): Array<Finding> {
   return mentions(file).flatMap(({ id, at }): Array<Finding> => {
     if (servants.has(id)) return []
     if (judges.has(id)) return [{ at, message: `\`${id}\` is a judge`, fix: "a judge routes only to servants" }]

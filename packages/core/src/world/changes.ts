@@ -10,18 +10,14 @@ import { Id, ID_RULE, type ServantEntry, type World } from "./world.ts"
 type Change = Result.Result<ReadonlyArray<JsonEdit>, Invalid>
 type Entries = ReadonlyArray<{ readonly id: string }>
 
+export type NewMember = Pick<typeof ServantEntry.Type, "id" | "name">
 export type NewServant = Pick<typeof ServantEntry.Type, "id" | "name" | "description" | "modelTemplateId" | "workDir">
 
 /** With no model of its own, it gets the village's first. */
 export const addServant = (world: World, servant: NewServant): Change =>
   Result.gen(function* () {
-    const { id, name = id, modelTemplateId = world.modelTemplates[0]?.id } = servant
-    if (!Schema.is(Id)(id)) return yield* Result.fail(invalid(`${quoted(id)} cannot be an id`, `use ${ID_RULE}`))
-    const holder = members(world).find((member) => member.id === id || (member.name ?? member.id) === name)
-    if (holder) {
-      const taken = holder.id === id ? `the id ${quoted(id)} is taken` : `\`${holder.id}\` has the name ${quoted(name)}`
-      return yield* Result.fail(invalid(taken, "choose another"))
-    }
+    const { modelTemplateId = world.modelTemplates[0]?.id } = servant
+    yield* vacancy(world, servant)
     if (modelTemplateId === undefined) {
       return yield* Result.fail(invalid("the village has no model", "add one to `modelTemplates` in world.json"))
     }
@@ -44,8 +40,31 @@ export const connectServant = (world: World, id: string, targets: ReadonlyArray<
 export const disconnectServant = (world: World, id: string, targets: ReadonlyArray<string>): Change =>
   Result.map(servantWithTargets(world, id, targets), (index) => edgesTo(world, index, targets).map(remove))
 
+export const addJudge = (world: World, judge: NewMember): Change =>
+  Result.map(vacancy(world, judge), () => [{ op: "append", at: ["judges"], value: judge }])
+
+export const removeJudge = (world: World, id: string): Change =>
+  Result.map(judgeIndex(world, id), () => removal(world, id))
+
+export const enableJudge = (world: World, id: string, enabled: boolean): Change =>
+  Result.map(judgeIndex(world, id), (index) =>
+    world.judges[index]?.enabled === enabled ? [] : [{ op: "set", at: ["judges", index, "enabled"], value: enabled }],
+  )
+
+export const judgeIndex = (world: World, id: string): Result.Result<number, Invalid> =>
+  indexIn(world.judges, "judge", id)
+
+/** Servants and judges share their ids and their names. */
+function vacancy(world: World, { id, name = id }: NewMember): Result.Result<void, Invalid> {
+  if (!Schema.is(Id)(id)) return Result.fail(invalid(`${quoted(id)} cannot be an id`, `use ${ID_RULE}`))
+  const holder = members(world).find((member) => member.id === id || (member.name ?? member.id) === name)
+  if (!holder) return Result.void
+  const taken = holder.id === id ? `the id ${quoted(id)} is taken` : `\`${holder.id}\` has the name ${quoted(name)}`
+  return Result.fail(invalid(taken, "choose another"))
+}
+
 /** Takes a servant or a judge out of the world, with every edge to it and every setting that names it. */
-export const removal = (world: World, id: string): Array<JsonEdit> =>
+const removal = (world: World, id: string): Array<JsonEdit> =>
   [
     ...world.agents.flatMap((_, index) => edgesTo(world, index, [id])),
     ...(["reception", "defaultVerifier"] as const).flatMap((key) => (world[key] === id ? [[key]] : [])),

@@ -4,7 +4,7 @@ import { bundleAnswers, type Section } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { defuse, line } from "@village/core/delivery/envelope"
 import type { VillageEvent } from "@village/core/events/event"
-import { evaluate } from "@village/core/judges/evaluate"
+import { evaluate, outcomeOf } from "@village/core/judges/evaluate"
 import type { Judge, JudgeFile } from "@village/core/judges/judge"
 import { answersForLog, answerSummary } from "@village/core/judges/verdict"
 import type { Route } from "@village/core/requests/result"
@@ -77,7 +77,7 @@ export const callJudge = Effect.fnUntraced(function* (
   const judgment = note ? `${verdict}\n${line(language, "note", defuse(note))}` : verdict
   const ruled = {
     rule,
-    outcome: to.length > 1 ? "fanned" : to.length > 0 ? "routed" : "returned",
+    outcome: outcomeOf(to),
     to,
     verdict,
   } as const

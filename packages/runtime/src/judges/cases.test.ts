@@ -21,7 +21,7 @@ const examples = () => Effect.runPromise(judgeExamples(dir, judge))
 function read(name, content) {
   const file = path.join(dir, name)
   writeFileSync(file, content)
-  const servants = new Map(Object.entries({ ann: {}, bob: {} }))
+  const servants = new Set(["ann", "bob"])
   return Effect.runPromise(
     readCases({ file, path: name, questions: judge.file.questions, servants, unasked: "refuse" }),
   )

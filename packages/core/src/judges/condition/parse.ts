@@ -16,6 +16,10 @@ class Stuck extends Error {}
 
 /** Reports every mistake in a name, type or range, and the first in the syntax. Undefined if one left no meaning. */
 export function parseCondition(source: string, scope: Scope, report: Report): Condition | undefined {
+  if (source.length > limits.conditionChars) {
+    const message = `this condition is longer than the limit of ${limits.conditionChars} characters`
+    return report({ start: 0, end: 1 }, message, "split it into several rules")
+  }
   const tokens = tokenize(source, report)
   let at = 0
   const peek = (): Token => tokens[at]!

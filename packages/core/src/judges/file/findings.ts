@@ -19,14 +19,25 @@ interface Entry {
   readonly value?: AST.TOMLContentNode
 }
 
+/** Past these, a file is not a judge with some mistakes, and placing them all would take gigabytes. */
+const MOST_FINDINGS = 1000
+const LONGEST_TEXT = 2 ** 21
+
+/** No key of a judge lies deeper. */
+const DEEPEST_KEY = 4
+
 /** Neither a question's wording nor a place may depend on how an editor chose to save the file. */
 export const normalize = (saved: string): string => saved.replaceAll(/^\uFEFF|\r(?=\n)/g, "")
 
 /** In the order of the text. */
 export function placeFindings(path: string, saved: string, findings: ReadonlyArray<Finding>): Array<Problem> {
   if (findings.length === 0) return []
+  if (findings.length > MOST_FINDINGS) {
+    const rest = { path, message: `and ${findings.length - MOST_FINDINGS} more problems` }
+    return [...placeFindings(path, saved, findings.slice(0, MOST_FINDINGS)), rest]
+  }
   const text = normalize(saved)
-  const program = syntaxTreeOf(text)
+  const program = text.length <= LONGEST_TEXT && syntaxTreeOf(text)
   if (!program) return findings.map(({ at, message, fix }) => ({ message: `${at.join(".")}: ${message}`, path, fix }))
   const entries = entriesOf(program)
   const offsets = new Map<AST.TOMLNode, ReadonlyArray<number>>()
@@ -49,11 +60,13 @@ export function placeFindings(path: string, saved: string, findings: ReadonlyArr
     .map(({ finding: { message, fix }, span }) => ({ message, path, place: placeOf(span), fix }))
 }
 
-/** Undefined for the odd file that this parser refuses although the first one read it. */
+/** Undefined for the odd file that only the first parser can read, such as one with a list item of 100 kB. */
 function syntaxTreeOf(text: string): AST.TOMLProgram | undefined {
   // It overflows the stack on a very long string, and only where that begins is needed of it.
-  const blanked = text.replaceAll(/^([ \t]*\w+ *= *)["'].{50000}.*/gm, (line, key) => `${key}""`.padEnd(line.length))
-  return Result.getOrUndefined(Result.try(() => parseTOML(blanked, { tomlVersion: "1.1" })))
+  const blanked = text.replaceAll(/^([ \t]*\w+ *= *)["'][^\n]{50000}[^\n]*/gm, (line, key) =>
+    `${key}""`.padEnd(line.length),
+  )
+  return Result.getOrUndefined(Result.try(() => parseTOML(blanked.toWellFormed(), { tomlVersion: "1.1" })))
 }
 
 /** Every key and list item, by its path as JSON. */
@@ -61,6 +74,7 @@ function entriesOf(program: AST.TOMLProgram): Map<string, Entry> {
   const entries = new Map<string, Entry>()
 
   function add(at: KeyPath, entry: Entry): void {
+    if (at.length > DEEPEST_KEY) return
     const id = JSON.stringify(at)
     if (!entries.has(id)) entries.set(id, entry)
     const { value } = entry
@@ -80,7 +94,7 @@ function entriesOf(program: AST.TOMLProgram): Map<string, Entry> {
     if (node.type === "TOMLKeyValue") addPair([], node)
     else {
       const { resolvedKey, key, body } = node
-      resolvedKey.forEach((_, i) => add(resolvedKey.slice(0, i + 1), { key: key.keys[i] ?? key }))
+      resolvedKey.slice(0, DEEPEST_KEY).forEach((_, i) => add(resolvedKey.slice(0, i + 1), { key: key.keys[i] ?? key }))
       for (const pair of body) addPair(resolvedKey, pair)
     }
   }

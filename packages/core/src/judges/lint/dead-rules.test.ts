@@ -77,3 +77,11 @@ test("past the limit nothing is claimed", () => {
   const long = Array(limits.analysedComparisons + 1).fill("urgent > 1")
   expect(findDeadRules(judgeFile([long.join(" or ")]))).toEqual({ dead: [], analysed: 0 })
 })
+
+test("rules that take too many steps are left undecided, and those before them are not", () => {
+  const points = Array.from({ length: limits.analysedComparisons - 1 }, (_, i) => `urgent != 0.${i}1`)
+  expect(findDeadRules(judgeFile(["urgent > 1", points.join(" and ")]))).toEqual({
+    dead: [{ rule: 1, coveredBy: [] }],
+    analysed: 1,
+  })
+})

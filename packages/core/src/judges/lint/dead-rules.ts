@@ -1,7 +1,7 @@
 import { limits } from "../../limits.ts"
 import { comparisonsOf } from "../condition/condition.ts"
 import type { JudgeFile } from "../judge.ts"
-import { type Formula, negate, OutOfSteps, Solver } from "./solver.ts"
+import { OutOfSteps, outside, type Region, Solver } from "./solver.ts"
 import { spaceOf } from "./space.ts"
 
 export interface DeadRule {
@@ -22,39 +22,27 @@ export function findDeadRules(file: JudgeFile): Analysis {
   const size = file.rules.reduce((sum, { condition }) => sum + comparisonsOf(condition).length, 0)
   if (size > limits.analysedComparisons) return { dead: [], analysed: 0 }
   const { everything, conditions, impossible } = spaceOf(file)
-  const solver = new Solver(limits.analysisSteps)
+  const solver = new Solver(everything, limits.analysisSteps)
 
-  /** Some of `covers` that leave nothing of `formula`. Most are beside the point, so each joins only once it is needed. */
-  function coverOf(formula: Formula, covers: ReadonlyArray<Formula>): Array<Formula> | undefined {
-    const used: Array<Formula> = []
-    for (;;) {
-      const box = solver.solve({ kind: "and", parts: [formula, ...used.map(negate)] }, everything)
-      if (!box) return used
-      const lowestCorner = box.map((cells) => cells & -cells)
-      const next = covers.find((cover) => solver.reduce(cover, lowestCorner))
-      if (!next) return undefined
-      used.push(next)
+  function coverOf(condition: Region, earlier: ReadonlyArray<Region>): ReadonlyArray<Region> | undefined {
+    const among = (rules: ReadonlyArray<Region>): ReadonlyArray<Region> | undefined => {
+      const cover = solver.cover([outside(condition), ...impossible, ...rules])
+      return cover && rules.filter((rule) => cover.has(rule))
     }
-  }
-
-  function coveredBy(condition: Formula, earlier: ReadonlyArray<Formula>): ReadonlyArray<number> | undefined {
-    const coveredWith = (rules: ReadonlyArray<Formula>): Array<Formula> | undefined =>
-      coverOf(condition, [...impossible, ...rules])
-    const cover = coveredWith(earlier)
-    if (!cover) return undefined
-    let needed = earlier.filter((rule) => cover.includes(rule))
-    for (const rule of needed.toReversed()) {
-      const without = needed.filter((other) => other !== rule)
-      if (coveredWith(without)) needed = without
+    let needed = among(earlier)
+    for (const rule of needed?.toReversed() ?? []) {
+      if (needed?.includes(rule)) needed = among(needed.filter((other) => other !== rule)) ?? needed
     }
-    return needed.map((rule) => earlier.indexOf(rule) + 1)
+    return needed
   }
 
   const dead: Array<DeadRule> = []
+  const live: Array<Region> = []
   for (const [index, condition] of conditions.entries()) {
     try {
-      const rules = coveredBy(condition, conditions.slice(0, index))
-      if (rules) dead.push({ rule: index + 1, coveredBy: rules })
+      const cover = coverOf(condition, live)
+      if (cover) dead.push({ rule: index + 1, coveredBy: cover.map((rule) => conditions.indexOf(rule) + 1) })
+      else live.push(condition)
     } catch (error) {
       if (error instanceof OutOfSteps) return { dead, analysed: index }
       throw error

@@ -1,4 +1,5 @@
-// Satisfiability over variables that each take one of a few cells. A set of cells is a bit mask.
+// Decides whether some regions cover a whole space, in which each variable takes one of a few cells.
+// A set of cells is a bit mask.
 
 export interface Within {
   readonly kind: "within"
@@ -6,66 +7,114 @@ export interface Within {
   readonly cells: bigint
 }
 
-/** An empty `and` is true, and an empty `or` is false. */
-export type Formula = Within | { readonly kind: "and" | "or"; readonly parts: ReadonlyArray<Formula> }
+export type Region = Within | { readonly kind: "and" | "or"; readonly parts: ReadonlyArray<Region> }
 
-/** The cells that each variable may still take. */
+/** The cells that each variable may take. */
 export type Box = ReadonlyArray<bigint>
 
-export const negate = (formula: Formula): Formula =>
-  formula.kind === "within"
-    ? { ...formula, cells: ~formula.cells }
-    : { kind: formula.kind === "and" ? "or" : "and", parts: formula.parts.map(negate) }
+export const outside = (region: Region): Region =>
+  region.kind === "within"
+    ? { ...region, cells: ~region.cells }
+    : { kind: region.kind === "and" ? "or" : "and", parts: region.parts.map(outside) }
+
+/** That a box is covered, and by which regions. The box is as wide as the reasons allow, and often wider than was asked. */
+interface Proof {
+  readonly box: Box
+  readonly by: ReadonlySet<Region>
+}
+
+/** A region, and the part of it that is still undecided. */
+interface Open {
+  readonly region: Region
+  readonly rest: Region
+}
 
 export class OutOfSteps extends Error {}
 
 /** The problem is NP-hard, so a solver has a number of steps for all that it is asked, and then throws `OutOfSteps`. */
 export class Solver {
+  readonly #space: Box
   #steps: number
 
-  constructor(steps: number) {
+  constructor(space: Box, steps: number) {
+    this.#space = space
     this.#steps = steps
   }
 
-  /** A part of `box` throughout which `formula` holds, if there is one. */
-  solve(formula: Formula, box: Box): Box | undefined {
-    const open = [{ formula, box }]
-    for (let next = open.pop(); next; next = open.pop()) {
-      const rest = this.reduce(next.formula, next.box)
-      if (rest === true) return next.box
-      if (rest === false) continue
-      const demands = rest.kind === "and" ? rest.parts : [rest]
-      const forced = demands.filter((part) => part.kind === "within")
-      const guess = forced.length > 0 ? undefined : firstTest(demands.reduce(shorter))
-      for (const tests of guess ? [[{ ...guess, cells: ~guess.cells }], [guess]] : [forced]) {
-        const narrowed = [...next.box]
-        for (const { variable, cells } of tests) narrowed[variable]! &= cells
-        if (!narrowed.includes(0n)) open.push({ formula: rest, box: narrowed })
-      }
-    }
-    return undefined
+  /** Some of the regions that between them cover the space. Undefined if a point escapes them all. */
+  cover(regions: ReadonlyArray<Region>): ReadonlySet<Region> | undefined {
+    return this.#prove(
+      this.#space,
+      regions.map((region) => ({ region, rest: region })),
+    )?.by
   }
 
-  /** What is left of `formula` to decide within `box`. */
-  reduce(formula: Formula, box: Box): Formula | boolean {
+  #prove(box: Box, candidates: ReadonlyArray<Open>): Proof | undefined {
+    const open: Array<Open> = []
+    for (const { region, rest: before } of candidates) {
+      const rest = this.#reduce(before, box)
+      if (rest === true) return { box: this.#widest(region, box), by: new Set([region]) }
+      if (rest !== false) open.push({ region, rest })
+    }
+    if (open.length === 0) return undefined
+
+    const { variable, cells } = weightiestTest(open)
+    const first = this.#prove(box.with(variable, box[variable]! & ~cells), open)
+    const unproved = first && box[variable]! & ~first.box[variable]!
+    // A proof that did not need the split holds on its other side too.
+    if (!first || !unproved) return first
+    const second = this.#prove(box.with(variable, unproved), open)
+    if (!second || (box[variable]! & ~second.box[variable]!) === 0n) return second
+    return {
+      box: first.box.map((each, i) => (i === variable ? each | second.box[i]! : each & second.box[i]!)),
+      by: first.by.union(second.by),
+    }
+  }
+
+  /** What is left of `region` to decide within `box`. */
+  #reduce(region: Region, box: Box): Region | boolean {
     if (--this.#steps < 0) throw new OutOfSteps()
-    if (formula.kind === "within") {
-      const possible = box[formula.variable]!
-      const shared = possible & formula.cells
-      return shared === possible || (shared !== 0n && formula)
+    if (region.kind === "within") {
+      const shared = box[region.variable]! & region.cells
+      return shared === box[region.variable] || (shared !== 0n && region)
     }
-    const decisive = formula.kind === "or"
-    const parts: Array<Formula> = []
-    for (const part of formula.parts) {
-      const rest = this.reduce(part, box)
+    const decisive = region.kind === "or"
+    const parts: Array<Region> = []
+    for (const part of region.parts) {
+      const rest = this.#reduce(part, box)
       if (rest === decisive) return decisive
-      if (typeof rest === "boolean") continue
-      for (const each of rest.kind === formula.kind ? rest.parts : [rest]) parts.push(each)
+      if (typeof rest !== "boolean") parts.push(rest)
     }
-    return parts.length > 1 ? { kind: formula.kind, parts } : (parts[0] ?? !decisive)
+    return parts.length > 1 ? { kind: region.kind, parts } : (parts[0] ?? !decisive)
+  }
+
+  /** A box around `box` that still lies inside `region`. */
+  #widest(region: Region, box: Box): Box {
+    const widest = [...this.#space]
+    const narrow = (part: Region): void => {
+      if (part.kind === "within") widest[part.variable]! &= part.cells
+      else if (part.kind === "and") part.parts.forEach(narrow)
+      else narrow(part.parts.find((each) => this.#reduce(each, box) === true)!)
+    }
+    narrow(region)
+    return widest
   }
 }
 
-const breadth = (formula: Formula): number => (formula.kind === "within" ? 1 : formula.parts.length)
-const shorter = (a: Formula, b: Formula): Formula => (breadth(b) <= breadth(a) ? b : a)
-const firstTest = (formula: Formula): Within => (formula.kind === "within" ? formula : firstTest(formula.parts[0]!))
+/** The test to split on: one that alone decides a region, or else one on the variable that most nearly decides the most. */
+function weightiestTest(open: ReadonlyArray<Open>): Within {
+  const tests: Array<{ readonly test: Within; readonly weight: number }> = []
+  const totals: Array<number> = []
+  function weigh(region: Region, weight: number): void {
+    if (region.kind !== "within") {
+      const each = region.kind === "or" ? weight : weight / 4 ** (region.parts.length - 1)
+      return region.parts.forEach((part) => weigh(part, each))
+    }
+    tests.push({ test: region, weight })
+    totals[region.variable] = (totals[region.variable] ?? 0) + weight
+  }
+  for (const { rest } of open) weigh(rest, 1)
+  const merit = ({ test, weight }: (typeof tests)[number]): number =>
+    weight === 1 ? Infinity : weight * totals[test.variable]!
+  return tests.reduce((a, b) => (merit(b) > merit(a) ? b : a)).test
+}

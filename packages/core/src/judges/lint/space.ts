@@ -3,14 +3,14 @@ import { sumTolerance } from "../../decision/answers.ts"
 import type { Question } from "../../decision/question.ts"
 import { compares, comparisonsOf, type Condition, type Field, type Literal } from "../condition/condition.ts"
 import type { JudgeFile } from "../judge.ts"
-import type { Box, Formula, Within } from "./solver.ts"
+import type { Box, Region, Within } from "./solver.ts"
 
 export interface Space {
   readonly everything: Box
   /** One for each rule. */
-  readonly conditions: ReadonlyArray<Formula>
+  readonly conditions: ReadonlyArray<Region>
   /** Where no valid answer lies, such as a margin above its probability. */
-  readonly impossible: ReadonlyArray<Formula>
+  readonly impossible: ReadonlyArray<Region>
 }
 
 /** A key, a level, a threshold, or the numbers strictly between two thresholds. */
@@ -38,7 +38,7 @@ export function spaceOf(file: JudgeFile): Space {
     return { kind: "within", variable, cells: BigInt(`0b${bits.toReversed().join("")}`) }
   }
 
-  function translate(condition: Condition, wanted: boolean): Formula {
+  function translate(condition: Condition, wanted: boolean): Region {
     if (condition.kind === "not") return translate(condition.part, !wanted)
     if (condition.kind === "compare") {
       const variable = variableOf(condition.question, condition.field)
@@ -48,7 +48,7 @@ export function spaceOf(file: JudgeFile): Space {
     return { kind, parts: condition.parts.map((part) => translate(part, wanted)) }
   }
 
-  function impossibleFor(question: Question, index: number): Array<Formula> {
+  function impossibleFor(question: Question, index: number): Array<Region> {
     if (question.type === "noul") return []
     const outcomes = question.type === "choice" ? question.options.size : question.levels.length
     const [p, margin] = [variableOf(index, "p"), variableOf(index, "margin")]

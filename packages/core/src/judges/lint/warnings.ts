@@ -5,7 +5,7 @@ import type { Problem } from "../../problems/problem.ts"
 import type { Workspace } from "../../world/workspace.ts"
 import { type Finding, placeFindings } from "../file/findings.ts"
 import { type Judge, type JudgeFile, judgePath, questionsRead } from "../judge.ts"
-import { mentions } from "../status.ts"
+import { callersOf, mentions } from "../status.ts"
 import { type DeadRule, findDeadRules } from "./dead-rules.ts"
 
 export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray<Problem> {
@@ -13,7 +13,7 @@ export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray
   const { id, enabled } = judge
   const file = judge.file.success
   const path = judgePath(id)
-  const callers = [...workspace.servants.values()].filter(({ connectedAgents }) => connectedAgents.includes(id))
+  const callers = callersOf(workspace, id)
   const isReception = workspace.reception === id
   const { dead, analysed } = findDeadRules(file)
 
@@ -21,7 +21,7 @@ export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray
     ...dead.map(deadRule),
     ...unreadQuestions(file),
     ...choicesWithoutCatchAll(file),
-    ...(callers.length === 1 && !isReception ? routesBackTo(callers[0]!.id, file) : []),
+    ...(callers.length === 1 && !isReception ? routesBackTo(callers[0]!, file) : []),
   ])
   if (analysed < file.rules.length) {
     const which = analysed === 0 ? "the rules were" : `the rules from ${analysed + 1} on were`

@@ -20,7 +20,7 @@ export interface CaseScope {
   /** What to do with a label for a question that the judge does not ask. */
   readonly unasked: "ignore" | "refuse"
   /** Where given, `expect` may name only these. */
-  readonly servants?: ReadonlyMap<string, unknown>
+  readonly servants?: ReadonlySet<string>
 }
 
 type Fields = Readonly<Record<string, unknown>>
@@ -44,13 +44,14 @@ export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, 
   return Result.map(labels, (read) => ({ message, ...read }))
 }
 
+const EXPECT_COLUMNS = ["expect", "expect.to", "expect.do", "to", "do"]
+
+const columnOf = (question: string): string =>
+  question === "message" || EXPECT_COLUMNS.includes(question) ? `answers.${question}` : question
+
 export const csvColumns = (questions: Questions): [string, ...Array<string>] => [
   "message",
-  "expect",
-  "expect.to",
-  "expect.do",
-  "to",
-  "do",
+  ...EXPECT_COLUMNS,
   ...[...questions.keys()].flatMap((name) => [name, `answers.${name}`]),
 ]
 
@@ -60,22 +61,27 @@ export function caseFromCells(cells: Fields, scope: CaseScope): Read<Omit<Case, 
     Object.hasOwn(cells, name) ? String(cells[name]).normalize("NFKC").trim() : undefined
   const slip = slipAmong(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
   if (slip) return slip
-  const [to, action] = ["to", "do"].map(
-    (key) => cell(`expect.${key}`) ?? (scope.questions.has(key) ? undefined : cell(key)),
-  )
-  const route = cell("expect")
-  const returns = route?.toLowerCase() === "return"
-  const targets = (returns ? to : (route ?? to))?.match(/[^\s,;+|]+/g)
-  const expect = { to: targets, do: returns ? "return" : action?.toLowerCase() }
-  const answers = [...scope.questions.keys()].map((name) => [
-    name,
-    cell(`answers.${name}`) ?? (KEYS.includes(name) ? undefined : cell(name)),
-  ])
+  const words = EXPECT_COLUMNS.map(cell).filter(Boolean).join(" ")
+  const answers = [...scope.questions.keys()].map((name) => [name, cell(columnOf(name)) ?? cell(`answers.${name}`)])
   return caseFromJson(
-    { message: cells.message, expect: targets || expect.do ? expect : undefined, answers: Object.fromEntries(answers) },
+    {
+      message: cells.message,
+      expect: words ? expectFromWords(words) : undefined,
+      answers: Object.fromEntries(answers),
+    },
     scope,
   )
 }
+
+/** `return`, or ids such as `ix, zari`, as the `expect` of a case. */
+export const expectFromWords = (words: string): object =>
+  words.toLowerCase() === "return" ? { do: "return" } : { to: words.match(/[^\s,;+|]+/g) }
+
+export const caseToJson = ({ message, expect, answers }: Omit<Case, "line">): object => ({
+  message,
+  ...(expect && { expect: expect.length > 0 ? { to: expect } : { do: "return" } }),
+  ...(answers.size > 0 && { answers: Object.fromEntries(answers) }),
+})
 
 function slipAmong(fields: Fields, keys: ReadonlyArray<string>, known = keys): Read<never> | undefined {
   for (const key of Object.keys(fields).filter((each) => !known.includes(each))) {
@@ -95,7 +101,7 @@ function readExpect(expect: unknown, { servants }: CaseScope): Read<Case["expect
   }
   const stranger = servants && to.find((id) => !servants.has(id))
   if (stranger === undefined) return Result.succeed([...new Set(to)])
-  return mistake(`there is no servant ${quoted(stranger)}`, didYouMean(stranger, servants?.keys() ?? []))
+  return mistake(`there is no servant ${quoted(stranger)}`, didYouMean(stranger, servants ?? []))
 }
 
 function readAnswers(given: unknown, { questions, unasked }: CaseScope): Read<Case["answers"]> {
@@ -114,7 +120,7 @@ function readAnswers(given: unknown, { questions, unasked }: CaseScope): Read<Ca
 }
 
 /** A spreadsheet makes text of every value, and changes its case. */
-export function readLabel(name: string, question: Question, value: unknown): Read<Label> {
+function readLabel(name: string, question: Question, value: unknown): Read<Label> {
   const text = (typeof value === "string" ? value : JSON.stringify(value)).trim().toLowerCase()
   switch (question.type) {
     case "choice":

@@ -49,7 +49,10 @@ export class Replay {
   add({ request, questions, answers, to }: PastCall): void {
     if (!this.#positions.has(questions)) this.#positions.set(questions, this.#positionsIn(questions))
     const positions = this.#positions.get(questions)
-    if (!positions) return void this.#skipped++
+    if (!positions) {
+      this.#skipped++
+      return
+    }
     const now = evaluate(
       this.#file,
       positions.map((position) => answers[position]!),

@@ -75,7 +75,7 @@ export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestRep
       rule,
       cases: taken.get(rule)?.length ?? 0,
     })),
-    thresholds: sweepThresholds(file, samples),
+    thresholds: samples.length > 0 ? sweepThresholds(file, samples) : [],
   }
 }
 

@@ -1,0 +1,29 @@
+// What the commands that try a judge have in common.
+import { formatProblem, type Invalid } from "@village/core/problems/problem"
+import { type Bench, benchFor, type Draft } from "@village/runtime/judges/workbench/bench"
+import { loadWorkspace } from "@village/runtime/workspace/load"
+import { readText } from "@village/runtime/workspace/text-file"
+import * as Effect from "effect/Effect"
+import { warn } from "../terminal/output.ts"
+
+export interface BenchInput {
+  readonly id: string
+  readonly file: string | undefined
+  readonly json: boolean
+}
+
+export const readDraft = (path: string): Effect.Effect<Draft, Invalid> =>
+  Effect.map(readText(path), (text) => ({ path, text }))
+
+export const openBench = Effect.fnUntraced(function* (
+  input: Omit<BenchInput, "json"> & { readonly workspace: string },
+): Effect.fn.Return<Bench, Invalid> {
+  const draft = input.file === undefined ? undefined : yield* readDraft(input.file)
+  const bench = yield* benchFor(yield* loadWorkspace(input.workspace), input.id, draft)
+  for (const problem of bench.missingTargets) warn(formatProblem(problem))
+  return bench
+})
+
+export const showRoute = (to: ReadonlyArray<string>): string => (to.length > 0 ? to.join(", ") : "return")
+
+export const showRule = (rule: number | string): string => (typeof rule === "number" ? `rule ${rule}` : rule)

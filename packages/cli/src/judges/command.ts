@@ -1,0 +1,111 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import { count, json, text, toggle } from "../program/flags.ts"
+import { lazy } from "../program/lazy.ts"
+
+const edits = () => import("./edit.ts")
+
+const id = Argument.String("id").pipe(Argument.withDescription("The judge's id"))
+const draft = text("file", "DRAFT", "A draft to use in place of the judge's own file")
+
+const list = Command.make(
+  "list",
+  { json },
+  lazy(async () => (await import("./list.ts")).list),
+).pipe(Command.withDescription("List the judges, their status, their callers and whom they may route to"))
+
+const create = Command.make(
+  "new",
+  { id, name: text("name", "NAME", "Its display name (default: the id)") },
+  lazy(async () => (await edits()).create),
+).pipe(Command.withDescription("Add a judge, with a commented judge.toml to start from"))
+
+const save = Command.make(
+  "save",
+  { id, file: Argument.String("file").pipe(Argument.withDescription("The new judge.toml")) },
+  lazy(async () => (await edits()).save),
+).pipe(Command.withDescription("Replace a judge's file, unless the new one is invalid or names a missing servant"))
+
+const enable = Command.make(
+  "enable",
+  { id },
+  lazy(async () => (await edits()).enable),
+).pipe(Command.withDescription("Let servants call a judge again"))
+
+const disable = Command.make(
+  "disable",
+  { id },
+  lazy(async () => (await edits()).disable),
+).pipe(Command.withDescription("Take away a judge's tool, keeping its file and the edges to it"))
+
+const rm = Command.make(
+  "rm",
+  { id },
+  lazy(async () => (await edits()).remove),
+).pipe(Command.withDescription("Remove a judge and every edge to it. Its folder under judges/ is kept."))
+
+const tryOne = Command.make(
+  "try",
+  {
+    id,
+    message: Argument.String("message").pipe(Argument.withDescription("The message to judge, or - for standard input")),
+    file: draft,
+    json,
+  },
+  lazy(async () => (await import("./try.ts")).tryOne),
+).pipe(
+  Command.withDescription("Show the answers for one message, and why each rule matches or fails. Delivers nothing."),
+  Command.withExamples([{ command: 'village judge try triage "Compare these two libraries"' }]),
+)
+
+const test = Command.make(
+  "test",
+  {
+    id,
+    cases: text("cases", "FILE", "Cases in JSON Lines or CSV (default: the judge's cases.jsonl)"),
+    file: draft,
+    repeat: count("repeat", "Ask this many times for each case, to find routes that flip"),
+    concurrency: count("concurrency", "Calls at a time (default: 8)"),
+    fresh: toggle("fresh", "Ask again even where an answer is cached"),
+    json,
+  },
+  lazy(async () => (await import("./run-cases.ts")).runCases),
+).pipe(
+  Command.withDescription("Run a judge's cases, and show its accuracy, its coverage and what each threshold trades"),
+  Command.withExamples([{ command: "village judge test triage --cases tickets.csv --repeat 3" }]),
+)
+
+const replay = Command.make(
+  "replay",
+  { id, file: draft, json },
+  lazy(async () => (await import("./replay.ts")).replay),
+).pipe(
+  Command.withDescription("Show where past calls would go under the present rules, or a draft's. Calls no model."),
+  Command.withExamples([{ command: "village judge replay triage --file draft.toml" }]),
+)
+
+const keep = Command.make(
+  "case",
+  {
+    id,
+    request: Argument.String("request").pipe(Argument.withDescription("A past request's id")),
+    expect: text("expect", "ROUTE", "Where it should go: `return`, or ids such as ix,zari (default: where it went)"),
+    answer: Flag.String("answer").pipe(
+      Flag.withMetavar("QUESTION=LABEL"),
+      Flag.withDescription("The right answer to a question; can be repeated"),
+      Flag.atLeast(0),
+    ),
+    call: count("call", "Which call, if the request made several to this judge"),
+    json,
+  },
+  lazy(async () => (await import("./keep-case.ts")).keep),
+).pipe(
+  Command.withDescription("Add the message that a past request gave a judge to that judge's cases"),
+  Command.withExamples([{ command: "village judge case triage REQUEST --expect zari --answer kind=implement" }]),
+)
+
+export const judge = Command.make("judge").pipe(
+  Command.withDescription("Write, try and test the judges that route messages"),
+  Command.withSubcommands([list, create, save, enable, disable, rm, tryOne, test, replay, keep]),
+)

@@ -1,0 +1,52 @@
+import { judgePath } from "@village/core/judges/judge"
+import { judgeStatus } from "@village/core/judges/status"
+import { formatProblem } from "@village/core/problems/problem"
+import { deleteJudge, newJudge, saveJudge, setJudgeEnabled } from "@village/runtime/judges/workbench/edit"
+import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
+import { loadWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { print, warn } from "../terminal/output.ts"
+import { readDraft } from "./bench.ts"
+
+interface Named {
+  readonly id: string
+}
+
+export const create: Handler<Named & { readonly name: string | undefined }> = Effect.fnUntraced(function* ({
+  workspace,
+  id,
+  name,
+}) {
+  const { keptFile } = yield* newJudge(workspace, { id, name })
+  print(`Added ${id}. ${keptFile ? "It uses the existing" : "Write its questions and rules in"} ${judgePath(id)}.`)
+  print(`A servant can call it after \`village agent connect SERVANT ${id}\`.`)
+})
+
+export const save: Handler<Named & { readonly file: string }> = Effect.fnUntraced(function* ({ workspace, id, file }) {
+  yield* saveJudge(workspace, id, yield* readDraft(file))
+  print(`Saved ${judgePath(id)}.`)
+  const saved = yield* loadWorkspace(workspace)
+  for (const warning of yield* warningsAbout(saved, saved.judges.get(id)!)) warn(formatProblem(warning))
+})
+
+export const enable: Handler<Named> = Effect.fnUntraced(function* ({ workspace, id }) {
+  yield* setJudgeEnabled(workspace, id, true)
+  print(`Enabled ${id}.`)
+  const edited = yield* loadWorkspace(workspace)
+  const { status } = judgeStatus(edited, edited.judges.get(id)!)
+  if (status !== "active") warn(`its status is ${status}: \`village check\` says what to mend`)
+})
+
+export const disable: Handler<Named> = Effect.fnUntraced(function* ({ workspace, id }) {
+  const { reception } = yield* setJudgeEnabled(workspace, id, false)
+  print(`Disabled ${id}.`)
+  if (reception === id) warn("it is the `reception`, so a request must now name someone else with `--to`")
+})
+
+export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, id }) {
+  const { world } = yield* loadWorkspace(workspace)
+  yield* deleteJudge(workspace, id)
+  print(`Removed ${id}. Its files stay in judges/${id}/.`)
+  if (world.reception === id) warn(`\`reception\` named ${id}, and is now unset`)
+})

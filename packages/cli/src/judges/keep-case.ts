@@ -1,0 +1,34 @@
+import { caseToJson, expectFromWords } from "@village/core/judges/workbench/case"
+import { invalid, quoted } from "@village/core/problems/problem"
+import { openJournal } from "@village/runtime/composition/open"
+import { casesPath } from "@village/runtime/judges/cases"
+import { keepCase } from "@village/runtime/judges/workbench/keep-case"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { print, printJson } from "../terminal/output.ts"
+import { openBench, showRoute } from "./bench.ts"
+
+interface Input {
+  readonly id: string
+  readonly request: string
+  readonly expect: string | undefined
+  readonly answer: ReadonlyArray<string>
+  readonly call: number | undefined
+  readonly json: boolean
+}
+
+export const keep: Handler<Input> = Effect.fnUntraced(function* (input) {
+  const { id, request, call, expect, answer } = input
+  const unpaired = answer.find((pair) => !pair.includes("="))
+  if (unpaired !== undefined)
+    return yield* invalid(`${quoted(unpaired)} is not an answer`, "write `--answer QUESTION=LABEL`")
+  const bench = yield* openBench({ ...input, file: undefined })
+  const kept = yield* keepCase(bench, yield* openJournal(bench.workspace.dir), {
+    request,
+    call,
+    expect: expect && expectFromWords(expect),
+    answers: Object.fromEntries(answer.map((pair) => pair.split(/=(.*)/s))),
+  })
+  if (input.json) printJson(caseToJson(kept))
+  else print(`Added ${casesPath(id)}:${kept.line}${kept.expect ? `, which expects: ${showRoute(kept.expect)}` : ""}.`)
+})

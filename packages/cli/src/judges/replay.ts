@@ -1,0 +1,37 @@
+import { openJournal } from "@village/runtime/composition/open"
+import { replayJudge } from "@village/runtime/judges/workbench/replay"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { print, printJson, styled, warn } from "../terminal/output.ts"
+import { printTable } from "../terminal/table.ts"
+import { type BenchInput, openBench, showRoute } from "./bench.ts"
+
+/** Of each row, the latest; `--json` has them all. */
+const REQUESTS_SHOWN = 5
+
+export const replay: Handler<BenchInput> = Effect.fnUntraced(function* (input) {
+  const bench = yield* openBench(input)
+  const report = yield* replayJudge(bench, yield* openJournal(bench.workspace.dir))
+  const { total, changed, skipped, reworded, moves } = report
+  if (skipped > 0) {
+    const names = reworded.map((name) => `\`${name}\``).join(", ")
+    warn(`${skipped} past calls were left out, because they were not asked ${names} in the present wording`)
+  }
+  if (input.json) return printJson(report)
+  if (moves.length > 0) {
+    printTable(
+      ["OLD ROUTE", "NEW ROUTE", "CALLS", "REQUESTS"],
+      moves.map((move) => [
+        showRoute(move.old),
+        move.changed ? styled("yellow", showRoute(move.new)) : "unchanged",
+        move.requests.length,
+        move.changed ? latest(move.requests) : "",
+      ]),
+    )
+    print()
+  }
+  print(`${changed} of ${total} past calls would take another route.`)
+})
+
+const latest = (requests: ReadonlyArray<string>): string =>
+  requests.slice(-REQUESTS_SHOWN).toReversed().join(" ") + (requests.length > REQUESTS_SHOWN ? " …" : "")

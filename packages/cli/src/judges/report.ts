@@ -1,0 +1,122 @@
+// `judge test`, for a person. Long lists are cut short; `--json` has them whole.
+import type { QuestionScore } from "@village/core/judges/workbench/accuracy"
+import type { Threshold, Trade } from "@village/core/judges/workbench/thresholds"
+import type { TestResult } from "@village/runtime/judges/workbench/run-cases"
+import { print, styled } from "../terminal/output.ts"
+import { type Cell, printTable } from "../terminal/table.ts"
+import { showRoute, showRule } from "./bench.ts"
+
+const ROWS_SHOWN = 20
+const MESSAGE_SHOWN = 60
+
+type Rows = ReadonlyArray<ReadonlyArray<Cell>>
+
+export function showReport(result: TestResult, casesPath: string): void {
+  const { failures, flips, coverage, thresholds } = result
+  const questions = Object.entries(result.questions).filter(([, { labelled }]) => labelled > 0)
+  section(
+    "Questions",
+    ["QUESTION", "LABELLED", "ACCURACY", "CALIBRATION ERROR"],
+    questions.map(([name, { labelled, accuracy, calibrationError }]) => [
+      name,
+      labelled,
+      `${((accuracy ?? 0) * 100).toFixed(1)}%`,
+      calibrationError?.toFixed(3) ?? "",
+    ]),
+  )
+  for (const [name, score] of questions) showMistakes(name, score)
+  section(
+    "Coverage of the rules",
+    ["RULE", "CASES"],
+    coverage.map(({ rule, cases }) => [`${rule}`, cases, cases === 0 ? styled("yellow", "never reached") : ""]),
+    Infinity,
+  )
+  thresholds.forEach(showThreshold)
+  section(
+    "Routes that flip between calls",
+    ["LINE", "ROUTES", "MESSAGE"],
+    flips.map(({ line, routes, message }) => [
+      line,
+      routes.map(({ to, count }) => `${showRoute(to)} ×${count}`).join("; "),
+      clip(message),
+    ]),
+  )
+  section(
+    `Failures in ${casesPath}`,
+    ["LINE", "EXPECTED", "GOT", "MESSAGE"],
+    failures.map(({ line, expected, got, message }) => [
+      line,
+      expected ? showRoute(expected) : "a decision",
+      got.rule === "none" ? `undecided (${got.reason})` : `${showRoute(got.to)} (${showRule(got.rule)})`,
+      clip(message),
+    ]),
+  )
+  for (const detail of new Set(failures.flatMap(({ got }) => (got.rule === "none" ? got.detail : []))))
+    print(`undecided: ${detail}`)
+  showSummary(result)
+}
+
+function section(title: string, head: ReadonlyArray<string>, rows: Rows, most = ROWS_SHOWN): void {
+  if (rows.length === 0) return
+  print(styled("underline", title))
+  printTable(head, rows.slice(0, most))
+  if (rows.length > most) print(styled("dim", `and ${rows.length - most} more`))
+  print()
+}
+
+function showMistakes(name: string, { confusion, worstMisses }: QuestionScore): void {
+  section(
+    `Confusion in ${name}`,
+    ["EXPECTED", "GOT", "TIMES"],
+    confusion
+      .filter(({ expected, got }) => expected !== got)
+      .map(({ expected, got, count }) => [`${expected}`, `${got}`, count]),
+  )
+  section(
+    `Worst misses in ${name}`,
+    ["LINE", "EXPECTED", "GOT", "MESSAGE"],
+    worstMisses.map(({ line, expected, got, p, message }) => [
+      line,
+      `${expected}`,
+      `${got} (${p.toFixed(2)})`,
+      clip(message),
+    ]),
+  )
+}
+
+/** Neighbouring values that come to the same counts share a row. */
+function showThreshold({ rule, comparison, value, trades }: Threshold): void {
+  const starts = trades.filter((trade, i) => !isSame(trade, trades[i - 1]))
+  const runs = Map.groupBy(trades, (trade) => starts.findLast((start) => start.value <= trade.value)!)
+  section(
+    `Moving the threshold in ${showRule(rule)}: ${comparison}`,
+    ["AT", "RIGHT", "WRONG ROUTE", "RETURNED"],
+    [...runs].map(([{ value: from, right, wrong, returned }, run]) => [
+      run.length > 1 ? `${from} to ${run.at(-1)!.value}` : `${from}`,
+      right,
+      wrong,
+      returned,
+      run.some((trade) => trade.value === value) ? styled("cyan", "← now") : "",
+    ]),
+    Infinity,
+  )
+}
+
+const isSame = (a: Trade, b: Trade | undefined): boolean => a.right === b?.right && a.wrong === b.wrong
+
+function showSummary({ total, passed, undecided, flips, crossValidated, usage }: TestResult): void {
+  const remarks = [
+    undecided > 0 && `${undecided} undecided`,
+    flips.length > 0 && `${flips.length} flipped`,
+    `calls: ${usage.calls}`,
+    usage.cached > 0 && `cached answers: ${usage.cached}`,
+    crossValidated && "cross-validated",
+  ]
+  print(
+    styled(passed === total ? "green" : "red", `${passed} of ${total} cases passed`),
+    ` (${remarks.filter(Boolean).join(", ")})`,
+  )
+}
+
+const clip = (message: string): string =>
+  message.length > MESSAGE_SHOWN ? `${message.slice(0, MESSAGE_SHOWN).toWellFormed()}…` : message

@@ -1,0 +1,34 @@
+import { casesPath } from "@village/runtime/judges/cases"
+import { casesFor, testJudge } from "@village/runtime/judges/workbench/run-cases"
+import * as Effect from "effect/Effect"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { printJson } from "../terminal/output.ts"
+import { bar, showProgress } from "../terminal/progress.ts"
+import { type BenchInput, openBench } from "./bench.ts"
+import { decisionModelFor } from "./decision-model.ts"
+import { showReport } from "./report.ts"
+
+interface Input extends BenchInput {
+  readonly cases: string | undefined
+  readonly repeat: number | undefined
+  readonly concurrency: number | undefined
+  readonly fresh: boolean
+}
+
+export const runCases: Handler<Input> = Effect.fnUntraced(function* (input) {
+  const { repeat = 1, concurrency = 8, fresh } = input
+  const bench = yield* openBench(input)
+  const cases = yield* casesFor(bench, input.cases)
+  const model = yield* decisionModelFor(bench)
+
+  const calls = cases.length * repeat
+  let answered = 0
+  const result = yield* showProgress(() => [[...bar(answered, calls), `  ${answered} of ${calls}`]]).pipe(
+    Effect.andThen(testJudge(bench, model, cases, { repeat, concurrency, fresh, onAnswer: () => answered++ })),
+    Effect.scoped,
+  )
+  if (input.json) printJson(result)
+  else showReport(result, input.cases ?? casesPath(bench.id))
+  return result.passed === result.total ? ExitCode.ok : ExitCode.failed
+})

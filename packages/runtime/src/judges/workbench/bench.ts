@@ -1,0 +1,52 @@
+// The version of a judge that is on the workbench: its saved file, or a draft of the next one.
+import { type JudgeFile, judgePath } from "@village/core/judges/judge"
+import { parseJudgeFile } from "@village/core/judges/parse"
+import { judgeProblems, judgeStatus, targetsOf } from "@village/core/judges/status"
+import type { CaseScope } from "@village/core/judges/workbench/case"
+import { Invalid, type Problem } from "@village/core/problems/problem"
+import { judgeIndex } from "@village/core/world/changes"
+import type { Workspace } from "@village/core/world/workspace"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+
+export interface Draft {
+  /** What problems call it. */
+  readonly path: string
+  readonly text: string
+}
+
+export interface Bench {
+  readonly workspace: Workspace
+  readonly id: string
+  readonly name: string
+  readonly file: JudgeFile
+  /** Rules can be tried before their servants exist, but not saved. */
+  readonly missingTargets: ReadonlyArray<Problem>
+}
+
+/** Fails if the file, or the draft in its place, is invalid. The judge need not be enabled. */
+export const benchFor = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  id: string,
+  draft?: Draft,
+): Effect.fn.Return<Bench, Invalid> {
+  yield* Effect.fromResult(judgeIndex(workspace.world, id))
+  const saved = workspace.judges.get(id)!
+  const path = draft?.path ?? judgePath(id)
+  const file = draft ? parseJudgeFile(path, draft.text) : saved.file
+  if (!file) {
+    const fix = `write one with \`village judge new ${id}\``
+    return yield* new Invalid({ problems: [{ path, message: "there is no such file", fix }] })
+  }
+  const judge = { ...saved, enabled: true, file }
+  const seen = draft ? { ...workspace, files: { [judgePath(id)]: draft.text } } : workspace
+  const problems = judgeProblems(seen, judge).map((problem) => ({ ...problem, path }))
+  if (Result.isFailure(file) || judgeStatus(seen, judge).status === "invalid") return yield* new Invalid({ problems })
+  return { workspace, id, name: saved.name, file: file.success, missingTargets: problems }
+})
+
+export const caseScopeOf = ({ workspace, file }: Pick<Bench, "workspace" | "file">): CaseScope => ({
+  questions: file.questions,
+  servants: new Set([...workspace.servants.keys(), ...targetsOf(file)]),
+  unasked: "refuse",
+})

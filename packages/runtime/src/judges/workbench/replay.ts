@@ -1,0 +1,55 @@
+// A judge's past calls, out of the journal.
+import type { Decision } from "@village/core/decision/decision-model"
+import type { Questions } from "@village/core/decision/question"
+import { judgePath } from "@village/core/judges/judge"
+import { parseJudgeFile } from "@village/core/judges/parse"
+import { Replay, type ReplayReport } from "@village/core/judges/workbench/replay"
+import type { Route } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { JournalError } from "../../journal/database.ts"
+import type { Journal } from "../../journal/journal.ts"
+import { readWorkspace } from "../../journal/requests.ts"
+import type { Bench } from "./bench.ts"
+
+const REQUESTS_A_PAGE = 5000
+
+const CALLS = `
+  SELECT r.id AS request, r.workspace, route.value AS route, decision.value AS decision
+  FROM requests r
+  CROSS JOIN steps route CROSS JOIN steps decision
+  WHERE r.n > ? AND r.n <= ?
+    AND route.request = r.id AND route.kind = 'route' AND route.value LIKE ?
+    AND decision.request = r.id AND decision.kind = 'decision' AND decision.step = route.step
+  ORDER BY r.n`
+
+/** Runs the stored answers of every decided call through the file on the bench. No model is called. */
+export const replayJudge = Effect.fnUntraced(function* (
+  { id, file }: Bench,
+  journal: Journal,
+): Effect.fn.Return<ReplayReport, JournalError> {
+  const replay = new Replay(file)
+  // Each request keeps the workspace that it saw, and so the words in which its questions were put.
+  const wordings = new Map<string, Questions>()
+  const wordingIn = Effect.fnUntraced(function* (digest: string) {
+    const then = parseJudgeFile(judgePath(id), (yield* readWorkspace(journal, digest))[judgePath(id)] ?? "")
+    const questions: Questions = Result.isSuccess(then) ? then.success.questions : new Map()
+    wordings.set(digest, questions)
+    return questions
+  })
+
+  const [range] = yield* journal.query<{ first: number | null; last: number | null }>(
+    "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
+  )
+  for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
+    type Row = Record<"request" | "workspace" | "route" | "decision", string>
+    for (const row of yield* journal.query<Row>(CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
+      const { judge, to } = JSON.parse(row.route) as Route
+      const decision = JSON.parse(row.decision) as Decision
+      if (judge !== id || !decision.decided) continue
+      const questions = wordings.get(row.workspace) ?? (yield* wordingIn(row.workspace))
+      replay.add({ request: row.request, questions, answers: decision.answers, to })
+    }
+  }
+  return replay.report()
+})

@@ -1,0 +1,94 @@
+import path from "node:path"
+import type { Decision, DecisionModel, DecisionRequest } from "@village/core/decision/decision-model"
+import type { Case } from "@village/core/judges/workbench/case"
+import { foldsOf } from "@village/core/judges/workbench/folds"
+import { reportOn, type TestReport, type Trial } from "@village/core/judges/workbench/report"
+import { Invalid } from "@village/core/problems/problem"
+import * as Effect from "effect/Effect"
+import { readCases } from "../cases-reader.ts"
+import { casesPath, judgeExamples } from "../cases.ts"
+import { openAnswerCache } from "./answer-cache.ts"
+import { type Bench, caseScopeOf } from "./bench.ts"
+
+export interface TestOptions {
+  /** Calls for each case. More than one are all made anew, since their point is to differ. */
+  readonly repeat: number
+  readonly concurrency: number
+  /** Ask again even where an answer is cached. */
+  readonly fresh: boolean
+  readonly onAnswer: () => void
+}
+
+export interface TestResult extends TestReport {
+  /** Some cases are among those that the model learns from, and were held out in turn. */
+  readonly crossValidated: boolean
+  readonly usage: {
+    readonly calls: number
+    readonly cached: number
+    readonly inputTokens: number
+    readonly outputTokens: number
+  }
+}
+
+/** A model that learns is fitted within its first call, which takes minutes when there are many cases. */
+const FITTING_MS = 3_600_000
+
+/** The judge's own cases, or those of another file. There is at least one. */
+export const casesFor = Effect.fnUntraced(function* (
+  bench: Bench,
+  other?: string,
+): Effect.fn.Return<ReadonlyArray<Case>, Invalid> {
+  const { workspace, id } = bench
+  const source = { file: other ?? path.join(workspace.dir, casesPath(id)), path: other ?? casesPath(id) }
+  const cases = yield* readCases({ ...source, ...caseScopeOf(bench) })
+  if (cases.length > 0) return cases
+  const fix = 'a case is a line like { "message": "…", "expect": { "to": ["servant"] } }'
+  return yield* new Invalid({ problems: [{ path: source.path, message: "there are no cases in it", fix }] })
+})
+
+export const testJudge = Effect.fnUntraced(function* (
+  bench: Bench,
+  model: DecisionModel,
+  cases: ReadonlyArray<Case>,
+  { repeat, concurrency, fresh, onAnswer }: TestOptions,
+): Effect.fn.Return<TestResult, Invalid> {
+  const { workspace, file } = bench
+  const learns = workspace.decisionModel?.provider === "local"
+  // What a model that learns says depends on its examples too, and it costs nothing to ask.
+  const cache = learns ? undefined : yield* openAnswerCache(bench)
+  const examples = learns ? yield* judgeExamples(workspace.dir, bench) : []
+  const usage = { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
+
+  const ask = Effect.fnUntraced(
+    function* (message: string, more: Partial<DecisionRequest>): Effect.fn.Return<Decision, Invalid> {
+      const answers = fresh || repeat > 1 ? undefined : cache?.get(message)
+      usage[answers ? "cached" : "calls"]++
+      if (answers) return { decided: true, answers, inputTokens: 0, outputTokens: 0 }
+      const decision = yield* model.decide({ state: { message }, questions: file.questions, ...more })
+      usage.inputTokens += decision.inputTokens
+      usage.outputTokens += decision.outputTokens
+      if (cache && decision.decided) yield* cache.put(message, decision.answers)
+      return decision
+    },
+    Effect.tap(() => Effect.sync(onAnswer)),
+  )
+
+  const folds = foldsOf(cases, examples)
+  const trials = yield* Effect.forEach(folds, (fold) => {
+    const learning = learns ? { examples: Effect.succeed(fold.examples), timeoutMs: FITTING_MS } : {}
+    const trial = (each: Case): Effect.Effect<Trial, Invalid> =>
+      Effect.map(Effect.replicateEffect(ask(each.message, learning), repeat), (decisions) => ({
+        case: each,
+        decisions,
+      }))
+    return Effect.forEach(fold.cases, trial, { concurrency })
+  })
+  return {
+    ...reportOn(
+      file,
+      trials.flat().toSorted((a, b) => a.case.line - b.case.line),
+    ),
+    crossValidated: folds.some((fold) => fold.examples !== examples),
+    usage,
+  }
+})
