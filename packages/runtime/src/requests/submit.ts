@@ -73,16 +73,11 @@ export const makeRequests = Effect.fnUntraced(function* (
   })
 
   const awaitResult = (id: string): Effect.Effect<RequestResult, JournalError> =>
-    Effect.suspend(
-      () =>
-        registry.live.get(id)?.result ??
-        Effect.flatMap(
-          awaitStored(runtime, id, () => storedStatus(runtime, id)),
-          (result) =>
-            result
-              ? Effect.succeed(result)
-              : Effect.fail(new JournalError({ message: `the request ${id} was deleted` })),
-        ),
+    registry.live.get(id)?.result ??
+    Effect.flatMap(
+      awaitStored(runtime, id, () => storedStatus(runtime, id)),
+      (result) =>
+        result ? Effect.succeed(result) : Effect.fail(new JournalError({ message: `the request ${id} was deleted` })),
     )
   const accepted = (request: string): Accepted => ({ request, result: awaitResult(request) })
   const stop = (live: Live): Effect.Effect<RequestResult> => (live.interrupt(), live.result)

@@ -1,0 +1,63 @@
+import * as fs from "node:fs"
+import { expect, it } from "@effect/vitest"
+import Sqlite from "better-sqlite3"
+import * as Effect from "effect/Effect"
+import { stage } from "../../../../tests/support/stage.ts"
+import { migrations } from "./migrations.ts"
+
+it.effect("a database from a newer version is refused, and not one byte of it changes", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} } })
+    v.write(".village/village.db", "")
+    const file = `${v.dir}/.village/village.db`
+    new Sqlite(file).exec(`CREATE TABLE future (x); PRAGMA user_version = ${migrations.length + 1}`).close()
+    const before = fs.readFileSync(file)
+    expect((yield* Effect.flip(v.open())).message).toMatch(/newer Village.*upgrade/)
+    expect(fs.readFileSync(file)).toEqual(before)
+  }),
+)
+
+it.effect.each(migrations.map((_, version) => version))("a database of version %i is brought up to date", (version) =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} } })
+    v.write(".village/village.db", "")
+    const file = `${v.dir}/.village/village.db`
+    new Sqlite(file).exec(`${migrations.slice(0, version).join("")} PRAGMA user_version = ${version}`).close()
+    const village = yield* v.open()
+    expect((yield* village.run({ message: "go" })).status).toBe("answered")
+    expect(yield* village.journal.query("PRAGMA user_version")).toEqual([{ user_version: migrations.length }])
+  }),
+)
+
+it.effect("a full disk fails the request clearly, corrupts nothing, and is over once there is room", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: { script: () => "x".repeat(200_000) } } })
+    const { run, journal, status } = yield* v.open()
+    const first = yield* run({ message: "go" })
+    const [{ page_count }] = yield* journal.query("PRAGMA page_count")
+    yield* journal.query(`PRAGMA max_page_count = ${page_count + 5}`)
+    const full = yield* run({ message: "go", conversation: "room" })
+    expect(full).toMatchObject({
+      status: "failed",
+      answer: "",
+      error: expect.stringMatching(/disk is full.*Free some disk space/),
+    })
+    expect(yield* status(full.request)).toEqual(full)
+
+    yield* journal.query("PRAGMA max_page_count = 1000000")
+    expect((yield* run({ message: "go", conversation: "room" })).status).toBe("answered")
+    expect(v.chats.at(-1).messages).toHaveLength(2)
+    expect(yield* status(first.request)).toEqual(first)
+    expect(yield* journal.query("PRAGMA integrity_check")).toEqual([{ integrity_check: "ok" }])
+  }),
+)
+
+it.effect("the data folder is private, and ignores itself in git", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} } })
+    yield* (yield* v.open()).run({ message: "go" })
+    const paths = fs.readdirSync(`${v.dir}/.village`).filter((name) => name !== ".gitignore")
+    for (const name of [".", ...paths]) expect(fs.statSync(`${v.dir}/.village/${name}`).mode & 0o077, name).toBe(0)
+    expect(v.read(".village/.gitignore")).toBe("*\n")
+  }),
+)

@@ -1,0 +1,106 @@
+// Several processes on one workspace. Each runtime here has its own connection and its own lock, as a process does.
+import { expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Result from "effect/Result"
+import * as Scope from "effect/Scope"
+import { elapse, relay, settle, stage } from "../../../../tests/support/stage.ts"
+
+const slow = { script: () => Effect.as(Effect.sleep(5000), "done") }
+
+/** Submits in a daemon, and stops that daemon once the request has got as far as it can. */
+const abandon = (v, submission, options = {}) =>
+  Effect.gen(function* () {
+    const scope = yield* Scope.make()
+    const village = yield* Scope.provide(v.open({ origin: "daemon", ...options }), scope)
+    const { request, result } = yield* village.submit(submission)
+    yield* settle
+    yield* Scope.close(scope, Exit.void)
+    expect((yield* result).status).toBe("running")
+    return request
+  })
+
+it.effect("a named conversation runs in one process at a time, and each sees what the other added", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: slow } })
+    const [one, two] = [yield* v.open(), yield* v.open()]
+    const accepted = yield* Effect.forEach([one, two, one], (village, i) =>
+      village.submit({ message: `m${i}`, conversation: "room" }),
+    )
+    yield* elapse(1)
+    expect(v.chats).toHaveLength(1)
+    for (let second = 0; second < 20; second++) yield* elapse(1)
+    for (const { result } of accepted) expect((yield* result).answer).toBe("done")
+    expect(v.chats.map(({ message, messages }) => [message.slice(0, 2), messages.length])).toEqual([
+      ["m0", 2],
+      ["m1", 4],
+      ["m2", 6],
+    ])
+  }),
+)
+
+it.effect("a live process's request is never resumed by another, which can still see it and cancel it", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: { script: () => Effect.never } } })
+    const [one, two] = [yield* v.open({ origin: "daemon" }), yield* v.open({ origin: "daemon" })]
+    const { request, result } = yield* one.submit({ message: "go" })
+    expect(yield* two.resume()).toEqual([])
+    expect((yield* two.status(request)).status).toBe("running")
+    const cancelling = yield* Effect.forkChild(two.cancel(request))
+    expect((yield* result).status).toBe("cancelled")
+    yield* elapse(1)
+    expect((yield* Fiber.join(cancelling)).status).toBe("cancelled")
+  }),
+)
+
+it.effect("a request that was cancelled while nobody ran it is not resumed", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: slow } })
+    const request = yield* abandon(v, { message: "go" })
+    const village = yield* v.open()
+    expect((yield* village.cancel(request)).status).toBe("cancelled")
+    expect(yield* village.resume()).toEqual([])
+  }),
+)
+
+it.effect("a resumed request sees the workspace as it first was", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: slow } })
+    v.write("Ordinance.md", "Old rule")
+    yield* abandon(v, { message: "go" })
+    v.write("Ordinance.md", "New rule")
+    yield* (yield* v.open()).resume()
+    yield* settle
+    expect(v.chats.map(({ messages }) => messages[0].text.slice(0, 8))).toEqual(["Old rule", "Old rule"])
+  }),
+)
+
+it.effect("a side effect that began and did not finish is not run again, and the model is told so", () =>
+  Effect.gen(function* () {
+    let runs = 0
+    const run = Effect.andThen(
+      Effect.sync(() => runs++),
+      Effect.never,
+    )
+    const tools = [
+      { name: "pay", description: "", parameters: {}, prepare: () => Result.succeed({ access: "write", run }) },
+    ]
+    const v = stage({ servants: { ix: { enabledTools: ["pay"], script: relay("pay", {}) } } })
+    yield* abandon(v, { message: "go" }, { tools })
+    const [{ result }] = yield* (yield* v.open({ tools })).resume()
+    expect((yield* result).answer).toMatch(/outcome of this call is unknown/)
+    expect(runs).toBe(1)
+  }),
+)
+
+it.effect("a repeated idempotency key gets the first request, at once or later, in any process", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} } })
+    const [one, two] = [yield* v.open(), yield* v.open()]
+    const submission = { message: "go", idempotencyKey: "order-7" }
+    const together = yield* Effect.all([one.run(submission), one.run(submission)], { concurrency: 2 })
+    expect([...together, yield* two.run(submission)]).toEqual([together[0], together[0], together[0]])
+    expect(v.chats).toHaveLength(1)
+  }),
+)

@@ -1,0 +1,105 @@
+// The runtime in this process, on a real journal, with models that are scripted as effects so that TestClock rules them.
+import * as Effect from "effect/Effect"
+import * as TestClock from "effect/testing/TestClock"
+import { openRuntime } from "../../packages/runtime/src/composition/open.ts"
+import { makeModels } from "../../packages/runtime/src/models/models.ts"
+import { scratchFolder } from "./folder.ts"
+
+/** A judge with one question, whose one rule always matches. */
+export const sendsTo = (...to: Array<string>) => `[questions.fits]
+type = "noul"
+ask = "Does it fit?"
+true_if = "It fits"
+false_if = "It does not"
+
+[[rules]]
+when = "fits >= 0.5"
+to = ${JSON.stringify(to)}
+
+[otherwise]
+do = "return"
+`
+
+const FITS = {
+  decided: true,
+  answers: [{ question: "fits", type: "noul", value: 0.9 }],
+  inputTokens: 10,
+  outputTokens: 1,
+}
+
+/**
+ * `servants` is by id: its keys in world.json, and a `script` that gives text, `{ text, calls, usage, cutOff }` or an
+ * effect of either. `open` starts a runtime on the folder, and can be used again once that one has closed.
+ */
+export function stage({ servants, judges = {}, world = {}, model = {}, decide = () => Effect.succeed(FITS) }) {
+  const folder = scratchFolder({
+    "world.json": {
+      modelTemplates: Object.keys(servants).map((id) => ({ id, baseUrl: "http://127.0.0.1:9", model: id, ...model })),
+      agents: Object.entries(servants).map(([id, keys]) => ({ id, modelTemplateId: id, ...keys, script: undefined })),
+      judges: Object.keys(judges).map((id) => ({ id })),
+      decisionModel: { baseUrl: "http://127.0.0.1:9" },
+      ...world,
+    },
+    ...Object.fromEntries(Object.entries(judges).map(([id, text]) => [`judges/${id}/judge.toml`, text])),
+  })
+  const events = []
+  const chats = []
+
+  const complete = (agent) => (request) =>
+    Effect.gen(function* () {
+      const turn = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "user"))
+      const results = turn.filter(({ role }) => role === "tool").map(({ text }) => text)
+      const round = turn.filter(({ role }) => role === "assistant").length + 1
+      const chat = { ...request, agent, message: turn[0].text, results, round, state: "running" }
+      chats.push(chat)
+      const scripted = servants[agent].script?.(chat) ?? `${agent} answers`
+      const reply = yield* Effect.onInterrupt(Effect.isEffect(scripted) ? scripted : Effect.succeed(scripted), () =>
+        Effect.sync(() => (chat.state = "aborted")),
+      )
+      chat.state = "finished"
+      const { text = "", calls = [], usage = {}, cutOff = false } = typeof reply === "string" ? { text: reply } : reply
+      const made = calls.map(([name, args], index) => ({
+        id: `c${round}_${index}`,
+        name,
+        arguments: typeof args === "string" ? args : JSON.stringify(args),
+      }))
+      return {
+        message: { role: "assistant", text, calls: made },
+        usage: { inputTokens: 10, cachedTokens: 0, outputTokens: 5, ...usage },
+        cutOff,
+      }
+    })
+
+  const open = (options = {}) =>
+    makeModels({
+      chat: ({ id }) => Effect.succeed({ complete: complete(id) }),
+      decision: () => Effect.succeed({ decide }),
+    }).pipe(
+      Effect.flatMap((models) =>
+        openRuntime(folder.dir, { models, onEvent: (record) => events.push(record), ...options }),
+      ),
+    )
+
+  return {
+    ...folder,
+    open,
+    events,
+    chats,
+    named: (name) => events.filter(({ event }) => event === name),
+    chatsOf: (id) => chats.filter(({ agent }) => agent === id),
+  }
+}
+
+const turnOfTheLoop = Effect.promise(() => new Promise(setImmediate))
+
+/** Lets all happen that needs no time to pass. The journal commits on the event loop, which TestClock does not drive. */
+export const settle = Effect.replicateEffect(turnOfTheLoop, 40, { discard: true })
+
+export const elapse = (seconds: number) =>
+  settle.pipe(Effect.andThen(TestClock.adjust(seconds * 1000)), Effect.andThen(settle))
+
+/** Calls one tool, and then answers with its result. */
+export const relay =
+  (name: string, args: unknown) =>
+  ({ results }) =>
+    results.at(-1) ?? { calls: [[name, args]] }
