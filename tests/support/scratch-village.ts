@@ -3,6 +3,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { ragTool } from "../../packages/runtime/src/tools/rag/rag-tool.ts"
+import { rememberTool } from "../../packages/runtime/src/tools/remember.ts"
 import type { ToolContext } from "../../packages/runtime/src/tools/tool.ts"
 import { fileTools } from "../../packages/runtime/src/tools/files/file-tools.ts"
 import { scratchFolder } from "./folder.ts"
@@ -21,7 +22,7 @@ export function scratchVillage(
 
   const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources }, workDir: at(workDir) }
   const prepare = (name: string, args: object) => {
-    const tool = [...fileTools, ragTool].find((known) => known.name === name)!
+    const tool = [...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
     return Result.getOrThrow(tool.prepare(args, context as unknown as ToolContext))
   }
 

@@ -5,6 +5,8 @@ import type { Turn, TurnCall } from "../turns/turn.ts"
 import { blackboardTool, roomLogTool } from "./conversation/conversation-tools.ts"
 import { fileTools } from "./files/file-tools.ts"
 import { locking } from "./folder-lock.ts"
+import { ragTool } from "./rag/rag-tool.ts"
+import { rememberTool } from "./remember.ts"
 import type { Tool } from "./tool.ts"
 
 interface Offer {
@@ -18,6 +20,8 @@ function builtIn({ servant, workDir }: Turn): Array<Offer> {
     when ? tools.map((tool) => ({ tool, byDefault })) : []
   return [
     ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
+    ...offer(servant.ragSources.length > 0, true, ragTool),
+    ...offer(true, false, rememberTool),
     ...offer(servant.hearsRoomLog, true, roomLogTool),
     ...offer(servant.usesBlackboard, true, blackboardTool),
   ]
