@@ -9,9 +9,9 @@ export const logs: Handler<LogFilter & { readonly follow: boolean; readonly json
   function* ({ workspace, json, ...filter }) {
     let count = 0
     // A broken world.json must not hide the log, so the workspace is found but not read.
-    yield* readLog(yield* findWorkspace(workspace), filter, (records) => {
-      count += records.length
-      if (records.length) print(records.map((record) => (json ? JSON.stringify(record) : logLine(record))).join("\n"))
+    yield* readLog(yield* findWorkspace(workspace), filter, (entries) => {
+      count += entries.length
+      if (entries.length) print(entries.map((entry) => (json ? entry.json : logLine(entry.record))).join("\n"))
       return drained
     })
     if (!count && !json) note("No record matches.")

@@ -1,5 +1,4 @@
 // The process around a command: signals, a closed pipe, errors and the exit code.
-import * as NodeServices from "@effect/platform-node/NodeServices"
 import { Invalid } from "@village/core/problems/problem"
 import * as Cause from "effect/Cause"
 import * as CliConfig from "effect/cli/CliConfig"
@@ -7,6 +6,7 @@ import * as CliError from "effect/cli/CliError"
 import * as CliOutput from "effect/cli/CliOutput"
 import * as Command from "effect/cli/Command"
 import * as GlobalFlag from "effect/cli/GlobalFlag"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import manifest from "../../../../package.json" with { type: "json" }
@@ -14,8 +14,12 @@ import { note } from "../terminal/output.ts"
 import { ExitCode } from "./exit-code.ts"
 import { onSignals } from "./signals.ts"
 
+// Only effect/cli's file flags and prompts use the platform's services. No command has either, and loading the services
+// would be a fifth of the time that `--help` takes.
+const NO_PLATFORM = Context.empty() as Context.Context<Command.Environment>
+
 export function start<Name extends string, Input, Shared>(
-  command: Command.Command<Name, Input, Shared, unknown, Command.Environment>,
+  command: Command.Command<Name, Input, Shared, unknown>,
   args: ReadonlyArray<string>,
 ): void {
   let stoppedWith: number | undefined
@@ -39,7 +43,7 @@ export function start<Name extends string, Input, Shared>(
     Effect.provideService(CliConfig.CliConfig, {
       builtIns: [GlobalFlag.Help, GlobalFlag.Version, GlobalFlag.Completions],
     }),
-    Effect.provide(NodeServices.layer),
+    Effect.provideContext(NO_PLATFORM),
     Effect.runFork,
   )
 

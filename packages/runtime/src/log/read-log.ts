@@ -17,6 +17,12 @@ export interface LogFilter {
   readonly since?: number | undefined
 }
 
+export interface LogEntry {
+  readonly record: EventRecord
+  /** The record as one line of JSON. */
+  readonly json: string
+}
+
 const CHUNK_BYTES = 256 * 1024
 const POLL_MS = 200
 const ACTOR_KEYS = ["agent", "caller", "judge", "by"]
@@ -25,7 +31,7 @@ const ACTOR_KEYS = ["agent", "caller", "judge", "by"]
 export const readLog = Effect.fnUntraced(function* (
   workspaceDir: string,
   { follow, ...filter }: LogFilter & { readonly follow: boolean },
-  consume: (records: ReadonlyArray<EventRecord>) => Effect.Effect<void>,
+  consume: (entries: ReadonlyArray<LogEntry>) => Effect.Effect<void>,
 ): Effect.fn.Return<void, Invalid> {
   const folder = logFolderOf(dataFolderOf(workspaceDir))
   const firstDay = new Date(filter.since ?? 0).toISOString().slice(0, 10)
@@ -63,11 +69,11 @@ function wholeLines(file: string, position: number, buffer: Buffer): Buffer {
   }
 }
 
-function selecting({ request, event, agent, since = 0 }: LogFilter): (lines: Buffer) => Array<EventRecord> {
+function selecting({ request, event, agent, since = 0 }: LogFilter): (lines: Buffer) => Array<LogEntry> {
   // Most lines can be passed over without being parsed.
   const needles = [request && `"${request}`, event && `"${event}"`, agent && `"${agent}"`].flatMap((it) => it ?? [])
   const mayMatch = (text: Buffer | string) => needles.every((needle) => text.includes(needle))
-  const matches = (record: EventRecord) =>
+  const matches = ({ record }: LogEntry) =>
     record.time >= since &&
     (request === undefined || record.request?.startsWith(request)) &&
     (event === undefined || record.event === event) &&
@@ -78,10 +84,10 @@ function selecting({ request, event, agent, since = 0 }: LogFilter): (lines: Buf
 }
 
 /** A line that a crash or a full disk cut short is no record. `level` is pino's own. */
-function parse(line: string): Array<EventRecord> {
+function parse(line: string): Array<LogEntry> {
+  const json = line.replace(/^\{"level":\d+,/, "{")
   try {
-    const { level: _, ...record } = JSON.parse(line) as EventRecord & { level?: number }
-    return [record]
+    return json.startsWith("{") ? [{ record: JSON.parse(json) as EventRecord, json }] : []
   } catch {
     return []
   }
