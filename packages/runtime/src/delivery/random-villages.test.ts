@@ -26,7 +26,7 @@ const village = fc.record({
     minLength: 1,
     maxLength: 4,
   }),
-  budget: fc.constantFrom(2500, 6000, 1_000_000),
+  budget: fc.constantFrom(2000, 3000, 6000, 1_000_000, 1_000_000),
   maxConcurrency: fc.constantFrom(1, 100),
 })
 
@@ -45,7 +45,11 @@ function randomStage({ edges, judged, moves, budget, maxConcurrency }, seen = (_
       judge: [[["judge_gate", message("?")]], judged],
       transfer: [targets.map((id) => [`transfer_to_${id}`, message(id)]), []],
     }[chat.round > 1 ? "answer" : does]
-    const reply = { text: "done", calls, usage: { outputTokens: chat.maxOutputTokens >> (secs * 2) } }
+    const reply = {
+      text: "done",
+      calls,
+      usage: { inputTokens: 100, outputTokens: chat.maxOutputTokens >> (secs % 2 ? 4 : 0) },
+    }
     return Effect.map(Effect.sleep(secs * 1000), () => (seen({ ...chat, path }, waitsOn), reply))
   }
   return stage({
