@@ -5,3 +5,4 @@ autoInstallPeers: false
 allowBuilds:
   node: true
   better-sqlite3: false
+  onnxruntime-node: false

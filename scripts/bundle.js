@@ -30,7 +30,7 @@ await build({
   platform: "node",
   // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
   resolve: { mainFields: ["module", "main"] },
-  external: ["better-sqlite3", "@huggingface/transformers", "@vscode/ripgrep"],
+  external: ["better-sqlite3", "onnxruntime-node", "@vscode/ripgrep"],
   plugins: [lazyHttp2],
   output: { dir: path.join(root, "dist"), cleanDir: true },
 })

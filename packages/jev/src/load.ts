@@ -1,4 +1,5 @@
 import type { DecisionEndpoint, DecisionModel } from "@village/core/decision/decision-model"
+import type { Embedder } from "@village/core/decision/embedder"
 import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -6,12 +7,28 @@ import { cloudflare, hostedModel, typesafe } from "./hosted.ts"
 
 export interface DecisionDeps {
   readonly http: Http
+  /** Run only for the `local` model. `cacheDir` is where it may keep what it learns. */
+  readonly local: Effect.Effect<{ readonly embedder: Embedder; readonly cacheDir: string }, never, Scope.Scope>
 }
 
 /** Calls nothing and downloads nothing: that waits for the first decision. */
-export function loadDecisionModel(
+export const loadDecisionModel = Effect.fnUntraced(function* (
   endpoint: DecisionEndpoint,
-  deps: DecisionDeps,
-): Effect.Effect<DecisionModel, never, Scope.Scope> {
-  return Effect.sync(() => hostedModel(endpoint.provider === "cloudflare" ? cloudflare : typesafe, endpoint, deps.http))
-}
+  { http, local }: DecisionDeps,
+): Effect.fn.Return<DecisionModel, never, Scope.Scope> {
+  switch (endpoint.provider) {
+    case "typesafe":
+      return hostedModel(typesafe, endpoint, http)
+    case "cloudflare":
+      return hostedModel(cloudflare, endpoint, http)
+    case "chat": {
+      const { chatModel } = yield* Effect.promise(() => import("./chat.ts"))
+      return chatModel(endpoint, http)
+    }
+    case "local": {
+      const { localModel } = yield* Effect.promise(() => import("./local/model.ts"))
+      const { embedder, cacheDir } = yield* local
+      return yield* localModel(endpoint, embedder, cacheDir)
+    }
+  }
+})

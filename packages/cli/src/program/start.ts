@@ -10,6 +10,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import manifest from "../../../../package.json" with { type: "json" }
+import { showDownloads } from "../terminal/downloads.ts"
 import { note } from "../terminal/output.ts"
 import { ExitCode } from "./exit-code.ts"
 import { onSignals } from "./signals.ts"
@@ -30,6 +31,7 @@ export function start<Name extends string, Input, Shared>(
   }
 
   onSignals(stop)
+  showDownloads()
   process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
     // A reader that has had enough, such as `head`, is no failure.
     if (code === "EPIPE") return stop(ExitCode.ok)

@@ -5,15 +5,16 @@ const screen = process.stderr
 /** Progress is for a person who is watching. */
 export const isWatched = screen.isTTY && process.env.TERM !== "dumb"
 
+const parts = new Map<string, ReadonlyArray<string>>()
 let lines: ReadonlyArray<string> = []
 let drawn = 0
 /** An answer is being written, and the cursor is in the middle of one of its lines. */
 let midLine = false
 
-/** Replaces the live lines, which are rendered already. None removes them. */
-export function setLive(next: ReadonlyArray<string>): void {
+/** Replaces one part of the live lines, which are rendered already. None removes them. */
+export function setLive(next: ReadonlyArray<string>, part = "work"): void {
   if (!isWatched) return
-  lines = next.slice(0, Math.max(1, (screen.rows || 24) - 2))
+  lines = [...parts.set(part, next).values()].flat().slice(0, Math.max(1, (screen.rows || 24) - 2))
   screen.write(erase() + draw())
 }
 

@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type { Invalid } from "../problems/problem.ts"
+import type { Language } from "../world/world.ts"
 import type { Answers, Questions } from "./question.ts"
 
 /** `decisionModel` with `auto`, the usual variables and the key worked out. */
@@ -10,6 +11,8 @@ export interface DecisionEndpoint {
   readonly baseUrl: string
   /** Unset means the provider's default. */
   readonly model: string | undefined
+  /** The village's, which decides the default of `local`. */
+  readonly language?: Language | undefined
   readonly apiKey: Redacted.Redacted | undefined
   readonly timeoutSecs: number
   /** Dollars per million input tokens, where that is known. */

@@ -42,7 +42,10 @@ export function assemble(dir: string, world: World, files: WorkspaceFiles, env: 
     const text = files[judgePath(id)]
     return { id, name, enabled, file: text === undefined ? undefined : parseJudgeFile(judgePath(id), text) }
   })
-  const decision = decisionEndpoint(world.decisionModel, env)
+  const decision = Result.map(decisionEndpoint(world.decisionModel, env), (endpoint) => ({
+    ...endpoint,
+    language: world.language,
+  }))
   return {
     dir,
     files,

@@ -3,7 +3,6 @@ import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { completionsModel } from "./completions/model.ts"
-import { failure } from "./failure.ts"
 
 export interface ChatDeps {
   readonly http: Http
@@ -23,6 +22,9 @@ export function loadChatModel(
     case "anthropic":
       return Effect.promise(async () => (await import("./anthropic/model.ts")).anthropicModel(endpoint, http))
     case "local":
-      return Effect.fail(failure(endpoint, "rejected", "has a provider that this build lacks"))
+      return Effect.flatMap(
+        Effect.promise(() => import("../embedded/local-chat.ts")),
+        ({ loadLocalChatModel }) => loadLocalChatModel(endpoint),
+      )
   }
 }

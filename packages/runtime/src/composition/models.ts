@@ -1,3 +1,4 @@
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import { loadDecisionModel } from "@village/jev/load"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -5,10 +6,16 @@ import { loadChatModel } from "../chat/load.ts"
 import { undiciHttp } from "../http/undici-http.ts"
 import { makeModels, type Models } from "../models/models.ts"
 
+const embedded = Effect.fnUntraced(function* ({ model, language = "en" }: DecisionEndpoint) {
+  const { loadEmbedder } = yield* Effect.promise(() => import("../embedded/embedder.ts"))
+  const { cacheDir } = yield* Effect.promise(() => import("../embedded/cache-dir.ts"))
+  return { embedder: yield* loadEmbedder(model, language), cacheDir: cacheDir() }
+})
+
 /** The real models, with no workspace or journal behind them. Nothing is loaded or called until one is used. */
 export const openModels: Effect.Effect<Models, never, Scope.Scope> = Effect.flatMap(undiciHttp, (http) =>
   makeModels({
     chat: (endpoint) => loadChatModel(endpoint, { http }),
-    decision: (endpoint) => loadDecisionModel(endpoint, { http }),
+    decision: (endpoint) => loadDecisionModel(endpoint, { http, local: embedded(endpoint) }),
   }),
 )

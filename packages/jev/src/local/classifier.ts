@@ -1,0 +1,86 @@
+// One question's classifier: softmax regression on a text's embedding and its terms.
+import { type Term, termsOf, type Vocabulary } from "./terms.ts"
+
+export interface Embedded {
+  readonly text: string
+  readonly vector: Float32Array
+}
+
+/** What is learned of one option, level or truth value. */
+export interface Outcome {
+  readonly vectorWeights: Float32Array
+  readonly termWeights: Float32Array
+  /** Embeddings of its description and its cases. */
+  readonly landmarks: ReadonlyArray<Float32Array>
+}
+
+export interface Classifier {
+  readonly vocabulary: Vocabulary
+  readonly outcomes: ReadonlyArray<Outcome>
+  /** Multiplies the logits, so that a probability of 0.8 is right four times in five. */
+  readonly sharpness: number
+  /** Messages that belong are nearly always at least this similar to a landmark. */
+  readonly usualSimilarity: number
+}
+
+export interface Reading {
+  readonly logits: ReadonlyArray<number>
+  /** To the nearest landmark of the likeliest outcome. */
+  readonly similarity: number
+}
+
+/** This far below the usual similarity, nothing is known of a message. */
+const UNFAMILIAR = 0.2
+/** A passage's say falls by a factor of e for each such step that it is less familiar than another. */
+const PASSAGE_STEP = 0.04
+
+/** A probability for each outcome. A long message is decided by those of its passages that are most like the cases. */
+export function classify(classifier: Classifier, passages: ReadonlyArray<Embedded>): Array<number> {
+  const readings = passages.map((passage) => read(classifier, passage))
+  const says = softmax(
+    readings.map(({ similarity }) => similarity),
+    1 / PASSAGE_STEP,
+  )
+  const mixture = classifier.outcomes.map(() => 0)
+  readings.forEach(({ logits, similarity }, passage) => {
+    const trust = Math.min(1, Math.max(0.01, 1 - (classifier.usualSimilarity - similarity) / UNFAMILIAR))
+    softmax(logits, classifier.sharpness).forEach((p, outcome) => {
+      mixture[outcome]! += says[passage]! * (trust * p + (1 - trust) / logits.length)
+    })
+  })
+  // Rounding can carry a sum past 1.
+  return mixture.map((p) => Math.min(1, p))
+}
+
+export function read(
+  { vocabulary, outcomes }: Pick<Classifier, "vocabulary" | "outcomes">,
+  { text, vector }: Embedded,
+): Reading {
+  const logits = logitsOf(outcomes, vector, termsOf(text, vocabulary))
+  const { landmarks } = outcomes[logits.indexOf(Math.max(...logits))]!
+  return { logits, similarity: Math.max(...landmarks.map((landmark) => dot(landmark, vector))) }
+}
+
+export const logitsOf = (
+  outcomes: ReadonlyArray<Outcome>,
+  vector: Float32Array,
+  terms: ReadonlyArray<Term>,
+): Array<number> =>
+  outcomes.map(({ vectorWeights, termWeights }) => {
+    let logit = dot(vectorWeights, vector)
+    for (const { index, weight } of terms) logit += termWeights[index]! * weight
+    return logit
+  })
+
+export function softmax(logits: ReadonlyArray<number>, sharpness = 1): Array<number> {
+  const top = logits.reduce((a, b) => Math.max(a, b))
+  const odds = logits.map((logit) => Math.exp((logit - top) * sharpness))
+  const total = odds.reduce((a, b) => a + b)
+  return odds.map((share) => share / total)
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0
+  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!
+  return sum
+}

@@ -1,0 +1,110 @@
+import { type Classifier, dot, type Embedded, logitsOf, read, type Reading, softmax } from "./classifier.ts"
+import { termsOf, vocabularyOf } from "./terms.ts"
+
+/** What is known of one outcome of a question. */
+export interface Lesson {
+  readonly description: Embedded
+  readonly cases: ReadonlyArray<Embedded>
+}
+
+type HeldOut = Reading & { readonly outcome: number }
+
+const EPOCHS = 5
+const STEP = 2
+/** Training starts from the cosine to each outcome's centre, times this: all there is to go on without cases. */
+const COSINE_SCALE = 20
+/** The right outcome is handicapped by this many logits, so that training learns from cases it only just gets right. */
+const MARGIN = 2
+const MAX_LANDMARKS = 256
+const FOLDS = 5
+const ENOUGH_HELD_OUT = 2_000
+
+/** The same lessons always give the same classifier. */
+export function fit(lessons: ReadonlyArray<Lesson>): Classifier {
+  const heldOut = crossValidate(lessons)
+  return { ...train(lessons), sharpness: bestSharpness(heldOut), usualSimilarity: usualSimilarity(heldOut) }
+}
+
+function train(lessons: ReadonlyArray<Lesson>): Pick<Classifier, "vocabulary" | "outcomes"> {
+  const groups = lessons.map(({ description, cases }) => [description, ...cases])
+  const vocabulary = vocabularyOf(groups.flat().map(({ text }) => text))
+  const outcomes = groups.map((group) => {
+    const vectors = group.map(({ vector }) => vector)
+    const stride = Math.ceil(vectors.length / MAX_LANDMARKS)
+    const landmarks = vectors.filter((_, index) => index % stride === 0)
+    return { vectorWeights: centre(vectors), termWeights: new Float32Array(vocabulary.size), landmarks }
+  })
+  const samples = groups.flatMap((group, right) =>
+    group.map(({ text, vector }) => ({ right, vector, terms: termsOf(text, vocabulary) })),
+  )
+
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const step = STEP * (1 - epoch / EPOCHS)
+    for (const { right, vector, terms } of shuffled(samples, epoch)) {
+      const logits = logitsOf(outcomes, vector, terms)
+      logits[right]! -= MARGIN
+      softmax(logits).forEach((p, outcome) => {
+        const error = (outcome === right ? 1 : 0) - p
+        // Most outcomes are already ruled out, and skipping them halves the work.
+        if (Math.abs(error) < 0.001) return
+        const { vectorWeights, termWeights } = outcomes[outcome]!
+        addScaled(vectorWeights, vector, step * error)
+        for (const { index, weight } of terms) termWeights[index]! += step * error * weight
+      })
+    }
+  }
+  return { vocabulary, outcomes }
+}
+
+/** How cases are read by classifiers that never saw them. */
+function crossValidate(lessons: ReadonlyArray<Lesson>): Array<HeldOut> {
+  let heldOut: Array<HeldOut> = []
+  for (let fold = 0; fold < FOLDS && heldOut.length < ENOUGH_HELD_OUT; fold++) {
+    // Folds are runs, not every fifth case, because neighbours in a file are often near copies.
+    const split = lessons.map(({ description, cases }) => {
+      const [start, end] = [fold, fold + 1].map((edge) => Math.round((edge * cases.length) / FOLDS)) as [number, number]
+      return { description, cases: cases.toSpliced(start, end - start), held: cases.slice(start, end) }
+    })
+    if (split.every(({ held }) => held.length === 0)) continue
+    const trained = train(split)
+    heldOut = heldOut.concat(
+      split.flatMap(({ held }, outcome) => held.map((sample) => ({ ...read(trained, sample), outcome }))),
+    )
+  }
+  return heldOut
+}
+
+/** The likeliest, given a prior near 1: a handful of cases that all came out right must not buy certainty. */
+function bestSharpness(heldOut: ReadonlyArray<HeldOut>): number {
+  const candidates = Array.from({ length: 61 }, (_, index) => {
+    const logarithm = (index - 40) / 20
+    const sharpness = Math.exp(logarithm)
+    const loss = heldOut.reduce((sum, { logits, outcome }) => sum - Math.log(softmax(logits, sharpness)[outcome]!), 0)
+    return { sharpness, loss: loss + 4 * logarithm ** 2 }
+  })
+  return candidates.reduce((best, next) => (next.loss < best.loss ? next : best)).sharpness
+}
+
+/** Unrelated sentences reach the lower bound by chance. The upper keeps near-identical cases from shutting out the rest. */
+function usualSimilarity(heldOut: ReadonlyArray<HeldOut>): number {
+  const sorted = heldOut.map(({ similarity }) => similarity).sort((a, b) => a - b)
+  return Math.min(0.55, Math.max(0.3, sorted[Math.floor(sorted.length / 20)] ?? 0))
+}
+
+function centre(vectors: ReadonlyArray<Float32Array>): Float32Array {
+  const sum = new Float32Array(vectors[0]!.length)
+  for (const vector of vectors) addScaled(sum, vector, 1)
+  const length = Math.sqrt(dot(sum, sum))
+  return sum.map((value) => (COSINE_SCALE * value) / length)
+}
+
+function addScaled(target: Float32Array, vector: Float32Array, factor: number): void {
+  for (let at = 0; at < target.length; at++) target[at]! += factor * vector[at]!
+}
+
+/** In the order of a Lehmer generator's numbers. */
+function shuffled<T>(items: ReadonlyArray<T>, seed: number): Array<T> {
+  let state = seed + 1
+  const keyed = items.map((item) => ({ item, key: (state = (state * 48_271) % 2_147_483_647) }))
+  return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item)
+}

@@ -1,0 +1,35 @@
+// Fitted classifiers on disk, by the digest of what they were fitted to. It is a cache: any fault is only a miss.
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises"
+import path from "node:path"
+import { deserialize, serialize } from "node:v8"
+import * as Effect from "effect/Effect"
+import type * as Option from "effect/Option"
+import type { Classifier } from "./classifier.ts"
+
+/** Each edit of the cases leaves one more, so those used least lately are dropped. */
+const MAX_BYTES = 512 * 1024 * 1024
+
+export const readStored = (file: string): Effect.Effect<Option.Option<ReadonlyArray<Classifier>>> =>
+  Effect.tryPromise(async (): Promise<ReadonlyArray<Classifier>> => {
+    await utimes(file, new Date(), new Date())
+    return deserialize(await readFile(file))
+  }).pipe(Effect.option)
+
+export const store = (file: string, classifiers: ReadonlyArray<Classifier>): Effect.Effect<void> =>
+  Effect.tryPromise(async () => {
+    // A classifier holds words from the cases.
+    await mkdir(path.dirname(file), { recursive: true, mode: 0o700 })
+    const draft = `${file}.${crypto.randomUUID()}`
+    await writeFile(draft, serialize(classifiers))
+    await rename(draft, file)
+    await prune(path.dirname(file))
+  }).pipe(Effect.ignore)
+
+async function prune(folder: string): Promise<void> {
+  const names = (await readdir(folder)).map((name) => path.join(folder, name))
+  const files = await Promise.all(names.map(async (file) => ({ file, stats: await stat(file) })))
+  let bytes = 0
+  for (const { file, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
+    if ((bytes += stats.size) > MAX_BYTES) await rm(file)
+  }
+}

@@ -1,0 +1,99 @@
+// The chat model that runs in the process. One this small cannot choose among tools, so it calls only the one it is held to.
+import type {
+  ChatEndpoint,
+  ChatError,
+  ChatMessage,
+  ChatModel,
+  ChatReply,
+  ChatRequest,
+  ToolCall,
+  ToolSpec,
+} from "@village/core/chat/chat-model"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import { withDistinctIds } from "../chat/calls.ts"
+import { failure } from "../chat/failure.ts"
+import type { Completion, Prompt } from "./jobs.ts"
+import { modelThread } from "./model-thread.ts"
+import { plainChat, unmarked } from "./plain-chat.ts"
+
+const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+/** About half a minute on two cores. */
+const DEFAULT_MAX_TOKENS = 512
+const INSTEAD =
+  "To use another, set its `provider` to `auto`, and OPENAI_MODEL with OPENAI_API_KEY, or with OPENAI_BASE_URL for Ollama."
+
+const hasRequired = Schema.is(Schema.Struct({ required: Schema.Array(Schema.String) }))
+const requiredOf = ({ parameters }: ToolSpec): ReadonlyArray<string> =>
+  hasRequired(parameters) ? parameters.required : []
+
+export const loadLocalChatModel = Effect.fnUntraced(function* (
+  endpoint: ChatEndpoint,
+): Effect.fn.Return<ChatModel, ChatError, Scope.Scope> {
+  const thread = yield* modelThread<Prompt, Completion>("local-chat", endpoint.model || DEFAULT_MODEL)
+  const broken = (what: string): ChatError => failure(endpoint, "unreachable", `${what} ${INSTEAD}`)
+  yield* Effect.mapError(thread.load, broken)
+
+  const complete = Effect.fnUntraced(function* (request: ChatRequest): Effect.fn.Return<ChatReply, ChatError> {
+    const { messages, tools, toolChoice, onText } = request
+    const forced = typeof toolChoice === "object" ? tools.find(({ name }) => name === toolChoice.name) : undefined
+
+    // A small model that rewrites a message garbles it, and one that rewords a refusal may grant it. So when it is held
+    // to a judge or a colleague, the message goes there word for word, and what comes back is the reply.
+    if (forced && delivers(forced)) {
+      const message = unmarked(messages.findLast(({ role }) => role === "user")?.text ?? "")
+      return replyOf("", callOf(forced, JSON.stringify({ message })))
+    }
+    const delivered = deliveryResult(request)
+    if (delivered) {
+      if (!delivered.ok) return yield* failure(endpoint, "rejected", `has no answer to pass on: ${delivered.text}`)
+      onText?.(delivered.text)
+      return replyOf(delivered.text)
+    }
+
+    const prompt = {
+      ...(forced ? askForArguments(messages, forced) : { messages: plainChat(messages), opening: undefined }),
+      maxTokens: request.maxOutputTokens ?? DEFAULT_MAX_TOKENS,
+      temperature: endpoint.temperature ?? 0,
+    }
+    const { text, stop, ...used } = yield* Effect.mapError(thread.run(prompt, forced ? undefined : onText), broken)
+    if (stop === "no_room") {
+      return yield* failure(endpoint, "context_length", `was sent more than fits its context. ${INSTEAD}`)
+    }
+    const reply = forced ? replyOf("", callOf(forced, text)) : replyOf(text)
+    return { ...reply, cutOff: stop === "length", usage: { ...used, cachedTokens: 0 } }
+  })
+
+  return { complete }
+})
+
+const delivers = (tool: ToolSpec): boolean => requiredOf(tool).join() === "message"
+
+function deliveryResult({ messages, tools }: ChatRequest): Extract<ChatMessage, { role: "tool" }> | undefined {
+  const [call, result] = messages.slice(-2)
+  if (call?.role !== "assistant" || result?.role !== "tool") return undefined
+  return tools.some((tool) => tool.name === call.calls[0]?.name && delivers(tool)) ? result : undefined
+}
+
+/** The reply is begun for the model, so that it can only go on with the arguments. */
+function askForArguments(messages: ReadonlyArray<ChatMessage>, tool: ToolSpec): Pick<Prompt, "messages" | "opening"> {
+  const [first] = requiredOf(tool)
+  const content = [
+    `To do that, call the tool ${tool.name}. ${tool.description}`,
+    `Write its arguments as one JSON object that fits this schema: ${JSON.stringify(tool.parameters)}`,
+  ].join("\n")
+  return {
+    messages: [...plainChat(messages), { role: "user", content }],
+    opening: first === undefined ? "{" : `{${JSON.stringify(first)}:`,
+  }
+}
+
+const callOf = ({ name }: ToolSpec, written: string): Array<ToolCall> =>
+  withDistinctIds([{ id: "", name, arguments: written }])
+
+const replyOf = (text: string, calls: ReadonlyArray<ToolCall> = []): ChatReply => ({
+  message: { role: "assistant", text, calls },
+  cutOff: false,
+  usage: { inputTokens: 0, cachedTokens: 0, outputTokens: 0 },
+})
