@@ -64,3 +64,11 @@ export function score(...levels: Array<number>): object {
 }
 
 export const noul = (p: number): object => ({ type: "noul", noul: p })
+
+/** Makes these calls, one to a round, and then answers with all their results as a JSON array. */
+export const inTurn =
+  (...calls: Array<readonly [name: string, args: unknown]>): Script =>
+  ({ results }) => {
+    const next = calls[results.length]
+    return next ? callTool(...next) : JSON.stringify(results)
+  }

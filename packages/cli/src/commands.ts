@@ -1,6 +1,7 @@
 // Every command. A folder's command.ts holds only its flags and help; what it does is loaded when it runs.
 import * as Command from "effect/cli/Command"
 import { agent } from "./agents/command.ts"
+import { approvals } from "./approvals/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
 import { doctor } from "./doctor/command.ts"
@@ -22,6 +23,7 @@ export const village = Command.make("village").pipe(
     doctor,
     agent,
     judge,
+    approvals,
     logs,
     schema,
   ]),

@@ -1,7 +1,10 @@
 import { judgeProblems, judgeStatus } from "@village/core/judges/status"
-import { formatProblem, type Problem } from "@village/core/problems/problem"
+import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
 import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
+import { inspectMcp } from "@village/runtime/mcp/inspect"
+import { inspectCommands } from "@village/runtime/sandbox/inspect"
+import { loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -33,17 +36,24 @@ export const check: Handler<Input> = Effect.fnUntraced(function* ({ workspace, s
   return ok ? ExitCode.ok : ExitCode.invalid
 })
 
-const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boolean): Effect.fn.Return<Report> {
+const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boolean): Effect.fn.Return<Report, Invalid> {
   const judges = [...workspace.judges.values()]
   const { whyNoDecisionModel } = workspace
   const doubts = (yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat()
+  const env = yield* loadEnvironment(workspace.dir)
+  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env)]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
-    problems: [...judges.flatMap((judge) => judgeProblems(workspace, judge)), ...(strict ? doubts : [])],
+    problems: [
+      ...judges.flatMap((judge) => judgeProblems(workspace, judge)),
+      ...tools.flatMap(({ problems }) => problems),
+      ...(strict ? doubts : []),
+    ],
     // A missing key is no fault of the files, so a workspace can be checked where its keys are not.
     warnings: [
       ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
       ...(whyNoDecisionModel && judges.some(({ enabled }) => enabled) ? [whyNoDecisionModel] : []),
+      ...tools.flatMap(({ warnings }) => warnings),
       ...(strict ? [] : doubts),
     ],
   }

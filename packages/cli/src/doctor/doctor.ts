@@ -1,9 +1,11 @@
+import { inspectMcp } from "@village/runtime/mcp/inspect"
+import { loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled } from "../terminal/output.ts"
-import type { Check, Status } from "./check.ts"
+import { type Check, fromProblem, type Status } from "./check.ts"
 import { checkFence } from "./fence.ts"
 import { checkModels } from "./models.ts"
 import { checkWorkspace } from "./workspace.ts"
@@ -12,8 +14,18 @@ const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), prob
 
 export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
   const workspace = yield* loadWorkspace(input.workspace)
-  const checks = [...checkWorkspace(workspace), ...checkModels(workspace), ...(yield* checkFence(workspace))]
-  const calls = input.live ? yield* (yield* Effect.promise(() => import("./live.ts"))).callModels(workspace) : []
+  const env = yield* loadEnvironment(workspace.dir)
+  const { servers, problems } = inspectMcp(workspace, env)
+  const checks = [
+    ...checkWorkspace(workspace),
+    ...checkModels(workspace),
+    ...(yield* checkFence(workspace, servers)),
+    ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),
+  ]
+  const live = input.live ? yield* Effect.promise(() => import("./live.ts")) : undefined
+  const calls = live
+    ? [...(yield* live.callModels(workspace)), ...(yield* live.startServers(servers, workspace, env))]
+    : []
   const has = (list: ReadonlyArray<Check>, status: Status) => list.some((check) => check.status === status)
   const code = has(checks, "problem") ? ExitCode.invalid : has(calls, "problem") ? ExitCode.failed : ExitCode.ok
 

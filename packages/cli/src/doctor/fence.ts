@@ -1,30 +1,60 @@
-import type { Workspace } from "@village/core/world/workspace"
+import type { Servant, Workspace } from "@village/core/world/workspace"
+import type { ServerSettings } from "@village/runtime/mcp/settings"
+import { hasNetwork } from "@village/runtime/sandbox/confinement"
 import { findSandbox } from "@village/runtime/sandbox/find-sandbox"
+import { startsPrograms } from "@village/runtime/sandbox/inspect"
 import * as Effect from "effect/Effect"
 import { type Check, some } from "./check.ts"
 
-/** Whether commands can be confined, and what is outside the fence. */
-export const checkFence = Effect.fnUntraced(function* ({ servants }: Workspace): Effect.fn.Return<Array<Check>> {
-  const runners = [...servants.values()].filter(({ command, enabledTools }) => command || enabledTools?.includes("run"))
-  const { confined = [], free = [] } = Object.groupBy(runners, ({ sandbox }) => (sandbox ? "confined" : "free"))
+export const serverSubject = ({ name, file }: ServerSettings): string => `MCP server \`${name}\` (${file})`
+
+/** Whether programs can be confined, and what is outside the fence. */
+export const checkFence = Effect.fnUntraced(function* (
+  { servants }: Workspace,
+  servers: ReadonlyArray<ServerSettings>,
+): Effect.fn.Return<Array<Check>> {
+  const runners = [...servants.values()].filter(startsPrograms)
+  const confined = [
+    ...runners.filter(({ sandbox }) => sandbox).map(({ id }) => id),
+    ...servers.filter(({ sandbox, command }) => sandbox && command).map(({ name }) => name),
+  ]
+  const subject = "sandbox"
   const sandbox = yield* Effect.match(findSandbox(), {
-    onSuccess: ({ name }): Check => ({ subject: "sandbox", status: "ok", summary: name }),
+    onSuccess: ({ name }): Check =>
+      name === "bubblewrap"
+        ? { subject, status: "ok", summary: name }
+        : { subject, status: "warning", summary: `${name}, with a profile that is untested` },
     onFailure: ({ message }): Check =>
       confined.length
-        ? {
-            subject: "sandbox",
-            status: "problem",
-            summary: `needed by ${some(confined.map(({ id }) => id))}`,
-            details: [message],
-          }
-        : { subject: "sandbox", status: "ok", summary: "none, and no servant runs commands" },
+        ? { subject, status: "problem", summary: `needed by ${some(confined)}`, details: [message] }
+        : { subject, status: "ok", summary: "none, and nothing needs one" },
   })
-  return [
-    sandbox,
-    ...free.map(({ id }): Check => ({
-      subject: `servant \`${id}\``,
-      status: "warning",
-      summary: "its commands run outside the fence, because its `sandbox` is false",
-    })),
-  ]
+  return [sandbox, ...runners.map(reachOfServant), ...servers.map(reachOfServer)]
 })
+
+function reachOfServant(servant: Servant): Check {
+  const { id, sandbox, env, readPaths, writePaths } = servant
+  const subject = `servant \`${id}\``
+  const lists = { gets: env, "also reads": readPaths, "also writes": writePaths }
+  const details = Object.entries(lists).flatMap(([verb, list]) => (list.length ? `${verb} ${some(list)}` : []))
+  if (sandbox) {
+    const summary = `its commands run inside the fence, with ${hasNetwork(servant) ? "the" : "no"} network`
+    return { subject, status: "ok", summary, details }
+  }
+  const summary = "its commands run outside the fence, because its `sandbox` is false"
+  return { subject, status: "warning", summary, details }
+}
+
+function reachOfServer(server: ServerSettings): Check {
+  const subject = serverSubject(server)
+  if (server.url !== undefined) {
+    const summary = `outside the fence: the arguments of its tools are sent to ${new URL(server.url).origin}`
+    return { subject, status: "warning", summary }
+  }
+  if (!server.sandbox)
+    return { subject, status: "warning", summary: "outside the fence, because its `sandbox` is false" }
+  const details = [
+    "outside the fence: the network, the rest of your files, and services that it can reach, such as Docker",
+  ]
+  return { subject, status: "ok", summary: "kept from the fenced paths", details }
+}

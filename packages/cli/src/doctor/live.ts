@@ -2,14 +2,18 @@
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Question } from "@village/core/decision/question"
+import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/world/workspace"
 import { openModels } from "@village/runtime/composition/models"
+import { connect } from "@village/runtime/mcp/connection"
+import type { ServerSettings } from "@village/runtime/mcp/settings"
 import type { Models } from "@village/runtime/models/models"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { Check } from "./check.ts"
+import { serverSubject } from "./fence.ts"
 import { DECISION_MODEL } from "./models.ts"
 
 const GREETING = "Hello."
@@ -33,6 +37,17 @@ export const callModels = Effect.fnUntraced(function* (
   if (workspace.decisionModel) calls.push(timed(DECISION_MODEL, decide(models, workspace.decisionModel)))
   return yield* Effect.all(calls, { concurrency: 4 })
 })
+
+/** Starts each MCP server and lists its tools, but calls none. */
+export const startServers = (
+  servers: ReadonlyArray<ServerSettings>,
+  workspace: Workspace,
+  env: Environment,
+): Effect.Effect<Array<Check>> =>
+  Effect.forEach(servers, (server) => {
+    const started = Effect.mapError(Effect.scoped(connect(server, workspace, env)), ({ message }) => message)
+    return timed(serverSubject(server), started)
+  })
 
 const greet = (models: Models, endpoint: ChatEndpoint): Effect.Effect<unknown, string> =>
   Effect.flatMap(models.chat(endpoint), (model) =>

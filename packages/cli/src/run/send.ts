@@ -2,6 +2,7 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { Village } from "@village/runtime/requests/village"
 import * as Effect from "effect/Effect"
+import { approveAtTerminal } from "../approvals/prompt.ts"
 import { isWatched } from "../terminal/live.ts"
 import { note, printJson, styled, warn } from "../terminal/output.ts"
 import { showProgress } from "../terminal/progress.ts"
@@ -23,6 +24,8 @@ export const send = Effect.fnUntraced(function* (
 
   const { request, result } = yield* village.submit(submission, {
     onText: form === "stream" ? answer.onText : undefined,
+    approve: approveAtTerminal,
+    onWarning: warn,
     onEvent(record) {
       answer.onEvent(record)
       const line = isWatched && activity.follow(record)

@@ -8,6 +8,7 @@ export const isWatched = screen.isTTY && process.env.TERM !== "dumb"
 const parts = new Map<string, ReadonlyArray<string>>()
 let lines: ReadonlyArray<string> = []
 let drawn = 0
+let held = false
 /** An answer is being written, and the cursor is in the middle of one of its lines. */
 let midLine = false
 
@@ -16,6 +17,13 @@ export function setLive(next: ReadonlyArray<string>, part = "work"): void {
   if (!isWatched) return
   lines = [...parts.set(part, next).values()].flat().slice(0, Math.max(1, (screen.rows || 24) - 2))
   screen.write(erase() + draw())
+}
+
+/** Takes the live lines away while a question has the terminal, until the function returned is called. */
+export function holdLive(): () => void {
+  held = true
+  screen.write(erase())
+  return () => (held = false)
 }
 
 export function aboveLive(stream: NodeJS.WriteStream, text: string): void {
@@ -33,7 +41,7 @@ function erase(): string {
 }
 
 function draw(): string {
-  if (midLine || !lines.length) return ""
+  if (held || midLine || !lines.length) return ""
   drawn = lines.length
   // With wrapping off, each line takes one row, however narrow the terminal.
   return `\x1b[?7l${lines.map((line) => `${line.replaceAll("\n", " ")}\n`).join("")}\x1b[?7h`

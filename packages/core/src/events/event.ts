@@ -9,6 +9,8 @@ type Id = string
 
 export type Via = "ask" | "plan" | "judge" | "transfer"
 export type RefusalReason = "circular" | "hop_limit" | "budget" | "inbox_full"
+/** `earlier` was allowed before it was asked; `pending` was refused because nobody could answer. */
+export type ApprovalAnswer = "once" | "always" | "no" | "earlier" | "pending"
 export type TurnStop =
   | "reply"
   | "transfer"
@@ -66,6 +68,9 @@ interface Fields {
     targets?: ReadonlyArray<Id>
   }
   "fence refused": { agent: Id; name: Id }
+  /** `id` is the one that `village approvals` shows. */
+  approval: { agent: Id; kind: "command" | "mcp" | "plan"; id: string; answer: ApprovalAnswer }
+  "mcp unavailable": { agent: Id; server: Id }
   /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
   "reload refused": { file: string; problems: number }
 }

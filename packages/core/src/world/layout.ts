@@ -5,3 +5,6 @@ export const ORDINANCE_PATH = "Ordinance.md"
 /** A servant's own part of its system prompt, in order. */
 export const promptPaths = (id: string): Array<string> =>
   ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)
+
+/** The files that name a servant's MCP servers: the village's, then its own. */
+export const mcpPaths = (id: string): Array<string> => ["mcp.json", `agents/${id}/mcp.json`]

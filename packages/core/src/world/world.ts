@@ -4,13 +4,13 @@ import * as Schema from "effect/Schema"
 import { baseUrlFault } from "./access.ts"
 
 const optional = Schema.optionalKey
-const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
+export const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   Schema.withDecodingDefaultKey<S>(Effect.succeed(value))(schema)
 
 const Count = Schema.Int.check(Schema.isGreaterThan(0))
-const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
+export const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
 const NonNegative = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
-const Strings = Schema.Array(Schema.String)
+export const Strings = Schema.Array(Schema.String)
 
 const BaseUrl = Schema.String.check(Schema.makeFilter(baseUrlFault))
 const VariableName = Schema.String.check(
@@ -43,7 +43,7 @@ export const ServantEntry = Schema.Struct({
   ragSources: withDefault(Strings, []),
   sandbox: withDefault(Schema.Boolean, true),
   network: optional(Schema.Boolean),
-  env: withDefault(Strings, []),
+  env: withDefault(Schema.Array(VariableName), []),
   readPaths: withDefault(Strings, []),
   writePaths: withDefault(Strings, []),
 })

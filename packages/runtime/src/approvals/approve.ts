@@ -1,20 +1,40 @@
+import type { ApprovalAnswer } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
+import type { ApprovalRequest } from "../requests/attendant.ts"
 import { type Permission, ToolFailure } from "../tools/tool.ts"
-import type { TurnCall } from "../turns/turn.ts"
+import type { Turn, TurnCall } from "../turns/turn.ts"
+import { approvalId, recordApproval, takeApproval } from "./records.ts"
 
 /** Asks the person at the top of the request, from any depth. The answer is journalled, so nobody is asked twice. */
 export const approve = Effect.fnUntraced(function* (
   { turn, step }: TurnCall,
   permission: Permission,
 ): Effect.fn.Return<void, ToolFailure | JournalError> {
-  const { id, attendant, trail } = turn.request
-  const answer = attendant.approve?.({ ...permission, request: id, agent: turn.servant.id }) ?? Effect.succeed("no")
-  const approved = yield* trail.once(
-    step,
-    "approved",
-    Effect.map(turn.clock.paused(answer), (given) => given !== "no"),
-  )
-  if (!approved)
-    return yield* new ToolFailure({ message: "Refused: this needs a person's approval, and did not get it." })
+  const { id: request, trail } = turn.request
+  const asked = { ...permission, request, agent: turn.servant.id }
+  const id = approvalId(asked)
+  const answer = yield* trail.once(step, "approved", turn.clock.paused(answerTo(asked, turn)))
+  trail.emit(step, { event: "approval", agent: asked.agent, kind: asked.kind, id, answer })
+
+  if (answer === "no") {
+    return yield* new ToolFailure({ message: "Refused: the person did not approve this. Do not try it another way." })
+  }
+  if (answer === "pending") {
+    const message = `Refused: this needs a person's approval, and nobody is here to give it. They can allow it later with \`village approvals allow ${id}\`.`
+    return yield* new ToolFailure({ message })
+  }
+})
+
+const answerTo = Effect.fnUntraced(function* (
+  asked: ApprovalRequest,
+  { request: { attendant, runtime } }: Turn,
+): Effect.fn.Return<ApprovalAnswer, JournalError> {
+  if (yield* takeApproval(runtime.journal, asked)) return "earlier"
+  const answer = attendant.approve ? yield* attendant.approve(asked) : "pending"
+  if (answer === "always" || answer === "pending") yield* recordApproval(runtime.journal, asked, answer)
+  if (answer === "pending") {
+    attendant.onWarning?.(`${asked.agent} needed an approval that nobody could give: see \`village approvals\``)
+  }
+  return answer
 })

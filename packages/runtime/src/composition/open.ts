@@ -13,6 +13,7 @@ import { type Journal, makeJournal } from "../journal/journal.ts"
 import type { Origin } from "../journal/requests.ts"
 import { openSqlite } from "../journal/sqlite.ts"
 import { openLog } from "../log/log-file.ts"
+import { openMcp } from "../mcp/offer.ts"
 import type { Models } from "../models/models.ts"
 import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
@@ -74,7 +75,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })
 
   const models = options.models ?? (yield* openModels)
-  const kitOf = kits(options.tools ?? [])
+  const kitOf = kits(options.tools ?? [], yield* openMcp(source.env))
   const runtime: Runtime = {
     source,
     journal,

@@ -46,6 +46,11 @@ export const migrations: ReadonlyArray<string> = [
     PRIMARY KEY (conversation, name)
   );
 
+  -- What people have allowed, and what awaits them. asked is the call as it was first made.
+  CREATE TABLE approvals (
+    digest TEXT PRIMARY KEY, status TEXT NOT NULL, time BIGINT NOT NULL, request TEXT NOT NULL, asked TEXT NOT NULL
+  );
+
   CREATE TABLE daily_spend (
     day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (day, owner)

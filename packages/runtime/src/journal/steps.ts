@@ -8,7 +8,7 @@
 import type { ChatReply } from "@village/core/chat/chat-model"
 import type { Decision } from "@village/core/decision/decision-model"
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
-import type { EventRecord } from "@village/core/events/event"
+import type { ApprovalAnswer, EventRecord } from "@village/core/events/event"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
@@ -27,7 +27,7 @@ export interface StepValues {
   reply: ChatReply
   decision: Decision
   route: Route
-  approved: boolean
+  approved: ApprovalAnswer
   /** A side effect is about to begin. */
   started: true
   result: ToolResult

@@ -25,6 +25,8 @@ export interface Attendant {
   readonly onText?: ((piece: TextPiece) => boolean) | undefined
   /** Without it nobody can answer, and what needs approval is refused at once. */
   readonly approve?: ((request: ApprovalRequest) => Effect.Effect<"once" | "always" | "no">) | undefined
+  /** Something that the person should see to, though the request goes on. */
+  readonly onWarning?: ((message: string) => void) | undefined
   /** A limit that this request shares with others, such as a batch's. */
   readonly purse?: Purse | undefined
 }

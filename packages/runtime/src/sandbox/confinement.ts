@@ -1,5 +1,6 @@
 import { homedir } from "node:os"
 import path from "node:path"
+import type { Servant } from "@village/core/world/workspace"
 import * as Data from "effect/Data"
 import type { ToolContext } from "../tools/tool.ts"
 
@@ -24,16 +25,19 @@ export class SandboxFailure extends Data.TaggedError("SandboxFailure")<{ readonl
 export const expandPath = (workspaceDir: string, written: string): string =>
   path.resolve(workspaceDir, written.replace(/^~(?=\/|$)/, homedir))
 
+/** A servant that is a program is often there to call a service of its own. A model's commands have to be given it. */
+export const hasNetwork = ({ network, command }: Servant): boolean => network ?? command !== undefined
+
 export function confinementOf({ workspace, servant, workDir }: ToolContext): Confinement {
   const expand = (written: string) => expandPath(workspace.dir, written)
   const work = workDir === undefined || servant.readOnly ? [] : [workDir]
-  // A servant that is a program is there to call its own service, and its script is often kept in the workspace.
+  // The script of a servant that is a program is often kept in the workspace, or named by its full path.
   const own = servant.command ? [workspace.dir, ...servant.command.filter((word) => path.isAbsolute(word))] : []
   return {
     form: servant.sandbox ? "strict" : "off",
     workspaceDir: workspace.dir,
     readable: [workDir ?? workspace.dir, ...own, ...servant.readPaths.map(expand)],
     writable: [...work, ...servant.writePaths.map(expand)],
-    network: servant.network ?? servant.command !== undefined,
+    network: hasNetwork(servant),
   }
 }

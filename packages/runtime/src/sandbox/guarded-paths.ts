@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { type FencedPath, fencedPaths, repositoryFence } from "../fence/fenced-paths.ts"
-import { entriesBelow, follow, type Link, statOf } from "./disk.ts"
+import { entriesBelow, follow, lineageOf, type Link, statOf } from "./disk.ts"
 
 /** Repositories are looked for this many levels below a work folder, so that a huge tree does not slow each launch. */
 const REPOSITORY_DEPTH = 3
@@ -30,18 +30,20 @@ const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
   )
 
 function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
-  return entriesBelow(folder, REPOSITORY_DEPTH + 1)
-    .filter((entry) => entry.name === ".git")
-    .flatMap((git): ReadonlyArray<FencedPath> => {
-      // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
-      if (git.isFile()) return [{ path: git.path, kind: "file", unreadable: false }]
-      const inner = ["modules", "worktrees"]
-        .flatMap((name) => entriesBelow(path.join(git.path, name), REPOSITORY_DEPTH))
-        .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
-      return [git.path, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
-        repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
-      )
-    })
+  const above = lineageOf(path.dirname(folder))
+    .map((dir) => path.join(dir, ".git"))
+    .filter(statOf)
+  const below = entriesBelow(folder, REPOSITORY_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
+  return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
+    // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
+    if (statOf(git)?.isFile()) return [{ path: git, kind: "file", unreadable: false }]
+    const inner = ["modules", "worktrees"]
+      .flatMap((name) => entriesBelow(path.join(git, name), REPOSITORY_DEPTH))
+      .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
+    return [git, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
+      repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
+    )
+  })
 }
 
 /** A program cannot make a hard link across mounts, but one may be there already. */
@@ -66,13 +68,21 @@ const EMPTY_CONTENTS: Readonly<Record<string, string>> = {
   "schedules.json": "[]\n",
 }
 
+const emptyContents = (file: string): string => EMPTY_CONTENTS[path.basename(file)] ?? ""
+
+/** Whether a file holds no more than `createEmpty` puts there. */
+export function isEmpty(file: string): boolean {
+  const stat = statOf(file)
+  return stat?.isFile() === true && stat.size <= emptyContents(file).length
+}
+
 /** Only what exists can be mounted over, so a missing path is made, with contents that mean the same as its absence. */
 export function createEmpty(fenced: FencedPath): void {
   const mode = (fenced.kind === "folder" ? 0o777 : 0o666) & (fenced.unreadable ? 0o700 : 0o777)
   if (fenced.kind === "folder") return void mkdirSync(fenced.path, { recursive: true, mode })
   mkdirSync(path.dirname(fenced.path), { recursive: true })
   try {
-    writeFileSync(fenced.path, EMPTY_CONTENTS[path.basename(fenced.path)] ?? "", { flag: "wx", mode })
+    writeFileSync(fenced.path, emptyContents(fenced.path), { flag: "wx", mode })
   } catch (error) {
     // Another process may have made it first.
     if (!statOf(fenced.path)) throw error

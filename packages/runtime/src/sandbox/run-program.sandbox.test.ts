@@ -139,6 +139,14 @@ describe("when the work folder holds the workspace", () => {
     expect((await stopped).message).toContain(`${village.at(".env")} changed`)
   })
 
+  test("the empty stand-ins that one command's sandbox makes do not end another's", async () => {
+    const village = servantContext({ workDir: "work", readPaths: ["."] }, { ".village/token": "" })
+    const reader = sh(village, "touch started; until test -e done; do sleep 0.01; done")
+    await expect.poll(() => village.exists("work/started"), patiently).toBe(true)
+    await sh({ context: { ...village.context, workDir: village.dir } }, "touch work/done")
+    expect((await reader).exitCode).toBe(0)
+  })
+
   test("a fenced path is guarded through its symbolic and hard links", async () => {
     const village = servantContext({ workDir: "." }, { "shared/keys": "SECRET", "shared/j.toml": "rules", "src/a": "" })
     fs.symlinkSync("shared/keys", village.at(".env"))

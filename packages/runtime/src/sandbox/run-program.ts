@@ -8,6 +8,7 @@ import { capture } from "./capture.ts"
 import { confinementOf, type SandboxFailure } from "./confinement.ts"
 import { launch } from "./launch.ts"
 import { cannotStart } from "./process-tree.ts"
+import { listedVariables } from "./variables.ts"
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -32,7 +33,7 @@ export const runProgram = Effect.fnUntraced(function* (
   context: ToolContext,
   { argv, input = "", timeoutSecs = Infinity, maxBytes = limits.commandOutputBytes }: Command,
 ): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
-  const variables = Object.fromEntries(context.servant.env.map((name) => [name, process.env[name]]))
+  const variables = yield* listedVariables(context)
   const cwd = context.workDir ?? context.workspace.dir
   const { child, ...tree } = yield* launch({ argv, cwd, variables }, confinementOf(context))
   const output = capture(child.stdout, maxBytes)

@@ -1,4 +1,9 @@
 // A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
+import { variable } from "@village/core/world/environment"
+import * as Effect from "effect/Effect"
+import type { ToolContext } from "../tools/tool.ts"
+import { loadEnvironment } from "../workspace/environment.ts"
+import { SandboxFailure } from "./confinement.ts"
 
 const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
 const TOOLCHAINS =
@@ -10,4 +15,19 @@ export type Variables = Readonly<Record<string, string | undefined>>
 export function inheritedVariables(network: boolean): Variables {
   const inherited = (name: string) => ORDINARY.test(name) || TOOLCHAINS.test(name) || (network && NETWORK.test(name))
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited(name)))
+}
+
+/** Those that a servant's `env` names, from our own or from the workspace's .env. */
+export const listedVariables = ({ workspace, servant }: ToolContext): Effect.Effect<Variables, SandboxFailure> =>
+  servant.env.length === 0
+    ? Effect.succeed({})
+    : Effect.mapBoth(loadEnvironment(workspace.dir), {
+        onFailure: ({ message }) => new SandboxFailure({ message }),
+        onSuccess: (env) => Object.fromEntries(servant.env.map((name) => [name, variable(env, name)])),
+      })
+
+/** Takes the values that a program was given out of what it says of its failure. */
+export function redact(text: string, given: Variables): string {
+  const secrets = Object.values(given).flatMap((value) => value?.match(/\S{8,}/g) ?? [])
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text)
 }

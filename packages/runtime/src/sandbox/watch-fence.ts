@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
 import { statOf } from "./disk.ts"
+import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
 
 /** Calls `onBreach` as soon as a fenced path is replaced. What it gives looks again, and says which one was. */
@@ -14,8 +15,10 @@ export const watchFence = Effect.fnUntraced(function* (
 ): Effect.fn.Return<() => SandboxFailure | undefined, SandboxFailure, Scope.Scope> {
   const inodes = new Map(watched.map((file) => [file, statOf(file)?.ino]))
   let replaced: string | undefined
+  // Another sandbox may put an empty file where one was missing, which uncovers nothing until it is filled.
+  const standsIn = (file: string) => inodes.get(file) === undefined && !forbidden.includes(file) && isEmpty(file)
   const look = (files: ReadonlyArray<string>) =>
-    (replaced ??= files.find((file) => statOf(file)?.ino !== inodes.get(file)))
+    (replaced ??= files.find((file) => statOf(file)?.ino !== inodes.get(file) && !standsIn(file)))
 
   yield* Effect.addFinalizer(() =>
     Effect.sync(() => forbidden.forEach((file) => rmSync(file, { recursive: true, force: true }))),

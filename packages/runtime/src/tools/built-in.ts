@@ -7,6 +7,7 @@ import { fileTools } from "./files/file-tools.ts"
 import { locking } from "./folder-lock.ts"
 import { ragTool } from "./rag/rag-tool.ts"
 import { rememberTool } from "./remember.ts"
+import { runTool } from "./run.ts"
 import type { Tool } from "./tool.ts"
 
 interface Offer {
@@ -22,6 +23,7 @@ function builtIn({ servant, workDir }: Turn): Array<Offer> {
     ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
     ...offer(servant.ragSources.length > 0, true, ragTool),
     ...offer(true, false, rememberTool),
+    ...offer(workDir !== undefined, false, locking(runTool)),
     ...offer(servant.hearsRoomLog, true, roomLogTool),
     ...offer(servant.usesBlackboard, true, blackboardTool),
   ]

@@ -3,11 +3,13 @@ import { estimateTokens } from "@village/core/budget/price"
 import type { ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
 import { colleaguesOf, systemPrompt } from "@village/core/chat/system-prompt"
 import { judgeStatus } from "@village/core/judges/status"
+import type { Invalid } from "@village/core/problems/problem"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import { askTool, transferTool } from "../delivery/handoff-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
 import { judgeTool } from "../judges/judge-tool.ts"
+import type { McpTools } from "../mcp/offer.ts"
 import { enabledTools } from "../tools/built-in.ts"
 import type { Tool } from "../tools/tool.ts"
 import type { Turn, TurnCall } from "./turn.ts"
@@ -53,8 +55,8 @@ function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<
 }
 
 /** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
-export function kits(ownTools: ReadonlyArray<Tool>): (turn: Turn) => Effect.Effect<Kit> {
-  const made = new WeakMap<Workspace, Map<string, Kit>>()
+export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: Turn) => Effect.Effect<Kit, Invalid> {
+  const made = new WeakMap<Workspace, Map<string, { readonly kit: Kit; readonly mcp: ReadonlyArray<Tool> }>>()
   return Effect.fnUntraced(function* (turn) {
     const { servant, delivery, workDir } = turn
     const { workspace } = turn.request
@@ -62,11 +64,13 @@ export function kits(ownTools: ReadonlyArray<Tool>): (turn: Turn) => Effect.Effe
     const key = `${servant.id} ${mayTransfer} ${workDir !== undefined}`
     let known = made.get(workspace)
     if (!known) made.set(workspace, (known = new Map()))
-    let kit = known.get(key)
-    if (!kit) {
-      const tools = [...deliveryTools(workspace, servant, mayTransfer), ...(yield* enabledTools(turn, ownTools))]
-      known.set(key, (kit = makeKit(workspace, servant, tools)))
-    }
+    // MCP tools are no part of the workspace: they change when a server does.
+    const mcp = yield* mcpTools(turn)
+    const last = known.get(key)
+    if (last?.mcp.length === mcp.length && last.mcp.every((tool, index) => tool === mcp[index])) return last.kit
+    const tools = [...deliveryTools(workspace, servant, mayTransfer), ...(yield* enabledTools(turn, ownTools)), ...mcp]
+    const kit = makeKit(workspace, servant, tools)
+    known.set(key, { kit, mcp })
     return kit
   })
 }

@@ -34,7 +34,7 @@ export interface CallResult extends ToolResult {
 
 const refuse = (message: string): Effect.Effect<never, ToolFailure> => Effect.fail(new ToolFailure({ message }))
 
-const OUTCOME_UNKNOWN =
+export const OUTCOME_UNKNOWN =
   "The outcome of this call is unknown: it began, and the process stopped before it finished. It was not run again. Check what it did before you repeat it."
 
 /** What a call will do, or else the result that it gets without running. */

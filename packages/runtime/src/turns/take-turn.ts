@@ -1,17 +1,25 @@
+import type { ChatError } from "@village/core/chat/chat-model"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
+import type { BudgetExhausted } from "../budget/reservation.ts"
 import { readHistory } from "../conversations/history.ts"
 import type { JournalError } from "../journal/database.ts"
 import { endpointsOf } from "../models/endpoints.ts"
+import type { SandboxFailure } from "../sandbox/confinement.ts"
 import { historyRoom } from "./call-model.ts"
 import type { Kit } from "./kit.ts"
 import { modelTurn } from "./model-turn.ts"
 import type { Turn } from "./turn.ts"
 
+type Failure = ChatError | SandboxFailure | Invalid | BudgetExhausted | JournalError
+
+const programs = Effect.promise(() => import("./program-turn.ts"))
+
 /** Whatever goes wrong in a turn is its outcome, for the sender to act on. Only the journal's failure ends the request. */
 export const takeTurn = (
   turn: Turn,
-  kitOf: (turn: Turn) => Effect.Effect<Kit>,
+  kitOf: (turn: Turn) => Effect.Effect<Kit, Invalid>,
 ): Effect.Effect<DeliveryEnd, JournalError> => {
   const { request, servant } = turn
   const unanswered =
@@ -21,11 +29,18 @@ export const takeTurn = (
   const room = Math.max(0, ...endpointsOf(request.workspace, servant).map(historyRoom))
 
   return readHistory(request, servant.id, room).pipe(
-    Effect.flatMap((history) => {
+    Effect.flatMap((history): Effect.Effect<DeliveryEnd, Failure> => {
       turn.history = history
-      return kitOf(turn)
+      const { command } = servant
+      return command
+        ? Effect.flatMap(programs, ({ programTurn }) => programTurn(turn, command))
+        : Effect.flatMap(kitOf(turn), (kit) => modelTurn(turn, kit))
     }),
-    Effect.flatMap((kit) => modelTurn(turn, kit)),
-    Effect.catchTags({ ChatError: unanswered("failed"), BudgetExhausted: unanswered("budget_exhausted") }),
+    Effect.catchTags({
+      ChatError: unanswered("failed"),
+      SandboxFailure: unanswered("failed"),
+      Invalid: unanswered("failed"),
+      BudgetExhausted: unanswered("budget_exhausted"),
+    }),
   )
 }

@@ -1,0 +1,53 @@
+import { invalid } from "@village/core/problems/problem"
+import { listApprovals, settleApproval } from "@village/runtime/approvals/records"
+import { openJournal } from "@village/runtime/composition/open"
+import { findWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { note, print, printJson, styled } from "../terminal/output.ts"
+import { printTable } from "../terminal/table.ts"
+import { linesOf, wording } from "./describe.ts"
+
+const journalOf = (workspace: string) => Effect.flatMap(findWorkspace(workspace), openJournal)
+
+export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
+  const approvals = yield* listApprovals(yield* journalOf(workspace))
+  if (json) return printJson(approvals)
+  if (approvals.length === 0) return note("Nothing awaits approval, and nothing has been allowed.")
+  printTable(
+    ["ID", "STATUS", "SERVANT", "KIND", "CALL"],
+    approvals.flatMap((approval) => {
+      const { id, status, agent, kind } = approval
+      const head = [id, styled(status === "pending" ? "yellow" : "green", status), agent, kind]
+      return linesOf(approval).map((line, index) => [...(index === 0 ? head : head.map(() => "")), line])
+    }),
+  )
+  note(styled("dim", "\nSettle with `village approvals allow ID [--always]` or `village approvals deny ID`."))
+})
+
+/** Every id is checked before any is settled. */
+const settle = Effect.fnUntraced(function* (
+  workspace: string,
+  ids: ReadonlyArray<string>,
+  answer: "once" | "always" | "no",
+) {
+  const journal = yield* journalOf(workspace)
+  const approvals = yield* listApprovals(journal)
+  const chosen = yield* Effect.forEach(ids, (id) => {
+    const [match, another] = approvals.filter((approval) => approval.id === id)
+    return match && !another
+      ? Effect.succeed(match)
+      : Effect.fail(invalid(`\`${id}\` is not the id of one approval`, "see `village approvals`"))
+  })
+  for (const approval of chosen) {
+    yield* settleApproval(journal, approval, answer)
+    const outcome = { once: "allowed once", always: `always allowed (${wording[approval.kind].always})`, no: "denied" }
+    print(`${approval.id}: ${outcome[answer]}`)
+  }
+})
+
+export const allow: Handler<{ readonly ids: ReadonlyArray<string>; readonly always: boolean }> = (input) =>
+  settle(input.workspace, input.ids, input.always ? "always" : "once")
+
+export const deny: Handler<{ readonly ids: ReadonlyArray<string> }> = ({ workspace, ids }) =>
+  settle(workspace, ids, "no")

@@ -1,0 +1,22 @@
+// What a servant asks for, as a person reads it. A model wrote it, so nothing in it can hide, move or pass for our words.
+import type { ApprovalRequest } from "@village/runtime/requests/attendant"
+
+const escaped = (text: string): string =>
+  text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
+    unseen === "\n" ? "\\n" : `\\u{${unseen.codePointAt(0)?.toString(16)}}`,
+  )
+
+/** Quotes show where each argument ends. */
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))
+
+/** One line, or for a plan one for each task. Nothing is cut, since what is not seen cannot be judged. */
+export function linesOf({ kind, subject, detail }: ApprovalRequest): ReadonlyArray<string> {
+  const lines = kind === "plan" ? subject : [[...subject.map(quoted), ...(detail ? [detail] : [])].join(" ")]
+  return lines.map(escaped)
+}
+
+export const wording = {
+  command: { wish: "run a command", always: "this exact command" },
+  mcp: { wish: "call an MCP tool", always: "this tool, with any arguments" },
+  plan: { wish: "start a plan", always: "any plan" },
+} as const satisfies Record<ApprovalRequest["kind"], object>

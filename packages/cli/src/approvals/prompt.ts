@@ -1,0 +1,51 @@
+import { createInterface } from "node:readline"
+import type { ApprovalRequest, Attendant } from "@village/runtime/requests/attendant"
+import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
+import { holdLive } from "../terminal/live.ts"
+import { note, styled } from "../terminal/output.ts"
+import { linesOf, wording } from "./describe.ts"
+
+type Answer = "once" | "always" | "no"
+
+/** Servants work side by side, and a person answers one question at a time. */
+const terminal = Semaphore.makeUnsafe(1)
+
+/** Asks at the terminal. Where there is none, nobody can answer. */
+export const approveAtTerminal: Attendant["approve"] =
+  process.stdin.isTTY && process.stderr.isTTY ? (asked) => terminal.withPermit(Effect.scoped(ask(asked))) : undefined
+
+const ask = Effect.fnUntraced(function* (asked: ApprovalRequest) {
+  yield* Effect.acquireRelease(Effect.sync(holdLive), (release) => Effect.sync(release))
+  const { wish, always } = wording[asked.kind]
+  note(styled("bold", `${asked.agent} wants to ${wish}:`))
+  for (const line of linesOf(asked)) note(styled("yellow", `  ${line}`))
+  for (;;) {
+    const typed = yield* readLine(`Allow it [o]nce, [a]lways (${always}), or [N]o? `)
+    const answer = answerOf(typed.trim().toLowerCase())
+    if (answer) return answer
+  }
+})
+
+function answerOf(typed: string): Answer | undefined {
+  if (/^(o|once|y|yes)$/.test(typed)) return "once"
+  if (/^(a|always)$/.test(typed)) return "always"
+  return /^(n|no)?$/.test(typed) ? "no" : undefined
+}
+
+/** The terminal keeps its own line editing, so Ctrl-C is still a signal. The end of input is an empty line. */
+const readLine = (prompt: string) =>
+  Effect.callback<string>((resume) => {
+    if (process.stdin.readableEnded) return resume(Effect.succeed(""))
+    const reader = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
+    let typed = ""
+    reader.question(prompt, (line) => {
+      typed = line
+      reader.close()
+    })
+    reader.on("close", () => resume(Effect.succeed(typed)))
+    return Effect.sync(() => {
+      reader.close()
+      process.stderr.write("\n")
+    })
+  })

@@ -1,0 +1,8 @@
+import * as Data from "effect/Data"
+
+/** A server could not be started or did not answer. The message holds none of its keys. */
+export class McpFailure extends Data.TaggedError("McpFailure")<{
+  readonly message: string
+  /** The server no longer knows our session, so it did nothing, and the call can be made on a new one. */
+  readonly sessionLost?: boolean
+}> {}

@@ -1,0 +1,62 @@
+// A server's tools, as a servant is offered them.
+import type { CallToolResult, ContentBlock, Tool as Listed } from "@modelcontextprotocol/client"
+import { toolName } from "@village/core/delivery/tool-names"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import { matchesTool } from "../tools/built-in.ts"
+import { type Permission, type Tool, ToolFailure } from "../tools/tool.ts"
+import type { Server } from "./server.ts"
+import type { ServerSettings } from "./settings.ts"
+
+export const fullNameOf = (server: string, tool: string): string => `mcp__${server}__${tool}`
+
+/** A server's word on this counts only if the person trusts it. */
+export const isReadOnly = ({ trusted }: ServerSettings, { annotations }: Listed): boolean =>
+  trusted && annotations?.readOnlyHint === true
+
+export function toolOf({ settings, call }: Server, listed: Listed): Tool {
+  const fullName = fullNameOf(settings.name, listed.name)
+  const readOnly = isReadOnly(settings, listed)
+  const allowed =
+    readOnly || settings.allow.some((pattern) => matchesTool(pattern, listed.name) || pattern === fullName)
+  const { $schema: _, ...parameters } = listed.inputSchema
+
+  return {
+    name: toolName(fullName),
+    description: listed.description ?? listed.title ?? listed.name,
+    parameters,
+    prepare(args) {
+      if (!Predicate.isObject(args)) return Result.fail("The arguments must be a JSON object.")
+      const permission: Permission = { kind: "mcp", subject: [fullName], detail: JSON.stringify(args) }
+      return Result.succeed({
+        access: readOnly ? "read" : "write",
+        permission: allowed ? undefined : Effect.succeed(permission),
+        run: call(listed.name, args).pipe(
+          Effect.mapError(
+            ({ message }) => new ToolFailure({ message: `The MCP server \`${settings.name}\` failed: ${message}` }),
+          ),
+          Effect.flatMap((result) => {
+            const message = textOf(result)
+            return result.isError ? Effect.fail(new ToolFailure({ message })) : Effect.succeed(message)
+          }),
+        ),
+      })
+    },
+  }
+}
+
+function textOf({ content, structuredContent }: CallToolResult): string {
+  const text = content.map(blockText).join("\n") || JSON.stringify(structuredContent) || "The tool gave no output."
+  const over = text.length - limits.toolResultChars
+  if (over <= 0) return text
+  return `${text.slice(0, limits.toolResultChars).toWellFormed()}\n[There is more: ${over} characters. Ask for less at a time.]`
+}
+
+function blockText(block: ContentBlock): string {
+  if (block.type === "text") return block.text
+  if (block.type === "resource_link") return `[${block.name}: ${block.uri}]`
+  if (block.type !== "resource") return `[${block.mimeType}, not shown]`
+  return "text" in block.resource ? block.resource.text : `[${block.resource.uri}, not shown]`
+}

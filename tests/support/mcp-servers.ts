@@ -1,0 +1,36 @@
+// The official reference servers, as mcp.json names them.
+import { once } from "node:events"
+import { type AddressInfo, createServer } from "node:net"
+import path from "node:path"
+import { ROOT, type Running, startNode, until } from "./command.ts"
+
+const entry = (name: string) => path.join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
+
+/** Arguments after the first are ignored, so one can mark the process. */
+export const everything = (...marks: Array<string>) => ({
+  command: process.execPath,
+  args: [entry("everything"), "stdio", ...marks],
+})
+
+export const filesystem = (folder: string) => ({ command: process.execPath, args: [entry("filesystem"), folder] })
+
+/** A call that takes ten minutes. */
+export const SLOW = ["trigger-long-running-operation", { duration: 600, steps: 1 }] as const
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1")
+  await once(probe, "listening")
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), "close")
+  return port
+}
+
+export async function everythingOverHttp(
+  transport: "streamableHttp" | "sse" = "streamableHttp",
+  given?: number,
+): Promise<Running & { readonly url: string; readonly port: number }> {
+  const port = given ?? (await freePort())
+  const server = startNode([entry("everything"), transport], { env: { PORT: String(port) } })
+  await until(() => server.output.stderr.includes(`port ${port}`))
+  return { ...server, port, url: `http://127.0.0.1:${port}/${transport === "sse" ? "sse" : "mcp"}` }
+}
