@@ -4,6 +4,7 @@ import { agent } from "./agents/command.ts"
 import { approvals } from "./approvals/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
+import { serve } from "./daemon/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { init } from "./init/command.ts"
 import { judge } from "./judges/command.ts"
@@ -19,6 +20,7 @@ export const village = Command.make("village").pipe(
     init,
     run,
     chat,
+    serve,
     check,
     doctor,
     agent,

@@ -4,6 +4,12 @@ const MIB = 1024 * 1024
 export const limits = {
   fileBytes: 16 * MIB,
   messageBytes: 8 * MIB,
+  bodyBytes: 8 * MIB,
+  /** What a daemon holds at once: unfinished requests, and the characters of their messages. */
+  waitingRequests: 10_000,
+  waitingChars: 128 * MIB,
+  /** How much of a request's streamed text is kept for a reader who is behind. */
+  liveTextChars: 256 * 1024,
   responseBytes: 64 * MIB,
   replyDepth: 256,
   commandOutputBytes: 16 * 1024,

@@ -21,6 +21,7 @@ export function findingsOf(issue: SchemaIssue.Issue, at: JsonPath = []): Array<F
 
 function explain(issue: SchemaIssue.Issue, subject: string): Pick<Finding, "message" | "fix"> {
   if (issue._tag === "MissingKey") return { message: `${subject} is missing`, fix: issue.annotations?.description }
+  if (issue._tag === "UnexpectedKey") return { message: `${subject} is not a key that can be set here` }
   const { input } = issue
   if (issue._tag === "AnyOf" && typeof input === "string") {
     const words = issue.ast.types.flatMap((type) => (type._tag === "Literal" ? [String(type.literal)] : []))
@@ -32,7 +33,7 @@ function explain(issue: SchemaIssue.Issue, subject: string): Pick<Finding, "mess
     }
   }
   // The caret shows the value, which may be long or secret.
-  const [, expected] = /^Expected (.*?)(?:, got .*)?$/s.exec(format(issue)) ?? []
+  const [, expected] = /^Expected (.*?)(?: \| null)?(?:, got .*)?$/s.exec(format(issue)) ?? []
   if (expected === undefined) return { message: `${subject} ${format(issue)}` }
   return { message: `${subject} must be ${KINDS[expected] ?? expected}`, fix: fixOf(expected, input) }
 }

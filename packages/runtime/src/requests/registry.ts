@@ -21,6 +21,7 @@ export interface Live {
 
 export interface Registry {
   readonly live: ReadonlyMap<string, Live>
+  readonly heldChars: () => number
   /** Gives a request its conversation and its trail. It must be launched straight after. */
   readonly enrol: (start: Start) => Live
 }
@@ -31,6 +32,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
   const fork = Effect.runForkWith(yield* Effect.context())
   const live = new Map<string, Live>()
   const conversations = new Map<string, Conversation>()
+  let heldChars = 0
 
   function enrol(start: Start): Live {
     const { stored } = start
@@ -47,6 +49,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const close = (result: RequestResult): void => {
       signal?.removeEventListener("abort", interrupt)
       live.delete(stored.id)
+      heldChars -= stored.submission.message.length
       if (--conversation.requests === 0) conversations.delete(conversation.id)
       Deferred.doneUnsafe(done, Exit.succeed(result))
     }
@@ -62,6 +65,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
       interrupt,
     }
     live.set(stored.id, enrolled)
+    heldChars += stored.submission.message.length
     return enrolled
   }
 
@@ -73,5 +77,5 @@ export const makeRegistry = Effect.fnUntraced(function* (
     return Effect.forEach(left, ({ result }) => result, { discard: true })
   })
 
-  return { live, enrol }
+  return { live, enrol, heldChars: () => heldChars }
 })

@@ -17,7 +17,10 @@ import { resumeOrphans } from "./resume.ts"
 import type { Runtime } from "./running.ts"
 import type { Accepted, Village } from "./village.ts"
 
-export type Requests = Pick<Village["Service"], "submit" | "run" | "status" | "cancel" | "resume" | "running">
+export type Requests = Pick<
+  Village["Service"],
+  "submit" | "run" | "find" | "status" | "cancel" | "resume" | "running" | "heldChars"
+>
 
 export const makeRequests = Effect.fnUntraced(function* (
   runtime: Runtime,
@@ -109,6 +112,7 @@ export const makeRequests = Effect.fnUntraced(function* (
           Effect.onInterrupt(() => (ours ? stop(ours) : Effect.void)),
         )
       }),
+    find: accepted,
     status: (id) =>
       Effect.suspend(() => {
         const live = registry.live.get(id)
@@ -122,5 +126,6 @@ export const makeRequests = Effect.fnUntraced(function* (
     resume: (attendant = {}) =>
       Effect.map(resumeOrphans(runtime, registry, origin, attendant), (ids) => ids.map(accepted)),
     running: () => registry.live.size,
+    heldChars: registry.heldChars,
   }
 })

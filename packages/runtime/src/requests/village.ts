@@ -28,6 +28,8 @@ export class Village extends Context.Service<
       submission: Submission,
       attendant?: Attendant,
     ) => Effect.Effect<RequestResult, Invalid | JournalError>
+    /** A request that was submitted earlier, to this process or another. */
+    readonly find: (request: string) => Accepted
     /** A request as it stands, whichever process runs it. */
     readonly status: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
     /** Returns once the request has ended and that is stored. One that had already ended keeps its result. */
@@ -38,6 +40,8 @@ export class Village extends Context.Service<
     readonly subscribe: (listener: (record: EventRecord) => void) => () => void
     /** How many requests this process is running. */
     readonly running: () => number
+    /** The length of those requests' messages, together. */
+    readonly heldChars: () => number
     readonly source: WorkspaceSource
     readonly journal: Journal
     readonly models: Models

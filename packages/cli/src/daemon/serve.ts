@@ -1,0 +1,43 @@
+import { limits } from "@village/core/limits"
+import { startDaemon } from "@village/runtime/daemon/serve"
+import * as Effect from "effect/Effect"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { openForCommand } from "../run/open.ts"
+import { note, warn } from "../terminal/output.ts"
+import { DEFAULTS } from "./defaults.ts"
+
+interface Input {
+  readonly port: number | undefined
+  readonly host: string | undefined
+  readonly allowHosts: ReadonlyArray<string>
+  readonly maxRequests: number | undefined
+  readonly grace: number | undefined
+  readonly log: boolean
+}
+
+export const serve: Handler<Input> = Effect.fnUntraced(function* ({
+  workspace,
+  host = DEFAULTS.host,
+  port = DEFAULTS.port,
+  maxRequests = limits.waitingRequests,
+  grace: graceSecs = DEFAULTS.graceSecs,
+  allowHosts,
+  log,
+}) {
+  const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, log })
+  const { url, token } = yield* startDaemon(village, { host, port, allowHosts, maxRequests, graceSecs, warn })
+  // Being told to stop is how a daemon ends well.
+  process.once("SIGTERM", () => (process.exitCode ??= ExitCode.ok))
+  note(`Listening on ${url}, with the token in ${token.source}`)
+  if (!/^(localhost|127\.[\d.]+|::1)$/.test(host))
+    warn("other machines can reach the daemon, and HTTP does not hide the token: put a TLS proxy in front of it")
+
+  yield* Effect.addFinalizer(() =>
+    Effect.sync(() => {
+      const left = `Running requests (${village.running()}) get ${graceSecs} s; the rest resume at the next start.`
+      note(village.running() ? `Stopping. ${left}` : "Stopping.")
+    }),
+  )
+  return yield* Effect.never
+})

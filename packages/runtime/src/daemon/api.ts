@@ -1,0 +1,11 @@
+// Every group of routes that the daemon serves.
+import type { Routes } from "./http/route.ts"
+import { healthRoutes, metricsRoutes } from "./routes/monitoring.ts"
+import { requestRoutes } from "./routes/requests.ts"
+
+export const api: ReadonlyArray<Routes> = [
+  // One to a line, in the order in which /openapi.json lists them.
+  requestRoutes,
+  healthRoutes,
+  metricsRoutes,
+]

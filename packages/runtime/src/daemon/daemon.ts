@@ -1,0 +1,14 @@
+import type * as Effect from "effect/Effect"
+import type { Village } from "../requests/village.ts"
+import type { Intake } from "./intake.ts"
+import type { LiveText } from "./live-text.ts"
+
+/** What every route works with. */
+export interface Daemon {
+  readonly village: Village["Service"]
+  /** New requests go through this, and not straight to the village. */
+  readonly intake: Intake
+  readonly liveText: LiveText
+  /** In Prometheus's text format. */
+  readonly metrics: Effect.Effect<string>
+}

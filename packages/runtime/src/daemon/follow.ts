@@ -1,0 +1,62 @@
+// One reader's way through a request's events. It keeps only its place: the events themselves come from the journal.
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import type * as Scope from "effect/Scope"
+import type { JournalError } from "../journal/database.ts"
+import type { StoredRequest } from "../journal/requests.ts"
+import { readEvents } from "../journal/steps.ts"
+import { POLL_MS } from "../requests/lifecycle.ts"
+import type { Daemon } from "./daemon.ts"
+import { frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "./http/event-stream.ts"
+
+const PAGE = 256
+/** A request of this process wakes its readers itself, so this is only for one that ends with no event. */
+const OWN_POLL_MS = 2000
+
+/** Gives the way to wait for the next frames after the event `after`. */
+export const follow = Effect.fnUntraced(function* (
+  { village: { journal, subscribe }, liveText }: Daemon,
+  { id, owner }: StoredRequest,
+  after: number,
+): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
+  const news = Latch.makeUnsafe()
+  const wake = (): void => void news.openUnsafe()
+  const tail = liveText.of(id)
+  const readText = tail?.reader(after)
+  const unsubscribe = subscribe(({ request }) => request === id && wake())
+  tail?.listeners.add(wake)
+  yield* Effect.addFinalizer(() => Effect.sync(() => (unsubscribe(), tail?.listeners.delete(wake))))
+
+  const read = Effect.gen(function* () {
+    news.closeUnsafe()
+    // Asked first: a request that has ended has all of its events stored.
+    const running = yield* journal.query("SELECT id FROM requests WHERE id = ? AND result IS NULL", [id])
+    const events = yield* readEvents(journal, id, { after, limit: PAGE })
+    const textUpTo = (seq: number): string =>
+      (readText?.(seq) ?? [])
+        .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
+        .join("")
+    let text = textUpTo(after)
+    for (const record of events) {
+      after = record.seq ?? after
+      text += frame(record, record.event, after) + textUpTo(after)
+    }
+    return { text, last: running.length === 0 && events.length < PAGE }
+  })
+
+  const pollMs = owner === journal.owner ? OWN_POLL_MS : POLL_MS
+  // The first frames go out at once, even if there are none, since the headers travel with them.
+  let sentAt = -Infinity
+  return Effect.gen(function* () {
+    for (;;) {
+      const { text, last } = yield* read
+      const now = yield* Clock.currentTimeMillis
+      if (text || last || now - sentAt >= KEEP_ALIVE_MS) {
+        sentAt = now
+        return { text: text || (last ? "" : KEEP_ALIVE), last }
+      }
+      yield* Effect.timeoutOption(news.await, pollMs)
+    }
+  })
+})

@@ -1,0 +1,35 @@
+import type * as Effect from "effect/Effect"
+import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
+import * as HttpServerResponse from "effect/http/HttpServerResponse"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+
+/** Proxies and clients give up on a stream that stays silent. */
+export const KEEP_ALIVE_MS = 15_000
+export const KEEP_ALIVE = ": waiting\n\n"
+
+export const EventStream = Schema.String.pipe(HttpApiSchema.asText({ contentType: "text/event-stream" }))
+
+/** JSON has no raw line break, so no text in `data` can end the frame. */
+export const frame = (data: unknown, event?: string, id?: number): string =>
+  `${id === undefined ? "" : `id: ${id}\n`}${event ? `event: ${event}\n` : ""}data: ${JSON.stringify(data)}\n\n`
+
+export interface Frames {
+  readonly text: string
+  readonly last: boolean
+}
+
+/** Server-sent events. `next` is run only once the reader has taken what came before, so nothing piles up. */
+export function eventStream<E>(
+  next: Effect.Effect<Frames, E>,
+  headers?: Record<string, string>,
+): HttpServerResponse.HttpServerResponse {
+  const frames = Stream.fromEffectRepeat(next).pipe(
+    Stream.takeUntil(({ last }) => last),
+    Stream.map(({ text }) => Buffer.from(text)),
+  )
+  return HttpServerResponse.stream(frames, {
+    contentType: "text/event-stream",
+    headers: { "cache-control": "no-store", "x-accel-buffering": "no", ...headers },
+  })
+}

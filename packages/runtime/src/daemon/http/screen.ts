@@ -1,0 +1,38 @@
+// What is refused on its headers alone, before any route sees it.
+import { isIP } from "node:net"
+import { hostname } from "node:os"
+import { limits } from "@village/core/limits"
+import { quoted } from "@village/core/problems/problem"
+import type { Headers } from "effect/http/Headers"
+import { Refusal, tooLarge } from "./refusal.ts"
+
+const nameIn = (host: string): string => host.toLowerCase().replace(/:\d+$/, "")
+
+const forbidden = (param: string, message: string): Refusal =>
+  new Refusal({ status: 403, code: "forbidden", param, message })
+
+/**
+ * Keeps other sites' pages out. Such a page either sends its own `Origin`, or has pointed its own name at this address,
+ * which shows in `Host`. `allowHosts` are the names that the person vouches for, as either.
+ */
+export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => Refusal | undefined {
+  const allowed = new Set(allowHosts.map(nameIn))
+  const own = new Set(["localhost", bound, hostname()].map(nameIn))
+  return ({ host = "", origin, "content-length": length, "content-type": type }) => {
+    const name = nameIn(host)
+    if (!own.has(name) && !allowed.has(name) && !isIP(name.replace(/^\[(.*)\]$/, "$1"))) {
+      return forbidden("Host", `the daemon does not go by the name ${quoted(name)}. Add it with \`--allow-host\`.`)
+    }
+    if (origin !== undefined) {
+      const page = URL.parse(origin)
+      if (!page || (page.host !== host.toLowerCase() && !allowed.has(page.hostname)))
+        return forbidden("Origin", `pages from ${quoted(origin)} may not call the daemon`)
+    }
+    // What curl sends unless it is told otherwise.
+    if (type === "application/x-www-form-urlencoded" && Number(length) > 0) {
+      const message = "the body must be JSON. Send `Content-Type: application/json`."
+      return new Refusal({ status: 415, code: "invalid", param: "Content-Type", message })
+    }
+    return Number(length) > limits.bodyBytes ? tooLarge() : undefined
+  }
+}

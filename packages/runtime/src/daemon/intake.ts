@@ -1,0 +1,102 @@
+// The daemon's door: it lets requests in while there is room, and shuts in two steps.
+import { isDeepStrictEqual } from "node:util"
+import { limits } from "@village/core/limits"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import { findRequests, type StoredRequest } from "../journal/requests.ts"
+import type { Attendant } from "../requests/attendant.ts"
+import { POLL_MS } from "../requests/lifecycle.ts"
+import type { Accepted, Village } from "../requests/village.ts"
+import { type Failure, Refusal, RETRY_SOON } from "./http/refusal.ts"
+
+export interface Intake {
+  /** The request runs whether or not its caller stays. */
+  readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Failure>
+  /** Waits for a request to end, even if its process dies and another resumes it. Undefined if this one stops first. */
+  readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined, JournalError>
+  /** The request is cancelled if its caller leaves, or the daemon does. */
+  readonly run: (submission: Submission, attendant?: Attendant) => Effect.Effect<RequestResult, Failure>
+  /** Fails from the moment that the daemon begins to stop. */
+  readonly ensureOpen: Effect.Effect<void, Refusal>
+  /** Lets nothing more in, and waits for what is running, but no longer than the grace period. */
+  readonly drain: (graceSecs: number) => Effect.Effect<void>
+}
+
+const stopping = (): Refusal =>
+  new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
+
+const untilEnded = (result: Accepted["result"]): Accepted["result"] =>
+  Effect.flatMap(result, (seen) =>
+    seen.status === "running" ? Effect.delay(untilEnded(result), POLL_MS) : Effect.succeed(seen),
+  )
+
+export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
+  const over = Deferred.makeUnsafe<undefined>()
+  const closed = Deferred.await(over)
+  let open = true
+  /** Let in, but not yet counted by the village. */
+  let entering = 0
+
+  const ensureOpen = Effect.suspend(() => (open ? Effect.void : stopping()))
+
+  /** A place is taken at once, so that a burst of calls cannot all find the same room. */
+  const admit = <A>(enter: (attendant: Attendant) => Effect.Effect<A, Failure>, attendant: Attendant = {}) =>
+    Effect.suspend((): Effect.Effect<A, Failure> => {
+      if (!open) return stopping()
+      if (village.running() + entering >= maxRequests || village.heldChars() >= limits.waitingChars) {
+        const message = `the daemon is full, with ${village.running()} requests unfinished. Try again shortly.`
+        return new Refusal({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
+      }
+      let outside = true
+      const entered = (): void => {
+        if (outside) entering--
+        outside = false
+      }
+      entering++
+      const onEvent: Attendant["onEvent"] = (record) => (entered(), attendant.onEvent?.(record))
+      return Effect.ensuring(enter({ ...always, ...attendant, onEvent }), Effect.sync(entered))
+    })
+
+  /** The request that first had this submission's key, which must have asked for the same. */
+  const firstWith = Effect.fnUntraced(function* (
+    key: string,
+    submission: Submission,
+  ): Effect.fn.Return<StoredRequest | undefined, Failure> {
+    const [first] = yield* findRequests(village.journal, "idempotency_key = ?", [key])
+    const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? first?.submission.to }))
+    if (!first || isDeepStrictEqual(first.submission, asStored)) return first
+    const message = `this Idempotency-Key belongs to the request ${first.id}, whose body was different. Use a new key.`
+    return yield* new Refusal({ status: 409, code: "idempotency_conflict", param: "Idempotency-Key", message })
+  })
+
+  const submit: Intake["submit"] = Effect.fnUntraced(function* (submission, attendant) {
+    const key = submission.idempotencyKey
+    const enter = admit((attending) => village.submit(submission, attending), attendant)
+    if (key === undefined) return yield* enter
+    // A repeat adds no work, so it is answered even when the daemon is full.
+    const first = yield* firstWith(key, submission)
+    if (first) return village.find(first.id)
+    // Another call with this key may get in between.
+    return yield* Effect.tap(enter, () => firstWith(key, submission))
+  })
+
+  return {
+    submit,
+    outcome: ({ result }) => Effect.raceFirst(untilEnded(result), closed),
+    run: (submission, attendant) =>
+      Effect.raceFirst(
+        admit((attending) => village.run(submission, attending), attendant),
+        Effect.flatMap(closed, stopping),
+      ),
+    ensureOpen,
+    drain: Effect.fnUntraced(function* (graceSecs) {
+      open = false
+      for (let left = graceSecs * 1000; left > 0 && village.running() + entering > 0; left -= POLL_MS)
+        yield* Effect.sleep(POLL_MS)
+      yield* Deferred.succeed(over, undefined)
+    }),
+  }
+}

@@ -1,0 +1,63 @@
+// The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
+import { limits } from "@village/core/limits"
+import type { Attendant, TextPiece } from "../requests/attendant.ts"
+
+export interface Piece extends TextPiece {
+  /** The `seq` of the event that it followed. */
+  readonly after: number
+}
+
+/** What a piece takes up besides its text, so that many small ones are bounded too. */
+const PIECE_CHARS = 32
+
+export class TextTail {
+  readonly listeners = new Set<() => void>()
+  #pieces: Array<Piece> = []
+  #dropped = 0
+  #chars = 0
+
+  add(piece: Piece): void {
+    if (this.#chars > limits.liveTextChars) {
+      const old = this.#pieces.splice(0, Math.ceil(this.#pieces.length / 2))
+      this.#dropped += old.length
+      for (const { text } of old) this.#chars -= text.length + PIECE_CHARS
+    }
+    this.#pieces.push(piece)
+    this.#chars += piece.text.length + PIECE_CHARS
+    for (const listener of this.listeners) listener()
+  }
+
+  /** Each call of a reader gives the new pieces that followed the events `from` to `upTo`. One that lags misses some. */
+  reader(from: number): (upTo: number) => ReadonlyArray<Piece> {
+    let read = 0
+    return (upTo) => {
+      const start = Math.max(0, read - this.#dropped)
+      const fresh = this.#pieces.slice(start).filter(({ after }) => after <= upTo)
+      read = this.#dropped + start + fresh.length
+      return fresh.filter(({ after }) => after >= from)
+    }
+  }
+}
+
+export class LiveText {
+  readonly #tails = new Map<string, TextTail>()
+
+  of(request: string): TextTail | undefined {
+    return this.#tails.get(request)
+  }
+
+  /** The attendant for one request whose text is wanted. */
+  attendant(): Attendant {
+    const tail = new TextTail()
+    let after = 0
+    return {
+      onEvent: ({ event, request = "", seq = 0 }) => {
+        after = seq
+        if (event === "request end") this.#tails.delete(request)
+        else this.#tails.set(request, tail)
+      },
+      // Pieces are only a preview of the result, so a failed attempt may still be retried.
+      onText: (piece) => (tail.add({ ...piece, after }), false),
+    }
+  }
+}
