@@ -26,6 +26,14 @@ test("calls are run though finish_reason is stop, and every one gets a result", 
   expect(results.map((result) => result.tool_call_id)).toEqual(tool_calls.map(({ id }) => id))
 })
 
+test("a third identical call is refused, however its JSON is spaced", async () => {
+  const village = await asking(
+    ({ results }) => results[2] ?? callTool("ask_ix", JSON.stringify(ask[1], null, results.length)),
+  )
+  expect((await village.cli("run", "Hi")).stdout).toContain("Refused")
+  expect(village.chatsOf("ix")).toHaveLength(2)
+})
+
 test("reasoning goes back within its turn, and not in the next", async () => {
   const tool_calls = [{ id: "a", function: { name: "ask_ix", arguments: '{"message":"Help"}' } }]
   const village = await asking(

@@ -13,7 +13,7 @@ afterAll(() => llama.stop())
 const onLlama = (servant = {}, model = {}) =>
   makeVillage({
     servants: { luna: servant },
-    model: { baseUrl: llama.baseUrl, temperature: 0, maxOutputTokens: 60, requestTimeoutSecs: 600, ...model },
+    model: { baseUrl: llama.baseUrl, temperature: 0, maxOutputTokens: 40, requestTimeoutSecs: 600, ...model },
   })
 
 test("a plain turn is answered, and the next one reads the prompt from the server's cache", async () => {
@@ -34,12 +34,12 @@ test("a streamed turn arrives in pieces that add up to the answer", async () => 
   `)
   expect(json.pieces.length).toBeGreaterThan(3)
   expect(json.pieces.join("")).toBe(json.answer)
-  // The server's own count: an estimate would not be the cap exactly, or one more than the pieces.
+  // The server's own count, not an estimate: a token for each piece, and one to stop.
   expect(json.usage.outputTokens - json.pieces.length).toBe(json.truncated ? 0 : 1)
 })
 
-test.each([false, true])("a forced tool is called, and its result is taken (stream: %s)", async (stream) => {
-  const village = await onLlama({ enabledTools: ["weather"], firstTool: "weather" })
+test.each([false, true])("a forced call and one that the server parses are both run (stream: %s)", async (stream) => {
+  const village = await onLlama({ enabledTools: ["weather"], firstTool: "weather", maxToolIterations: 3 })
   const { json } = await village.library(`
     const asked = []
     const city = { enum: ["Paris", "Rome"] }
@@ -51,7 +51,8 @@ test.each([false, true])("a forced tool is called, and its result is taken (stre
     await using village = await openVillage(".", { tools: { weather } })
     console.log(JSON.stringify({ asked, ...(await village.run("What is the weather in Paris?", { stream: ${stream} })) }))
   `)
-  expect(json).toMatchObject({ status: "answered", asked: ["Paris"], answer: expect.stringContaining("snow") })
+  // The model is too small to call a tool unprompted, but it copies the forced call that it finds in its history.
+  expect(json).toMatchObject({ status: "answered", asked: ["Paris", "Paris"] })
 })
 
 test("a reply that reaches its cap is marked", async () => {

@@ -9,7 +9,7 @@ type Details = Partial<Pick<ChatError, "retryable" | "retryAfterMs" | "billed" |
 export const failure = (endpoint: ChatEndpoint, reason: ChatFailure, what: string, details?: Details): ChatError =>
   new ChatError({
     reason,
-    message: `model \`${endpoint.id}\` at ${URL.parse(endpoint.baseUrl)?.origin ?? "this process"} ${what}`,
+    message: `model \`${endpoint.id}\` ${endpoint.baseUrl ? `at ${new URL(endpoint.baseUrl).origin}` : "in this process"} ${what}`,
     retryable: false,
     billed: false,
     ...details,
@@ -24,9 +24,9 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
   const details = { retryable: true, billed: true, usage }
   switch (fault.kind) {
     case "nonsense":
-      return failure(endpoint, "bad_response", "sent something that is not a chat reply. " + CHECK_ADDRESS, details)
+      return failure(endpoint, "bad_response", `sent something that is not a chat reply. ${CHECK_ADDRESS}`, details)
     case "ended_early":
-      return failure(endpoint, "bad_response", "stopped in the middle of its reply. " + CHECK_SERVER, details)
+      return failure(endpoint, "bad_response", `stopped in the middle of its reply. ${CHECK_SERVER}`, details)
     case "filtered":
       return failure(endpoint, "rejected", "withheld its reply under its content policy. Reword the request.", {
         ...details,
@@ -100,7 +100,7 @@ function diagnose(endpoint: ChatEndpoint, status: number, body: string): [ChatFa
   if (status >= 500) return ["server_error", "had a server error", CHECK_SERVER]
   if (status < 400) return ["rejected", "answered with a redirect", "Set `baseUrl` to the address that it moved to."]
   if (status === 404 || status === 405) return ["rejected", "was not found", CHECK_ADDRESS]
-  if (/support\w* (tool|function)|tool.choice.*requires|--jinja/i.test(body)) {
+  if (/supports? (tool|function)|tool.choice.{0,9}requires|--jinja/i.test(body)) {
     return ["rejected", "does not take tools", "Turn on the server's tool calling, or set `useTools` to false."]
   }
   return ["rejected", "rejected the request", "Check its `model`, `maxOutputTokens`, `temperature` and `effort`."]

@@ -7,7 +7,14 @@ interface Seen {
   readonly writes: number
 }
 
-const keyOf = (call: ToolCall): string => `${call.name} ${call.arguments}`
+/** Spacing does not make a call a different one. */
+function keyOf({ name, arguments: written }: ToolCall): string {
+  try {
+    return `${name} ${JSON.stringify(JSON.parse(written))}`
+  } catch {
+    return `${name} ${written}`
+  }
+}
 
 /** Stops a turn from making one call over and over while nothing changes. */
 export class Repeats {
