@@ -1,4 +1,5 @@
 // This list is on the start-up path, so it holds only what a model is told. The work is loaded on first use.
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import type { Fence } from "../../fence/fence.ts"
@@ -20,8 +21,8 @@ const fileTool = <Args>(tool: {
   readonly args: Schema.Codec<Args, unknown>
   readonly access: (args: Args) => ToolAction["access"]
   readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string> }>
-}): Tool =>
-  defineTool({
+}): Tool => {
+  const defined = defineTool({
     ...tool,
     action: (args, { workspace, workDir }) => ({
       access: tool.access(args),
@@ -32,6 +33,17 @@ const fileTool = <Args>(tool: {
       }).pipe(slots.withPermits(1)),
     }),
   })
+  const { prepare } = defined
+  return Object.assign<Tool, Partial<Tool>>(defined, {
+    prepare: (args, context) => prepare(withoutNulls(args), context),
+  })
+}
+
+/** Many models send null for each argument that they don't need. Only as yq's `value` does it mean something. */
+const withoutNulls = (args: unknown): unknown =>
+  Predicate.isObject(args)
+    ? Object.fromEntries(Object.entries(args).filter(([name, value]) => value !== null || name === "value"))
+    : args
 
 const optional = <S extends Schema.Top>(schema: S, description: string) =>
   Schema.optionalKey(schema.annotate({ description }))
@@ -66,7 +78,7 @@ const YqArgs = Schema.Struct({
   path: Path,
   op: Schema.Literals(["get", "set", "remove"]),
   key: optional(Schema.String, 'Such as a.b[0].c or a["x.y"]. Leave it out to get everything.'),
-  value: optional(Schema.Unknown, "For set: any JSON value, in the type that it should have"),
+  value: Schema.optionalKey(Schema.Unknown),
   apply,
 })
 export type YqArgs = typeof YqArgs.Type
@@ -103,7 +115,9 @@ export const fileTools: ReadonlyArray<Tool> = [
   }),
   fileTool({
     name: "yq",
-    description: "Get, set or remove one key in a JSON, TOML or YAML file, keeping its comments and layout.",
+    description:
+      "Get, set or remove one key in a JSON, TOML or YAML file, keeping its comments and layout. " +
+      "For set, `value` is any JSON value, in the type that it should have.",
     args: YqArgs,
     access: ({ op, apply }) => (apply && op !== "get" ? "write" : "read"),
     load: () => import("./yq.ts"),

@@ -60,6 +60,11 @@ test("a folder is never replaced, nor put inside itself", async () => {
   expect(fs.readdirSync(v.at("."), { recursive: true, encoding: "utf8" }).sort()).toEqual(["a", "a/x", "b", "b/y", "c"])
 })
 
+test("an argument that is null is left out", async () => {
+  const v = scratchVillage({ a: "text" })
+  expect(await v.call("file", { op: "read", path: "a", content: null, to: null, offset: null })).toBe("text")
+})
+
 test("a write with no content leaves the file alone", async () => {
   const v = scratchVillage({ a: "old" })
   expect(await v.call("file", { op: "write", path: "a", overwrite: true })).toBe("FAILED write needs `content`.")

@@ -77,7 +77,7 @@ test.each([
 
 test.each([
   ["a.json", '{"a": 1,\n"b" 2}', "a", 1, "a.json:2:5: "],
-  ["a.yaml", "a: 1\na: 2", "a", 1, "a.yaml:2:1: "],
+  ["a.yaml", "a: 1\n\tb: 2", "a", 1, "a.yaml:2:1: "],
   ["a.toml", "a = 1\nb = ", "a", 1, "a.toml:2:"],
   ["a.toml", "a = 1", "a", null, "TOML has no null"],
   ["a.json", '{"a": 1, "b": 2}', "c", REMOVE, "There is no c. What is there: a, b."],

@@ -8,17 +8,25 @@ import { addEntry, beginsLine, hang, insert, lineEnd, lineStart, removeEntry, re
 type Node = YAML.ParsedNode
 type Collection = YAML.YAMLMap.Parsed | YAML.YAMLSeq.Parsed
 
+// The check for repeated keys takes quadratic time. Without it the last one counts, as in JSON.
+const PARSING = {
+  uniqueKeys: false,
+  intAsBigInt: true,
+  keepSourceTokens: true,
+  prettyErrors: false,
+  logLevel: "silent",
+} as const
+
 /** A file of several documents is a list of them. */
 export const yaml: Format = (text, path) => {
-  const options = { intAsBigInt: true, keepSourceTokens: true, prettyErrors: false, logLevel: "silent" } as const
-  const documents = YAML.parseAllDocuments(text, options)
+  const documents = YAML.parseAllDocuments(text, PARSING)
   const [error] = documents.flatMap((document) => document.errors)
   if (error) throw syntaxError(error.message, path, text, error.pos[0])
   const each = (read: (document: YAML.Document.Parsed) => unknown) =>
     documents.length > 1 ? documents.map(read) : documents[0] ? read(documents[0]) : null
 
   return {
-    data: each((document) => document.toJS()),
+    data: each((document) => document.toJS({ maxAliasCount: 10_000 })),
     written: each((document) => asWritten(document.contents)),
     edit: (key, value, wanted) => {
       if (documents.length <= 1) {
@@ -76,7 +84,7 @@ const isBlock = (node: Node | null): node is Collection => YAML.isCollection(nod
 
 function edit(text: string, node: Collection, [step, ...rest]: Key, value: unknown): string {
   const entries = entriesOf(text, node)
-  const index = entries.findIndex(({ name }) => name === step)
+  const index = entries.findLastIndex(({ name }) => name === step)
   const entry = entries[index]
   const brackets = { start: node.range[0], end: node.range[1], entries }
 
