@@ -2,14 +2,17 @@
 import * as Command from "effect/cli/Command"
 import { agent } from "./agents/command.ts"
 import { approvals } from "./approvals/command.ts"
+import { batch } from "./batch/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
 import { serve } from "./daemon/command.ts"
+import { conversation } from "./conversations/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { init } from "./init/command.ts"
 import { judge } from "./judges/command.ts"
 import { logs } from "./logs/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
+import { cancel, resume } from "./requests/command.ts"
 import { run } from "./run/command.ts"
 import { schema } from "./schema/command.ts"
 
@@ -21,6 +24,10 @@ export const village = Command.make("village").pipe(
     run,
     chat,
     serve,
+    batch,
+    resume,
+    cancel,
+    conversation,
     check,
     doctor,
     agent,

@@ -39,7 +39,10 @@ export const send = Effect.fnUntraced(function* (
   return ended
 })
 
-function showResult({ status, answer, error, partial, truncated, request }: RequestResult, writer: AnswerWriter): void {
+export function showResult(
+  { status, answer, error, partial, truncated, request }: RequestResult,
+  writer: AnswerWriter,
+): void {
   writer.finish(answer)
   if (status !== "answered") return note(styled("red", status.replace("_", " ")), error ? `: ${error}` : "")
   if (truncated) warn("a reply was cut off at its model's maxOutputTokens")

@@ -100,6 +100,7 @@ export const World = Schema.Struct({
   userName: optional(Schema.String),
   tokenBudget: withDefault(Count, 1_000_000),
   dailyTokenBudget: optional(Count),
+  retentionDays: optional(Count),
   maxHops: withDefault(Count, 8),
   askTimeoutSecs: withDefault(Seconds, 600),
   defaultVerifier: optional(Schema.String),

@@ -15,14 +15,17 @@ import { openSqlite } from "../journal/sqlite.ts"
 import { openLog } from "../log/log-file.ts"
 import { openMcp } from "../mcp/offer.ts"
 import type { Models } from "../models/models.ts"
+import { inBackground } from "../requests/background.ts"
 import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
 import { Village } from "../requests/village.ts"
 import type { Tool } from "../tools/tool.ts"
 import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
-import { openWorkspace } from "../workspace/source.ts"
+import { openWorkspace, type WorkspaceSource } from "../workspace/source.ts"
 import { openModels } from "./models.ts"
+
+const HOUR_MS = 3_600_000
 
 export interface OpenOptions {
   /** `daemon` leaves unfinished requests to be resumed when the village closes. The default cancels them. */
@@ -52,6 +55,14 @@ function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
   })
 }
 
+/** Sweeps at start-up and then each hour. One that fails, as on a full disk, is simply made again the next hour. */
+const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, journal: Journal, now: () => number) {
+  const { dir, world } = yield* source.current
+  if (world.retentionDays === undefined) return
+  const { sweep } = yield* Effect.promise(() => import("../journal/retention.ts"))
+  yield* Effect.ignore(sweep(journal, dataFolderOf(dir), world.retentionDays, now()))
+})
+
 /** Runs the village in `dir` for as long as the scope is open. */
 export const openRuntime = Effect.fnUntraced(function* (
   dir: string,
@@ -73,6 +84,10 @@ export const openRuntime = Effect.fnUntraced(function* (
   const journal = yield* openJournal(workspace.dir)
   subscribers.add(yield* openLog(dataFolderOf(workspace.dir)))
   for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })
+
+  const sweeping = keepRetention(source, journal, now)
+  yield* inBackground(HOUR_MS, sweeping)
+  if (workspace.world.retentionDays !== undefined) yield* sweeping
 
   const models = options.models ?? (yield* openModels)
   const kitOf = kits(options.tools ?? [], yield* openMcp(source.env))

@@ -1,7 +1,10 @@
+/** The tables whose rows belong to their `request`, and are deleted with it. */
+export const REQUEST_TABLES: ReadonlyArray<string> = ["events", "steps", "cancellations", "approvals"]
+
 /** A database's version is the number of these that it has had. One that has been released never changes. */
 export const migrations: ReadonlyArray<string> = [
   `
-  CREATE TABLE workspaces (digest TEXT PRIMARY KEY, files TEXT NOT NULL);
+  CREATE TABLE workspaces (digest TEXT PRIMARY KEY, stored BIGINT NOT NULL, files TEXT NOT NULL);
 
   -- n is the order in which processes get their turn at a conversation.
   -- A request that names no conversation starts one with its own id.
@@ -40,6 +43,9 @@ export const migrations: ReadonlyArray<string> = [
     request TEXT NOT NULL, seq INTEGER NOT NULL, sender TEXT NOT NULL, message TEXT NOT NULL, reply TEXT NOT NULL,
     PRIMARY KEY (conversation, agent, start)
   ) WITHOUT ROWID;
+
+  -- A fork exists before it has had a request.
+  CREATE TABLE forks (conversation TEXT PRIMARY KEY);
 
   CREATE TABLE blackboard (
     conversation TEXT NOT NULL, name TEXT NOT NULL, agent TEXT NOT NULL, content TEXT NOT NULL,

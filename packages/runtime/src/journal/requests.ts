@@ -1,5 +1,6 @@
 // The journal's record of requests: what was asked, who runs it, and how it ended.
 import { hash } from "node:crypto"
+import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { WorkspaceFiles } from "@village/core/world/workspace"
@@ -47,6 +48,9 @@ export const findRequests = (
 
 export const findRequest = (journal: Journal, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
   Effect.map(findRequests(journal, "id = ?", [id]), ([found]) => found)
+
+export const noSuchRequest = (id: string): Invalid =>
+  invalid(`there is no request \`${id}\``, "`village logs` shows each request's id.")
 
 const INSERT = `INSERT INTO requests (id, conversation, created, origin, owner, workspace, idempotency_key, submission)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
@@ -116,11 +120,24 @@ export const ownersAhead = (
     )
     .pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
 
+/** How long a process may count on a workspace that it has stored, which retention would delete in the end. */
+export const WORKSPACE_FRESH_MS = 3_600_000
+
 /** Stores a workspace's files, unless the same ones are there already, and gives their digest. */
-export function storeWorkspace(journal: Journal, files: WorkspaceFiles): Effect.Effect<string, JournalError> {
+export function storeWorkspace(
+  journal: Journal,
+  files: WorkspaceFiles,
+  now: number,
+): Effect.Effect<string, JournalError> {
   const json = JSON.stringify(files)
   const digest = hash("sha256", json).slice(0, 32)
-  return Effect.as(journal.query("INSERT INTO workspaces VALUES (?, ?) ON CONFLICT DO NOTHING", [digest, json]), digest)
+  return Effect.as(
+    journal.query(
+      "INSERT INTO workspaces VALUES (?, ?, ?) ON CONFLICT (digest) DO UPDATE SET stored = ? WHERE workspaces.stored < ?",
+      [digest, now, json, now, now - WORKSPACE_FRESH_MS],
+    ),
+    digest,
+  )
 }
 
 export const readWorkspace = (journal: Journal, digest: string): Effect.Effect<WorkspaceFiles, JournalError> =>

@@ -61,6 +61,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   registry: Registry,
   origin: Origin,
   attendant: Attendant,
+  only: ReadonlySet<string> | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
   const { journal } = runtime
   const unfinished = yield* journal.query<{ conversation: string; owner: string }>(
@@ -76,7 +77,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   const workspaces = new Map<string, Result.Result<Workspace, Invalid>>()
   const resumed: Array<string> = []
   for (const [conversation, left] of Map.groupBy(
-    unfinished.filter(({ owner }) => dead.has(owner)),
+    unfinished.filter(({ owner, conversation }) => dead.has(owner) && (only?.has(conversation) ?? true)),
     (row) => row.conversation,
   )) {
     const taken = new Set((yield* Effect.forEach(left, ({ owner }) => takeOver(journal, conversation, owner))).flat())

@@ -6,8 +6,16 @@ import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { JournalError } from "../journal/database.ts"
-import { type Origin, type StoredRequest, storeKeyed, storeWorkspace, writeRequest } from "../journal/requests.ts"
+import {
+  type Origin,
+  type StoredRequest,
+  storeKeyed,
+  storeWorkspace,
+  WORKSPACE_FRESH_MS,
+  writeRequest,
+} from "../journal/requests.ts"
 import type { Attendant } from "./attendant.ts"
+import { inBackground } from "./background.ts"
 import { POLL_MS, resultOf } from "./lifecycle.ts"
 import { preflight } from "./preflight.ts"
 import { type Live, makeRegistry } from "./registry.ts"
@@ -28,15 +36,20 @@ export const makeRequests = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
   const { journal, source } = runtime
   const registry = yield* makeRegistry(runtime)
-  const digests = new WeakMap<Workspace, string>()
+  const digests = new WeakMap<Workspace, { readonly digest: string; readonly at: number }>()
 
   const describe = Effect.fnUntraced(function* (submission: Submission, attendant: Attendant) {
     const workspace = yield* source.current
     const priced = submission.maxCost !== undefined || attendant.purse?.unit === "dollars"
     const to = yield* preflight(workspace, submission, priced)
-    const digest = digests.get(workspace) ?? (yield* storeWorkspace(journal, workspace.files))
-    digests.set(workspace, digest)
     const created = runtime.now()
+    let known = digests.get(workspace)
+    if (!known || created - known.at > WORKSPACE_FRESH_MS) {
+      digests.set(
+        workspace,
+        (known = { digest: yield* storeWorkspace(journal, workspace.files, created), at: created }),
+      )
+    }
     const id = newRequestId(created)
     const conversation = submission.conversation ?? id
     const stored: StoredRequest = {
@@ -45,7 +58,7 @@ export const makeRequests = Effect.fnUntraced(function* (
       created,
       origin,
       owner: journal.owner,
-      workspace: digest,
+      workspace: known.digest,
       submission: { ...submission, to },
     }
     return { stored, workspace, attendant }
@@ -89,10 +102,10 @@ export const makeRequests = Effect.fnUntraced(function* (
   const heed = Effect.map(pendingCancellations(journal), (ids) =>
     ids.forEach((id) => registry.live.get(id)?.interrupt()),
   )
-  const timer = setInterval(() => {
-    if (registry.live.size > 0) Effect.runFork(Effect.ignore(heed))
-  }, POLL_MS).unref()
-  yield* Effect.addFinalizer(() => Effect.sync(() => clearInterval(timer)))
+  yield* inBackground(
+    POLL_MS,
+    Effect.suspend(() => (registry.live.size > 0 ? Effect.ignore(heed) : Effect.void)),
+  )
 
   return {
     submit: Effect.fnUntraced(function* (submission, attendant = {}) {
@@ -123,8 +136,8 @@ export const makeRequests = Effect.fnUntraced(function* (
         const live = registry.live.get(id)
         return live ? stop(live) : cancelStored(runtime, id)
       }),
-    resume: (attendant = {}) =>
-      Effect.map(resumeOrphans(runtime, registry, origin, attendant), (ids) => ids.map(accepted)),
+    resume: (attendant = {}, only) =>
+      Effect.map(resumeOrphans(runtime, registry, origin, attendant, only), (ids) => ids.map(accepted)),
     running: () => registry.live.size,
     heldChars: registry.heldChars,
   }

@@ -34,8 +34,11 @@ export class Village extends Context.Service<
     readonly status: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
     /** Returns once the request has ended and that is stored. One that had already ended keeps its result. */
     readonly cancel: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
-    /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all. */
-    readonly resume: (attendant?: Attendant) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
+    /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all, or those of these `conversations`. */
+    readonly resume: (
+      attendant?: Attendant,
+      conversations?: ReadonlySet<string>,
+    ) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
     /** Every event of this process, until the function returned is called. */
     readonly subscribe: (listener: (record: EventRecord) => void) => () => void
     /** How many requests this process is running. */

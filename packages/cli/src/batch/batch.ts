@@ -1,0 +1,70 @@
+import * as fs from "node:fs"
+import { formatProblem } from "@village/core/problems/problem"
+import { Tally } from "@village/core/requests/tally"
+import { type RowOutcome, runBatch } from "@village/runtime/batch/batch"
+import { type BatchFile, batchRows } from "@village/runtime/batch/batch-rows"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { openForCommand } from "../run/open.ts"
+import { type RequestFlags, settingsOf } from "../run/submission.ts"
+import { isWatched } from "../terminal/live.ts"
+import { drained, note, print, warn } from "../terminal/output.ts"
+import { bar, showProgress } from "../terminal/progress.ts"
+
+interface Input extends RequestFlags {
+  readonly file: string
+  readonly idColumn: string | undefined
+  readonly messageColumn: string | undefined
+  readonly concurrency: number | undefined
+  readonly again: boolean
+}
+
+/** Only a real file can be read twice. */
+const countRows = (input: BatchFile): Effect.Effect<number | undefined> =>
+  isWatched && fs.statSync(input.file, { throwIfNoEntry: false })?.isFile()
+    ? Effect.orElseSucceed(Stream.runCount(batchRows(input)), () => undefined)
+    : Effect.succeed(undefined)
+
+export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
+  const { file, idColumn, messageColumn = "message", concurrency = 8, again } = flags
+  const input = { file, idColumn, messageColumn }
+  const settings = yield* settingsOf(flags)
+  const village = yield* openForCommand(flags.workspace, { log: flags.log })
+  const tally = new Tally()
+  const outcomes = yield* runBatch(
+    village,
+    { ...input, settings, concurrency, again },
+    { onEvent: (record) => tally.add(record) },
+  )
+
+  const rows = { answered: 0, earlier: 0, unanswered: 0 }
+  function summary(): string {
+    const { inputTokens, outputTokens, cost } = tally.usage
+    const earlier = rows.earlier > 0 ? ` (${rows.earlier} by an earlier run)` : ""
+    const dollars = cost === undefined ? "" : `, $${cost.toFixed(4)}`
+    return `${rows.answered} answered${earlier}, ${rows.unanswered} not; ${inputTokens + outputTokens} tokens${dollars}`
+  }
+
+  function show(outcome: RowOutcome): Effect.Effect<void> {
+    const { id } = outcome
+    if ("problem" in outcome) {
+      const error = formatProblem(outcome.problem)
+      rows.unanswered++
+      warn(error)
+      print(JSON.stringify({ id, status: "failed", answer: "", error }))
+    } else {
+      rows[outcome.result.status === "answered" ? "answered" : "unanswered"]++
+      if (outcome.earlier) rows.earlier++
+      print(JSON.stringify({ id, ...outcome.result }))
+    }
+    return process.stdout.writableNeedDrain ? drained : Effect.void
+  }
+
+  const total = yield* countRows(input)
+  const progress = showProgress(() => [[...bar(rows.answered + rows.unanswered, total), `  ${summary()}`]])
+  yield* Effect.scoped(Effect.andThen(progress, Stream.runForEach(outcomes, show)))
+  note(summary(), rows.unanswered > 0 ? ". Run it again to send only the rows that were not answered." : "")
+  return rows.unanswered > 0 ? ExitCode.failed : ExitCode.ok
+})

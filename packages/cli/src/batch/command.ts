@@ -1,0 +1,26 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import { count, positive, text, toggle } from "../program/flags.ts"
+import { lazy } from "../program/lazy.ts"
+import { requestFlags } from "../run/flags.ts"
+
+export const batch = Command.make(
+  "batch",
+  {
+    file: Argument.String("file").pipe(Argument.withDescription("JSON Lines, or CSV if it is named *.csv or *.tsv")),
+    idColumn: text("id-column", "NAME", "Where each row's id is (default: id, or else the line number)"),
+    messageColumn: text("message-column", "NAME", "Where each row's message is (default: message)"),
+    concurrency: count("concurrency", "How many rows run at once (default: 8)"),
+    again: toggle("again", "Run the rows that were answered before too"),
+    ...requestFlags,
+    maxCost: positive("max-cost", "USD", "Dollars that the whole batch may spend, over all of its runs"),
+    json: toggle("json", "Changes nothing: the output is always JSON Lines"),
+  },
+  lazy(async () => (await import("./batch.ts")).batch),
+).pipe(
+  Command.withShortDescription("Send one request for each row of a file"),
+  Command.withDescription(
+    "Send one request for each row of a file, and print each result as a line of JSON with the row's id.\n  Exits 1 unless every row was answered. A second run sends only the others, and prints them all.",
+  ),
+  Command.withExamples([{ command: "village batch tickets.csv --to triage --message-column body > answers.jsonl" }]),
+)

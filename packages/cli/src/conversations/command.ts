@@ -1,0 +1,46 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import { count, json } from "../program/flags.ts"
+import { lazy } from "../program/lazy.ts"
+
+const handlers = () => import("./conversations.ts")
+
+const name = Argument.String("conversation").pipe(
+  Argument.withDescription("Its name, or the id of the request that began it"),
+)
+
+const list = Command.make(
+  "list",
+  { limit: count("limit", "How many to list (default: 50)"), json },
+  lazy(async () => (await handlers()).list),
+).pipe(Command.withDescription("List conversations, the latest first"))
+
+const show = Command.make(
+  "show",
+  { name, json },
+  lazy(async () => (await handlers()).show),
+).pipe(Command.withDescription("Print what was asked and answered"))
+
+const fork = Command.make(
+  "fork",
+  { name, copy: Argument.String("new-name").pipe(Argument.withDescription("What to call the copy")) },
+  lazy(async () => (await handlers()).fork),
+).pipe(Command.withDescription("Start a new conversation from a copy of this one's histories and blackboard"))
+
+const exported = Command.make(
+  "export",
+  { name, json },
+  lazy(async () => (await handlers()).exportAll),
+).pipe(Command.withDescription("Print its requests, every servant's history and the blackboard, as JSON"))
+
+const rm = Command.make(
+  "rm",
+  { name },
+  lazy(async () => (await handlers()).remove),
+).pipe(Command.withAlias("delete"), Command.withDescription("Delete it and its requests from the journal"))
+
+export const conversation = Command.make("conversation").pipe(
+  Command.withAlias("conversations"),
+  Command.withDescription("List, show, fork, export and delete conversations"),
+  Command.withSubcommands([list, show, fork, exported, rm]),
+)

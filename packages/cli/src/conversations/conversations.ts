@@ -1,0 +1,76 @@
+import { openJournal } from "@village/runtime/composition/open"
+import {
+  deleteConversation,
+  forkConversation,
+  listConversations,
+  readConversation,
+} from "@village/runtime/conversations/stored"
+import { findWorkspace } from "@village/runtime/workspace/load"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { note, print, printJson, styled } from "../terminal/output.ts"
+import { printTable } from "../terminal/table.ts"
+
+interface Named {
+  readonly name: string
+}
+
+const journalOf = (workspace: string) => Effect.flatMap(findWorkspace(workspace), openJournal)
+
+export const list: Handler<{ readonly limit: number | undefined; readonly json: boolean }> = Effect.fnUntraced(
+  function* ({ workspace, limit = 50, json }) {
+    const found = yield* listConversations(yield* journalOf(workspace), limit + 1)
+    const shown = found.slice(0, limit)
+    if (json) printJson(shown)
+    else {
+      const when = (time: number | null): string =>
+        time === null ? "just forked" : new Date(time).toLocaleString("sv")
+      printTable(
+        ["CONVERSATION", "REQUESTS", "LATEST"],
+        shown.map(({ conversation, requests, updated }) => [conversation, requests, when(updated)]),
+      )
+    }
+    if (found.length > limit) note("There are more: raise --limit.")
+  },
+)
+
+export const show: Handler<Named & { readonly json: boolean }> = Effect.fnUntraced(function* ({
+  workspace,
+  name,
+  json,
+}) {
+  const stored = yield* readConversation(yield* journalOf(workspace), name)
+  if (json) return printJson(stored)
+  const say = (who: string, text: string): void => print(styled("bold", who), `\n${text.replaceAll(/^/gm, "  ")}\n`)
+
+  // A fork has the histories of the requests before it, but not those requests themselves.
+  const own = new Set(stored.requests.map(({ id }) => id))
+  for (const { request, sender, agent, message, reply } of stored.exchanges) {
+    if (own.has(request) || sender !== "user") continue
+    say(`user → ${agent}`, message)
+    say(agent, reply)
+  }
+  for (const { id, to, message, result } of stored.requests) {
+    say(`user → ${to}  (${id})`, message)
+    if (result?.status === "answered") say(result.from ?? to, result.answer)
+    else say(result?.status ?? "running", result?.error ?? "")
+  }
+})
+
+export const exportAll: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
+  printJson(yield* readConversation(yield* journalOf(workspace), name))
+})
+
+export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntraced(function* ({
+  workspace,
+  name,
+  copy,
+}) {
+  yield* forkConversation(yield* journalOf(workspace), name, copy)
+  note(`Forked. Go on with --conversation ${copy}.`)
+})
+
+export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
+  yield* deleteConversation(yield* journalOf(workspace), name)
+  note(`Deleted the conversation ${name}.`)
+})

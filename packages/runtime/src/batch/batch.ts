@@ -1,0 +1,93 @@
+// A batch keeps no state of its own. Each try at a row is a request whose idempotency key is the batch's digest, the
+// row's digest and the try's number, so the journal already knows which rows are done and what they have cost.
+import { hash } from "node:crypto"
+import * as path from "node:path"
+import { tidy } from "@village/core/budget/price"
+import { makePurse } from "@village/core/budget/purse"
+import type { Invalid, Problem } from "@village/core/problems/problem"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { JournalError } from "../journal/database.ts"
+import { findRequests } from "../journal/requests.ts"
+import type { Attendant } from "../requests/attendant.ts"
+import { preflight } from "../requests/preflight.ts"
+import type { Village } from "../requests/village.ts"
+import { type BatchFile, type BatchRow, batchRows, type RowId } from "./batch-rows.ts"
+
+export interface Batch extends BatchFile {
+  /** For every row, but `maxCost`, which is for the whole batch. */
+  readonly settings: Omit<Submission, "message">
+  readonly concurrency: number
+  /** Runs the rows that were answered before too. */
+  readonly again: boolean
+}
+
+export type RowOutcome =
+  | { readonly id: RowId; readonly line: number; readonly result: RequestResult; readonly earlier: boolean }
+  | { readonly id: RowId | null; readonly problem: Problem }
+
+const PAGE = 1000
+const WITH_PREFIX = "idempotency_key > ? AND idempotency_key < ?"
+
+const digest = (...parts: Array<unknown>): string => hash("sha256", JSON.stringify(parts)).slice(0, 20)
+const prefixed = (prefix: string): [string, string] => [prefix, `${prefix}z`]
+
+/** What the batch's earlier runs cost, those that were killed included. */
+const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: string) {
+  const [start, end] = prefixed(key)
+  let after = start
+  let spent = 0
+  for (;;) {
+    const page = yield* findRequests(village.journal, `${WITH_PREFIX} ORDER BY idempotency_key LIMIT ${PAGE}`, [
+      after,
+      end,
+    ])
+    for (const { id, result, submission } of page) {
+      spent = tidy(spent + ((result ?? (yield* village.status(id)))?.usage.cost ?? 0))
+      after = submission.idempotencyKey ?? end
+    }
+    if (page.length < PAGE) return spent
+  }
+})
+
+/** Gives each row's outcome as it ends. It fails at once if no row could work, and later only if it cannot go on. */
+export const runBatch = Effect.fnUntraced(function* (
+  village: Village["Service"],
+  batch: Batch,
+  attending: Attendant,
+): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError> {
+  const { maxCost, ...settings } = batch.settings
+  const to = yield* preflight(yield* village.source.current, { ...settings, message: "-" }, maxCost !== undefined)
+  const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
+  const purse =
+    maxCost === undefined ? undefined : makePurse("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
+  const attendant = { ...attending, purse }
+
+  // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
+  const begun = yield* findRequests(village.journal, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
+  yield* village.resume(attendant, new Set(begun.map(({ conversation }) => conversation)))
+  const resumed = new Set(begun.map(({ id }) => id))
+
+  const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<RowOutcome, Invalid | JournalError> {
+    if ("problem" in row) return row
+    const { id, line, message } = row
+    const rowKey = key + digest(id, message)
+    const [last] = yield* findRequests(
+      village.journal,
+      `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`,
+      prefixed(rowKey),
+    )
+    const isOpen = last !== undefined && (!last.result || resumed.has(last.id))
+    if (last?.result?.status === "answered" && !isOpen && !batch.again)
+      return { id, line, result: last.result, earlier: true }
+    const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
+    const idempotencyKey = rowKey + String(isOpen ? lastTry : lastTry + 1).padStart(6, "0")
+    return { id, line, result: yield* village.run({ ...settings, message, idempotencyKey }, attendant), earlier: false }
+  })
+
+  // The rows of one conversation are its turns, so they keep their order.
+  const concurrency = settings.conversation === undefined ? batch.concurrency : 1
+  return Stream.mapEffect(batchRows(batch), runRow, { concurrency, unordered: true })
+})

@@ -1,0 +1,49 @@
+import { expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import * as TestClock from "effect/testing/TestClock"
+import { stage } from "../../../../tests/support/stage.ts"
+import { REQUEST_TABLES } from "./migrations.ts"
+
+const afterTenDays = (world) =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} }, world })
+    const run = (conversation) =>
+      Effect.scoped(Effect.flatMap(v.open(), (village) => village.run({ message: "go", conversation })))
+    const old = yield* run("room")
+    yield* run(undefined)
+    yield* TestClock.adjust("6 days")
+    const recent = yield* run("room")
+    yield* TestClock.adjust("4 days")
+    return { v, old, recent, village: yield* v.open() }
+  })
+
+it.effect("retentionDays deletes older requests, their history and their logs, and keeps the rest", () =>
+  Effect.gen(function* () {
+    const { v, old, recent, village } = yield* afterTenDays({ retentionDays: 7 })
+    expect([yield* village.status(old.request), yield* village.status(recent.request)]).toEqual([undefined, recent])
+    for (const table of ["events", "steps", "exchanges"]) {
+      expect(yield* village.journal.query(`SELECT DISTINCT request FROM ${table}`)).toEqual([
+        { request: recent.request },
+      ])
+    }
+    expect(["01", "07"].map((day) => v.exists(`.village/logs/1970-01-${day}.jsonl`))).toEqual([false, true])
+  }),
+)
+
+it.effect("without retentionDays nothing is deleted", () =>
+  Effect.gen(function* () {
+    const { old, village } = yield* afterTenDays({})
+    expect(yield* village.status(old.request)).toEqual(old)
+  }),
+)
+
+it.effect("every table that belongs to a request is deleted with it", () =>
+  Effect.gen(function* () {
+    const { journal } = yield* stage({ servants: { ix: {} } }).open()
+    const tables = yield* journal.query(
+      "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'request'",
+    )
+    // An exchange belongs to its conversation, of which a fork has a copy.
+    expect(new Set(tables.map(({ name }) => name))).toEqual(new Set([...REQUEST_TABLES, "exchanges"]))
+  }),
+)

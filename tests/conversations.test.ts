@@ -1,0 +1,50 @@
+import { expect, test } from "vitest"
+import { until } from "./support/command.ts"
+import { hang } from "./support/replies.ts"
+import { makeVillage } from "./support/village.ts"
+
+const counting = ({ body }) => `heard ${body.messages.filter(({ role }) => role === "user").length}`
+
+test("a fork goes on from its source's history, and outlives the source", async () => {
+  const v = await makeVillage({ servants: { luna: { script: counting } } })
+  const say = async (name, message) => (await v.cli("run", "--conversation", name, message)).stdout.trim()
+  await say("trip", "north")
+  expect((await v.cli("conversation", "fork", "trip", "winter")).code).toBe(0)
+  expect((await v.cli("conversation", "fork", "trip", "winter")).code).toBe(2)
+  expect([await say("winter", "snow"), await say("trip", "sun")]).toEqual(["heard 2", "heard 2"])
+  expect((await v.cli("conversation", "list", "--json")).json).toMatchObject([
+    { conversation: "trip", requests: 2 },
+    { conversation: "winter", requests: 1 },
+  ])
+  expect((await v.cli("conversation", "export", "trip")).json).toMatchObject({
+    requests: [{ message: "north", result: { answer: "heard 1" } }, { message: "sun" }],
+    exchanges: [{ agent: "luna", reply: "heard 1" }, { reply: "heard 2" }],
+  })
+
+  await v.cli("conversation", "rm", "trip")
+  expect(await v.cli("conversation", "show", "trip")).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/no conversation/),
+  })
+  expect((await v.cli("conversation", "show", "winter")).stdout).toMatch(/north[^]*heard 1[^]*snow[^]*heard 2/)
+  expect(await say("trip", "anew")).toBe("heard 1")
+})
+
+test("a request that named no conversation can be continued by its id", async () => {
+  const v = await makeVillage({ servants: { luna: { script: counting } } })
+  const { conversation } = (await v.cli("run", "--json", "one")).json
+  expect((await v.cli("run", "--conversation", conversation, "two")).stdout).toBe("heard 2\n")
+})
+
+test("another process cancels a running request, and only then can its conversation be deleted", async () => {
+  const v = await makeVillage({ servants: { luna: { script: hang } } })
+  const running = v.start(["run", "--conversation", "slow", "go"])
+  await until(() => v.chats.length === 1)
+  const refused = await v.cli("conversation", "rm", "slow")
+  const [, request] = /village cancel (\w+)/.exec(refused.stderr)
+  expect((await v.cli("cancel", request, "--json")).json.status).toBe("cancelled")
+  expect((await running.done).code).toBe(130)
+  await v.chats[0].aborted
+  expect((await v.cli("conversation", "rm", "slow")).code).toBe(0)
+  expect((await v.cli("cancel", request)).code).toBe(2)
+})
