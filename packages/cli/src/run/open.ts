@@ -18,7 +18,7 @@ export const openForCommand = Effect.fnUntraced(function* (
     onBroken: (file, { message }) => warn(`${file} is broken, so its last good version stays in use\n${message}`),
     ...options,
   })
-  noteAutoChoices(yield* village.source.current)
+  noteAutoChoices(village.source.first)
   return village
 })
 

@@ -7,6 +7,9 @@ import { findingsOf } from "./issues.ts"
 import { tidyKeys } from "./keys.ts"
 import { parseJson, repeatedKeys } from "./syntax.ts"
 
+/** A longer file stops at its first wrong value: it could hold millions, and each one costs memory. */
+const THOROUGH_CHARS = 500_000
+
 export interface DecodeOptions<A> {
   /** Mistakes that only show across values, such as a repeated id. */
   readonly check?: (value: A) => Iterable<Finding>
@@ -41,10 +44,11 @@ function decodeParsed<A>(
   schema: Schema.Codec<A, unknown>,
   { check, foreign }: DecodeOptions<A>,
 ): Result.Result<A, ReadonlyArray<Problem>> {
+  const thorough = text.length <= THOROUGH_CHARS
   const misspelt = tidyKeys(value, schema.ast)
-  const decoded = Schema.decodeUnknownResult(schema)(value, { errors: "all", reportInput: true })
+  const decoded = Schema.decodeUnknownResult(schema)(value, { errors: thorough ? "all" : "first", reportInput: true })
   const refused = Result.isFailure(decoded) ? findingsOf(decoded.failure.issue) : []
-  const usable = check && Result.getOrElse(decoded, () => salvage(value, schema))
+  const usable = check && Result.getOrElse(decoded, () => (thorough ? salvage(value, schema) : undefined))
   const findings = [...(foreign ? [] : misspelt), ...refused, ...(usable === undefined ? [] : (check?.(usable) ?? []))]
   const problems = [
     ...(foreign ? [] : repeatedKeys(path, text)),

@@ -1,16 +1,27 @@
-// Changing one value in JSON text, and leaving every other character as its author wrote it.
+// Changing values in JSON text, and leaving every other character as its author wrote it.
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser"
+import type { Span } from "../problems/problem.ts"
 import type { JsonPath } from "./finding.ts"
 
-/** `set` and `append` make the last key of `at` if it is missing. Removing what is not there changes nothing. */
-export type JsonEdit =
-  | { readonly op: "set" | "append"; readonly at: JsonPath; readonly value: unknown }
-  | { readonly op: "remove"; readonly at: JsonPath }
+/** Makes the last key of `at` if it is missing. */
+interface Addition {
+  readonly op: "set" | "append"
+  readonly at: JsonPath
+  readonly value: unknown
+}
 
-export function applyJsonEdit(text: string, edit: JsonEdit): string {
+/** Removing what is not there changes nothing. */
+export type JsonEdit = Addition | { readonly op: "remove"; readonly at: JsonPath }
+
+/** The removals come first and all at once, so one never moves another's index. The rest follow in order. */
+export function applyJsonEdits(text: string, edits: ReadonlyArray<JsonEdit>): string {
+  const removals = edits.filter((edit) => edit.op === "remove").map(({ at }) => at)
+  return edits.filter((edit) => edit.op !== "remove").reduce(add, remove(text, removals))
+}
+
+function add(text: string, edit: Addition): string {
   const root = parseTree(text)
   const node = root && findNodeAtLocation(root, [...edit.at])
-  if (edit.op === "remove") return node ? remove(text, node.parent?.type === "property" ? node.parent : node) : text
   if (edit.op === "append" && node?.type === "array") return insert(text, node, "", edit.value)
 
   const value = edit.op === "append" ? [edit.value] : edit.value
@@ -22,7 +33,7 @@ export function applyJsonEdit(text: string, edit: JsonEdit): string {
 
 const endOf = (node: Node): number => node.offset + node.length
 
-const splice = (text: string, start: number, end: number, put = ""): string =>
+const splice = (text: string, start: number, end: number, put: string): string =>
   text.slice(0, start) + put + text.slice(end)
 
 /** `{ "id": "ix", "to": ["a", "b"] }` */
@@ -51,20 +62,38 @@ function insert(text: string, parent: Node, key: string, value: unknown): string
   return splice(text, endOf(last), endOf(last) + rest.length, added)
 }
 
-/** Takes out an item or a property, and one comma. Comments around it stay. */
-function remove(text: string, node: Node): string {
-  const siblings = node.parent?.children ?? []
-  const previous = siblings[siblings.indexOf(node) - 1]
-  const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous))
+/** Takes out items and properties, each with one comma. Comments around them stay. */
+function remove(text: string, paths: ReadonlyArray<JsonPath>): string {
+  const root = paths.length ? parseTree(text) : undefined
+  const found = paths.flatMap((at) => (root && findNodeAtLocation(root, [...at])) ?? [])
+  const gone = new Set(found.map((node) => (node.parent?.type === "property" ? node.parent : node)))
+  let kept = ""
+  let from = 0
+  for (const { start, end } of [...gone]
+    .flatMap((node) => cutsFor(text, node, gone))
+    .sort((a, b) => a.start - b.start)) {
+    kept += text.slice(from, Math.max(from, start))
+    from = Math.max(from, end)
+  }
+  return kept + text.slice(from)
+}
+
+function cutsFor(text: string, node: Node, gone: ReadonlySet<Node>): Array<Span> {
+  const comma = commaAfter(text, node)
+  const end = comma === undefined ? endOf(node) : comma + 1
   const lead = leadOf(text, node)
-  const end = comma !== undefined && comma > node.offset ? comma + 1 : endOf(node)
-  const rest = text.slice(end)
+  const [after = "", lineEnd] = /^[ \t]*(\r?\n)?/.exec(text.slice(end)) ?? []
   // On a line of its own it goes with its line. A line break that ends a comment must stay.
-  const takesLead = lead.includes("\n") ? /^[ \t]*\r?\n/.test(rest) : end === endOf(node)
-  const cut = takesLead
-    ? text.slice(0, node.offset - lead.length) + rest
-    : text.slice(0, node.offset) + rest.replace(/^[ \t]+/, "")
-  return comma !== undefined && comma < node.offset ? splice(cut, comma, comma + 1) : cut
+  const takesLead = lead.includes("\n") ? lineEnd !== undefined : comma === undefined
+  const own = takesLead
+    ? { start: node.offset - lead.length, end }
+    : { start: node.offset, end: lineEnd ? end : end + after.length }
+  if (comma !== undefined) return [own]
+
+  // It was the last, so whatever is last now must lose its comma.
+  const last = node.parent?.children?.findLast((sibling) => !gone.has(sibling))
+  const spare = last && commaAfter(text, last)
+  return spare === undefined ? [own] : [own, { start: spare, end: spare + 1 }]
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -1,5 +1,6 @@
 import * as SchemaIssue from "effect/SchemaIssue"
 import { didYouMean } from "../problems/nearest.ts"
+import { quoted } from "../problems/problem.ts"
 import { type Finding, type JsonPath, spell } from "./finding.ts"
 
 const format = SchemaIssue.makeFormatterDefault()
@@ -27,7 +28,7 @@ function explain(issue: SchemaIssue.Issue, subject: string): Pick<Finding, "mess
     const words = issue.ast.types.flatMap((type) => (type._tag === "Literal" ? [String(type.literal)] : []))
     if (words.length === issue.ast.types.length) {
       return {
-        message: `${subject} cannot be \`${input}\``,
+        message: `${subject} cannot be ${quoted(input)}`,
         fix: didYouMean(input, words) ?? `use ${words.join(", ")}`,
       }
     }

@@ -1,7 +1,7 @@
 // JSON as people type it: comments and trailing commas are allowed, as they are in editors' settings.
 import * as Result from "effect/Result"
 import { parse, type ParseError, printParseErrorCode, visit } from "jsonc-parser"
-import { placeOf, type Problem } from "../problems/problem.ts"
+import { placeOf, placesIn, type Problem, quoted, type Span } from "../problems/problem.ts"
 import { MOST_PROBLEMS } from "./finding.ts"
 
 const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -54,18 +54,17 @@ function parseLeniently(path: string, text: string): Result.Result<unknown, Read
 
 /** Parsing keeps the last of two equal keys, which would silently drop what the first one says. */
 export function repeatedKeys(path: string, text: string): Array<Problem> {
-  const problems: Array<Problem> = []
+  const repeats: Array<Span & { readonly key: string }> = []
   const open: Array<Set<string>> = []
   visit(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, start, length) {
-      if (open.at(-1)?.has(key) && problems.length < MOST_PROBLEMS) {
-        const place = placeOf(text, { start, end: start + length })
-        problems.push({ path, message: `\`${key}\` is set twice`, place, fix: "keep one" })
-      }
+      if (open.at(-1)?.has(key) && repeats.length < MOST_PROBLEMS) repeats.push({ key, start, end: start + length })
       open.at(-1)?.add(key)
     },
   })
-  return problems
+  if (!repeats.length) return []
+  const place = placesIn(text)
+  return repeats.map((at) => ({ path, message: `${quoted(at.key)} is set twice`, place: place(at), fix: "keep one" }))
 }

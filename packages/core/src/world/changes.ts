@@ -78,11 +78,10 @@ const remove = (at: JsonPath): JsonEdit => ({ op: "remove", at })
 
 const members = ({ agents, judges }: World) => [...agents, ...judges]
 
-/** Last first, so that removing one does not move the next. */
 const edgesTo = (world: World, servant: number, targets: ReadonlyArray<string>): Array<JsonPath> =>
-  (world.agents[servant]?.connectedAgents ?? [])
-    .flatMap((to, edge) => (targets.includes(to) ? [["agents", servant, "connectedAgents", edge]] : []))
-    .reverse()
+  (world.agents[servant]?.connectedAgents ?? []).flatMap((to, edge) =>
+    targets.includes(to) ? [["agents", servant, "connectedAgents", edge]] : [],
+  )
 
 /** The servant's index, if it and all the targets exist. */
 const servantWithTargets = (world: World, id: string, targets: ReadonlyArray<string>): Result.Result<number, Invalid> =>

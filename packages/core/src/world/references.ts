@@ -2,6 +2,7 @@
 import { type Finding, type JsonPath, MOST_PROBLEMS } from "../json/finding.ts"
 import { limits } from "../limits.ts"
 import { didYouMean } from "../problems/nearest.ts"
+import { quoted } from "../problems/problem.ts"
 import type { World } from "./world.ts"
 
 export function checkWorld(world: World): Array<Finding> {
@@ -67,5 +68,5 @@ function referenceTo(kind: string, list: string, ids: ReadonlyArray<string>) {
   return (id: string | undefined, at: JsonPath): Array<Finding> =>
     id === undefined || known.has(id)
       ? []
-      : [{ at, message: `there is no ${kind} \`${id}\``, fix: didYouMean(id, known) ?? `add it to ${list}` }]
+      : [{ at, message: `there is no ${kind} ${quoted(id)}`, fix: didYouMean(id, known) ?? `add it to ${list}` }]
 }

@@ -80,7 +80,7 @@ export const openRuntime = Effect.fnUntraced(function* (
       options.onBroken?.(file, error)
     },
   })
-  const workspace = yield* source.current
+  const workspace = source.first
   const journal = yield* openJournal(workspace.dir)
   subscribers.add(yield* openLog(dataFolderOf(workspace.dir)))
   for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })

@@ -1,6 +1,6 @@
 // Changing world.json from a command. Only the text that must change does, so layout, comments and unknown keys stay.
 import path from "node:path"
-import { applyJsonEdit, type JsonEdit } from "@village/core/json/edit"
+import { applyJsonEdits, type JsonEdit } from "@village/core/json/edit"
 import type { Invalid } from "@village/core/problems/problem"
 import { parseWorld } from "@village/core/world/assemble"
 import { WORLD_PATH } from "@village/core/world/layout"
@@ -11,7 +11,7 @@ import { whileLocked } from "./lock.ts"
 import { readText, writeTextAtomically } from "./text-file.ts"
 
 /**
- * Applies the edits that `plan` gives for the world as it is now, in order, and gives the new world. Two processes take
+ * Applies the edits that `plan` gives for the world as it is now, and gives the new world. Two processes take
  * turns. Nothing is written unless the file is valid both before and after. core/world/changes.ts has the plans.
  */
 export const editWorld = Effect.fnUntraced(function* (
@@ -24,7 +24,7 @@ export const editWorld = Effect.fnUntraced(function* (
     Effect.gen(function* () {
       const before = yield* readText(file, WORLD_PATH)
       const edits = yield* plan(yield* Effect.fromResult(parseWorld(before)))
-      const after = edits.reduce(applyJsonEdit, before)
+      const after = applyJsonEdits(before, edits)
       const world = yield* Effect.fromResult(parseWorld(after))
       if (after !== before) yield* writeTextAtomically(file, after, WORLD_PATH)
       return world

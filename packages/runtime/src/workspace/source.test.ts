@@ -24,7 +24,9 @@ const open = Effect.fnUntraced(function* (files = {}, watch = true) {
   const folder = scratchFolder({ "world.json": world(), [JUDGE]: DESK, ...files })
   const broken: Array<string> = []
   const source = yield* openWorkspace(folder.dir, { watch, onBroken: (file) => broken.push(file) })
-  return { ...folder, ...source, broken, first: yield* source.current }
+  // By its second request, a source relies on its watchers.
+  yield* Effect.andThen(source.current, source.current)
+  return { ...folder, ...source, broken }
 })
 
 const statusOf = (workspace: Workspace) => judgeStatus(workspace, workspace.judges.get("desk")!).status

@@ -11,6 +11,8 @@ import { reload } from "./reload.ts"
 import { watchWorkspace } from "./watch.ts"
 
 export interface WorkspaceSource {
+  /** The workspace as it was when it was opened. */
+  readonly first: Workspace
   /** The workspace for a request that starts now: the same object for as long as nothing changes. */
   readonly current: Effect.Effect<Workspace>
   /** The workspace that a stored request first saw, with today's keys. */
@@ -42,6 +44,7 @@ export const openWorkspace = Effect.fnUntraced(function* (
   const env = yield* loadEnvironment(root)
   const first = yield* readWorkspace(root, env)
   return {
+    first,
     env,
     restore: (files) => workspaceFrom(root, files, env),
     current: watch ? yield* following(first, env, onBroken) : Effect.succeed(first),
@@ -56,27 +59,29 @@ const following = Effect.fnUntraced(function* (
   let workspace = first
   let reported: ReadonlyMap<string, Invalid> = new Map()
   let touched = true
-  let readAt = 0
+  let readAt: number | undefined
   let unwatch: (() => void) | undefined
   yield* Effect.addFinalizer(() => Effect.sync(() => unwatch?.()))
 
   function refresh(): void {
-    // The watchers come before the reading, so that no edit falls between them. Folders may have come or gone.
-    if (touched) {
+    // Watchers only save later requests from reading, so the first request does not wait for them.
+    const watches = readAt !== undefined
+    // They come before the reading, so that no edit falls between. Folders may have come or gone.
+    if (watches && touched) {
       unwatch?.()
       unwatch = watchWorkspace(workspace, () => (touched = true))
     }
     const next = reload(workspace, env)
     for (const [file, error] of next.broken) if (reported.get(file)?.message !== error.message) onBroken?.(file, error)
     // A new servant or judge has a folder that nothing watches yet.
-    touched = next.workspace.world !== workspace.world
+    touched = !watches || next.workspace.world !== workspace.world
     workspace = next.workspace
     reported = next.broken
     readAt = performance.now()
   }
 
   return Effect.map(hearWatchers, () => {
-    if (touched || performance.now() - readAt > TRUSTED_MS) refresh()
+    if (touched || performance.now() - (readAt ?? 0) > TRUSTED_MS) refresh()
     return workspace
   })
 })
