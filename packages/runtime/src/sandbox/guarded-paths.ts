@@ -1,27 +1,33 @@
 // Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
-import { type FencedPath, fencedPaths, repositoryFence } from "../fence/fenced-paths.ts"
+import { type FencedPath, fencedPaths, repositoryFence, unreadableName } from "../fence/fenced-paths.ts"
+import type { Confinement } from "./confinement.ts"
 import { entriesBelow, follow, lineageOf, type Link, statOf } from "./disk.ts"
 
-/** Repositories are looked for this many levels below a work folder, so that a huge tree does not slow each launch. */
-const REPOSITORY_DEPTH = 3
+/** A work folder is searched this many levels down, so that a huge tree does not slow each launch. */
+const SEARCH_DEPTH = 3
 
 export interface GuardedPath extends FencedPath {
   /** The links that lead to it. Whoever could replace one could put something else in its place. */
   readonly links: ReadonlyArray<Link>
 }
 
-/** The fenced paths of a workspace and of the repositories in `folders`, with links resolved. */
-export function guardedPaths(workspaceDir: string, folders: ReadonlyArray<string>): ReadonlyArray<GuardedPath> {
+/** The fenced paths of the workspace and of the folders that a program works in, with links resolved. */
+export function guardedPaths(
+  { workspaceDir, readable, writable }: Confinement,
+  cwd: string,
+): ReadonlyArray<GuardedPath> {
+  const folders = writable.map((dir) => follow(dir).real)
+  const others = otherMcpFiles(cwd).filter((fenced) => !readable.includes(fenced.path))
   const resolved = (fenced: FencedPath): GuardedPath => {
     const { real, links } = follow(fenced.path)
     return { ...fenced, path: real, links }
   }
-  const listed = [...fencedPaths(workspaceDir), ...folders.flatMap(repositoryPaths)].map(resolved)
+  const listed = [...fencedPaths(workspaceDir), ...folders.flatMap(repositoryPaths), ...others].map(resolved)
   const held = listed.flatMap((fenced) => (fenced.kind === "folder" && !fenced.unreadable ? contentsOf(fenced) : []))
   const all = [...listed, ...held.map(resolved)]
-  return [...all, ...hardLinksTo(all, folders)]
+  return [...all, ...hardLinksTo(all, [...new Set([cwd, ...folders])])]
 }
 
 const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
@@ -29,16 +35,21 @@ const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
     entry.isDirectory() ? [] : { ...folder, path: entry.path, kind: "file" },
   )
 
+const otherMcpFiles = (cwd: string): ReadonlyArray<FencedPath> =>
+  entriesBelow(cwd, SEARCH_DEPTH + 1)
+    .filter((entry) => entry.name === unreadableName && entry.isFile())
+    .map((entry) => ({ path: entry.path, kind: "file", unreadable: true }))
+
 function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
   const above = lineageOf(path.dirname(folder))
     .map((dir) => path.join(dir, ".git"))
     .filter(statOf)
-  const below = entriesBelow(folder, REPOSITORY_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
+  const below = entriesBelow(folder, SEARCH_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
   return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
     // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
     if (statOf(git)?.isFile()) return [{ path: git, kind: "file", unreadable: false }]
     const inner = ["modules", "worktrees"]
-      .flatMap((name) => entriesBelow(path.join(git, name), REPOSITORY_DEPTH))
+      .flatMap((name) => entriesBelow(path.join(git, name), SEARCH_DEPTH))
       .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
     return [git, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
       repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),

@@ -33,7 +33,7 @@ export const launch = Effect.fnUntraced(function* (
   const scratch = namespaced ? [] : [yield* scratchFolder]
   const layout = yield* Effect.try({
     try: () =>
-      layOut({ ...confinement, writable: [...confinement.writable, ...scratch] }, program.argv[0] ?? "", variables),
+      layOut({ ...program, cwd, variables }, { ...confinement, writable: [...confinement.writable, ...scratch] }),
     catch: (error) => new SandboxFailure({ message: `The sandbox could not be set up: ${String(error)}` }),
   })
 

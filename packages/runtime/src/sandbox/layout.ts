@@ -4,6 +4,7 @@ import path from "node:path"
 import type { Confinement } from "./confinement.ts"
 import { entriesOf, follow, lineageOf, type Link, statOf } from "./disk.ts"
 import { createEmpty, type GuardedPath, guardedPaths, hasEmptyForm } from "./guarded-paths.ts"
+import type { Program } from "./process-tree.ts"
 import { installedAs, toolchainPaths } from "./toolchains.ts"
 import type { Variables } from "./variables.ts"
 
@@ -33,12 +34,11 @@ class Places extends Map<string, Access> {
 }
 
 /** Makes those fenced paths that are missing from a writable folder. */
-export function layOut(confinement: Confinement, command: string, variables: Variables): Layout {
+export function layOut({ argv: [command = ""], cwd, variables }: Program, confinement: Confinement): Layout {
   const strict = confinement.form === "strict"
   const places = new Places([["/", strict ? "read" : "write"]])
   const links = strict ? grant(places, confinement, command, variables) : []
-  const writable = confinement.writable.map((dir) => follow(dir).real)
-  const exposed = fence(places, guardedPaths(confinement.workspaceDir, writable))
+  const exposed = fence(places, guardedPaths(confinement, cwd))
   return {
     places: [...places].sort(([a], [b]) => a.length - b.length),
     links: links.filter((link) => places.accessOf(link.path) === "scratch" && !places.has(link.path)),
@@ -58,10 +58,12 @@ function grant(places: Places, confinement: Confinement, command: string, variab
     const { real, links: onTheWay } = follow(file)
     if (!statOf(real)) return
     for (const link of onTheWay) links.set(link.path, link)
-    if (access === "write" || places.accessOf(real) === "scratch") places.set(real, access)
+    const now = places.accessOf(real)
+    if (access === "write" || now === "scratch" || now === "hidden") places.set(real, access)
   }
   for (const file of confinement.writable) open(file, "write")
   for (const file of confinement.readable) open(file, "read")
+  if (places.get(home) !== "scratch") hideSettings(places, home)
 
   // Nobody listed these, so none may uncover a whole folder, or lead through a link that a program could have planted.
   const repositories = confinement.readable.flatMap(
@@ -73,8 +75,6 @@ function grant(places: Places, confinement: Confinement, command: string, variab
     const planted = onTheWay.some((link) => places.accessOf(link.path) === "write")
     if (!planted && !covered.includes(real)) open(file, "read")
   }
-
-  if (places.get(home) !== "scratch") hideSettings(places, home)
   return [...links.values()]
 }
 

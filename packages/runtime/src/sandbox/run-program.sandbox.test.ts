@@ -54,9 +54,12 @@ describe("what a command reaches", () => {
   })
 
   test("a servant that works in the home folder still cannot read its settings", async () => {
-    const village = servantContext({ workDir: "home" }, { "home/.ssh/id": "A", "home/.netrc": "B", "home/notes": "C" })
+    const village = servantContext(
+      { workDir: "home" },
+      { "home/.ssh/id": "A", "home/.netrc": "B", "home/notes": "C", "home/.rustup/settings": "D" },
+    )
     vi.stubEnv("HOME", village.at("home"))
-    expect((await sh(village, "cat .ssh/id .netrc notes")).stdout).toBe("C")
+    expect((await sh(village, "cat .ssh/id .netrc notes .rustup/settings")).stdout).toBe("CD")
   })
 
   test("a link on the search path, inside the work folder, uncovers nothing", async () => {
@@ -65,6 +68,12 @@ describe("what a command reaches", () => {
     vi.stubEnv("HOME", village.at("home"))
     vi.stubEnv("PATH", `${village.at("work/bin")}:${process.env.PATH}`)
     await refuses(village, ["cat bin/id", "cat ~/.ssh/id"])
+  })
+
+  test("another tool's mcp.json cannot be read unless the servant lists it, and the workspace's not even then", async () => {
+    const entry = { workDir: ".", readOnly: true, readPaths: ["b/mcp.json", "mcp.json"] }
+    const village = servantContext(entry, { "a/mcp.json": "A", "b/mcp.json": "B", "mcp.json": "C" })
+    expect((await sh(village, "cat a/mcp.json b/mcp.json mcp.json")).stdout).toBe("B")
   })
 
   test("it sees no process but its own", async () => {
