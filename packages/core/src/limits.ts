@@ -26,4 +26,9 @@ export const limits = {
   /** Past either of these a judge still works, but `check` does not look for rules that can never match. */
   analysedComparisons: 5_000,
   analysisSteps: 10_000_000,
+  gateStateChars: 12_000,
+  checkOutputBytes: 16 * MIB,
+  reviewBytes: 96 * 1024,
+  claims: 60,
+  reviewCases: 5_000,
 } as const

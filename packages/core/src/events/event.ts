@@ -2,13 +2,15 @@
 // Its fields hold ids, keys and numbers only: there is none in which text could reach a log.
 import type { ChatFailure } from "../chat/chat-model.ts"
 import type { UndecidedReason } from "../decision/decision-model.ts"
+import type { GateEvent } from "../gates/verdict.ts"
 import type { FinalStatus, Route } from "../requests/result.ts"
+import type { ReviewEvent } from "../review/record.ts"
 
 /** A servant's, judge's, model template's or offered tool's id, or `user`. */
 type Id = string
 
-export type Via = "ask" | "plan" | "judge" | "transfer"
-export type RefusalReason = "circular" | "hop_limit" | "budget" | "inbox_full"
+export type Via = "ask" | "plan" | "judge" | "transfer" | "review"
+export type RefusalReason = "circular" | "hop_limit" | "budget" | "inbox_full" | "explore_more"
 /** `earlier` was allowed before it was asked; `pending` was refused because nobody could answer. */
 export type ApprovalAnswer = "once" | "always" | "no" | "earlier" | "pending"
 export type TurnStop =
@@ -67,6 +69,10 @@ interface Fields {
     reason: "disabled" | "no_file" | "invalid" | "missing_targets" | "no_decision_model"
     targets?: ReadonlyArray<Id>
   }
+  /** A caller's own decision, which is recorded before the gate's. */
+  "gate asked": Pick<GateEvent, "agent" | "gate" | "decided">
+  gate: GateEvent
+  review: ReviewEvent
   "fence refused": { agent: Id; name: Id }
   /** `id` is the one that `village approvals` shows. */
   approval: { agent: Id; kind: "command" | "mcp" | "plan"; id: string; answer: ApprovalAnswer }

@@ -1,4 +1,6 @@
 import * as Schema from "effect/Schema"
+import { CompletionReport } from "../review/completion-report.ts"
+import { ReviewRecord } from "../review/record.ts"
 
 export const FinalStatus = Schema.Literals([
   "answered",
@@ -42,8 +44,10 @@ export const RequestResult = Schema.Struct({
   request: Schema.String,
   conversation: Schema.String,
   status: Schema.Union([Schema.Literal("running"), FinalStatus]),
-  /** Empty unless `answered`. */
+  /** Empty until there is one. An answer that is under review is here while the request is still `running`. */
   answer: Schema.String,
+  /** The answer that went out first, when `answer` is a reconsidered one. */
+  firstAnswer: Schema.optional(Schema.String),
   /** The servant or judge that answered. */
   from: Schema.optional(Schema.String),
   /** Why there is no answer, and what to do. */
@@ -58,5 +62,7 @@ export const RequestResult = Schema.Struct({
   /** A reply was cut off at its output cap. */
   truncated: Schema.Boolean,
   usage: RequestUsage,
+  review: Schema.optional(ReviewRecord),
+  completion: Schema.optional(CompletionReport),
 })
 export type RequestResult = typeof RequestResult.Type

@@ -18,6 +18,8 @@ export const Submission = Schema.Struct({
   workDir: Schema.optional(Schema.String),
   /** A JSON Schema that the final answer must meet. */
   schema: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
+  /** Has the completion gate asked at the end, unless a servant asked it. */
+  requireComplete: Schema.optional(Schema.Boolean),
   /** A repeat gets the first request that had this key. */
   idempotencyKey: Schema.optional(Schema.NonEmptyString),
 })

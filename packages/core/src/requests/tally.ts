@@ -1,10 +1,17 @@
 import { tidy } from "../budget/price.ts"
+import type { Answered } from "../delivery/delivery.ts"
 import type { VillageEvent } from "../events/event.ts"
+import type { AskedGate } from "../gates/verdict.ts"
 import type { RequestResult, RequestUsage, Route } from "./result.ts"
 
 /** The part of a result that is a sum over the request's steps, so that it is the same after a restart. */
 export class Tally implements Pick<RequestResult, "routes" | "partial" | "truncated" | "usage"> {
   readonly routes: Array<Route> = []
+  readonly gates: Array<AskedGate> = []
+  /** The answer that is out, while a review or a gate keeps the request running. */
+  first: Answered | undefined
+  review: RequestResult["review"]
+  completion: RequestResult["completion"]
   partial = false
   truncated = false
   readonly usage: { -readonly [Key in keyof RequestUsage]: RequestUsage[Key] } = {
@@ -14,6 +21,8 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
     spend: 0,
     decisionTokens: 0,
   }
+  /** A reconsideration that goes wrong takes nothing from the answer. */
+  #reviewing = false
 
   add(event: VillageEvent): void {
     const { usage } = this
@@ -24,6 +33,7 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
       usage.outputTokens += event.output
       usage.spend = tidy(usage.spend + event.spend)
     } else if (event.event === "decision") usage.decisionTokens += event.input_tokens + event.output_tokens
+    else if (event.event === "review" || this.#reviewing) this.#reviewing = true
     else if (event.event === "judge") this.partial ||= event.outcome === "undecided"
     else if (event.event === "ask refused") this.partial = true
     else if (event.event === "turn") {

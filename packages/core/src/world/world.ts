@@ -1,11 +1,11 @@
 // The shape of world.json, with its defaults.
-import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { GateSettings } from "../gates/settings.ts"
+import { ReviewSettings } from "../review/settings.ts"
 import { baseUrlFault } from "./access.ts"
+import { withDefault } from "./fields.ts"
 
 const optional = Schema.optionalKey
-export const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
-  Schema.withDecodingDefaultKey<S>(Effect.succeed(value))(schema)
 
 const Count = Schema.Int.check(Schema.isGreaterThan(0))
 export const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
@@ -105,6 +105,16 @@ export const World = Schema.Struct({
   askTimeoutSecs: withDefault(Seconds, 600),
   defaultVerifier: optional(Schema.String),
   decisionModel: optional(DecisionSettings),
+  gates: optional(GateSettings),
+  answerReview: optional(ReviewSettings),
   topologyPositions: optional(Schema.Record(Schema.String, Schema.Unknown)),
 })
 export type World = typeof World.Type
+
+/** Whether a gate or review puts the village's work before the decision model. */
+export const assessesWork = ({ gates, answerReview }: World): boolean =>
+  answerReview?.mode === "auto" ||
+  (gates !== undefined && (gates.completion.mode !== "off" || gates.explorer.mode !== "off"))
+
+export const usesDecisionModel = (world: World): boolean =>
+  assessesWork(world) || world.judges.some(({ enabled }) => enabled)

@@ -6,7 +6,7 @@ import type * as Scope from "effect/Scope"
 import type { JournalError } from "../journal/database.ts"
 import type { StoredRequest } from "../journal/requests.ts"
 import { readEvents } from "../journal/steps.ts"
-import { POLL_MS } from "../requests/lifecycle.ts"
+import { POLL_MS } from "../requests/running.ts"
 import type { Daemon } from "./daemon.ts"
 import { frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "./http/event-stream.ts"
 

@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
 import { findRequests, type StoredRequest } from "../journal/requests.ts"
 import type { Attendant } from "../requests/attendant.ts"
-import { POLL_MS } from "../requests/lifecycle.ts"
+import { POLL_MS } from "../requests/running.ts"
 import type { Accepted, Village } from "../requests/village.ts"
 import { type Failure, Refusal, RETRY_SOON } from "./http/refusal.ts"
 

@@ -9,6 +9,7 @@ import {
   waiterOf,
 } from "@village/core/delivery/delivery"
 import type { RefusalReason } from "@village/core/events/event"
+import { holdsWriters } from "@village/core/gates/policy"
 import type { Servant } from "@village/core/world/workspace"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -16,8 +17,8 @@ import * as Exit from "effect/Exit"
 import type { Ticket } from "../conversations/conversation.ts"
 import type { JournalError } from "../journal/database.ts"
 import { endpointsOf } from "../models/endpoints.ts"
-import type { RunningRequest } from "../requests/running.ts"
-import { beginTurn, endTurn } from "../turns/turn.ts"
+import type { RunningRequest, Runtime } from "../requests/running.ts"
+import { beginTurn, endTurn, workDirOf } from "../turns/turn.ts"
 
 const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
 
@@ -25,10 +26,14 @@ const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" 
  * Delivers, and waits for the target's reply or for that of whoever it transfers to. The turn runs in the caller's own
  * fiber, so interrupting the caller withdraws the message or ends the turn.
  */
-export function deliverAndWait(request: RunningRequest, delivery: Delivery): Effect.Effect<Outcome, JournalError> {
+export function deliverAndWait(
+  request: RunningRequest,
+  delivery: Delivery,
+  takeTurn = request.runtime.takeTurn,
+): Effect.Effect<Outcome, JournalError> {
   const ended = Effect.acquireUseRelease(
     Effect.sync(() => admit(request, delivery)),
-    (admitted) => ("status" in admitted ? Effect.succeed(admitted) : serve(request, admitted)),
+    (admitted) => ("status" in admitted ? Effect.succeed(admitted) : serve(request, admitted, takeTurn)),
     () => Effect.sync(() => withdraw(request, delivery.step)),
   )
   return Effect.flatMap(ended, (end) =>
@@ -87,7 +92,16 @@ function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undef
       why: `the wait would be circular (${chain.join(" → ")}). Answer without ${to}.`,
     }
   }
-  const [model] = endpointsOf(workspace, servantOf(request, to))
+  const target = servantOf(request, to)
+  if (
+    holdsWriters(request.trail.tally.gates) &&
+    !target.readOnly &&
+    workDirOf(request, target) &&
+    delivery.via !== "review"
+  ) {
+    return { reason: "explore_more", why: `the explorer gate wants more evidence before ${to} changes anything.` }
+  }
+  const [model] = endpointsOf(workspace, target)
   const empty =
     model &&
     emptyPurse(request.purses(), { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens })
@@ -103,7 +117,11 @@ export function servantOf({ workspace }: RunningRequest, id: string): Servant {
   return servant
 }
 
-function serve(request: RunningRequest, { delivery, called }: Ticket): Effect.Effect<DeliveryEnd, JournalError> {
+function serve(
+  request: RunningRequest,
+  { delivery, called }: Ticket,
+  takeTurn: Runtime["takeTurn"],
+): Effect.Effect<DeliveryEnd, JournalError> {
   return Effect.flatMap(Deferred.await(called), () => {
     const { askTimeoutSecs } = request.workspace.world
     const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
@@ -111,7 +129,7 @@ function serve(request: RunningRequest, { delivery, called }: Ticket): Effect.Ef
       status: "timeout",
       reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
     }))
-    return Effect.onExit(Effect.raceFirst(request.runtime.takeTurn(turn), late), (exit) =>
+    return Effect.onExit(Effect.raceFirst(takeTurn(turn), late), (exit) =>
       Effect.sync(() => endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)),
     )
   })

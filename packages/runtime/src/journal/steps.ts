@@ -5,11 +5,16 @@
 //   0.2        that turn's second round
 //   0.2.1      that round's second tool call (calls and targets count from 0)
 //   0.2.1.3    the turn of that call's fourth target
+//   1          the review of the answer
+//   2          the completion gate, when the runtime itself asks it
 import type { ChatReply } from "@village/core/chat/chat-model"
 import type { Decision } from "@village/core/decision/decision-model"
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import type { ApprovalAnswer, EventRecord } from "@village/core/events/event"
+import type { AskedGate } from "@village/core/gates/verdict"
 import type { Route } from "@village/core/requests/result"
+import type { CheckRun } from "@village/core/review/completion-report"
+import type { ReviewRecord } from "@village/core/review/record"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Journal } from "./journal.ts"
@@ -31,6 +36,10 @@ export interface StepValues {
   /** A side effect is about to begin. */
   started: true
   result: ToolResult
+  /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */
+  check: CheckRun & { readonly index: number; readonly asOf: number; readonly output: string }
+  gate: AskedGate
+  review: ReviewRecord
 }
 
 export type StepKind = keyof StepValues

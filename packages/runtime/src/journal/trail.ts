@@ -34,7 +34,11 @@ export class Trail {
     for (const { step, kind, value } of past.steps) {
       this.#past.set(`${step} ${kind}`, value)
       if (kind === "route") this.tally.routes.push(value)
+      if (kind === "gate") this.tally.gates.push(value)
+      if (kind === "review") this.tally.review = value
     }
+    const reviewed = this.tally.review && this.recall(this.tally.review.turn, "end")
+    if (reviewed?.status === "answered") this.tally.first = reviewed
     this.seq = Math.max(past.events.at(-1)?.seq ?? 0, past.steps.at(-1)?.seq ?? 0)
   }
 

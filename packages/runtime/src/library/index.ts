@@ -22,18 +22,21 @@ export type { OpenVillage, OwnTool, RunOptions, TextEvent, VillageOptions } from
 const decodeSubmission = Schema.decodeUnknownResult(Submission)
 
 /** What a listener throws becomes a process warning, and does not disturb the request that it watches. */
-function attendantOf({ onEvent, stream, approve, signal }: RunOptions): Attendant {
-  const tell: RunOptions["onEvent"] =
-    onEvent &&
-    ((event) => {
-      try {
-        onEvent(event)
-      } catch (error) {
-        process.emitWarning(error instanceof Error ? error : String(error))
-      }
-    })
+const guarded =
+  <A>(listener: (value: A) => void) =>
+  (value: A): void => {
+    try {
+      listener(value)
+    } catch (error) {
+      process.emitWarning(error instanceof Error ? error : String(error))
+    }
+  }
+
+function attendantOf({ onEvent, onAnswer, stream, approve, signal }: RunOptions): Attendant {
+  const tell = onEvent && guarded(onEvent)
   return {
     signal,
+    onAnswer: onAnswer && guarded(onAnswer),
     onEvent: tell,
     onText: stream ? ({ agent, text }) => (tell?.({ event: "text", agent, text }), tell !== undefined) : undefined,
     approve: approve && ((request) => Effect.promise(async () => approve(request))),

@@ -39,6 +39,8 @@ export interface RunOptions extends Omit<Submission, "message"> {
   /** Sends `onEvent` each piece of text as it arrives. */
   readonly stream?: boolean | undefined
   readonly onEvent?: ((event: EventRecord | TextEvent) => void) | undefined
+  /** Gets the answer at once, where a review or a gate keeps the result back for a while. */
+  readonly onAnswer?: ((answer: string) => void) | undefined
   /** Answers for the person. Without it, whatever needs approval is refused. */
   readonly approve?:
     | ((request: ApprovalRequest) => "once" | "always" | "no" | Promise<"once" | "always" | "no">)

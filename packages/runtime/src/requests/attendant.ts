@@ -23,6 +23,8 @@ export interface Attendant {
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** Makes the models stream. An attempt is not retried once this has returned true, for "shown", of its text. */
   readonly onText?: ((piece: TextPiece) => boolean) | undefined
+  /** Gets the answer at once, where a review or a gate keeps the result back for a while. */
+  readonly onAnswer?: ((answer: string) => void) | undefined
   /** Without it nobody can answer, and what needs approval is refused at once. */
   readonly approve?: ((request: ApprovalRequest) => Effect.Effect<"once" | "always" | "no">) | undefined
   /** Something that the person should see to, though the request goes on. */

@@ -5,6 +5,7 @@ import { defuse } from "@village/core/delivery/envelope"
 import { judgeStatus } from "@village/core/judges/status"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Tally } from "@village/core/requests/tally"
+import { closed } from "@village/core/review/record"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
@@ -17,10 +18,8 @@ import type { Past } from "../journal/steps.ts"
 import { Trail } from "../journal/trail.ts"
 import { callJudge } from "../judges/call-judge.ts"
 import type { Attendant } from "./attendant.ts"
-import type { RunningRequest, Runtime } from "./running.ts"
-
-/** How often a process looks for what another has done. */
-export const POLL_MS = 100
+import { POLL_MS, type RunningRequest, type Runtime } from "./running.ts"
+import { secondOpinion, wantsSecondOpinion } from "./second-opinion.ts"
 
 export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request was cancelled" }
 
@@ -69,29 +68,37 @@ function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalE
     : Effect.succeed({ status: "undecided", reason: `the judge \`${to}\` is no longer active (${status.status})` })
 }
 
+const timeUp = ({ now }: Runtime, created: number, timeoutSecs: number): Effect.Effect<Unanswered> =>
+  Effect.suspend(() => Effect.sleep(Math.max(0, created + timeoutSecs * 1000 - now()))).pipe(
+    Effect.as({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
+  )
+
 /** The request's whole tree. Interrupting it stops all of it. */
 export function work(request: RunningRequest, stored: StoredRequest): Effect.Effect<Outcome, JournalError> {
   const { runtime, conversation, submission } = request
   const delivered = Effect.suspend(() => firstDelivery(request))
   const tree = conversation.spoken ? delivered : Effect.andThen(awaitConversation(runtime, stored), delivered)
   const { timeoutSecs } = submission
-  if (timeoutSecs === undefined) return tree
-  return Effect.timeoutOrElse(tree, {
-    duration: Math.max(0, stored.created + timeoutSecs * 1000 - runtime.now()),
-    orElse: (): Effect.Effect<Outcome> =>
-      Effect.succeed({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
-  })
+  const deadline = timeoutSecs === undefined ? Effect.never : timeUp(runtime, stored.created, timeoutSecs)
+  return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
+    wantsSecondOpinion(request) ? secondOpinion(request, outcome, deadline) : Effect.succeed(outcome),
+  )
 }
 
 /** A request with no outcome is still running. */
 export function resultOf(
   { id, conversation }: Pick<StoredRequest, "id" | "conversation">,
-  { routes, partial, truncated, usage }: Tally,
+  { routes, partial, truncated, usage, first, review, completion }: Tally,
   outcome?: Outcome,
 ): RequestResult {
   const head = { request: id, conversation, status: outcome?.status ?? "running" } as const
-  const tail = { routes, partial, truncated, usage }
-  if (outcome?.status !== "answered") return { ...head, answer: "", ...(outcome && { error: outcome.reason }), ...tail }
+  const reviewed = review && {
+    review: outcome ? closed(review) : review,
+    ...(review.reason === "reconsidered" && { firstAnswer: first?.text }),
+  }
+  const tail = { routes, partial, truncated, usage, ...reviewed, ...(completion && { completion }) }
+  if (outcome?.status !== "answered")
+    return { ...head, answer: first?.text ?? "", ...(outcome && { error: outcome.reason }), ...tail }
   const { text, from, output, outputs } = outcome
   return { ...head, answer: text, from, ...(output !== undefined && { output }), ...(outputs && { outputs }), ...tail }
 }

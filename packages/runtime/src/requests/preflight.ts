@@ -9,6 +9,7 @@ import { Invalid, invalid, type Problem } from "@village/core/problems/problem"
 import type { Submission } from "@village/core/requests/submission"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/world/workspace"
+import { assessesWork } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { modelsOf } from "../models/endpoints.ts"
@@ -46,12 +47,13 @@ function survey(workspace: Workspace, start: string): Reach {
   const problems = new Set(whyInactive(workspace, start))
   const unpriced = new Map<string, string>()
   const reached = new Set([start])
+  let decides = assessesWork(world)
   for (const id of reached) {
     const judge = judges.get(id)
     const status = judge && judgeStatus(workspace, judge)
     if (status?.status === "active") {
       for (const target of targetsOf(status.file)) reached.add(target)
-      if (decisionModel && !decisionTariff(decisionModel).dollars) unpriced.set("the decision model", "`inputPerMtok`")
+      decides = true
     }
     const servant = servants.get(id)
     if (!servant) continue
@@ -64,6 +66,8 @@ function survey(workspace: Workspace, start: string): Reach {
       }
     }
   }
+  if (decides && decisionModel && !decisionTariff(decisionModel).dollars)
+    unpriced.set("the decision model", "`inputPerMtok`")
   return {
     problems: [...problems],
     unpriced: Array.from(unpriced, ([model, keys]) => ({

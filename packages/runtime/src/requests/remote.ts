@@ -7,8 +7,8 @@ import type { Journal } from "../journal/journal.ts"
 import { findRequest, type StoredRequest } from "../journal/requests.ts"
 import { readPast } from "../journal/steps.ts"
 import { Trail } from "../journal/trail.ts"
-import { CANCELLED, conclude, POLL_MS, resultOf } from "./lifecycle.ts"
-import type { Runtime } from "./running.ts"
+import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
+import { POLL_MS, type Runtime } from "./running.ts"
 
 const trailOf = ({ journal, now, publish }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
   Effect.map(readPast(journal, id), (past) => new Trail(id, journal.writer(), now, publish, past))

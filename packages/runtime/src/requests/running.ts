@@ -13,6 +13,9 @@ import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 import type { Attendant } from "./attendant.ts"
 
+/** How often a process looks for what another has done. */
+export const POLL_MS = 100
+
 /** What all of a village's requests share. The composition root makes it. */
 export interface Runtime {
   readonly source: WorkspaceSource

@@ -16,13 +16,13 @@ import {
 } from "../journal/requests.ts"
 import type { Attendant } from "./attendant.ts"
 import { inBackground } from "./background.ts"
-import { POLL_MS, resultOf } from "./lifecycle.ts"
+import { resultOf } from "./lifecycle.ts"
 import { preflight } from "./preflight.ts"
 import { type Live, makeRegistry } from "./registry.ts"
 import { awaitStored, cancelStored, pendingCancellations, storedStatus } from "./remote.ts"
 import { newRequestId } from "./request-id.ts"
 import { resumeOrphans } from "./resume.ts"
-import type { Runtime } from "./running.ts"
+import { POLL_MS, type Runtime } from "./running.ts"
 import type { Accepted, Village } from "./village.ts"
 
 export type Requests = Pick<

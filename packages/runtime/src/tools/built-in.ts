@@ -29,6 +29,9 @@ function builtIn({ servant, workDir }: Turn): Array<Offer> {
   ]
 }
 
+/** These are loaded only for a servant that names one. */
+const GATE_TOOLS = ["completion_gate", "explorer_gate"]
+
 /** In a pattern, `*` is any run of characters and `?` is any one. */
 export const matchesTool = (pattern: string, name: string): boolean =>
   new RegExp(`^${RegExps.escape(pattern).replaceAll("\\*", ".*").replaceAll("\\?", ".")}$`).test(name)
@@ -37,9 +40,11 @@ export const matchesTool = (pattern: string, name: string): boolean =>
 export function enabledTools(turn: Turn, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {
   const patterns = turn.servant.enabledTools
   const offers = [...builtIn(turn), ...ownTools.map((tool) => ({ tool, byDefault: false }))]
-  return Effect.succeed(
-    offers
-      .filter(({ tool, byDefault }) => patterns?.some((pattern) => matchesTool(pattern, tool.name)) ?? byDefault)
-      .map(({ tool }) => tool),
+  const isNamed = (name: string) => patterns?.some((pattern) => matchesTool(pattern, name))
+  const tools = offers.filter(({ tool, byDefault }) => isNamed(tool.name) ?? byDefault).map(({ tool }) => tool)
+  if (!GATE_TOOLS.some(isNamed)) return Effect.succeed(tools)
+  return Effect.map(
+    Effect.promise(() => import("../gates/gate-tools.ts")),
+    ({ gateTools }) => [...tools, ...gateTools.filter(({ name }) => isNamed(name))],
   )
 }

@@ -22,7 +22,7 @@ export interface ModelCall extends Pick<ChatRequest, "tools" | "toolChoice"> {
 }
 
 /** What the context leaves for input, once the reply has its share. */
-function inputRoom({ contextLength, maxOutputTokens }: ChatEndpoint): number {
+export function inputRoom({ contextLength, maxOutputTokens }: ChatEndpoint): number {
   if (contextLength === undefined) return Infinity
   return (
     contextLength - Math.min(maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_CAP, contextLength >> 2), contextLength >> 1)

@@ -2,6 +2,7 @@
 import type { ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
 import { Transcript } from "@village/core/chat/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { citationInstruction, cite } from "@village/core/review/citation"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { BudgetExhausted } from "../budget/reservation.ts"
@@ -22,7 +23,9 @@ export const modelTurn = Effect.fnUntraced(function* (
   const { request, delivery, servant } = turn
   const { trail, attendant } = request
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
-  const opening = schema ? `${turn.incoming}\n\n${schemaInstruction(schema)}` : turn.incoming
+  const citing = delivery.answers === "user" && !schema && citationInstruction(request.workspace.world)
+  const instruction = schema ? schemaInstruction(schema) : citing
+  const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
   const transcript = new Transcript(kit.system, kit.tokens, turn.history, opening)
   const repeats = new Repeats(request)
   const failed = (what: string): Unanswered => ({ status: "failed", reason: `${servant.id} ${what}` })
@@ -45,7 +48,7 @@ export const modelTurn = Effect.fnUntraced(function* (
     })
     const reply = trail.recall(step, "reply") ?? (yield* call)
     trail.store(step, "reply", reply)
-    count(turn, reply)
+    countTokens(turn, reply)
     const { message, cutOff } = reply
 
     if (message.calls.length > 0 && !isLast) {
@@ -56,7 +59,9 @@ export const modelTurn = Effect.fnUntraced(function* (
       if (turn.transfer) return { status: "transferred", next: turn.transfer }
       if (results.some(({ ran }) => ran)) owed = undefined
       transcript.add(message)
-      for (const { callId, ok, text } of results) transcript.add({ role: "tool", callId, ok, text })
+      // Many models never see a call's id, so a result that may be cited carries it.
+      for (const { callId, ok, text } of results)
+        transcript.add({ role: "tool", callId, ok, text: citing ? `${text}\n${cite(callId)}` : text })
       continue
     }
 
@@ -83,7 +88,7 @@ export const modelTurn = Effect.fnUntraced(function* (
   }
 })
 
-function count({ tokens }: Turn, { usage }: ChatReply): void {
+export function countTokens({ tokens }: Turn, { usage }: ChatReply): void {
   if (!usage) return
   tokens.prompt += usage.inputTokens
   tokens.cached += usage.cachedTokens

@@ -1,0 +1,38 @@
+// What follows a request's answer where there is review or a gate. Other villages load none of it.
+import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import type { RunningRequest } from "./running.ts"
+
+export const wantsSecondOpinion = ({ workspace: { world }, submission, trail }: RunningRequest): boolean =>
+  world.answerReview?.mode === "auto" ||
+  world.gates !== undefined ||
+  submission.requireComplete === true ||
+  trail.tally.gates.length > 0
+
+/** First the answer goes out, then it is reviewed, and last the completion gate is asked, if that is required. */
+export const secondOpinion = Effect.fnUntraced(function* (
+  request: RunningRequest,
+  first: Outcome,
+  deadline: Effect.Effect<Unanswered>,
+): Effect.fn.Return<Outcome, JournalError> {
+  const { workspace, submission, trail, attendant } = request
+  const { answerReview, gates } = workspace.world
+  let outcome = first
+  if (first.status === "answered") {
+    yield* trail.writer.flush
+    trail.tally.first = first
+    attendant.onAnswer?.(first.text)
+    if (answerReview?.mode === "auto") {
+      const { reviewAnswer } = yield* Effect.promise(() => import("../review/review-answer.ts"))
+      outcome = yield* reviewAnswer(request, first, answerReview, deadline)
+    }
+  }
+  if (!gates && !submission.requireComplete && trail.tally.gates.length === 0) return outcome
+
+  const { completionReport, requireVerdict } = yield* Effect.promise(() => import("../gates/completion-report.ts"))
+  if (submission.requireComplete && outcome.status === "answered")
+    outcome = yield* Effect.raceFirst(Effect.as(requireVerdict(request, outcome), outcome), deadline)
+  trail.tally.completion = yield* completionReport(request)
+  return outcome
+})

@@ -1,0 +1,60 @@
+// The turn whose reply went to the user, as the journal recorded it.
+import type { Delivery } from "@village/core/delivery/delivery"
+import type { ToolRecord } from "@village/core/review/evidence"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import { readPast, type StepValues } from "../journal/steps.ts"
+import type { RunningRequest } from "../requests/running.ts"
+import { exitCodeOf, runTool } from "../tools/run.ts"
+
+export interface AnsweringTurn {
+  readonly delivery: Delivery
+  /** The model template that wrote the answer. */
+  readonly model: string
+  readonly tools: ReadonlyArray<ToolRecord>
+}
+
+/** The notes by which the built-in tools say that a result is only a part. A forged one can only hold a claim back. */
+const PARTIAL = /\[(?:There (?:is|are) more|The rest of this line is cut|Bytes \d+ to \d+ of |\d+ bytes left out)/
+
+/** There is none when a judge or a program answered, since neither could reconsider. */
+export const answeringTurn = Effect.fnUntraced(function* ({
+  id,
+  runtime,
+}: RunningRequest): Effect.fn.Return<AnsweringTurn | undefined, JournalError> {
+  const { steps, events } = yield* readPast(runtime.journal, id)
+  const delivery = steps
+    .flatMap(({ kind, value }) => (kind === "admitted" ? [value.delivery] : []))
+    .findLast(({ answers, via }) => answers === "user" && via !== "review")
+  if (!delivery) return undefined
+  const isRound = (step = ""): boolean => step.slice(0, step.lastIndexOf(".")) === delivery.step
+  const last = events.findLast(({ event, step }) => event === "model" && isRound(step))
+  if (last?.event !== "model") return undefined
+
+  const results = new Map<string, StepValues["result"]>()
+  for (const { step, kind, value } of steps) if (kind === "result") results.set(step, value)
+  const numbers = new Map(events.filter(({ event }) => event === "tool").map(({ step, seq }) => [step, seq]))
+  const calls = steps.flatMap(({ step, kind, value }) =>
+    kind === "reply" && isRound(step)
+      ? value.message.calls.map((call, index) => ({ call, step: `${step}.${index}` }))
+      : [],
+  )
+  const tools = calls.flatMap(({ call, step }): Array<ToolRecord> => {
+    const result = results.get(step)
+    if (!result) return []
+    const { ok, text } = result
+    return [
+      {
+        id: call.id,
+        event: numbers.get(step),
+        tool: call.name,
+        arguments: call.arguments,
+        result: text,
+        isError: !ok,
+        exitCode: call.name === runTool.name ? exitCodeOf(text) : undefined,
+        truncated: PARTIAL.test(text),
+      },
+    ]
+  })
+  return { delivery, model: last.model, tools }
+})

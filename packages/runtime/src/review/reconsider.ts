@@ -1,0 +1,64 @@
+// The one second try: the same servant and model, one attempt, and no tools.
+import { estimateTokens } from "@village/core/budget/price"
+import { systemPrompt } from "@village/core/chat/system-prompt"
+import { Transcript } from "@village/core/chat/transcript"
+import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { defuse } from "@village/core/delivery/envelope"
+import type { Evidence } from "@village/core/review/evidence"
+import { quoteResults } from "@village/core/review/messages"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { readHistory } from "../conversations/history.ts"
+import type { JournalError } from "../journal/database.ts"
+import { endpointsOf } from "../models/endpoints.ts"
+import { checkOutput, schemaInstruction } from "../requests/output-schema.ts"
+import { attemptChat } from "../turns/attempt.ts"
+import { historyRoom, inputRoom } from "../turns/call-model.ts"
+import { countTokens } from "../turns/model-turn.ts"
+import type { Turn } from "../turns/turn.ts"
+
+const failed = (reason: string): Unanswered => ({ status: "failed", reason })
+
+export const reconsider = Effect.fnUntraced(
+  function* (turn: Turn, model: string, { request: asked, answer, tools }: Evidence) {
+    const { request, servant, delivery } = turn
+    const { workspace, submission } = request
+    const endpoint = endpointsOf(workspace, servant).find(({ id }) => id === model)
+    if (!endpoint) return failed("its model cannot be called")
+
+    // Older exchanges may be dropped for room, so the one under review goes in as part of this turn.
+    turn.history = yield* readHistory(request, servant.id, historyRoom(endpoint))
+    const earlier = turn.history.slice(
+      0,
+      Math.max(
+        0,
+        turn.history.findLastIndex(({ reply }) => reply === answer),
+      ),
+    )
+    const system = systemPrompt(workspace, servant)
+    const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, defuse(asked))
+    transcript.add({ role: "assistant", text: answer, calls: [] })
+    // The results are quoted, because some providers refuse a history of calls to tools that are not offered.
+    const parts = [turn.incoming, ...quoteResults(tools), submission.schema && schemaInstruction(submission.schema)]
+    transcript.add({ role: "user", text: parts.filter(Boolean).join("\n\n") })
+    const { messages, tokens } = transcript.fit(inputRoom(endpoint), historyRoom(endpoint))
+    if (tokens > inputRoom(endpoint)) return failed("it does not fit the model's context")
+
+    const step = `${delivery.step}.${++turn.rounds}`
+    const reply = yield* attemptChat(turn, step, endpoint, {
+      messages,
+      tools: [],
+      toolChoice: "auto",
+      inputTokens: tokens,
+    })
+    countTokens(turn, reply)
+    const { text, calls } = reply.message
+    if (calls.length > 0) return failed("it called a tool, which was refused")
+    if (reply.cutOff) return failed("it was cut off")
+    const checked = submission.schema ? yield* checkOutput(submission.schema, text) : Result.succeed({ text })
+    if (Result.isFailure(checked)) return failed("it does not meet the schema")
+    return { status: "answered", from: servant.id, ...checked.success } as const
+  },
+  (taken): Effect.Effect<DeliveryEnd, JournalError> =>
+    Effect.catchTag(taken, ["ChatError", "BudgetExhausted"], ({ message }) => Effect.succeed(failed(message))),
+)
