@@ -8,11 +8,13 @@ import { check } from "./check/command.ts"
 import { serve } from "./daemon/command.ts"
 import { conversation } from "./conversations/command.ts"
 import { doctor } from "./doctor/command.ts"
+import { gate } from "./gates/command.ts"
 import { init } from "./init/command.ts"
 import { judge } from "./judges/command.ts"
 import { logs } from "./logs/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
 import { cancel, resume } from "./requests/command.ts"
+import { review } from "./review/command.ts"
 import { run } from "./run/command.ts"
 import { schema } from "./schema/command.ts"
 
@@ -29,6 +31,8 @@ export const village = Command.make("village").pipe(
     cancel,
     conversation,
     check,
+    gate,
+    review,
     doctor,
     agent,
     judge,

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { ExitCode, exitCodeOf } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { nextCtrlC } from "../program/signals.ts"
+import { untilNextLine } from "../review/next-line.ts"
 import { openForCommand } from "../run/open.ts"
 import { send } from "../run/send.ts"
 import { type RequestFlags, settingsOf } from "../run/submission.ts"
@@ -26,7 +27,8 @@ export const chat: Handler<RequestFlags> = Effect.fnUntraced(function* ({ worksp
   let code: ExitCode = ExitCode.ok
 
   const greet = () => atKeyboard && note(styled("dim", `Conversation ${conversation}. /help lists the commands.`))
-  const ask = (message: string) => send(village, { ...settings, to, conversation, message }, form)
+  const ask = (message: string, onAnswer?: () => void) =>
+    send(village, { ...settings, to, conversation, message }, form, onAnswer)
 
   greet()
   for (let message = yield* next; message !== undefined; message = yield* next) {
@@ -40,8 +42,11 @@ export const chat: Handler<RequestFlags> = Effect.fnUntraced(function* ({ worksp
     } else if (!message.trim()) continue
     else if (atKeyboard) {
       // A person can mend a mistake and try again, so nothing here ends the conversation.
-      yield* Effect.raceFirst(ask(message), nextCtrlC).pipe(
-        Effect.catch((error) => Effect.sync(() => note(error.message))),
+      const sent = message
+      yield* untilNextLine((onAnswer) =>
+        Effect.raceFirst(ask(sent, onAnswer), nextCtrlC).pipe(
+          Effect.catch((error) => Effect.sync(() => note(error.message))),
+        ),
       )
       note()
     } else code = exitCodeOf[(yield* ask(message)).status] || code

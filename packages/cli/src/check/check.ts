@@ -1,6 +1,7 @@
 import { judgeProblems, judgeStatus } from "@village/core/judges/status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
+import { usesDecisionModel } from "@village/core/world/world"
 import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { inspectMcp } from "@village/runtime/mcp/inspect"
 import { inspectCommands } from "@village/runtime/sandbox/inspect"
@@ -52,7 +53,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     // A missing key is no fault of the files, so a workspace can be checked where its keys are not.
     warnings: [
       ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
-      ...(whyNoDecisionModel && judges.some(({ enabled }) => enabled) ? [whyNoDecisionModel] : []),
+      ...(whyNoDecisionModel && usesDecisionModel(workspace.world) ? [whyNoDecisionModel] : []),
       ...tools.flatMap(({ warnings }) => warnings),
       ...(strict ? [] : doubts),
     ],

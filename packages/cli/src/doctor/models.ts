@@ -2,6 +2,7 @@
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Workspace } from "@village/core/world/workspace"
+import { usesDecisionModel } from "@village/core/world/world"
 import * as Result from "effect/Result"
 import { describeEndpoint, HOW_TO_SWITCH } from "../run/auto-notice.ts"
 import { type Check, fromProblem, some } from "./check.ts"
@@ -26,13 +27,13 @@ function checkChatModels({ world, models, servants }: Workspace): Array<Check> {
   })
 }
 
-function checkDecisionModel({ world, judges, decisionModel, whyNoDecisionModel }: Workspace): Check {
+function checkDecisionModel({ world, decisionModel, whyNoDecisionModel }: Workspace): Check {
   if (decisionModel) {
     const gets = "gets each judge's questions with the message to judge, and what a gate or a review examines"
     const ways = world.decisionModel?.provider === "auto" ? HOW_TO_SWITCH.decisions : []
     return describe(DECISION_MODEL, decisionModel, gets, ways)
   }
-  return whyNoDecisionModel && (world.decisionModel || judges.values().some(({ enabled }) => enabled))
+  return whyNoDecisionModel && (world.decisionModel || usesDecisionModel(world))
     ? fromProblem(DECISION_MODEL, "warning", whyNoDecisionModel)
     : { subject: DECISION_MODEL, status: "ok", summary: "none, and no judge needs one" }
 }

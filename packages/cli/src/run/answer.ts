@@ -17,7 +17,12 @@ export function answerWriter(): AnswerWriter {
   let latest = ""
   let writer: string | undefined
 
-  const endLine = () => write(latest && !latest.endsWith("\n") ? "\n" : "")
+  function endLine(): void {
+    if (!latest || latest.endsWith("\n")) return
+    write("\n")
+    latest += "\n"
+  }
+
   function begin(): void {
     endLine()
     if (latest) write("\n")

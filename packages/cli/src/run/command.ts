@@ -1,7 +1,7 @@
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
-import { json } from "../program/flags.ts"
+import { json, toggle } from "../program/flags.ts"
 import { lazy } from "../program/lazy.ts"
 import { requestFlags } from "./flags.ts"
 
@@ -16,6 +16,10 @@ export const run = Command.make(
     stream: Flag.Boolean("stream").pipe(
       Flag.withDescription("Print the answer as it is written (the default on a terminal)"),
       Flag.optional,
+    ),
+    requireComplete: toggle(
+      "require-complete",
+      "Exit 0 only if the completion gate finds the work complete; 4 if it is unavailable",
     ),
     json,
   },

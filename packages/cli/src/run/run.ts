@@ -1,3 +1,4 @@
+import { gateExitCode } from "@village/core/gates/verdict"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { exitCodeOf } from "../program/exit-code.ts"
@@ -10,15 +11,27 @@ import { type RequestFlags, settingsOf } from "./submission.ts"
 interface Input extends RequestFlags {
   readonly words: ReadonlyArray<string>
   readonly stream: Option.Option<boolean>
+  readonly requireComplete: boolean
   readonly json: boolean
 }
 
-export const run: Handler<Input> = Effect.fnUntraced(function* ({ workspace, words, stream, json, ...flags }) {
+export const run: Handler<Input> = Effect.fnUntraced(function* ({
+  workspace,
+  words,
+  stream,
+  requireComplete,
+  json,
+  ...flags
+}) {
   const settings = yield* settingsOf(flags)
   const message = yield* messageOf(words)
   const village = yield* openForCommand(workspace, { log: flags.log })
   // An answer that must meet a schema may yet be repaired, so it is not shown early unless that is asked for.
   const streams = Option.getOrElse(stream, () => process.stdout.isTTY && !settings.schema)
-  const { status } = yield* send(village, { ...settings, message }, json ? "json" : streams ? "stream" : "whole")
-  return exitCodeOf[status]
+  const { status, completion } = yield* send(
+    village,
+    { ...settings, message, requireComplete },
+    json ? "json" : streams ? "stream" : "whole",
+  )
+  return requireComplete && status === "answered" ? gateExitCode(completion?.gate) : exitCodeOf[status]
 })

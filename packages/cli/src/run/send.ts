@@ -3,6 +3,8 @@ import type { Submission } from "@village/core/requests/submission"
 import type { Village } from "@village/runtime/requests/village"
 import * as Effect from "effect/Effect"
 import { approveAtTerminal } from "../approvals/prompt.ts"
+import { describeCompletion } from "../gates/describe.ts"
+import { describeReview } from "../review/describe.ts"
 import { isWatched } from "../terminal/live.ts"
 import { note, printJson, styled, warn } from "../terminal/output.ts"
 import { showProgress } from "../terminal/progress.ts"
@@ -17,6 +19,7 @@ export const send = Effect.fnUntraced(function* (
   village: Village["Service"],
   submission: Submission,
   form: Form,
+  onAnswer?: () => void,
 ): Effect.fn.Return<RequestResult, Error> {
   const answer = answerWriter()
   const activity = activityOf(yield* village.source.current)
@@ -26,6 +29,10 @@ export const send = Effect.fnUntraced(function* (
     onText: form === "stream" ? answer.onText : undefined,
     approve: approveAtTerminal,
     onWarning: warn,
+    onAnswer(text) {
+      if (form !== "json") answer.finish(text)
+      onAnswer?.()
+    },
     onEvent(record) {
       answer.onEvent(record)
       const line = isWatched && activity.follow(record)
@@ -39,11 +46,12 @@ export const send = Effect.fnUntraced(function* (
   return ended
 })
 
-export function showResult(
-  { status, answer, error, partial, truncated, request }: RequestResult,
-  writer: AnswerWriter,
-): void {
+export function showResult(result: RequestResult, writer: AnswerWriter): void {
+  const { status, answer, error, partial, truncated, request, review, completion } = result
+  // The first answer is out already, so this comes between it and a reconsidered one.
+  if (review) note(styled("dim", `answer review: ${describeReview(review)}`))
   writer.finish(answer)
+  for (const line of completion ? describeCompletion(completion) : []) note(styled("dim", line))
   if (status !== "answered") return note(styled("red", status.replace("_", " ")), error ? `: ${error}` : "")
   if (truncated) warn("a reply was cut off at its model's maxOutputTokens")
   if (partial) warn(`a part of the work failed or was refused: see \`village logs --request ${request}\``)

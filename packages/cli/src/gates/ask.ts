@@ -1,0 +1,36 @@
+import { completionGate } from "@village/core/gates/completion"
+import { explorerGate } from "@village/core/gates/explorer"
+import type { Gate, GateState } from "@village/core/gates/gate"
+import { gateExitCode, type GateName } from "@village/core/gates/verdict"
+import { decodeJson } from "@village/core/json/decode"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import { openModels } from "@village/runtime/composition/models"
+import { askStandalone, type GateOptions, loadStandalone } from "@village/runtime/gates/standalone"
+import * as Effect from "effect/Effect"
+import { ExitCode } from "../program/exit-code.ts"
+import type { Handler } from "../program/lazy.ts"
+import { readStandardInput } from "../run/message.ts"
+import { print, printJson } from "../terminal/output.ts"
+
+const GATES = { completion: completionGate, explorer: explorerGate }
+
+const readState = Effect.fnUntraced(function* (gate: Gate): Effect.fn.Return<GateState, Invalid> {
+  const text = process.stdin.isTTY
+    ? ""
+    : yield* readStandardInput(`summarise: a gate reads only the start of each field`)
+  if (text.trim() === "") {
+    const fix = `pipe it in as JSON; \`village gate ${gate.name} --example\` prints one`
+    return yield* invalid("there is no state on standard input", fix)
+  }
+  return yield* Effect.fromResult(decodeJson("standard input", text, gate.state))
+})
+
+export const ask = (name: GateName): Handler<GateOptions & { readonly example: boolean; readonly exitCode: boolean }> =>
+  Effect.fnUntraced(function* ({ workspace, example, exitCode, ...options }) {
+    const gate = GATES[name]
+    if (example) return print(JSON.stringify(gate.example, null, 2))
+    const state = yield* readState(gate)
+    const verdict = yield* askStandalone(yield* loadStandalone(workspace, yield* openModels), gate, state, options)
+    printJson(verdict)
+    return exitCode ? gateExitCode(verdict) : ExitCode.ok
+  })

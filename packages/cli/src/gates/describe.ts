@@ -1,0 +1,18 @@
+import type { GateVerdict } from "@village/core/gates/verdict"
+import { type CompletionReport, describeCheck } from "@village/core/review/completion-report"
+
+function describeVerdict({ gate, mode, status, action, unmet, detail, decided }: GateVerdict): string {
+  const said = {
+    decided: action,
+    uncertain: `uncertain about ${unmet?.join(", ")}`,
+    unavailable: `unavailable: ${detail}`,
+  }
+  return `${gate} gate (${mode}): ${said[status]}${decided ? `; its caller decided ${decided}` : ""}`
+}
+
+/** For the person, who alone sees a verdict that was given in shadow. */
+export const describeCompletion = ({ checks, explorer, gate }: CompletionReport): ReadonlyArray<string> => [
+  ...(explorer ? [describeVerdict(explorer)] : []),
+  ...checks.map((check) => `check ${describeCheck(check)}`),
+  ...(gate ? [describeVerdict(gate)] : []),
+]

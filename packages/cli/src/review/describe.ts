@@ -1,0 +1,8 @@
+import { findingsOf, type ReviewRecord } from "@village/core/review/record"
+
+/** `finished (reconsidered); findings: grounding` */
+export function describeReview({ status, reason, questions, unverified }: ReviewRecord): string {
+  const findings = findingsOf(questions).join(", ")
+  const found = findings && `; ${unverified ? "unverified " : ""}findings: ${findings}`
+  return `${status}${reason ? ` (${reason})` : ""}${found}`
+}
