@@ -1,0 +1,41 @@
+# Fails a pull request that the completion gate does not find complete. Copy this file to .github/workflows/.
+name: Require complete
+on: pull_request
+permissions:
+  contents: read
+jobs:
+  complete:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - name: Install
+        env:
+          # The git URL or tarball that you install Village from.
+          VILLAGE_PACKAGE: ${{ vars.VILLAGE_PACKAGE }}
+        run: |
+          sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          npm install --global "$VILLAGE_PACKAGE"
+          npm ci --ignore-scripts
+      - name: Ask the gate
+        env:
+          # Where world.json is in the repository.
+          VILLAGE_DIR: .
+          TASK: "${{ github.event.pull_request.title }}\n\n${{ github.event.pull_request.body }}"
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          OPENAI_MODEL: ${{ vars.OPENAI_MODEL }}
+          TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
+        run: |
+          # The checkout is a merge whose first parent is the base branch. The workspace comes from there, so that
+          # the change cannot lower its own thresholds, drop a check or rewrite a prompt.
+          base=$(mktemp -d)
+          git archive HEAD^1 | tar -x -C "$base"
+          # Without the fixer, what is assessed is the change as it was sent.
+          village agent rm fixer --workspace "$base/$VILLAGE_DIR"
+          # This leaves the files as they are, and makes `git diff` show the change.
+          git reset --quiet --intent-to-add HEAD^1
+          printf '%s' "$TASK" | village run --require-complete --workspace "$base/$VILLAGE_DIR" --work-dir . \
+            "Assess the change that is already made in the work folder. This is what it was meant to do:" -
