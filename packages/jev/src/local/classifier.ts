@@ -1,5 +1,5 @@
 // One question's classifier: softmax regression on a text's embedding and its terms.
-import { type Term, termsOf, type Vocabulary } from "./terms.ts"
+import { type Terms, termsOf, type Vocabulary } from "./terms.ts"
 
 export interface Embedded {
   readonly text: string
@@ -64,11 +64,11 @@ export function read(
 export const logitsOf = (
   outcomes: ReadonlyArray<Outcome>,
   vector: Float32Array,
-  terms: ReadonlyArray<Term>,
+  terms: Terms,
 ): Array<number> =>
   outcomes.map(({ vectorWeights, termWeights }) => {
     let logit = dot(vectorWeights, vector)
-    for (const { index, weight } of terms) logit += termWeights[index]! * weight
+    for (const term of terms.known) logit += termWeights[term]! * terms.weight
     return logit
   })
 

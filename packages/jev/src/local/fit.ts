@@ -49,7 +49,7 @@ function train(lessons: ReadonlyArray<Lesson>): Pick<Classifier, "vocabulary" | 
         if (Math.abs(error) < 0.001) return
         const { vectorWeights, termWeights } = outcomes[outcome]!
         addScaled(vectorWeights, vector, step * error)
-        for (const { index, weight } of terms) termWeights[index]! += step * error * weight
+        for (const term of terms.known) termWeights[term]! += step * error * terms.weight
       })
     }
   }

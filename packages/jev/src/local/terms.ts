@@ -4,11 +4,12 @@
 const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]]+/gv
 const MAX_TERMS = 30_000
 
-/** For each term, its number and how rare it is. */
-export type Vocabulary = ReadonlyMap<string, Term>
+/** A number for each term. */
+export type Vocabulary = ReadonlyMap<string, number>
 
-export interface Term {
-  readonly index: number
+export interface Terms {
+  readonly known: ReadonlyArray<number>
+  /** Each one's. Unknown terms take their share too, so that one chance word cannot decide. */
   readonly weight: number
 }
 
@@ -16,24 +17,17 @@ export interface Term {
 export function vocabularyOf(texts: ReadonlyArray<string>): Vocabulary {
   const counts = new Map<string, number>()
   for (const text of texts) for (const term of wordsAndPairs(text)) counts.set(term, (counts.get(term) ?? 0) + 1)
-  const kept = [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1])
-  return new Map(
-    kept
-      .slice(0, MAX_TERMS)
-      .map(([term, count], index) => [term, { index, weight: 1 + Math.log(texts.length / count) }]),
-  )
+  const repeated = [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1])
+  return new Map(repeated.slice(0, MAX_TERMS).map(([term], index) => [term, index]))
 }
 
-/** The known terms of a text. Unknown ones count towards its length, so that one chance word cannot decide. */
-export function termsOf(text: string, vocabulary: Vocabulary): Array<Term> {
+export function termsOf(text: string, vocabulary: Vocabulary): Terms {
   const all = wordsAndPairs(text)
-  const known = [...all].flatMap((term) => vocabulary.get(term) ?? [])
-  const squares = known.reduce((sum, { weight }) => sum + weight ** 2, 0)
-  const length = Math.sqrt((squares * all.size) / known.length)
-  return known.map(({ index, weight }) => ({ index, weight: weight / length }))
+  return { known: [...all].flatMap((term) => vocabulary.get(term) ?? []), weight: 1 / Math.sqrt(all.size) }
 }
 
+/** The first word pairs with the start, as "why" or "write" there says much of what is wanted. */
 function wordsAndPairs(text: string): Set<string> {
   const words = text.normalize("NFKC").toLowerCase().match(WORD) ?? []
-  return new Set([...words, ...words.slice(1).map((word, before) => `${words[before]} ${word}`)])
+  return new Set([...words, ...words.map((word, index) => `${words[index - 1] ?? ""} ${word}`)])
 }
