@@ -61,11 +61,7 @@ export function read(
   return { logits, similarity: Math.max(...landmarks.map((landmark) => dot(landmark, vector))) }
 }
 
-export const logitsOf = (
-  outcomes: ReadonlyArray<Outcome>,
-  vector: Float32Array,
-  terms: Terms,
-): Array<number> =>
+export const logitsOf = (outcomes: ReadonlyArray<Outcome>, vector: Float32Array, terms: Terms): Array<number> =>
   outcomes.map(({ vectorWeights, termWeights }) => {
     let logit = dot(vectorWeights, vector)
     for (const term of terms.known) logit += termWeights[term]! * terms.weight

@@ -10,8 +10,9 @@ import type {
   ToolSpec,
 } from "@village/core/chat/chat-model"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
-import type * as Scope from "effect/Scope"
+import * as Scope from "effect/Scope"
 import { withDistinctIds } from "../chat/calls.ts"
 import { failure } from "../chat/failure.ts"
 import type { Completion, Prompt } from "./jobs.ts"
@@ -31,9 +32,14 @@ const requiredOf = ({ parameters }: ToolSpec): ReadonlyArray<string> =>
 export const loadLocalChatModel = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
 ): Effect.fn.Return<ChatModel, ChatError, Scope.Scope> {
-  const thread = yield* modelThread<Prompt, Completion>("local-chat", endpoint.model || DEFAULT_MODEL)
+  // A load that fails is tried again by the next request, so it must not leave its thread behind.
+  const scope = yield* Scope.fork(yield* Effect.scope)
+  const thread = yield* Scope.provide(
+    modelThread<Prompt, Completion>("local-chat", endpoint.model || DEFAULT_MODEL),
+    scope,
+  )
   const broken = (what: string): ChatError => failure(endpoint, "unreachable", `${what} ${INSTEAD}`)
-  yield* Effect.mapError(thread.load, broken)
+  yield* Effect.onError(Effect.mapError(thread.load, broken), () => Scope.close(scope, Exit.void))
 
   const complete = Effect.fnUntraced(function* (request: ChatRequest): Effect.fn.Return<ChatReply, ChatError> {
     const { messages, tools, toolChoice, onText } = request

@@ -1,6 +1,6 @@
 // A publisher's own weights are fetched once, and compiled to an 8-bit ONNX model in the user's cache.
 import { existsSync } from "node:fs"
-import { mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises"
+import { glob, mkdir, mkdtemp, readFile, rename, rm, stat } from "node:fs/promises"
 import path from "node:path"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -29,6 +29,7 @@ export interface Installing {
 
 /** Raise it when the compiled form changes. */
 const FORMAT = "v1"
+const DAY_MS = 86_400_000
 const CHECKPOINT_FILE = "model.safetensors"
 
 export const readJson = async (folder: string, file: string): Promise<object> =>
@@ -44,6 +45,7 @@ export async function install<Config>(
   const folder = path.join(source.cacheDir, "models", FORMAT, source.name)
   if (!existsSync(folder)) {
     await mkdir(path.dirname(folder), { recursive: true })
+    await removeAbandoned(folder)
     const draft = await mkdtemp(`${folder}.partial-`)
     try {
       await compile(source, architecture, draft, installing)
@@ -56,6 +58,15 @@ export async function install<Config>(
     }
   }
   return { folder, config: await readConfig(folder, architecture) }
+}
+
+/** What a killed process left. A younger draft may be another's download, still under way. */
+async function removeAbandoned(folder: string): Promise<void> {
+  const cwd = path.dirname(folder)
+  for await (const name of glob(`${path.basename(folder)}.partial-*`, { cwd })) {
+    const draft = path.join(cwd, name)
+    if (Date.now() - (await stat(draft)).mtimeMs > DAY_MS) await rm(draft, { recursive: true, force: true })
+  }
 }
 
 async function compile<Config>(

@@ -1,0 +1,79 @@
+// How well, and how fast, the `local` decision model learns two public sets of intents:
+//   node bench/local-decisions.ts DATA
+// DATA holds clinc150/train-val.json (Larson et al. 2019; data_full.json of clinc/oos-eval will do) and
+// banking77/train.csv (Casanueva et al. 2020). Neither's test split is read.
+import fs from "node:fs"
+import os from "node:os"
+import path from "node:path"
+import { parse } from "csv-parse/sync"
+import * as Effect from "effect/Effect"
+import type { DecisionEndpoint } from "../packages/core/src/decision/decision-model.ts"
+import type { Question } from "../packages/core/src/decision/question.ts"
+import { scoreQuestion } from "../packages/core/src/judges/workbench/accuracy.ts"
+import { localModel } from "../packages/jev/src/local/model.ts"
+import { loadEmbedder } from "../packages/runtime/src/embedded/embedder.ts"
+
+type Row = readonly [message: string, intent: string]
+
+const MARGIN = 0.5
+const data = process.argv[2]
+if (!data) throw new Error("usage: node bench/local-decisions.ts DATA")
+
+const read = (file: string): string => fs.readFileSync(path.join(data, file), "utf8")
+const clinc: Record<"train" | "val" | "oos_train" | "oos_val", Array<Row>> = JSON.parse(read("clinc150/train-val.json"))
+const banking = parse(read("banking77/train.csv"), { from: 2 }) as unknown as Array<Row>
+const outOfScope = [...clinc.oos_train, ...clinc.oos_val]
+const sets = {
+  CLINC150: { train: clinc.train, unseen: clinc.val },
+  Banking77: { train: banking.filter((_, row) => row % 5 !== 0), unseen: banking.filter((_, row) => row % 5 === 0) },
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
+const spread = (rows: Array<Row>, count: number): Array<Row> =>
+  count >= rows.length ? rows : Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]!)
+
+const measure = Effect.gen(function* () {
+  const cacheDir = yield* Effect.acquireRelease(
+    Effect.sync(() => fs.mkdtempSync(path.join(os.tmpdir(), "village-bench-"))),
+    (dir) => Effect.sync(() => fs.rmSync(dir, { recursive: true })),
+  )
+  const embedder = yield* loadEmbedder(undefined, "en")
+  yield* embedder.embed([])
+  const model = yield* localModel({ timeoutSecs: 20 } as DecisionEndpoint, embedder, cacheDir)
+
+  for (const [name, { train, unseen }] of Object.entries(sets)) {
+    const byIntent = Map.groupBy(train, ([, intent]) => intent)
+    const options = new Map(byIntent.keys().map((intent) => [intent, intent.replaceAll("_", " ")]))
+    const questions = new Map<string, Question>([["intent", { type: "choice", ask: "What is wanted?", options }]])
+
+    // All the cases come first, so that the time to fit them includes embedding every one.
+    for (const perOption of [Infinity, 10, 0]) {
+      const rows = [...byIntent.values()].flatMap((all) => spread(all, perOption))
+      const examples = Effect.succeed(
+        rows.map(([message, intent]) => ({ message, answers: new Map([["intent", intent]]) })),
+      )
+      const ask = Effect.fnUntraced(function* ([message, label]: Row) {
+        const began = performance.now()
+        const decision = yield* model.decide({ state: { message }, questions, examples })
+        const answer = decision.decided ? decision.answers[0] : undefined
+        if (answer?.type !== "choice") return yield* Effect.die(decision)
+        return { case: { message }, label, answer, ms: performance.now() - began }
+      })
+
+      const first = yield* ask(["hello", ""])
+      const inScope = yield* Effect.forEach(unseen, ask)
+      const outside = yield* Effect.forEach(outOfScope, ask)
+      const { accuracy, calibrationError } = scoreQuestion(inScope as never)
+      const turnedBack = (asked: typeof inScope): string =>
+        percent(asked.filter(({ answer }) => answer.margin < MARGIN).length / asked.length)
+      const median = inScope.map(({ ms }) => ms).sort((a, b) => a - b)[inScope.length >> 1]!
+      console.log(
+        `${name}, ${rows.length} cases: accuracy ${percent(accuracy!)}, calibration error ${calibrationError!.toFixed(3)},`,
+        `median ${median.toFixed(1)} ms, fit ${(first.ms / 1000).toFixed(0)} s;`,
+        `margin < ${MARGIN} turns back ${turnedBack(outside)} out of scope and ${turnedBack(inScope)} in scope`,
+      )
+    }
+  }
+})
+
+await Effect.runPromise(Effect.scoped(measure))

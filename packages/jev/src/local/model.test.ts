@@ -1,0 +1,122 @@
+import fs from "node:fs"
+import path from "node:path"
+import { crc32 } from "node:zlib"
+import { EmbedError } from "@village/core/decision/embedder"
+import * as Effect from "effect/Effect"
+import { expect, test } from "vitest"
+import { forTest } from "../../../../tests/support/chat-host.ts"
+import { choiceOf, examplesOf, questionsOf, scale, yesOrNo } from "../../../../tests/support/decisions.ts"
+import { scratchFolder } from "../../../../tests/support/folder.ts"
+import { localModel } from "./model.ts"
+
+/** Texts are as similar as the words that they share. */
+function bagOfWords(text) {
+  const vector = new Float32Array(512)
+  for (const word of text.toLowerCase().match(/\w+/g) ?? [""]) vector[crc32(word) % vector.length]++
+  const length = Math.hypot(...vector)
+  return vector.map((count) => count / length)
+}
+
+async function open({ cacheDir = scratchFolder().dir, before = Effect.void, timeoutSecs = 600 } = {}) {
+  const embedded = []
+  const embed = (texts) => Effect.map(before, () => (embedded.push(...texts), texts.map(bagOfWords)))
+  const model = await forTest(localModel({ timeoutSecs }, { name: "words", embed }, cacheDir))
+  const decide = (message, request) =>
+    Effect.runPromise(model.decide({ state: { message }, questions, examples, ...request }))
+  return { decide, embedded, cacheDir }
+}
+
+const desk = choiceOf({ billing: "invoice or payment", bugs: "crash or error" })
+const questions = questionsOf({ desk })
+const cases = {
+  "refund my order now": { desk: "billing", urgent: true, size: 1 },
+  "refund the card charge": { desk: "billing", urgent: false, size: 1 },
+  "the screen froze now": { desk: "bugs", urgent: true, size: 3 },
+  "screen went blank": { desk: "bugs", urgent: false, size: 3 },
+}
+const examples = examplesOf(cases)
+
+test("a choice is answered from its descriptions alone", async () => {
+  const { decide } = await open()
+  expect((await decide("a crash", { examples: examplesOf({}) })).answers[0].value).toBe("bugs")
+})
+
+test("cases teach a choice, a noul and a score", async () => {
+  const { decide } = await open()
+  const { answers } = await decide("screen froze now", {
+    questions: questionsOf({ desk, urgent: yesOrNo, size: scale }),
+  })
+  expect(answers).toMatchObject([{ value: "bugs" }, { value: expect.toSatisfy((p) => p > 0.5) }, { value: 3 }])
+})
+
+test.each([yesOrNo, scale])("a $type that no case labels is left unanswered", async (extra) => {
+  const { decide, embedded } = await open()
+  const decision = await decide("refund", { questions: questionsOf({ desk, extra }) })
+  expect(decision).toMatchObject({ reason: "unanswered", detail: expect.stringContaining("`extra`") })
+  expect(embedded).toEqual([])
+})
+
+test("a gate or a review is never served", async () => {
+  const { decide } = await open()
+  expect(await decide("refund", { examples: undefined })).toMatchObject({ decided: false })
+})
+
+test("a message unlike any case gets a low margin", async () => {
+  const { decide } = await open()
+  expect((await decide("refund my card")).answers[0].margin).toBeGreaterThan(0.5)
+  expect((await decide("purple elephants dance")).answers[0].margin).toBeLessThan(0.05)
+})
+
+test("the one sentence that matters decides a long message, wherever it stands", async () => {
+  const { decide } = await open()
+  const filler = Array.from({ length: 100 }, (_, day) => `Sunny weather lasted throughout day${day}.`)
+  for (const place of [0, 50, 100]) {
+    const message = filler.toSpliced(place, 0, "Suddenly the screen froze and went blank.").join(" ")
+    expect((await decide(message)).answers[0]).toMatchObject({
+      value: "bugs",
+      margin: expect.toSatisfy((m) => m > 0.5),
+    })
+  }
+})
+
+test("changed cases are learned again, and only their new texts are embedded", async () => {
+  const { decide, embedded } = await open()
+  await Promise.all([decide("one"), decide("two")])
+  const { answers } = await decide("login broken", {
+    examples: examplesOf({ ...cases, "login is broken": { desk: "bugs" } }),
+  })
+  expect(answers[0].value).toBe("bugs")
+  expect(embedded.filter((text) => text in cases)).toHaveLength(4)
+})
+
+test("another process reuses what was learned, and learns again if the stored copy is damaged", async () => {
+  const first = await open()
+  const decision = await first.decide("refund")
+  const second = await open({ cacheDir: first.cacheDir })
+  expect(await second.decide("refund")).toEqual(decision)
+  expect(second.embedded).toEqual(["refund"])
+
+  const folder = path.join(first.cacheDir, "classifiers")
+  for (const file of fs.readdirSync(folder)) fs.truncateSync(path.join(folder, file), 100)
+  expect(await (await open({ cacheDir: first.cacheDir })).decide("refund")).toEqual(decision)
+})
+
+test("loading and learning are not counted against the deadline", async () => {
+  let calls = 0
+  const { decide } = await open({
+    timeoutSecs: 0.02,
+    before: Effect.suspend(() => (calls++ ? Effect.void : Effect.sleep(100))),
+  })
+  expect((await decide("refund")).decided).toBe(true)
+})
+
+test("a model that fails to load says what to set instead, and is tried again", async () => {
+  let calls = 0
+  const failure = Effect.fail(new EmbedError({ message: "could not be downloaded." }))
+  const { decide } = await open({ before: Effect.suspend(() => (calls++ ? Effect.void : failure)) })
+  expect(await decide("refund")).toMatchObject({
+    reason: "jev_error",
+    detail: expect.stringContaining("TYPESAFE_API_KEY"),
+  })
+  expect((await decide("refund")).decided).toBe(true)
+})

@@ -1,0 +1,68 @@
+// The example village with no real model behind it: what it is made of, and how it fails.
+import fs from "node:fs"
+import { createServer } from "node:http"
+import path from "node:path"
+import { expect, test } from "vitest"
+import { listen } from "./support/chat-host.ts"
+import { ROOT, startCommand, startNode } from "./support/command.ts"
+import { scratchFolder } from "./support/folder.ts"
+import { startModelServer } from "./support/model-server.ts"
+import { choice, noul, passOn, score } from "./support/replies.ts"
+
+async function example(env = {}) {
+  const { dir } = scratchFolder()
+  await startCommand(["init", dir]).done
+  return (...args) => startCommand(args, { cwd: dir, env }).done
+}
+
+test("the example passes the strictest check", async () => {
+  expect((await (await example())("check", "--strict")).code).toBe(0)
+})
+
+test("`npm start` shows the verdict and the answer, from hosted models when their variables are set", async () => {
+  const front = passOn("judge_triage", { message: "Why?" })
+  const server = await startModelServer(
+    { hosted: (call) => (call.tools.includes("judge_triage") ? front(call) : "Because.") },
+    () => ({
+      kind: choice({ explain: 0.9, code: 0.1, write: 0, other: 0 }),
+      risky: noul(0.1),
+      size: score(1, 0, 0),
+    }),
+  )
+  const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_MODEL: "hosted", TYPESAFE_BASE_URL: server.url }
+  const { code, stdout } = await startNode([path.join(ROOT, "scripts/start.js"), "Why?"], { env }).done
+  expect(stdout).toContain(
+    "[Judgment: Triage → kind=explain(0.90) risky=0.10 size=1(1.00)]\nRule 6 sent it to ix.\n\nBecause.",
+  )
+  expect(code).toBe(0)
+})
+
+test.each([
+  ["luna", 1, "OPENAI_API_KEY"],
+  ["triage", 4, "TYPESAFE_API_KEY"],
+])("a failed download for %s says what to set instead, and leaves nothing behind", async (to, exitCode, variable) => {
+  const port = await listen(createServer((_, response) => response.writeHead(503).end()))
+  const cache = scratchFolder()
+  const village = await example({ HF_ENDPOINT: `http://127.0.0.1:${port}`, VILLAGE_CACHE_DIR: cache.dir })
+  const { code, stderr } = await village("run", "--to", to, "Hello")
+  expect(stderr).toMatch(new RegExp(`the download from 127.0.0.1:${port} failed \\(HTTP 503\\).*${variable}`))
+  expect(code).toBe(exitCode)
+  expect(fs.globSync("models/*/*/*", { cwd: cache.dir })).toEqual([])
+})
+
+test("without the embedded runtime, the failure gives the command that installs it", async () => {
+  const project = scratchFolder({ "package.json": {} })
+  const installed = path.join(project.dir, "node_modules/village")
+  for (const name of ["package.json", "bin", "dist"])
+    fs.cpSync(path.join(ROOT, name), path.join(installed, name), { recursive: true })
+  fs.symlinkSync(
+    fs.realpathSync(path.join(ROOT, "node_modules/better-sqlite3")),
+    path.join(installed, "../better-sqlite3"),
+  )
+  await startCommand(["init", project.dir]).done
+  const { code, stderr } = await startNode([path.join(installed, "bin/village.js"), "run", "Hello"], {
+    cwd: project.dir,
+  }).done
+  expect(stderr).toMatch(/`npm install --ignore-scripts onnxruntime-node@[\d.]+`/)
+  expect(code).toBe(1)
+})

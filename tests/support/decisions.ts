@@ -1,0 +1,29 @@
+// For testing a decision model by itself.
+import * as Effect from "effect/Effect"
+import type { DecisionEndpoint } from "../../packages/core/src/decision/decision-model.ts"
+import { openModels } from "../../packages/runtime/src/composition/models.ts"
+import { forTest } from "./chat-host.ts"
+
+export const choiceOf = (options: Record<string, string>, ask = "Which desk is `message` for?") => ({
+  type: "choice",
+  ask,
+  options: new Map(Object.entries(options)),
+})
+export const yesOrNo = { type: "noul", ask: "Is `message` urgent?", trueIf: "It cannot wait", falseIf: "It can wait" }
+export const scale = { type: "score", ask: "How large is `message`?", levels: ["Small", "Middling", "Large"] }
+
+export const questionsOf = (questions: object) => new Map(Object.entries(questions))
+
+/** From the answers of each case, by its message. */
+export const examplesOf = (cases: Record<string, object>) =>
+  Effect.succeed(
+    Object.entries(cases).map(([message, answers]) => ({ message, answers: new Map(Object.entries(answers)) })),
+  )
+
+/** The model as the village loads it, for as long as the test runs. */
+export async function openDecisionModel(settings: Partial<DecisionEndpoint>) {
+  const endpoint = { baseUrl: "", timeoutSecs: 600, ...settings } as DecisionEndpoint
+  const model = await forTest(Effect.flatMap(openModels, (models) => models.decision(endpoint)))
+  return (message: string, request: object) =>
+    Effect.runPromise(model.decide({ state: { message }, ...request } as never))
+}
