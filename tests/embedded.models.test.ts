@@ -88,7 +88,7 @@ test("a reply can be cancelled while it is written, and the model goes on to ser
   let pieces = 0
   const story = model.attempt({ ...says("Tell a long story."), onText: () => (pieces++, cancel.abort()) })
   await expect(Effect.runPromise(story, { signal: cancel.signal })).rejects.toThrow()
-  expect((await model.complete(says("What is the capital of Italy?"))).message.text).toContain("Rome")
+  expect((await model.complete(says("What is the capital of France?"))).message.text).toContain("Paris")
   expect(pieces).toBe(1)
 })
 

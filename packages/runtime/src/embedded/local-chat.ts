@@ -2,7 +2,6 @@
 import type {
   ChatEndpoint,
   ChatError,
-  ChatMessage,
   ChatModel,
   ChatReply,
   ChatRequest,
@@ -11,10 +10,10 @@ import type {
 } from "@village/core/chat/chat-model"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import { withDistinctIds } from "../chat/calls.ts"
 import { failure } from "../chat/failure.ts"
+import { askForArguments, delivers, deliveryResult } from "./forced-tool.ts"
 import type { Completion, Prompt } from "./jobs.ts"
 import { modelThread } from "./model-thread.ts"
 import { plainChat, unmarked } from "./plain-chat.ts"
@@ -24,10 +23,6 @@ const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 const DEFAULT_MAX_TOKENS = 512
 const INSTEAD =
   "To use another, set its `provider` to `auto`, and OPENAI_MODEL with OPENAI_API_KEY, or with OPENAI_BASE_URL for Ollama."
-
-const hasRequired = Schema.is(Schema.Struct({ required: Schema.Array(Schema.String) }))
-const requiredOf = ({ parameters }: ToolSpec): ReadonlyArray<string> =>
-  hasRequired(parameters) ? parameters.required : []
 
 export const loadLocalChatModel = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
@@ -73,27 +68,6 @@ export const loadLocalChatModel = Effect.fnUntraced(function* (
 
   return { complete }
 })
-
-const delivers = (tool: ToolSpec): boolean => requiredOf(tool).join() === "message"
-
-function deliveryResult({ messages, tools }: ChatRequest): Extract<ChatMessage, { role: "tool" }> | undefined {
-  const [call, result] = messages.slice(-2)
-  if (call?.role !== "assistant" || result?.role !== "tool") return undefined
-  return tools.some((tool) => tool.name === call.calls[0]?.name && delivers(tool)) ? result : undefined
-}
-
-/** The reply is begun for the model, so that it can only go on with the arguments. */
-function askForArguments(messages: ReadonlyArray<ChatMessage>, tool: ToolSpec): Pick<Prompt, "messages" | "opening"> {
-  const [first] = requiredOf(tool)
-  const content = [
-    `To do that, call the tool ${tool.name}. ${tool.description}`,
-    `Write its arguments as one JSON object that fits this schema: ${JSON.stringify(tool.parameters)}`,
-  ].join("\n")
-  return {
-    messages: [...plainChat(messages), { role: "user", content }],
-    opening: first === undefined ? "{" : `{${JSON.stringify(first)}:`,
-  }
-}
 
 const callOf = ({ name }: ToolSpec, written: string): Array<ToolCall> =>
   withDistinctIds([{ id: "", name, arguments: written }])
