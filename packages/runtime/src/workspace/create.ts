@@ -24,6 +24,7 @@ export const createWorkspace = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Created, Invalid> {
   const source =
     template === undefined ? path.join(packageRoot, "workspace-example") : yield* find(packageRoot, template)
+  if (fs.existsSync(dir) && !fs.existsSync(`${dir}/.`)) return yield* invalid(`${dir} is a file`, "name a folder")
   if (fs.existsSync(path.join(dir, WORLD_PATH))) {
     return yield* invalid(`${path.resolve(dir)} holds a village already`, "name another folder: village init DIR")
   }
