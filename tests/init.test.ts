@@ -1,0 +1,70 @@
+import fs from "node:fs"
+import { Ajv } from "ajv"
+import { parse } from "smol-toml"
+import { expect, test } from "vitest"
+import { ROOT, startCommand } from "./support/command.ts"
+import { DESK } from "./support/desk.ts"
+import { type Folder, scratchFolder } from "./support/folder.ts"
+
+const cli = ({ dir }: Folder, ...args: Array<string>) => startCommand(args, { cwd: dir }).done
+
+const starts = [[], ...fs.readdirSync(`${ROOT}/templates`).map((name) => ["--template", name])]
+
+test.each(starts.map((flags) => [flags]))(
+  "init %j writes a valid village, which its own schemas accept",
+  async (flags) => {
+    const folder = scratchFolder()
+    expect((await cli(folder, "init", "new", ...flags)).code).toBe(0)
+    const { json } = await cli(folder, "check", "-w", "new", "--json")
+    expect(json.problems).toEqual([])
+
+    const ajv = new Ajv({ strictTuples: false })
+    const world = JSON.parse(folder.read("new/world.json"))
+    ajv.validate(JSON.parse(folder.read(`new/${world.$schema}`)), world)
+    expect(ajv.errors).toBeNull()
+    for (const { id } of json.judges) {
+      const text = folder.read(`new/judges/${id}/judge.toml`)
+      ajv.validate(JSON.parse(folder.read(`new/judges/${id}/${/^#:schema (.+)/.exec(text)?.[1]}`)), parse(text))
+      expect(ajv.errors).toBeNull()
+    }
+  },
+)
+
+test("init overwrites nothing", async () => {
+  const folder = scratchFolder({ ".gitignore": "mine" })
+  expect((await cli(folder, "init")).stderr).toContain(".gitignore was there already")
+  folder.write("world.json", "edited")
+  expect((await cli(folder, "init")).code).toBe(2)
+  expect([folder.read(".gitignore"), folder.read("world.json")]).toEqual(["mine", "edited"])
+})
+
+test("an unknown template is refused with the one that was meant, and nothing is written", async () => {
+  const folder = scratchFolder()
+  expect(await cli(folder, "init", "--template", "codeing")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("`coding`"),
+  })
+  expect(fs.readdirSync(folder.dir)).toEqual([])
+})
+
+test("the schema of world.json describes every key, and takes null for unset", async () => {
+  const { json } = await cli(scratchFolder(), "schema", "world")
+  const { agents, judges, modelTemplates, decisionModel } = json.properties
+  for (const { properties } of [json, agents.items, judges.items, modelTemplates.items, decisionModel]) {
+    for (const key of Object.keys(properties)) expect(properties[key].description, key).toBeTypeOf("string")
+  }
+  const accepts = new Ajv({ strictTuples: false }).compile(json)
+  expect(accepts({ agents: [{ id: "ix", workDir: null }], language: null })).toBe(true)
+  expect(accepts({ agents: [{ id: "i x" }] })).toBe(false)
+})
+
+test("the schema of judge.toml refuses a key that the format lacks", async () => {
+  const accepts = new Ajv({ strictTuples: false }).compile((await cli(scratchFolder(), "schema", "judge")).json)
+  expect([accepts(parse(DESK)), accepts(parse(DESK.replace("note =", "notes =")))]).toEqual([true, false])
+})
+
+test("help and completions name the commands", async () => {
+  for (const args of [["--help"], ["--completions", "bash"]]) {
+    expect(await cli(scratchFolder(), ...args)).toMatchObject({ code: 0, stdout: expect.stringContaining("doctor") })
+  }
+})
