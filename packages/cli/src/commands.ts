@@ -5,7 +5,7 @@ import { approvals } from "./approvals/command.ts"
 import { batch } from "./batch/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
-import { serve } from "./daemon/command.ts"
+import { mcp, serve } from "./daemon/command.ts"
 import { conversation } from "./conversations/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { gate } from "./gates/command.ts"
@@ -26,6 +26,7 @@ export const village = Command.make("village").pipe(
     run,
     chat,
     serve,
+    mcp,
     batch,
     resume,
     cancel,

@@ -38,3 +38,9 @@ export const serve = Command.make(
     "Serve the village over HTTP, as an OpenAI-compatible model and as an MCP server, and run its schedules.\n  Callers need the token: VILLAGE_TOKEN, or else the one in .village/token.",
   ),
 )
+
+export const mcp = Command.make(
+  "mcp",
+  { log },
+  lazy(async () => (await import("./mcp.ts")).mcp),
+).pipe(Command.withDescription("Be an MCP server on standard input and output"))

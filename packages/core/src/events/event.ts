@@ -76,6 +76,8 @@ interface Fields {
   "fence refused": { agent: Id; name: Id }
   /** `id` is the one that `village approvals` shows. */
   approval: { agent: Id; kind: "command" | "mcp" | "plan"; id: string; answer: ApprovalAnswer }
+  /** An attended request waits for the approval `id` to be answered over the API. */
+  "approval waiting": { agent: Id; kind: "command" | "mcp" | "plan"; id: string }
   "mcp unavailable": { agent: Id; server: Id }
   /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
   "reload refused": { file: string; problems: number }

@@ -20,6 +20,8 @@ export const Submission = Schema.Struct({
   schema: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
   /** Has the completion gate asked at the end, unless a servant asked it. */
   requireComplete: Schema.optional(Schema.Boolean),
+  /** Someone will answer its approvals over the API, so they wait rather than being refused. */
+  attended: Schema.optional(Schema.Boolean),
   /** A repeat gets the first request that had this key. */
   idempotencyKey: Schema.optional(Schema.NonEmptyString),
 })

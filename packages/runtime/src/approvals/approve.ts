@@ -4,6 +4,7 @@ import type { JournalError } from "../journal/database.ts"
 import type { ApprovalRequest } from "../requests/attendant.ts"
 import { type Permission, ToolFailure } from "../tools/tool.ts"
 import type { Turn, TurnCall } from "../turns/turn.ts"
+import { awaitAnswer } from "./questions.ts"
 import { approvalId, recordApproval, takeApproval } from "./records.ts"
 
 /** Asks the person at the top of the request, from any depth. The answer is journalled, so nobody is asked twice. */
@@ -14,7 +15,7 @@ export const approve = Effect.fnUntraced(function* (
   const { id: request, trail } = turn.request
   const asked = { ...permission, request, agent: turn.servant.id }
   const id = approvalId(asked)
-  const answer = yield* trail.once(step, "approved", turn.clock.paused(answerTo(asked, turn)))
+  const answer = yield* trail.once(step, "approved", turn.clock.paused(answerTo(asked, turn, step)))
   trail.emit(step, { event: "approval", agent: asked.agent, kind: asked.kind, id, answer })
 
   if (answer === "no") {
@@ -28,10 +29,15 @@ export const approve = Effect.fnUntraced(function* (
 
 const answerTo = Effect.fnUntraced(function* (
   asked: ApprovalRequest,
-  { request: { attendant, runtime } }: Turn,
+  { request: { attendant, runtime, submission, trail } }: Turn,
+  step: string,
 ): Effect.fn.Return<ApprovalAnswer, JournalError> {
   if (yield* takeApproval(runtime.journal, asked)) return "earlier"
-  const answer = attendant.approve ? yield* attendant.approve(asked) : "pending"
+  const { agent, kind } = asked
+  const announce = (id: string): void => trail.emit(step, { event: "approval waiting", agent, kind, id })
+  const asking =
+    attendant.approve?.(asked) ?? (submission.attended && awaitAnswer(runtime.journal, asked, step, announce))
+  const answer = asking ? yield* asking : "pending"
   if (answer === "always" || answer === "pending") yield* recordApproval(runtime.journal, asked, answer)
   if (answer === "pending") {
     attendant.onWarning?.(`${asked.agent} needed an approval that nobody could give: see \`village approvals\``)

@@ -57,6 +57,11 @@ export const migrations: ReadonlyArray<string> = [
     digest TEXT PRIMARY KEY, status TEXT NOT NULL, time BIGINT NOT NULL, request TEXT NOT NULL, asked TEXT NOT NULL
   );
 
+  -- The approvals that attended requests are waiting for.
+  CREATE TABLE questions (
+    id TEXT PRIMARY KEY, request TEXT NOT NULL, time BIGINT NOT NULL, asked TEXT NOT NULL, answer TEXT
+  );
+
   CREATE TABLE daily_spend (
     day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (day, owner)

@@ -22,10 +22,11 @@ export interface Frames {
 /** Server-sent events. `next` is run only once the reader has taken what came before, so nothing piles up. */
 export function eventStream<E>(
   next: Effect.Effect<Frames, E>,
-  headers?: Record<string, string>,
+  { opening, headers }: { readonly opening?: string; readonly headers?: Record<string, string> } = {},
 ): HttpServerResponse.HttpServerResponse {
   const frames = Stream.fromEffectRepeat(next).pipe(
     Stream.takeUntil(({ last }) => last),
+    Stream.prepend(opening ? [{ text: opening }] : []),
     Stream.map(({ text }) => Buffer.from(text)),
   )
   return HttpServerResponse.stream(frames, {

@@ -56,13 +56,16 @@ export const errorBody = ({ status, message, code, param, problems }: Refusal): 
 export const responseTo = (refusal: Refusal): HttpServerResponse.HttpServerResponse =>
   HttpServerResponse.jsonUnsafe(errorBody(refusal), { status: refusal.status, headers: refusal.headers })
 
-/** Undefined for an error that is no caller's doing and was not foreseen. */
-export function refusalOf(error: unknown): Refusal | undefined {
+export function refusalFor(error: Failure): Refusal {
   if (error instanceof Refusal) return error
   if (error instanceof Invalid)
     return new Refusal({ status: 400, code: "invalid", message: error.message, problems: error.problems })
-  if (error instanceof JournalError)
-    return new Refusal({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
+  return new Refusal({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
+}
+
+/** Undefined for an error that is no caller's doing and was not foreseen. */
+export function refusalOf(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal || error instanceof Invalid || error instanceof JournalError) return refusalFor(error)
   if (HttpApiSchemaError.is(error) && error.kind !== "Body") return misshapen(error)
   if (!(error instanceof HttpServerError)) return undefined
   const { reason, request } = error

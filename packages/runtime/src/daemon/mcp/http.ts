@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto"
+import { createMcpHandler } from "@modelcontextprotocol/server"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import type { HttpServerRequest } from "effect/http/HttpServerRequest"
+import * as HttpServerResponse from "effect/http/HttpServerResponse"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import type { Daemon } from "../daemon.ts"
+import { mcpServer } from "./server.ts"
+
+const SESSION = "mcp-session-id"
+const CallId = Schema.Union([Schema.String, Schema.Finite])
+
+const readMessage = Schema.decodeUnknownOption(
+  Schema.fromJsonString(
+    Schema.Struct({
+      method: Schema.String,
+      id: Schema.optionalKey(CallId),
+      params: Schema.optionalKey(Schema.Struct({ requestId: Schema.optionalKey(CallId) })),
+    }),
+  ),
+)
+
+/**
+ * Clients of the protocol before 2026 cancel a call by sending another, and do not hang up. So each is given a session
+ * id, which stands for no state, and only tells its calls from other clients' of the same number.
+ */
+const inFlight = new Map<string, AbortController>()
+
+/** Answers one call. Nothing outlives it, so in a cluster the next may go to any daemon. */
+export const answerMcp = Effect.fnUntraced(function* (
+  request: HttpServerRequest,
+  { village: { source }, intake: { run } }: Daemon,
+): Effect.fn.Return<HttpServerResponse.HttpServerResponse, never, Scope.Scope> {
+  const { method, headers, url } = request
+  // The application answers for a body that is too large or cut short, as it does on the other routes.
+  const body = method === "POST" ? yield* Effect.orDie(request.text) : null
+  const message = Option.getOrUndefined(readMessage(body))
+  const session = headers[SESSION] ?? randomUUID()
+  if (message?.method === "notifications/cancelled") inFlight.get(`${session} ${message.params?.requestId}`)?.abort()
+
+  const key = `${session} ${message?.id ?? randomUUID()}`
+  const caller = new AbortController()
+  inFlight.set(key, caller)
+  const call = new Request(`http://localhost${url}`, { method, headers, body, signal: caller.signal })
+  // A `Request` passes an abort on only for as long as something holds it, which the scope does.
+  yield* Effect.acquireRelease(Effect.succeed(call), () => Effect.sync(() => (inFlight.delete(key), caller.abort())))
+
+  const options = { responseMode: "sse", maxRequestBodySize: limits.bodyBytes } as const
+  const handler = createMcpHandler(() => mcpServer({ source, run }), options)
+  const response = HttpServerResponse.fromWeb(yield* Effect.promise(() => handler.fetch(call)))
+  return message?.method === "initialize" ? HttpServerResponse.setHeader(response, SESSION, session) : response
+})

@@ -1,0 +1,67 @@
+// A request's result, in the shapes that OpenAI's clients read.
+import type { RequestResult } from "@village/core/requests/result"
+import * as Schema from "effect/Schema"
+import { Refusal } from "../http/refusal.ts"
+
+export const Completion = Schema.Struct({
+  id: Schema.String.annotate({ description: "`chatcmpl-` and the request's id" }),
+  object: Schema.Literal("chat.completion"),
+  created: Schema.Int,
+  model: Schema.String,
+  choices: Schema.Array(
+    Schema.Struct({
+      index: Schema.Int,
+      message: Schema.Struct({ role: Schema.Literal("assistant"), content: Schema.String, refusal: Schema.Null }),
+      finish_reason: Schema.Literals(["stop", "length"]),
+      logprobs: Schema.Null,
+    }),
+  ),
+  usage: Schema.Struct({
+    prompt_tokens: Schema.Int,
+    completion_tokens: Schema.Int,
+    total_tokens: Schema.Int,
+    prompt_tokens_details: Schema.Struct({ cached_tokens: Schema.Int }),
+  }),
+}).annotate({ identifier: "ChatCompletion" })
+export type Completion = typeof Completion.Type
+
+export const headOf = (request: string, model: string, now: number): Pick<Completion, "id" | "created" | "model"> => ({
+  id: `chatcmpl-${request}`,
+  created: Math.floor(now / 1000),
+  model,
+})
+
+export const finishOf = ({ truncated }: RequestResult): "stop" | "length" => (truncated ? "length" : "stop")
+
+export const usageOf = ({
+  usage: { inputTokens, cachedTokens, outputTokens },
+}: RequestResult): Completion["usage"] => ({
+  prompt_tokens: inputTokens,
+  completion_tokens: outputTokens,
+  total_tokens: inputTokens + outputTokens,
+  prompt_tokens_details: { cached_tokens: cachedTokens },
+})
+
+export const completionOf = (result: RequestResult, model: string, now: number): Completion => ({
+  ...headOf(result.request, model, now),
+  object: "chat.completion",
+  choices: [
+    {
+      index: 0,
+      message: { role: "assistant", content: result.answer, refusal: null },
+      finish_reason: finishOf(result),
+      logprobs: null,
+    },
+  ],
+  usage: usageOf(result),
+})
+
+const STATUSES = { budget_exhausted: 402, cancelled: 409, undecided: 422, failed: 502, running: 503, timeout: 504 }
+
+/** Undefined for a request that was answered. */
+export function whyUnanswered({ status, error, request }: RequestResult): Refusal | undefined {
+  if (status === "answered") return undefined
+  // The village has retried what was worth retrying. A client's own retry would pay for the whole tree again.
+  const headers = { "x-should-retry": "false", "x-request-id": request }
+  return new Refusal({ status: STATUSES[status], code: status, message: error ?? status, headers })
+}

@@ -1,0 +1,87 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio"
+import { describe, expect, onTestFinished, test } from "vitest"
+import { BIN, until } from "./support/command.ts"
+import { serve, TOKEN } from "./support/daemon.ts"
+import { desk } from "./support/desk.ts"
+import { hang } from "./support/replies.ts"
+import { makeVillage, type TestVillage } from "./support/village.ts"
+
+const transports = {
+  http: async (village: TestVillage) =>
+    new StreamableHTTPClientTransport(new URL(`${(await serve(village)).url}/mcp`), {
+      requestInit: { headers: { authorization: `Bearer ${TOKEN}` } },
+    }),
+  stdio: ({ dir, env }: TestVillage) =>
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, "mcp", "-w", dir],
+      env: env as {},
+      stderr: "ignore",
+    }),
+}
+
+describe.each([
+  ["http", "legacy"],
+  ["http", "auto"],
+  ["stdio", "legacy"],
+] as const)("over %s, negotiating %s", (transport, mode) => {
+  async function connect(village: TestVillage) {
+    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } })
+    await client.connect(await transports[transport](village))
+    onTestFinished(() => client.close())
+    return client
+  }
+
+  test("ask answers, reports progress, keeps a conversation and explains a mistake", async () => {
+    const village = await makeVillage(desk())
+    const client = await connect(village)
+    const ask = (args: Record<string, unknown>, options = {}) =>
+      client.callTool({ name: "ask", arguments: args }, options)
+    expect((await client.listTools()).tools).toMatchObject([
+      { name: "ask", inputSchema: { required: ["message"] } },
+      { name: "list_members" },
+    ])
+    expect(JSON.stringify(await client.callTool({ name: "list_members" }))).toContain("desk")
+
+    const progress: Array<unknown> = []
+    const onprogress = ({ message }: { message?: string }) => progress.push(message)
+    expect(await ask({ message: "first", to: "ix", conversation: "c" }, { onprogress })).toMatchObject({
+      isError: false,
+      content: [{ type: "text", text: "ix answers" }],
+      structuredContent: { status: "answered", conversation: "c" },
+    })
+    expect(progress).toContain("ix: turn start")
+    await ask({ message: "second", to: "ix", conversation: "c", workDir: village.dir + "/none" })
+    expect(JSON.stringify(village.chats[1]?.body)).toContain("first")
+
+    expect(await ask({ message: "hi", to: "zarri" })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("did you mean `zari`") }],
+    })
+    expect(await ask({})).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("message") }] })
+  })
+
+  test("a client that leaves cancels its request", async () => {
+    const village = await makeVillage({ servants: { luna: { script: hang } } })
+    const client = await connect(village)
+    const call = client.callTool({ name: "ask", arguments: { message: "hi" } })
+    void until(() => village.chats.length).then(() => client.close())
+    await expect(call).rejects.toThrow(/closed/i)
+    await village.chats[0]!.aborted
+    await until(async () => (await village.cli("logs")).stdout.includes("request end: status=cancelled"))
+  })
+
+  test("a call that is given up is cancelled", async () => {
+    const village = await makeVillage({ servants: { luna: { script: hang } } })
+    const [client, caller] = [await connect(village), new AbortController()]
+    const call = client.callTool({ name: "ask", arguments: { message: "hi" } }, { signal: caller.signal })
+    void until(() => village.chats.length).then(() => caller.abort())
+    await expect(call).rejects.toThrow(/abort/i)
+    await village.chats[0]!.aborted
+  })
+})
+
+test("village mcp exits when its input ends, and prints nothing of its own", async () => {
+  expect(await (await makeVillage()).cli("mcp")).toMatchObject({ code: 0, stdout: "" })
+})
