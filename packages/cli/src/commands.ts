@@ -17,6 +17,7 @@ import { cancel, resume } from "./requests/command.ts"
 import { review } from "./review/command.ts"
 import { run } from "./run/command.ts"
 import { schema } from "./schema/command.ts"
+import { map, stats, trace } from "./views/command.ts"
 
 export const village = Command.make("village").pipe(
   Command.withDescription("Run a village of agents in which people, not models, decide where work goes."),
@@ -39,6 +40,9 @@ export const village = Command.make("village").pipe(
     judge,
     approvals,
     logs,
+    trace,
+    map,
+    stats,
     schema,
   ]),
   Command.withGlobalFlags([WorkspaceFlag]),

@@ -1,17 +1,14 @@
 import { invalid } from "@village/core/problems/problem"
 import { listApprovals, settleApproval } from "@village/runtime/approvals/records"
-import { openJournal } from "@village/runtime/composition/open"
-import { findWorkspace } from "@village/runtime/workspace/load"
+import { openJournal } from "@village/runtime/composition/journal"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
 import { linesOf, wording } from "./describe.ts"
 
-const journalOf = (workspace: string) => Effect.flatMap(findWorkspace(workspace), openJournal)
-
 export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
-  const approvals = yield* listApprovals(yield* journalOf(workspace))
+  const approvals = yield* listApprovals(yield* openJournal(workspace))
   if (json) return printJson(approvals)
   if (approvals.length === 0) return note("Nothing awaits approval, and nothing has been allowed.")
   printTable(
@@ -31,7 +28,7 @@ const settle = Effect.fnUntraced(function* (
   ids: ReadonlyArray<string>,
   answer: "once" | "always" | "no",
 ) {
-  const journal = yield* journalOf(workspace)
+  const journal = yield* openJournal(workspace)
   const approvals = yield* listApprovals(journal)
   const chosen = yield* Effect.forEach(ids, (id) => {
     const [match, another] = approvals.filter((approval) => approval.id === id)

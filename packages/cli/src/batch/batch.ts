@@ -9,6 +9,7 @@ import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { openForCommand } from "../run/open.ts"
 import { type RequestFlags, settingsOf } from "../run/submission.ts"
+import { dollars } from "../terminal/amounts.ts"
 import { isWatched } from "../terminal/live.ts"
 import { drained, note, print, warn } from "../terminal/output.ts"
 import { bar, showProgress } from "../terminal/progress.ts"
@@ -43,8 +44,8 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
   function summary(): string {
     const { inputTokens, outputTokens, cost } = tally.usage
     const earlier = rows.earlier > 0 ? ` (${rows.earlier} by an earlier run)` : ""
-    const dollars = cost === undefined ? "" : `, $${cost.toFixed(4)}`
-    return `${rows.answered} answered${earlier}, ${rows.unanswered} not; ${inputTokens + outputTokens} tokens${dollars}`
+    const money = cost === undefined ? "" : `, ${dollars(cost)}`
+    return `${rows.answered} answered${earlier}, ${rows.unanswered} not; ${inputTokens + outputTokens} tokens${money}`
   }
 
   function show(outcome: RowOutcome): Effect.Effect<void> {

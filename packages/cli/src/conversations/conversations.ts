@@ -1,11 +1,10 @@
-import { openJournal } from "@village/runtime/composition/open"
+import { openJournal } from "@village/runtime/composition/journal"
 import {
   deleteConversation,
   forkConversation,
   listConversations,
   readConversation,
 } from "@village/runtime/conversations/stored"
-import { findWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
@@ -15,11 +14,9 @@ interface Named {
   readonly name: string
 }
 
-const journalOf = (workspace: string) => Effect.flatMap(findWorkspace(workspace), openJournal)
-
 export const list: Handler<{ readonly limit: number | undefined; readonly json: boolean }> = Effect.fnUntraced(
   function* ({ workspace, limit = 50, json }) {
-    const found = yield* listConversations(yield* journalOf(workspace), limit + 1)
+    const found = yield* listConversations(yield* openJournal(workspace), limit + 1)
     const shown = found.slice(0, limit)
     if (json) printJson(shown)
     else {
@@ -39,7 +36,7 @@ export const show: Handler<Named & { readonly json: boolean }> = Effect.fnUntrac
   name,
   json,
 }) {
-  const stored = yield* readConversation(yield* journalOf(workspace), name)
+  const stored = yield* readConversation(yield* openJournal(workspace), name)
   if (json) return printJson(stored)
   const say = (who: string, text: string): void => print(styled("bold", who), `\n${text.replaceAll(/^/gm, "  ")}\n`)
 
@@ -58,7 +55,7 @@ export const show: Handler<Named & { readonly json: boolean }> = Effect.fnUntrac
 })
 
 export const exportAll: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
-  printJson(yield* readConversation(yield* journalOf(workspace), name))
+  printJson(yield* readConversation(yield* openJournal(workspace), name))
 })
 
 export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntraced(function* ({
@@ -66,11 +63,11 @@ export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntrace
   name,
   copy,
 }) {
-  yield* forkConversation(yield* journalOf(workspace), name, copy)
+  yield* forkConversation(yield* openJournal(workspace), name, copy)
   note(`Forked. Go on with --conversation ${copy}.`)
 })
 
 export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
-  yield* deleteConversation(yield* journalOf(workspace), name)
+  yield* deleteConversation(yield* openJournal(workspace), name)
   note(`Deleted the conversation ${name}.`)
 })

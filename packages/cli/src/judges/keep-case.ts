@@ -1,6 +1,6 @@
 import { caseToJson, expectFromWords } from "@village/core/judges/workbench/case"
 import { invalid, quoted } from "@village/core/problems/problem"
-import { openJournal } from "@village/runtime/composition/open"
+import { openJournal } from "@village/runtime/composition/journal"
 import { casesPath } from "@village/runtime/judges/cases"
 import { keepCase } from "@village/runtime/judges/workbench/keep-case"
 import * as Effect from "effect/Effect"

@@ -1,4 +1,4 @@
-import { openJournal } from "@village/runtime/composition/open"
+import { openJournal } from "@village/runtime/composition/journal"
 import { replayJudge } from "@village/runtime/judges/workbench/replay"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"

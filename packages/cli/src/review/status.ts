@@ -1,7 +1,6 @@
 import { invalid, quoted } from "@village/core/problems/problem"
-import { openJournal } from "@village/runtime/composition/open"
+import { openJournal } from "@village/runtime/composition/journal"
 import { latestReviews, type StoredReview } from "@village/runtime/review/stored-reviews"
-import { findWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Handler } from "../program/lazy.ts"
@@ -17,7 +16,7 @@ interface Input {
 
 export const status: Handler<Input> = Effect.fnUntraced(function* ({ workspace, limit = 20, json, ...input }) {
   const request = Option.getOrUndefined(input.request)
-  const reviews = yield* latestReviews(yield* openJournal(yield* findWorkspace(workspace)), limit, request)
+  const reviews = yield* latestReviews(yield* openJournal(workspace), limit, request)
   const [only] = reviews
   if (request !== undefined && !only)
     return yield* invalid(`there is no review of the request ${quoted(request)}`, "see `village review status`")

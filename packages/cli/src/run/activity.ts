@@ -1,5 +1,6 @@
 // What a person at a terminal sees while a request runs: who is working, and each decision as it is made.
 import type { EventRecord } from "@village/core/events/event"
+import { readableAnswers } from "@village/core/trace/timeline"
 import type { Workspace } from "@village/core/world/workspace"
 import { type Piece, styled } from "../terminal/output.ts"
 import { type Line, spinner } from "../terminal/progress.ts"
@@ -44,7 +45,12 @@ export function activityOf({ servants, judges }: Workspace): Activity {
         if (record.reason) return remark("yellow", record.judge, ` is undecided (${record.reason})`)
         const rule = record.rule === "otherwise" ? "otherwise" : `rule ${record.rule}`
         const result = record.to.length ? `→ ${namesOf(record.to)}` : "returns"
-        return remark("magenta", record.judge, ` ${result}  `, styled("dim", `${rule} · ${spaced(record.answers)}`))
+        return remark(
+          "magenta",
+          record.judge,
+          ` ${result}  `,
+          styled("dim", `${rule} · ${readableAnswers(record.answers)}`),
+        )
       }
       case "handoff":
         return remark("magenta", record.agent, ` hands over to ${nameOf(record.to)}`)
@@ -76,10 +82,3 @@ export function activityOf({ servants, judges }: Workspace): Activity {
 
   return { follow, view }
 }
-
-/** `kind:research/0.82/0.31,risky:0.12` as `kind=research(0.82) risky=0.12`. */
-const spaced = (answers: string): string =>
-  answers
-    .split(",")
-    .map((answer) => answer.replace(":", "=").replace(/\/([\d.]+).*/, "($1)"))
-    .join(" ")

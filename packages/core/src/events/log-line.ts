@@ -12,13 +12,19 @@ function stamp(time: number): string {
   return `${last.text}${String(Math.floor(time % 1000)).padStart(3, "0")}Z`
 }
 
-/** A record as one line of text: its time, then `event: key=value …`, and last its request. */
-export function logLine(record: EventRecord): string {
-  let line = `${stamp(record.time)} ${record.event}:`
+/** An event's own keys, each as ` key=value`. */
+export function logFields(record: EventRecord): string {
+  let fields = ""
   for (const key in record) {
     const value = record[key as keyof EventRecord]
     // A list prints with commas, and an empty value as a dash.
-    if (value !== undefined && !FRAME.has(key)) line += ` ${key}=${String(value) || "-"}`
+    if (value !== undefined && !FRAME.has(key)) fields += ` ${key}=${String(value) || "-"}`
   }
+  return fields
+}
+
+/** A record as one line of text: its time, then `event: key=value …`, and last its request. */
+export function logLine(record: EventRecord): string {
+  const line = `${stamp(record.time)} ${record.event}:${logFields(record)}`
   return record.request === undefined ? line : `${line} request=${record.request}`
 }

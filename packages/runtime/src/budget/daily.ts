@@ -1,4 +1,5 @@
 import { makePurse, type Purse } from "@village/core/budget/purse"
+import { localDay } from "@village/core/stats/local-day"
 import * as Effect from "effect/Effect"
 import type { Journal } from "../journal/journal.ts"
 
@@ -28,7 +29,7 @@ export function dailyPurses(journal: Journal): (dailyTokenBudget: number, now: n
   }
 
   return (dailyTokenBudget, now) => {
-    const day = new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+    const day = localDay(now)
     budget = dailyTokenBudget
     if (today?.day !== day) today = { day, purse: open(day) }
     return today.purse

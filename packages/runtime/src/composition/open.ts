@@ -8,10 +8,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { dailyPurses } from "../budget/daily.ts"
-import { dataFolderOf, makeDataFolder } from "../journal/data-folder.ts"
-import { type Journal, makeJournal } from "../journal/journal.ts"
+import { dataFolderOf } from "../journal/data-folder.ts"
+import type { Journal } from "../journal/journal.ts"
 import type { Origin } from "../journal/requests.ts"
-import { openSqlite } from "../journal/sqlite.ts"
 import { openLog } from "../log/log-file.ts"
 import { openMcp } from "../mcp/offer.ts"
 import type { Models } from "../models/models.ts"
@@ -23,8 +22,10 @@ import type { Tool } from "../tools/tool.ts"
 import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
 import { openWorkspace, type WorkspaceSource } from "../workspace/source.ts"
+import { openJournal } from "./journal.ts"
 import { openModels } from "./models.ts"
 
+const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
 const HOUR_MS = 3_600_000
 
 export interface OpenOptions {
@@ -41,10 +42,6 @@ export interface OpenOptions {
   /** In place of the models that the workspace names. */
   readonly models?: Models | undefined
 }
-
-/** The journal alone, for reading what a village has done. `workspaceDir` is absolute. */
-export const openJournal = (workspaceDir: string): Effect.Effect<Journal, Invalid, Scope.Scope> =>
-  makeDataFolder(workspaceDir).pipe(Effect.flatMap(openSqlite), Effect.flatMap(makeJournal))
 
 function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
   return [...workspace.judges.values()].flatMap((judge) => {
@@ -83,6 +80,14 @@ export const openRuntime = Effect.fnUntraced(function* (
   const workspace = source.first
   const journal = yield* openJournal(workspace.dir)
   subscribers.add(yield* openLog(dataFolderOf(workspace.dir)))
+  // An endpoint that only the workspace's .env names gets no headers from outside that file.
+  const telemetry = [source.env.process, source.env.file].find((variables) =>
+    OTLP_ENDPOINTS.some((name) => variables.has(name)),
+  )
+  if (telemetry) {
+    const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
+    subscribers.add(yield* openExporter(journal, source, telemetry))
+  }
   for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })
 
   const sweeping = keepRetention(source, journal, now)

@@ -1,0 +1,53 @@
+import type { Figures } from "@village/core/stats/stats"
+import { openJournal } from "@village/runtime/composition/journal"
+import { readStats } from "@village/runtime/views/stats"
+import * as Effect from "effect/Effect"
+import type { Handler } from "../program/lazy.ts"
+import { note, print, printJson } from "../terminal/output.ts"
+import { type Cell, printTable } from "../terminal/table.ts"
+import { dollars, duration } from "../terminal/amounts.ts"
+
+type Row = Figures & { readonly id: string }
+
+function section(subject: string, calls: string, rows: ReadonlyArray<Row>): void {
+  if (rows.length === 0) return
+  const cells = (row: Row): Array<Cell> => {
+    const counts = [row.requests, row.calls, row.inputTokens, row.cachedTokens, row.outputTokens]
+    return [row.id, ...counts, dollars(row.cost) || "-", duration(row.p50Ms), duration(row.p95Ms)]
+  }
+  print()
+  printTable([subject, "REQUESTS", calls, "INPUT", "CACHED", "OUTPUT", "COST", "P50", "P95"], rows.map(cells))
+}
+
+export const stats: Handler<{ readonly since: number | undefined; readonly json: boolean }> = Effect.fnUntraced(
+  function* ({ workspace, since, json }) {
+    const counted = yield* readStats(yield* openJournal(workspace), since)
+    if (json) return printJson(counted)
+    const { total, statuses, judges, decisionModel } = counted
+    if (total.requests === 0) return note("There are no requests to count.")
+
+    print(
+      `Requests: ${
+        Object.entries(statuses)
+          .map(([status, count]) => `${count} ${status}`)
+          .join(", ") || "none has ended"
+      }`,
+    )
+    section("DAY", "ENDED", [...counted.days, { id: "all", ...total }])
+    section("SERVANT", "TURNS", counted.servants)
+    section("MODEL", "ATTEMPTS", counted.models)
+    if (decisionModel.calls === 0) return
+    section("DECISION MODEL", "CALLS", [...judges, { id: "all", ...decisionModel }])
+    print()
+    printTable(
+      ["JUDGE", "UNDECIDED", "RULES THAT FIRED"],
+      judges.map(({ id, undecidedRate, rules }) => [
+        id,
+        `${(undecidedRate * 100).toFixed(1)}%`,
+        Object.entries(rules)
+          .map(([rule, count]) => `${rule === "otherwise" ? rule : `rule ${rule}`} ×${count}`)
+          .join(", "),
+      ]),
+    )
+  },
+)

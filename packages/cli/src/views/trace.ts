@@ -1,0 +1,86 @@
+import { displayWidth } from "@village/core/problems/excerpt"
+import { invalid } from "@village/core/problems/problem"
+import type { TimelineRow } from "@village/core/trace/timeline"
+import { openJournal } from "@village/runtime/composition/journal"
+import { findRequest, findRequests, noSuchRequest } from "@village/runtime/journal/requests"
+import { readTimeline } from "@village/runtime/views/timeline"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { Handler } from "../program/lazy.ts"
+import { print, printJson, styled } from "../terminal/output.ts"
+import { dollars, duration } from "../terminal/amounts.ts"
+
+interface Input {
+  readonly request: Option.Option<string>
+  readonly text: boolean
+  readonly json: boolean
+}
+
+const BAR_WIDTH = 20
+const MARKS = { request: "", turn: "", judge: "◆ ", wave: "≡ ", tool: "· ", note: "! " }
+const COLOURS = {
+  request: "blue",
+  turn: "cyan",
+  judge: "magenta",
+  wave: "magenta",
+  tool: "gray",
+  note: "yellow",
+} as const
+
+export const trace: Handler<Input> = Effect.fnUntraced(function* ({ workspace, request, text, json }) {
+  const journal = yield* openJournal(workspace)
+  const stored = Option.isSome(request)
+    ? ((yield* findRequest(journal, request.value)) ?? (yield* noSuchRequest(request.value)))
+    : ((yield* findRequests(journal, "TRUE ORDER BY id DESC LIMIT 1"))[0] ??
+      (yield* invalid("there has been no request yet", "Send one with `village run`.")))
+  const rows = yield* readTimeline(journal, stored, text)
+  if (json) return printJson({ request: stored.id, status: stored.result?.status ?? "running", rows })
+  print(styled("bold", stored.id), styled("dim", `  ${new Date(stored.created).toLocaleString("sv")}`))
+  printRows(rows)
+})
+
+/** For each row, the lines of the tree: those before its name, and those that go on below it. */
+function branches(rows: ReadonlyArray<TimelineRow>): Array<{ readonly own: string; readonly below: string }> {
+  // Read from the bottom up, so that it is known at each depth whether a sibling is still to come.
+  let continues: Array<boolean> = []
+  return rows
+    .toReversed()
+    .map(({ depth }) => {
+      const lines = Array.from({ length: depth }, (_, level) => (continues[level + 1] ? "│  " : "   "))
+      const own = depth === 0 ? "" : lines.slice(0, -1).join("") + (continues[depth] ? "├─ " : "└─ ")
+      continues = Object.assign(continues.slice(0, depth), { [depth]: true })
+      return { own, below: lines.join("") }
+    })
+    .reverse()
+}
+
+function printRows(rows: ReadonlyArray<TimelineRow>): void {
+  const now = Date.now()
+  const began = rows[0]?.start ?? now
+  const span = Math.max(1, (rows[0]?.end ?? now) - began)
+  const column = (time: number): number => Math.max(0, Math.min(BAR_WIDTH, ((time - began) / span) * BAR_WIDTH))
+  const tree = branches(rows)
+  const labels = rows.map(({ kind, name }, index) => `${tree[index]?.own}${MARKS[kind]}${name}`)
+  const width = labels.reduce((widest, label) => Math.max(widest, displayWidth(label)), 0)
+
+  for (const [index, row] of rows.entries()) {
+    const { kind, start, failed, inputTokens, outputTokens } = row
+    const end = row.end ?? now
+    const from = Math.min(BAR_WIDTH - 1, Math.floor(column(start)))
+    const bar = " ".repeat(from) + "█".repeat(Math.max(1, Math.round(column(end)) - from))
+    const spent = [inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : "", dollars(row.cost)]
+    const remarks = [row.detail, ...spent].filter(Boolean).join("  ")
+    print(
+      (labels[index] ?? "").padEnd(width + 2),
+      styled(failed ? "red" : COLOURS[kind], bar.padEnd(BAR_WIDTH)),
+      duration(kind === "note" ? null : end - start).padStart(9),
+      remarks && styled(failed ? "red" : "dim", `  ${remarks}`),
+    )
+    for (const [mark, said] of [
+      ["›", row.message],
+      ["‹", row.reply],
+    ]) {
+      if (said) print(said.trimEnd().replaceAll(/^/gm, `${tree[index]?.below}  ${mark} `))
+    }
+  }
+}

@@ -1,0 +1,167 @@
+// Spend and timings, as a fold over events.
+import { tidy } from "../budget/price.ts"
+import type { EventName, EventRecord } from "../events/event.ts"
+import { localDay } from "./local-day.ts"
+
+/** What one servant, model, judge or day came to. `calls` are its turns, attempts, decisions or requests. */
+export interface Figures {
+  readonly requests: number
+  readonly calls: number
+  readonly inputTokens: number
+  readonly cachedTokens: number
+  readonly outputTokens: number
+  /** In dollars; null where no price was known. */
+  readonly cost: number | null
+  readonly p50Ms: number | null
+  readonly p95Ms: number | null
+}
+
+export interface JudgeFigures extends Figures {
+  readonly undecidedRate: number
+  /** How often each rule fired, by the number that it had at the time. */
+  readonly rules: Readonly<Record<string, number>>
+}
+
+type Listed<Row> = ReadonlyArray<{ readonly id: string } & Row>
+
+/** The decision model's tokens are in `decisionModel` and `judges` alone. Its cost is in `total` and `days` too. */
+export interface Stats {
+  readonly total: Figures
+  readonly statuses: Readonly<Record<string, number>>
+  readonly decisionModel: Figures
+  readonly servants: Listed<Figures>
+  readonly models: Listed<Figures>
+  readonly judges: Listed<JudgeFigures>
+  readonly days: Listed<Figures>
+}
+
+export const COUNTED: ReadonlyArray<EventName> = [
+  "request start",
+  "request end",
+  "turn start",
+  "turn",
+  "model",
+  "decision",
+  "judge",
+]
+
+class Sum {
+  requests = 0
+  inputTokens = 0
+  cachedTokens = 0
+  outputTokens = 0
+  cost: number | null = null
+  readonly times: Array<number> = []
+  #request: string | undefined
+
+  /** Counts the request once, given that each request's events come together. */
+  during({ request }: EventRecord): this {
+    if (request !== this.#request) this.requests++
+    this.#request = request
+    return this
+  }
+
+  add(input: number, cached: number, output: number, cost: number | undefined): void {
+    this.inputTokens += input
+    this.cachedTokens += cached
+    this.outputTokens += output
+    if (cost !== undefined) this.cost = (this.cost ?? 0) + cost
+  }
+
+  figures(): Figures {
+    const { requests, inputTokens, cachedTokens, outputTokens, cost } = this
+    const sorted = Float64Array.from(this.times).sort()
+    const [p50Ms = null, p95Ms = null] = [0.5, 0.95].map((share) => sorted[Math.ceil(share * sorted.length) - 1])
+    return {
+      requests,
+      calls: sorted.length,
+      inputTokens,
+      cachedTokens,
+      outputTokens,
+      cost: cost && tidy(cost),
+      p50Ms,
+      p95Ms,
+    }
+  }
+}
+
+class Sums extends Map<string, Sum> {
+  of(id: string, record: EventRecord): Sum {
+    let sum = this.get(id)
+    if (!sum) this.set(id, (sum = new Sum()))
+    return sum.during(record)
+  }
+
+  listed(): Listed<Figures> {
+    return Array.from(this, ([id, sum]) => ({ id, ...sum.figures() })).sort((a, b) => (a.id < b.id ? -1 : 1))
+  }
+}
+
+const bump = (counts: Record<string, number>, key: string | number): number => (counts[key] = (counts[key] ?? 0) + 1)
+
+/** `add` takes each request's events together and in order. A request counts toward the day on which it began. */
+export function countStats(): { readonly add: (record: EventRecord) => void; readonly result: () => Stats } {
+  const [total, decisionModel] = [new Sum(), new Sum()]
+  const [servants, models, deciders, days] = [new Sums(), new Sums(), new Sums(), new Sums()]
+  const statuses: Record<string, number> = {}
+  const fired = new Map<string, Record<string, number>>()
+  const began = new Map<string | undefined, number>()
+  let day = new Sum()
+
+  function add(record: EventRecord): void {
+    switch (record.event) {
+      case "request start":
+        total.during(record)
+        day = days.of(localDay(record.time), record)
+        return began.clear()
+      case "request end":
+        for (const sum of [total, day]) sum.times.push(record.elapsed_ms)
+        return void bump(statuses, record.status)
+      case "turn start":
+        return void began.set(record.step, record.time)
+      case "turn":
+        return void servants.of(record.agent, record).times.push(record.time - (began.get(record.step) ?? record.time))
+      case "model": {
+        const model = models.of(record.model, record)
+        model.times.push(record.elapsed_ms)
+        for (const sum of [total, day, model, servants.of(record.agent, record)])
+          sum.add(record.prompt, record.cached, record.output, record.cost)
+        return
+      }
+      case "decision":
+        for (const sum of [total, day]) sum.add(0, 0, 0, record.cost)
+        for (const sum of [decisionModel.during(record), deciders.of(record.by, record)]) {
+          sum.add(record.input_tokens, 0, record.output_tokens, record.cost)
+          sum.times.push(record.elapsed_ms)
+        }
+        return
+      case "judge": {
+        const rules = fired.get(record.judge) ?? {}
+        fired.set(record.judge, rules)
+        return void bump(rules, record.rule)
+      }
+    }
+  }
+
+  // Gates and reviews decide too, and are counted under the decision model alone.
+  const judges = (): Stats["judges"] =>
+    deciders.listed().flatMap((row) => {
+      const counts = fired.get(row.id)
+      if (!counts) return []
+      const { none = 0, ...rules } = counts
+      return [{ ...row, undecidedRate: none / Object.values(counts).reduce((a, b) => a + b), rules }]
+    })
+
+  return {
+    add,
+    result: () => ({
+      total: total.figures(),
+      statuses,
+      decisionModel: decisionModel.figures(),
+      servants: servants.listed(),
+      models: models.listed(),
+      judges: judges(),
+      days: days.listed(),
+    }),
+  }
+}

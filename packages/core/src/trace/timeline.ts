@@ -1,0 +1,101 @@
+// A trace as the rows that a person reads, in the terminal or the console.
+import type { EventRecord } from "../events/event.ts"
+import { logFields } from "../events/log-line.ts"
+import type { TraceNode } from "./trace.ts"
+
+export interface TimelineRow extends Omit<TraceNode, "children" | "record" | "end"> {
+  readonly kind: "request" | "turn" | "judge" | "wave" | "tool" | "note"
+  readonly step: string
+  readonly depth: number
+  /** A servant's, judge's or tool's id, or an event's name. */
+  readonly name: string
+  /** What came of it, in ids, keys and numbers. */
+  readonly detail: string
+  readonly failed: boolean
+  /** Null while it runs. */
+  readonly end: number | null
+  /** With the journal's text: what it was sent, and what it gave back. */
+  readonly message?: string | undefined
+  readonly reply?: string | undefined
+}
+
+type Description = Pick<TimelineRow, "kind" | "name" | "detail" | "failed">
+
+/** `kind:research/0.82/0.31,risky:0.12` as `kind=research(0.82) risky=0.12`. */
+export const readableAnswers = (answers: string): string =>
+  answers
+    .split(",")
+    .map((answer) => answer.replace(":", "=").replace(/\/([\d.]+).*/, "($1)"))
+    .join(" ")
+
+const GOOD_STOPS: ReadonlyArray<string> = ["reply", "transfer", "max_iterations", "length"]
+
+export function describe(record: EventRecord): Description {
+  const row = (kind: Description["kind"], name: string, detail: string, failed = false): Description => ({
+    kind,
+    name,
+    detail,
+    failed,
+  })
+  switch (record.event) {
+    case "request start":
+      return row("request", "request", "running")
+    case "request end":
+      return row("request", "request", record.status, record.status !== "answered")
+    case "turn start":
+      return row("turn", record.agent, "working")
+    case "turn":
+      return row("turn", record.agent, record.stop === "reply" ? "" : record.stop, !GOOD_STOPS.includes(record.stop))
+    case "judge fanout":
+      return row("judge", record.judge, `→ ${record.to.join(", ")}`)
+    case "judge": {
+      if (record.reason) return row("judge", record.judge, `undecided (${record.reason})`, true)
+      const rule = record.rule === "otherwise" ? "otherwise" : `rule ${record.rule}`
+      return row(
+        "judge",
+        record.judge,
+        `${rule} → ${record.to.join(", ") || "return"}  ${readableAnswers(record.answers)}`,
+      )
+    }
+    case "plan wave":
+    case "plan bundle":
+      return row("wave", `wave ${record.wave}`, `${record.tasks} tasks`)
+    case "tool":
+      return row("tool", record.name, record.ok ? "" : "failed", !record.ok)
+    case "ask refused":
+      return row("note", record.to, `refused (${record.reason}): ${record.chain.join(" → ")}`, true)
+    case "fence refused":
+      return row("note", "fence", "refused", true)
+    case "model":
+      return row("note", `model ${record.model}`, record.outcome, record.outcome !== "ok")
+    case "decision":
+      return row("note", "decision", record.ok ? "ok" : "failed", !record.ok)
+    default:
+      return row("note", record.event, logFields(record).trim())
+  }
+}
+
+const DELIVERIES: ReadonlyArray<string> = [
+  "turn start",
+  "turn",
+  "judge",
+  "judge fanout",
+  "plan wave",
+  "plan bundle",
+  "ask refused",
+]
+
+/** Calls that went well are counted in their turn or judge, and a tool that only delivers gives way to its delivery. */
+function isImplied({ record, children }: TraceNode): boolean {
+  if (record.event === "model") return record.outcome === "ok" || record.outcome === "cancelled"
+  if (record.event === "tool") return children.some((child) => DELIVERIES.includes(child.record.event))
+  return record.event === "decision"
+}
+
+/** Depth first, so each row lies inside the nearest one above it that is less deep. */
+export function timelineOf(node: TraceNode, depth = 0): Array<TimelineRow> {
+  const { children, record, end = null, ...figures } = node
+  if (isImplied(node)) return children.flatMap((child) => timelineOf(child, depth))
+  const row = { ...describe(record), step: record.step ?? "0", depth, ...figures, end }
+  return [row, ...children.flatMap((child) => timelineOf(child, depth + 1))]
+}

@@ -1,0 +1,99 @@
+// One request as a tree, made from its events alone.
+import { tidy } from "../budget/price.ts"
+import type { EventName, EventRecord } from "../events/event.ts"
+
+export interface TraceNode {
+  /** The event that says most about it: for a turn or a request that has ended, the one that ends it. */
+  readonly record: EventRecord
+  readonly start: number
+  /** Unset while it runs. */
+  readonly end: number | undefined
+  /** Of its own model calls. The root's are the whole request's, and tokens never include the decision model's. */
+  readonly inputTokens: number
+  readonly outputTokens: number
+  readonly cost: number | undefined
+  readonly children: ReadonlyArray<TraceNode>
+}
+
+type Draft = { -readonly [Key in keyof Omit<TraceNode, "children">]: TraceNode[Key] } & { children: Array<Draft> }
+
+/** What can hold other nodes. Of those that share a step, the higher level lies inside the lower. */
+const LEVELS: Partial<Record<EventName, number>> = {
+  "request start": 0,
+  "request end": 0,
+  tool: 1,
+  "judge fanout": 2,
+  judge: 2,
+  "plan wave": 2,
+  "plan bundle": 2,
+  "turn start": 3,
+  turn: 3,
+}
+const OPENING: ReadonlySet<EventName> = new Set(["request start", "judge fanout", "plan wave", "turn start"])
+/** The turn's own end says the same. */
+const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff"])
+
+const parentStep = (step: string): string => step.slice(0, Math.max(0, step.lastIndexOf(".")))
+
+export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefined {
+  const nodes: Array<Draft> = []
+  const holders = new Map<string, Array<Draft | undefined>>()
+  /** When each round's reply came, which is when its tool calls began. */
+  const repliedAt = new Map<string, number>()
+
+  for (const record of events) {
+    const { event, time, step = "0" } = record
+    if (REDUNDANT.has(event)) continue
+    if (event === "model") repliedAt.set(step, time)
+    const end = OPENING.has(event) ? undefined : time
+    const level = LEVELS[event]
+    const held = holders.get(step) ?? []
+    const opened = level === undefined ? undefined : held[level]
+    if (opened) {
+      Object.assign(opened, { record, end })
+      continue
+    }
+    const start =
+      event === "tool"
+        ? (repliedAt.get(parentStep(step)) ?? time)
+        : time - ("elapsed_ms" in record ? record.elapsed_ms : 0)
+    const node: Draft = { record, start, end, inputTokens: 0, outputTokens: 0, cost: undefined, children: [] }
+    nodes.push(node)
+    if (level !== undefined) holders.set(step, Object.assign(held, { [level]: node }))
+  }
+
+  function parentOf({ record: { event, step = "0" } }: Draft): Draft | undefined {
+    let parent = holders.get(step)?.slice(0, LEVELS[event]).findLast(Boolean)
+    for (let above = parentStep(step); !parent && above !== ""; above = parentStep(above))
+      parent = holders.get(above)?.findLast(Boolean)
+    return parent
+  }
+
+  const root = holders.get("0")?.[0]
+  for (const node of nodes) {
+    const parent = parentOf(node)
+    parent?.children.push(node)
+    if (node.record.event !== "model" && node.record.event !== "decision") continue
+    for (const payer of new Set([node, parent, root])) if (payer) charge(payer, node.record)
+  }
+  if (root) settle(root)
+  return root
+}
+
+function charge(node: Draft, record: EventRecord<"model" | "decision">): void {
+  if (record.cost !== undefined) node.cost = tidy((node.cost ?? 0) + record.cost)
+  if (record.event !== "model") return
+  node.inputTokens += record.prompt
+  node.outputTokens += record.output
+}
+
+/** A judge is logged at one moment, but lasts from its decision to its last target's reply. */
+function settle(node: Draft): void {
+  node.children.forEach(settle)
+  node.children.sort((a, b) => a.start - b.start)
+  if (LEVELS[node.record.event] !== 2) return
+  for (const { start, end } of node.children) {
+    node.start = Math.min(node.start, start)
+    node.end = end === undefined || node.end === undefined ? undefined : Math.max(node.end, end)
+  }
+}

@@ -1,0 +1,117 @@
+import { createServer } from "node:http"
+import { text } from "node:stream/consumers"
+import { expect, onTestFinished, test } from "vitest"
+import { DESK, desk, deskAnswers } from "./support/desk.ts"
+import { passOn, respond } from "./support/replies.ts"
+import { makeVillage } from "./support/village.ts"
+
+const PRICES = { inputPerMtok: 1000, outputPerMtok: 2000 }
+
+/** The desk fans out, and Ix then asks Luna, who is waiting for it. */
+const busyDesk = (spec = {}) =>
+  makeVillage(
+    desk({
+      decide: () => deskAnswers("both"),
+      servants: { ix: { connectedAgents: ["luna"], script: passOn("ask_luna", { message: "private question" }) } },
+      model: PRICES,
+      ...spec,
+    }),
+  )
+
+test("trace shows who asked whom, the rule that matched, each refusal and the cost, and text only when asked", async () => {
+  const v = await busyDesk()
+  expect((await v.cli("trace")).code).toBe(2)
+  await v.cli("run", "private request")
+
+  const { rows } = (await v.cli("trace", "--json")).json
+  expect(rows.map(({ depth, kind, name }) => `${depth} ${kind} ${name}`)).toEqual([
+    "0 request request",
+    "1 turn luna",
+    "2 judge desk",
+    "3 turn ix",
+    "4 note luna",
+    "3 turn zari",
+  ])
+  expect(rows[1]).toMatchObject({ inputTokens: 100, outputTokens: 10, cost: 0.12 })
+  expect(rows[0]).toMatchObject({ inputTokens: 250, cost: 0.3000168 })
+
+  const { stdout } = await v.cli("trace")
+  expect(stdout).toMatch(/└─ ◆ desk .*█.* rule 4 → ix, zari {2}topic=both\(0.85\) angry=0.10/)
+  expect(stdout).toMatch(/│ {2}└─ ! luna .* refused \(circular\): ix → luna → ix/)
+  expect(stdout).not.toContain("private")
+  expect((await v.cli("trace", "--text")).stdout).toMatch(/› private request[^]*‹ zari answers/)
+})
+
+test("stats sums by servant, model, judge and day, and keeps the decision model's tokens apart", async () => {
+  const replies = [deskAnswers("billing"), deskAnswers("billing"), deskAnswers("other"), respond(401)]
+  const v = await makeVillage(desk({ decide: () => replies.shift(), model: PRICES }))
+  await v.library(
+    `const village = await openVillage("."); for (let i = 0; i < 4; i++) await village.run("go"); await village.close()`,
+  )
+
+  expect((await v.cli("stats", "--json")).json).toMatchObject({
+    statuses: { answered: 4 },
+    total: { requests: 4, inputTokens: 500, outputTokens: 50 },
+    decisionModel: { calls: 4, inputTokens: 1200 },
+    servants: [
+      { id: "ix", requests: 2, calls: 2, cost: 0.12 },
+      { id: "luna", requests: 4, calls: 4, cost: 0.48 },
+    ],
+    models: [
+      { id: "ix", calls: 2 },
+      { id: "luna", calls: 8 },
+    ],
+    judges: [{ id: "desk", undecidedRate: 0.25, rules: { 2: 2, otherwise: 1 } }],
+    days: [{ requests: 4 }],
+  })
+  expect((await v.cli("stats")).stdout).toMatch(/desk +25.0% +rule 2 ×2, otherwise ×1/)
+  expect((await v.cli("stats", "--since", "2999-01-01", "--json")).json.total.requests).toBe(0)
+})
+
+test("the map draws judges as diamonds with dashed edges, and an inactive one with none and the reason", async () => {
+  const v = await makeVillage(desk({ judges: { desk: DESK, old: DESK.replaceAll("zari", "gone") } }))
+  expect((await v.cli("map")).stdout).toBe(
+    "luna (Luna)  reception\n  └──▶ ◆ desk\nix (Ix)\nzari (Zari)\n◆ desk (Desk)\n  ├╌╌▶ ix\n  └╌╌▶ zari\n◆ old (Old)  missing_targets\n",
+  )
+  const mermaid = (await v.cli("map", "--format", "mermaid")).stdout
+  expect(mermaid).toMatch(
+    /desk\{"Desk"\}[^]*old\{"Old<br>missing_targets"\}[^]*luna --> \w+desk\n.*desk -\.-> \w+ix\n.*desk -\.-> \w+zari\n$/,
+  )
+  const svg = (await v.cli("map", "--format", "svg")).stdout
+  expect([/<polygon/g, /stroke-dasharray/g, /class="edge"/g].map((part) => svg.match(part).length)).toEqual([2, 2, 3])
+})
+
+test("a name stays text in every form of the map", async () => {
+  const name = '"]) <script>x</script> %%{init}%% `b`\nclick \u001b[2J'
+  const v = await makeVillage({
+    servants: { end: { name, connectedAgents: ["constructor"] }, constructor: { script: () => "" } },
+  })
+  const mermaid = (await v.cli("map", "--format", "mermaid")).stdout
+  expect(mermaid.split("\n")[1]).toMatch(/^ {2}n0_end\("[\w #;]+<br>reception"\)$/)
+  const svg = await v.cli("map", "--format", "svg")
+  expect(svg).toMatchObject({ code: 0, stdout: expect.stringContaining("&#60;script&#62;") })
+  expect(svg.stdout).not.toMatch(/<script|NaN/)
+})
+
+test("with an OTLP endpoint set, a request is exported as one trace by the GenAI conventions, with no text", async () => {
+  const bodies = []
+  const collector = createServer(
+    (request, response) => void text(request).then((body) => (bodies.push([request.url, body]), response.end("{}"))),
+  )
+  await new Promise((listening) => collector.listen(0, "127.0.0.1", listening))
+  onTestFinished(() => void collector.close())
+  const v = await busyDesk({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector.address().port}` } })
+  expect((await v.cli("run", "private request")).code).toBe(0)
+
+  const [[url, body]] = bodies
+  const { spans } = JSON.parse(body).resourceSpans[0].scopeSpans[0]
+  const pathOf = (span) =>
+    span ? `${pathOf(spans.find(({ spanId }) => spanId === span.parentSpanId))}/${span.name}` : ""
+  const chat = spans.find(({ name }) => name === "chat zari")
+  expect([url, new Set(spans.map(({ traceId }) => traceId)).size]).toEqual(["/v1/traces", 1])
+  expect(pathOf(chat)).toBe(
+    "/invoke_workflow village/invoke_agent luna/execute_tool judge_desk/judge desk/invoke_agent zari/chat zari",
+  )
+  expect(chat.attributes).toContainEqual({ key: "gen_ai.usage.input_tokens", value: { intValue: 50 } })
+  expect(body).not.toMatch(/private|charged|zari answers|decision-key/)
+})
