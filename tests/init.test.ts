@@ -49,10 +49,12 @@ test("an unknown template is refused with the one that was meant, and nothing is
 
 test("the schema of world.json describes every key, and takes null for unset", async () => {
   const { json } = await cli(scratchFolder(), "schema", "world")
-  const { agents, judges, modelTemplates, decisionModel } = json.properties
-  for (const { properties } of [json, agents.items, judges.items, modelTemplates.items, decisionModel]) {
-    for (const key of Object.keys(properties)) expect(properties[key].description, key).toBeTypeOf("string")
-  }
+  const undescribed = ({ items, properties = {} }: typeof json): Array<string> => [
+    ...(items ? undescribed(items) : []),
+    ...Object.keys(properties).flatMap((key) => (properties[key].description ? undescribed(properties[key]) : key)),
+  ]
+  expect(undescribed(json)).toEqual([])
+  expect(json.properties.agents.items.properties.maxToolIterations.default).toBe(12)
   const accepts = new Ajv({ strictTuples: false }).compile(json)
   expect(accepts({ agents: [{ id: "ix", workDir: null }], language: null })).toBe(true)
   expect(accepts({ agents: [{ id: "i x" }] })).toBe(false)

@@ -1,23 +1,10 @@
 // What an editor says of each key of world.json. Kept apart from the Schemas, so that a run does not load it.
+import type { World } from "./world.ts"
 
-export const top = {
-  agents: "The servants.",
-  modelTemplates: "The chat models that servants may use.",
-  judges: "The judges. Each one's questions and rules are in judges/<id>/judge.toml.",
-  reception: "The servant or judge that gets a request which names nobody. The first servant if unset.",
-  language: "The language of replies, sender lines and verdicts.",
-  userName: "What servants call the person who sends requests.",
-  tokenBudget: "What one request may spend: uncached input × 1, cached input × 0.1, output × 4.",
-  dailyTokenBudget: "What all requests together may spend in a day.",
-  retentionDays: "Deletes requests, histories and logs once they are this many days old. Unset, nothing is deleted.",
-  maxHops: "A delivery is refused when its turn would be this many steps from the first.",
-  askTimeoutSecs: "How long a servant may work on a delivered message, not counting its waits.",
-  defaultVerifier: "The servant that checks the bundle of every plan.",
-  decisionModel: "What answers judges' questions. If unset: TypeSafe or Cloudflare, when its variables are set.",
-  gates: "The gates' settings.",
-  answerReview: "Whether and how final answers are reviewed.",
-  topologyPositions: "Where the desktop app draws each servant and judge.",
-}
+type Entry<A> = A extends ReadonlyArray<infer Item> ? Item : NonNullable<A>
+
+/** For every key: what it means and, for an object or a list of them, what their keys mean. */
+type Descriptions<A> = { readonly [K in keyof A]-?: string | readonly [string, Descriptions<Entry<A[K]>>] }
 
 const member = {
   id: "Unique among servants and judges, and the name of its folder.",
@@ -25,7 +12,7 @@ const member = {
   order: "Its place in lists, lowest first.",
 }
 
-export const servant = {
+const servant = {
   ...member,
   description: "What it is good at. Servants that are connected to it read this.",
   modelTemplateId: "Its model: the id of one of modelTemplates.",
@@ -48,7 +35,7 @@ export const servant = {
   writePaths: "More files and folders that its commands may write.",
 }
 
-export const judge = { ...member, enabled: "A disabled judge keeps its file and its edges, and has no tool." }
+const judge = { ...member, enabled: "A disabled judge keeps its file and its edges, and has no tool." }
 
 const endpoint = {
   baseUrl: "The server's address. If unset: the provider's usual variable, or else its own host.",
@@ -57,7 +44,7 @@ const endpoint = {
   inputPerMtok: "Dollars per million input tokens.",
 }
 
-export const model = {
+const model = {
   ...endpoint,
   id: "What servants' modelTemplateId calls it.",
   provider: "The API that it speaks. local runs in the process; auto is hosted when OPENAI_* is set, and else local.",
@@ -76,8 +63,79 @@ export const model = {
   cacheWrite1hPerMtok: "The desktop app's. Not used.",
 }
 
-export const decisionModel = {
+const decisionModel = {
   ...endpoint,
   provider: "chat reads a chat model's log-probabilities; auto is hosted when its variables are set, and else local.",
   timeoutSecs: "One deadline for all attempts at a decision.",
+}
+
+const mode = "shadow shows the verdict only to the person; active also lets it steer the servant."
+const action_conf_min = "The least confidence in the next step that the gate proposes."
+
+const completion = {
+  mode,
+  thresholds: [
+    "What the answers must meet for the work to count as complete.",
+    {
+      outcome_min: "The least probability that the evidence shows the request was met.",
+      unresolved_max: "The highest probability that a serious problem is still open.",
+      scope_max: "The highest probability that the changes went beyond the request.",
+      action_conf_min,
+    },
+  ],
+  checks: "Commands that must pass, each a list of a program and its arguments.",
+  checkTimeoutSecs: "The deadline of each check.",
+} as const
+
+const explorer = {
+  mode,
+  thresholds: [
+    "What the answers must meet for a fix to go ahead.",
+    {
+      grounded_min: "The least probability that the observations can be traced.",
+      supported_min: "The least probability that they rule out the alternatives.",
+      gap_max: "The highest probability that an unknown could alter the change.",
+      action_conf_min,
+    },
+  ],
+} as const
+
+const gates = {
+  completion: ["Asks whether the work is done.", completion],
+  explorer: ["Asks whether an investigation is enough to act on.", explorer],
+} as const
+
+const clarity = {
+  probability: "The least probability of the answer.",
+  margin: "Its least lead over the next answer.",
+}
+
+const review = {
+  mode: "auto reviews each final answer, and off none.",
+  budgetMs: "The time allowed for the decision call.",
+  thresholds: ["What an answer needs to count. Less is an abstention.", clarity],
+  grounding: "Checks the answer against tool results as a whole, claim by claim, or as a whole with claims in shadow.",
+  claimThresholds: ["The same as thresholds, for claims.", clarity],
+} as const
+
+export const descriptions: Descriptions<World> = {
+  agents: ["The servants.", servant],
+  modelTemplates: ["The chat models that servants may use.", model],
+  judges: ["The judges. Each one's questions and rules are in judges/<id>/judge.toml.", judge],
+  reception: "The servant or judge that gets a request which names nobody. The first servant if unset.",
+  language: "The language of replies, sender lines and verdicts.",
+  userName: "What servants call the person who sends requests.",
+  tokenBudget: "What one request may spend: uncached input × 1, cached input × 0.1, output × 4.",
+  dailyTokenBudget: "What all requests together may spend in a day.",
+  retentionDays: "Deletes requests, histories and logs once they are this many days old. Unset, nothing is deleted.",
+  maxHops: "A delivery is refused when its turn would be this many steps from the first.",
+  askTimeoutSecs: "How long a servant may work on a delivered message, not counting its waits.",
+  defaultVerifier: "The servant that checks the bundle of every plan.",
+  decisionModel: [
+    "What answers judges' questions. If unset: TypeSafe or Cloudflare, when its variables are set.",
+    decisionModel,
+  ],
+  gates: ["The gates' settings.", gates],
+  answerReview: ["Whether and how final answers are reviewed.", review],
+  topologyPositions: "Where the desktop app draws each servant and judge.",
 }

@@ -1,8 +1,9 @@
 // JSON Schemas for editors, made from the same Schemas that read the files.
 import * as JsonSchema from "effect/JsonSchema"
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { ActionTable, NAME, QuestionTables, RuleTable, TopTable } from "../judges/file/shape.ts"
-import * as descriptions from "./descriptions.ts"
+import { descriptions } from "./descriptions.ts"
 import { WORLD_PATH } from "./layout.ts"
 import { World } from "./world.ts"
 
@@ -20,6 +21,8 @@ const JudgeToml = Schema.Struct({
 /** As much of a JSON Schema as is touched here. */
 interface Shape {
   type?: string | Array<string>
+  description?: string | undefined
+  default?: unknown
   enum?: Array<unknown>
   items?: Shape
   properties?: Record<string, Shape>
@@ -43,39 +46,28 @@ export const editorSchema = (file: "world" | "judge"): JsonSchema.JsonSchema =>
 
 function worldSchema(): JsonSchema.JsonSchema {
   const root = draft7(WORLD_PATH, World, "ignore")
-  const { agents, judges, modelTemplates, decisionModel } = root.properties ?? {}
-  // What the least of worlds decodes to is every default.
+  // A world with one bare entry of each kind decodes to every default.
   const entry = [{ id: "any" }]
-  const defaults = Schema.decodeSync(World)({ agents: entry, judges: entry, modelTemplates: entry, decisionModel: {} })
-  describe(root, descriptions.top, Schema.decodeSync(World)({ agents: [] }))
-  describe(agents?.items, descriptions.servant, defaults.agents[0])
-  describe(judges?.items, descriptions.judge, defaults.judges[0])
-  describe(modelTemplates?.items, descriptions.model, defaults.modelTemplates[0])
-  describe(decisionModel, descriptions.decisionModel, defaults.decisionModel)
-  allowNull(root)
+  const bare = { agents: entry, judges: entry, modelTemplates: entry, decisionModel: {}, gates: {}, answerReview: {} }
+  describe(root, descriptions, Schema.decodeSync(World)(bare))
   return root
 }
 
-/** The types see to it that no key goes without a description. */
-function describe<A extends object>(
-  { properties = {}, required = [] }: Shape = {},
-  texts: Readonly<Record<keyof NoInfer<A>, string>>,
-  defaults: A | undefined,
-): void {
-  for (const [key, shape] of Object.entries(properties)) {
-    const fallback = required.includes(key) ? undefined : defaults?.[key as keyof A]
-    Object.assign(shape, { description: texts[key as keyof A], default: fallback })
-  }
-}
+type Texts = { readonly [key: string]: string | readonly [string, Texts] }
 
-/** In world.json, `null` means unset. */
-function allowNull({ items, properties = {}, required = [] }: Shape): void {
-  if (items) allowNull(items)
-  for (const [key, shape] of Object.entries(properties)) {
-    allowNull(shape)
-    if (required.includes(key) || typeof shape.type !== "string") continue
-    shape.type = [shape.type, "null"]
-    shape.enum?.push(null)
+/** Gives each key its description and its default, and lets one that may be unset be `null`. */
+function describe(shape: Shape, texts: Texts, defaults: unknown): void {
+  if (shape.items) return describe(shape.items, texts, Array.isArray(defaults) ? defaults[0] : undefined)
+  for (const [key, property] of Object.entries(shape.properties ?? {})) {
+    const text = texts[key]
+    const fallback = Predicate.isObject(defaults) ? defaults[key] : undefined
+    property.description = typeof text === "object" ? text[0] : text
+    if (typeof text === "object") describe(property, text[1], fallback)
+    if (shape.required?.includes(key)) continue
+
+    if (typeof text === "string") property.default = fallback
+    if (typeof property.type === "string") property.type = [property.type, "null"]
+    property.enum?.push(null)
   }
 }
 

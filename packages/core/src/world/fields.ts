@@ -1,8 +1,12 @@
-// What the schemas of world.json's parts share.
+// What the schemas of a workspace's JSON files share.
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 
 export const withDefault = <S extends Schema.Top>(schema: S, value: S["Encoded"]): Schema.withDecodingDefaultKey<S> =>
   Schema.withDecodingDefaultKey<S>(Effect.succeed(value))(schema)
 
+export const Count = Schema.Int.check(Schema.isGreaterThan(0))
+export const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
+export const NonNegative = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+export const Strings = Schema.Array(Schema.String)
 export const Probability = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 1 }))

@@ -3,14 +3,9 @@ import * as Schema from "effect/Schema"
 import { GateSettings } from "../gates/settings.ts"
 import { ReviewSettings } from "../review/settings.ts"
 import { baseUrlFault } from "./access.ts"
-import { withDefault } from "./fields.ts"
+import { Count, NonNegative, Seconds, Strings, withDefault } from "./fields.ts"
 
 const optional = Schema.optionalKey
-
-const Count = Schema.Int.check(Schema.isGreaterThan(0))
-export const Seconds = Schema.Finite.check(Schema.isGreaterThan(0))
-const NonNegative = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
-export const Strings = Schema.Array(Schema.String)
 
 const BaseUrl = Schema.String.check(Schema.makeFilter(baseUrlFault))
 const VariableName = Schema.String.check(

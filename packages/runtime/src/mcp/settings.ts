@@ -2,8 +2,7 @@
 import { decodeJson } from "@village/core/json/decode"
 import type { Finding } from "@village/core/json/finding"
 import { Invalid } from "@village/core/problems/problem"
-import { withDefault } from "@village/core/world/fields"
-import { Seconds, Strings } from "@village/core/world/world"
+import { Seconds, Strings, withDefault } from "@village/core/world/fields"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 
