@@ -1,7 +1,7 @@
 // What an editor says of each key of world.json. Kept apart from the Schemas, so that a run does not load it.
 import type { World } from "./world.ts"
 
-type Entry<A> = A extends ReadonlyArray<infer Item> ? Item : NonNullable<A>
+type Entry<A> = A extends ReadonlyArray<infer Item> ? Extract<Item, object> : Extract<A, object>
 
 /** For every key: what it means and, for an object or a list of them, what their keys mean. */
 type Descriptions<A> = { readonly [K in keyof A]-?: string | readonly [string, Descriptions<Entry<A[K]>>] }
