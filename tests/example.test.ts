@@ -30,7 +30,13 @@ test("`npm start` shows the verdict and the answer, from hosted models when thei
     }),
   )
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_MODEL: "hosted", TYPESAFE_BASE_URL: server.url }
-  const { code, stdout } = await startNode([path.join(ROOT, "scripts/start.js"), "Why?"], { env }).done
+  // In a copy, so that the checkout's own example keeps no trace of the test.
+  const clone = scratchFolder({ "package.json": { type: "module" } }).dir
+  fs.cpSync(path.join(ROOT, "scripts"), path.join(clone, "scripts"), { recursive: true })
+  for (const name of ["bin", "packages"]) fs.symlinkSync(path.join(ROOT, name), path.join(clone, name))
+  await startCommand(["init", path.join(clone, "workspace-example")]).done
+
+  const { code, stdout } = await startNode([path.join(clone, "scripts/start.js"), "Why?"], { env }).done
   expect(stdout).toContain(
     "[Judgment: Triage → kind=explain(0.90) risky=0.10 size=1(1.00)]\nRule 6 sent it to ix.\n\nBecause.",
   )

@@ -3,6 +3,7 @@ import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Workspace } from "@village/core/world/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
+import { runtimeInstallCommand } from "@village/runtime/embedded/onnx-runtime"
 import * as Result from "effect/Result"
 import { describeEndpoint, HOW_TO_SWITCH } from "../run/auto-notice.ts"
 import { type Check, fromProblem, some } from "./check.ts"
@@ -48,7 +49,15 @@ function describe(
   const summary = describeEndpoint(endpoint)
   if (provider === "local") {
     const details = ["sends nothing; its weights are downloaded on first use", ...ways.map((way) => `for ${way}`)]
-    return { subject, status: "ok", summary, details }
+    const install = runtimeInstallCommand()
+    return install
+      ? {
+          subject,
+          status: "problem",
+          summary,
+          details: [`needs the runtime for embedded models: ${install}`, ...details],
+        }
+      : { subject, status: "ok", summary, details }
   }
   const { protocol, hostname } = new URL(baseUrl)
   const inClear = protocol === "http:" && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)
