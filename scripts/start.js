@@ -4,10 +4,10 @@ import path from "node:path"
 import { printable } from "../packages/core/src/problems/excerpt.ts"
 
 const root = path.dirname(import.meta.dirname)
-const message = process.argv.slice(2).join(" ") || "Why does the Moon have phases?"
+const message = process.argv.slice(2).join(" ") || "What is the difference between a comet and an asteroid?"
 const show = (text) => console.log(printable(text))
 
-show(`> ${message}\n`)
+show(`> ${message}`)
 const { status, stdout } = spawnSync(
   process.execPath,
   [path.join(root, "bin/village.js"), "run", "--json", "-w", path.join(root, "workspace-example"), "--", message],
@@ -19,7 +19,9 @@ if (stdout) {
   const { routes, answer, error, truncated } = JSON.parse(stdout)
   for (const { verdict, rule, to } of routes.filter((route) => route.verdict)) {
     const outcome = to.length > 0 ? `sent it to ${to.join(" and ")}` : "returned it"
-    show(`\n${verdict}\n${rule === "otherwise" ? "`otherwise`" : `Rule ${rule}`} ${outcome}.`)
+    // The answer to a returned message begins with the verdict.
+    const shown = answer.startsWith(verdict) ? "" : `${verdict}\n`
+    show(`\n${shown}${rule === "otherwise" ? "`otherwise`" : `Rule ${rule}`} ${outcome}.`)
   }
   if (answer) show(`\n${answer}${truncated ? "\n\n(A reply was cut off at its length limit.)" : ""}`)
   if (error) console.error(`\n${printable(error)}`)

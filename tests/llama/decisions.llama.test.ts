@@ -5,7 +5,7 @@ import { startLlamaServer } from "../support/llama-server.ts"
 
 test("every type of question is answered, and the order of two options makes no difference", async () => {
   const llama = await startLlamaServer()
-  onTestFinished(llama.stop)
+  onTestFinished(() => llama.stop())
   const decide = await openDecisionModel({ provider: "chat", baseUrl: llama.baseUrl, model: "small" })
   const [billing, bugs] = ["Payments and refunds", "The software crashes"]
   const questions = questionsOf({
