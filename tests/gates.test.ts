@@ -181,6 +181,18 @@ describe("run --require-complete", () => {
   })
 })
 
+test("a cost limit is refused where a gate would ask a decision model that has no price", async () => {
+  const world = { gates: {}, decisionModel: { model: "small-open-model" } }
+  const village = await makeVillage({ decide: saying(), world, model: { inputPerMtok: 1, outputPerMtok: 1 } })
+  const { code, stderr } = await village.cli("run", "--max-cost", "1", "go")
+  expect([code, stderr]).toEqual([2, expect.stringContaining("the decision model has no price")])
+})
+
+test("check warns of a gate that has no decision model", async () => {
+  const { code, stderr } = await (await makeVillage({ world: { gates: {} } })).cli("check")
+  expect([code, stderr]).toEqual([0, expect.stringContaining("there is no decision model")])
+})
+
 describe("the explorer gate in a village", () => {
   const more = saying({ next_step: "explore_more" })
 

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto"
 import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
+import { serve } from "./support/daemon.ts"
 import { callTool, hang, passOn, respond } from "./support/replies.ts"
 import { saying } from "./support/verdicts.ts"
 import { linesOf, makeVillage } from "./support/village.ts"
@@ -76,6 +77,24 @@ describe("a finding", () => {
     const { stdout } = await village.start(["chat"], { input: "Which port?\nAnd now?\n" }).done
     expect(stdout).toBe("It is 8080.\n\nIt is 8443.\n".repeat(2))
     expect(village.chats[3].body.messages.at(-2).content).toBe("It is 8443.")
+  })
+
+  test("shows in the API, where the request is running with its first answer until the review is over", async () => {
+    const { promise: seen, resolve } = Promise.withResolvers()
+    const village = await reviewed({ second: async () => (await seen, "It is 8443.") })
+    const daemon = await serve(village)
+    const request = await daemon.submit("Which port?")
+    const statuses = []
+    for await (const { data } of daemon.events(request)) {
+      if (data.event !== "review") continue
+      statuses.push(data.status)
+      if (data.status !== "reconsidering") continue
+      const { body } = await daemon.call(`/v1/requests/${request}`)
+      expect(body).toMatchObject({ status: "running", answer: "It is 8080.", review: { status: "reconsidering" } })
+      resolve()
+    }
+    expect(statuses).toEqual(["evaluating", "reconsidering", "finished"])
+    expect(await daemon.ended(request)).toMatchObject({ answer: "It is 8443.", firstAnswer: "It is 8080." })
   })
 
   test("shows in review status", async () => {

@@ -58,6 +58,7 @@ export const ReviewReason = Schema.Literals([
   "jev_error",
   "unanswered",
   "budget",
+  "internal_error",
   "reconsideration_failed",
   "delivery_uncertain",
   "restart_no_retry",

@@ -140,6 +140,7 @@ export const reviewAnswer = Effect.fnUntraced(function* (
 
   const dropped = Effect.raceFirst(newInput(request), Effect.as(deadline, "timeout" as const))
   const ended = yield* Effect.raceFirst(evaluate(review, settings), dropped).pipe(
+    Effect.catchDefect(() => Effect.succeed("internal_error" as const)),
     Effect.onInterrupt(() => Effect.sync(() => skip(review, "cancelled"))),
   )
   return typeof ended === "string" ? skip(review, ended) : ended
