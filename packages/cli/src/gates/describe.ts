@@ -1,5 +1,6 @@
 import type { GateVerdict } from "@village/core/gates/verdict"
-import { type CompletionReport, describeCheck } from "@village/core/review/completion-report"
+import { describeCheck } from "@village/core/review/check"
+import type { CompletionReport } from "@village/core/review/completion-report"
 
 function describeVerdict({ gate, mode, status, action, unmet, detail, decided }: GateVerdict): string {
   const said = {

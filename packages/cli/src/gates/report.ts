@@ -1,6 +1,6 @@
 import type { EventRecord } from "@village/core/events/event"
+import { GateName } from "@village/core/gates/actions"
 import { type Agreement, agreementOf } from "@village/core/gates/agreement"
-import { GateName } from "@village/core/gates/verdict"
 import { readLog } from "@village/runtime/log/read-log"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"

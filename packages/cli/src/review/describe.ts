@@ -1,4 +1,5 @@
-import { findingsOf, type ReviewRecord } from "@village/core/review/record"
+import type { ReviewRecord } from "@village/core/review/record"
+import { findingsOf } from "@village/core/review/status"
 
 /** `finished (reconsidered); findings: grounding` */
 export function describeReview({ status, reason, questions, unverified }: ReviewRecord): string {

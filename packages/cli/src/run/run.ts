@@ -1,4 +1,4 @@
-import { gateExitCode } from "@village/core/gates/verdict"
+import { gateExitCode } from "@village/core/gates/policy"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { exitCodeOf } from "../program/exit-code.ts"

@@ -4,7 +4,7 @@ import type { ChatFailure } from "../chat/chat-model.ts"
 import type { UndecidedReason } from "../decision/decision-model.ts"
 import type { GateEvent } from "../gates/verdict.ts"
 import type { FinalStatus, Route } from "../requests/result.ts"
-import type { ReviewEvent } from "../review/record.ts"
+import type { ReviewEvent } from "../review/status.ts"
 
 /** A servant's, judge's, model template's or offered tool's id, or `user`. */
 type Id = string

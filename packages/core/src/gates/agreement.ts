@@ -1,5 +1,5 @@
 import type { VillageEvent } from "../events/event.ts"
-import type { GateAction, GateName } from "./verdict.ts"
+import type { GateAction, GateName } from "./actions.ts"
 
 /** How one gate's verdicts compare with its callers' own decisions. */
 export interface Agreement {

@@ -1,8 +1,8 @@
 // The completion gate: may this work be called finished?
 import * as Schema from "effect/Schema"
 import type { Question } from "../decision/question.ts"
+import { CompletionAction } from "./actions.ts"
 import type { Gate } from "./gate.ts"
-import { CompletionAction } from "./verdict.ts"
 
 const Notes = Schema.Union([Schema.Array(Schema.String), Schema.String])
 const Figures = Schema.Union([Schema.String, Schema.Record(Schema.String, Schema.Json)])

@@ -1,8 +1,8 @@
 // The explorer gate: is this investigation enough to hand to whoever makes the change?
 import * as Schema from "effect/Schema"
 import type { Question } from "../decision/question.ts"
+import { ExplorerAction } from "./actions.ts"
 import type { Gate } from "./gate.ts"
-import { ExplorerAction } from "./verdict.ts"
 
 const Strings = Schema.Array(Schema.String)
 

@@ -1,7 +1,7 @@
 import type * as Schema from "effect/Schema"
 import type { Questions } from "../decision/question.ts"
+import type { GateAction, GateName } from "./actions.ts"
 import type { GateSettings } from "./settings.ts"
-import type { GateAction, GateName } from "./verdict.ts"
 
 export type GateState = Readonly<Record<string, Schema.Json>>
 

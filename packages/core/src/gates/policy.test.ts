@@ -4,9 +4,8 @@ import { describe, expect, test } from "vitest"
 import { readAnswers } from "../decision/answers.ts"
 import { completionGate } from "./completion.ts"
 import { explorerGate } from "./explorer.ts"
-import { foregoneVerdict, holdsWriters, verdictOn } from "./policy.ts"
+import { foregoneVerdict, gateExitCode, holdsWriters, verdictOn } from "./policy.ts"
 import { GateSettings } from "./settings.ts"
-import { gateExitCode } from "./verdict.ts"
 
 const settings = (mode, thresholds = {}) =>
   Schema.decodeSync(GateSettings)({ completion: { mode, thresholds }, explorer: { mode, thresholds } })

@@ -1,14 +1,6 @@
 import * as Schema from "effect/Schema"
+import { GateAction, GateName } from "./actions.ts"
 import { GateMode } from "./settings.ts"
-
-export const GateName = Schema.Literals(["completion", "explorer"])
-export type GateName = typeof GateName.Type
-
-export const CompletionAction = Schema.Literals(["complete", "retry_fix", "reinvestigate", "orchestrator_review"])
-export const ExplorerAction = Schema.Literals(["proceed_to_fix", "explore_more", "orchestrator_review"])
-
-const GateAction = Schema.Union([CompletionAction, ExplorerAction])
-export type GateAction = typeof GateAction.Type
 
 /** What a gate made of one state. It is what `village gate` prints, so its keys are spelt like the state's. */
 export const GateVerdict = Schema.Struct({
@@ -72,7 +64,3 @@ export function gateEvent(agent: string, verdict: GateVerdict): { readonly event
   const { gate, mode, status, action, auto_apply, decided, reason } = verdict
   return { event: "gate", agent, gate, mode, status, action, auto_apply, decided, reason }
 }
-
-/** For CI: 0 only for work that `active` mode would call complete. */
-export const gateExitCode = (verdict: GateVerdict | undefined): 0 | 1 | 4 =>
-  verdict?.would_auto_apply ? 0 : !verdict || verdict.status === "unavailable" ? 4 : 1

@@ -2,8 +2,8 @@ import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
 import { claimsOf, paragraphsOf } from "./claims.ts"
 import { claimsInquiry, wholeInquiry } from "./inquiry.ts"
-import { findingsOf } from "./record.ts"
 import { ReviewSettings } from "./settings.ts"
+import { findingsOf } from "./status.ts"
 
 const settings = (given = {}) => Schema.decodeSync(ReviewSettings)(given)
 const tool = (id, more = {}) => ({

@@ -3,7 +3,8 @@ import { defuse } from "../delivery/envelope.ts"
 import type { Language } from "../world/world.ts"
 import { cite } from "./citation.ts"
 import type { ToolRecord } from "./evidence.ts"
-import { findingsOf, type ReviewRecord } from "./record.ts"
+import type { ReviewRecord } from "./record.ts"
+import { findingsOf } from "./status.ts"
 
 const WORDS = {
   en: {

@@ -1,6 +1,7 @@
 // The required checks, which the runtime itself runs and keeps the record of.
 import { limits } from "@village/core/limits"
-import { type CheckReport, type CheckRun, checkReport } from "@village/core/review/completion-report"
+import { type CheckRun, checkReport } from "@village/core/review/check"
+import type { CheckReport } from "@village/core/review/completion-report"
 import { readTap } from "@village/core/review/tap"
 import type { Servant } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"

@@ -1,10 +1,11 @@
 // How a request's work stands when it ends.
+import type { Answered } from "@village/core/delivery/delivery"
+import type { GateName } from "@village/core/gates/actions"
 import type { CompletionAccount } from "@village/core/gates/completion"
-import type { AskedGate, GateName } from "@village/core/gates/verdict"
+import type { AskedGate } from "@village/core/gates/verdict"
 import type { CompletionReport } from "@village/core/review/completion-report"
 import type { Servant } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
-import type { Answered } from "@village/core/delivery/delivery"
 import type { JournalError } from "../journal/database.ts"
 import type { RunningRequest } from "../requests/running.ts"
 import { runProgram } from "../sandbox/run-program.ts"

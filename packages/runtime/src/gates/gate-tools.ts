@@ -1,9 +1,10 @@
 // The gates as a servant's tools.
+import { CompletionAction, ExplorerAction } from "@village/core/gates/actions"
 import { CompletionAccount } from "@village/core/gates/completion"
 import { ExplorerState } from "@village/core/gates/explorer"
 import { holdsWriters } from "@village/core/gates/policy"
-import { CompletionAction, ExplorerAction, type GateVerdict } from "@village/core/gates/verdict"
-import { describeCheck } from "@village/core/review/completion-report"
+import type { GateVerdict } from "@village/core/gates/verdict"
+import { describeCheck } from "@village/core/review/check"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "../journal/database.ts"

@@ -1,12 +1,13 @@
 // A gate, asked within a request.
 import { hash } from "node:crypto"
+import type { GateAction } from "@village/core/gates/actions"
 import { type CompletionAccount, completionGate } from "@village/core/gates/completion"
 import { explorerGate } from "@village/core/gates/explorer"
 import type { Gate, GateState } from "@village/core/gates/gate"
 import { unavailable } from "@village/core/gates/policy"
 import { defaultGateSettings } from "@village/core/gates/settings"
-import { type AskedGate, type GateAction, type GateVerdict, gateEvent } from "@village/core/gates/verdict"
-import { describeCheck } from "@village/core/review/completion-report"
+import { type AskedGate, type GateVerdict, gateEvent } from "@village/core/gates/verdict"
+import { describeCheck } from "@village/core/review/check"
 import type { Servant } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"
@@ -37,15 +38,15 @@ export const assessorFor = (
     decide(request, `${step}.${part}`, by, asked),
   )
 
-const turns = new WeakMap<RunningRequest, Semaphore.Semaphore>()
+const locks = new WeakMap<RunningRequest, Semaphore.Semaphore>()
 
-/** The caller's decision is recorded first. Calls then take turns, so that two at once cannot both ask about a state. */
-function inTurn<A, E>({ request, step, caller, decided }: GateCall, gate: Gate, work: Effect.Effect<A, E>) {
+/** The caller's decision is recorded first. Calls then run one at a time, so that two cannot both ask about a state. */
+function oneAtATime<A, E>({ request, step, caller, decided }: GateCall, gate: Gate, work: Effect.Effect<A, E>) {
   return Effect.suspend(() => {
     if (decided) request.trail.emit(step, { event: "gate asked", agent: caller.id, gate: gate.name, decided })
-    let turn = turns.get(request)
-    if (!turn) turns.set(request, (turn = Semaphore.makeUnsafe(1)))
-    return turn.withPermit(work)
+    let lock = locks.get(request)
+    if (!lock) locks.set(request, (lock = Semaphore.makeUnsafe(1)))
+    return lock.withPermit(work)
   })
 }
 
@@ -77,14 +78,14 @@ const verdictFor = Effect.fnUntraced(function* (
 })
 
 export const askExplorerGate = (call: GateCall, state: GateState): Effect.Effect<GateVerdict, JournalError> =>
-  inTurn(call, explorerGate, verdictFor(call, explorerGate, state))
+  oneAtATime(call, explorerGate, verdictFor(call, explorerGate, state))
 
 /** `verification` and `deterministic_pass` come from the runtime's record of the checks, whatever the account says. */
 export const askCompletionGate = (
   call: GateCall,
   account: CompletionAccount,
 ): Effect.Effect<{ readonly verdict: GateVerdict; readonly checks: ReadonlyArray<Check> }, JournalError> =>
-  inTurn(
+  oneAtATime(
     call,
     completionGate,
     Effect.gen(function* () {

@@ -1,4 +1,5 @@
 // Putting an answer before the decision model.
+import type { Decision } from "@village/core/decision/decision-model"
 import { limits } from "@village/core/limits"
 import { claimsOf } from "@village/core/review/claims"
 import type { Evidence } from "@village/core/review/evidence"
@@ -7,7 +8,6 @@ import type { ReviewReason } from "@village/core/review/record"
 import type { ReviewSettings } from "@village/core/review/settings"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import type { Decision } from "@village/core/decision/decision-model"
 import type { Assessor } from "../gates/assessor.ts"
 import { findSecrets } from "../gates/secrets.ts"
 

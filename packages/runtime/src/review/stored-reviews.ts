@@ -1,4 +1,5 @@
-import { closed, type ReviewRecord } from "@village/core/review/record"
+import type { ReviewRecord } from "@village/core/review/record"
+import { closed } from "@village/core/review/status"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"

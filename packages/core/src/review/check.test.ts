@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { checkReport, describeCheck } from "./completion-report.ts"
+import { checkReport, describeCheck } from "./check.ts"
 import { readTap } from "./tap.ts"
 
 const report = (ended, output = "", stale = false) =>

@@ -1,0 +1,49 @@
+// How one required check stands.
+import type { CheckReport } from "./completion-report.ts"
+
+/** How a check's command ended, and the tests that it reported. */
+export interface CheckRun {
+  readonly ended: number | "timeout" | "not_started"
+  readonly tests?: CheckReport["tests"]
+  /** The middle of its output was not kept. */
+  readonly truncated?: boolean
+}
+
+function standing({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<CheckReport, "status" | "reason"> {
+  if (stale) return { status: "unverified", reason: "stale" }
+  if (ended === "not_started") return { status: "unverified", reason: ended }
+  if (ended === "timeout") return { status: "failed", reason: ended }
+  if (ended !== 0) return { status: "failed", reason: "exit_code" }
+  if (tests && tests.failed > 0) return { status: "failed", reason: "tests_failed" }
+  if (tests && truncated) return { status: "unverified", reason: "cut" }
+  if (tests?.passed === 0) return { status: "unverified", reason: "skipped" }
+  return { status: "passed" }
+}
+
+/** `stale` says that something was written after the run. */
+export function checkReport(command: ReadonlyArray<string>, run: CheckRun | undefined, stale: boolean): CheckReport {
+  if (run === undefined) return { command, status: "unverified", reason: "missing" }
+  const exitCode = typeof run.ended === "number" ? run.ended : undefined
+  return { command, ...standing(run, stale), exitCode, tests: run.tests }
+}
+
+const REASONS = {
+  exit_code: undefined,
+  tests_failed: undefined,
+  timeout: "it ran out of time",
+  not_started: "it could not be started",
+  missing: "it was not run",
+  skipped: "it ran no test",
+  cut: "its TAP output was too long to read whole",
+  stale: "files were written after it ran",
+}
+
+/** `npm test: failed (exit code 1; tests: 4 passed, 1 failed, 0 skipped)` */
+export function describeCheck({ command, status, reason, exitCode, tests }: CheckReport): string {
+  const facts = [
+    reason && REASONS[reason],
+    exitCode !== undefined && `exit code ${exitCode}`,
+    tests && `tests: ${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`,
+  ]
+  return `${command.join(" ")}: ${status} (${facts.filter(Boolean).join("; ")})`
+}
