@@ -1,5 +1,5 @@
 import path from "node:path"
-import type { Decision, DecisionModel, DecisionRequest } from "@village/core/decision/decision-model"
+import type { Decision, DecisionModel, Example } from "@village/core/decision/decision-model"
 import type { Case } from "@village/core/judges/workbench/case"
 import { foldsOf } from "@village/core/judges/workbench/folds"
 import { reportOn, type TestReport, type Trial } from "@village/core/judges/workbench/report"
@@ -30,9 +30,6 @@ export interface TestResult extends TestReport {
   }
 }
 
-/** A model that learns is fitted within its first call, which takes minutes when there are many cases. */
-const FITTING_MS = 3_600_000
-
 /** The judge's own cases, or those of another file. There is at least one. */
 export const casesFor = Effect.fnUntraced(function* (
   bench: Bench,
@@ -60,11 +57,15 @@ export const testJudge = Effect.fnUntraced(function* (
   const usage = { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
 
   const ask = Effect.fnUntraced(
-    function* (message: string, more: Partial<DecisionRequest>): Effect.fn.Return<Decision, Invalid> {
+    function* (message: string, known: ReadonlyArray<Example>): Effect.fn.Return<Decision, Invalid> {
       const answers = fresh || repeat > 1 ? undefined : cache?.get(message)
       usage[answers ? "cached" : "calls"]++
       if (answers) return { decided: true, answers, inputTokens: 0, outputTokens: 0 }
-      const decision = yield* model.decide({ state: { message }, questions: file.questions, ...more })
+      const decision = yield* model.decide({
+        state: { message },
+        questions: file.questions,
+        examples: Effect.succeed(known),
+      })
       usage.inputTokens += decision.inputTokens
       usage.outputTokens += decision.outputTokens
       if (cache && decision.decided) yield* cache.put(message, decision.answers)
@@ -75,9 +76,8 @@ export const testJudge = Effect.fnUntraced(function* (
 
   const folds = foldsOf(cases, examples)
   const trials = yield* Effect.forEach(folds, (fold) => {
-    const learning = learns ? { examples: Effect.succeed(fold.examples), timeoutMs: FITTING_MS } : {}
     const trial = (each: Case): Effect.Effect<Trial, Invalid> =>
-      Effect.map(Effect.replicateEffect(ask(each.message, learning), repeat), (decisions) => ({
+      Effect.map(Effect.replicateEffect(ask(each.message, fold.examples), repeat), (decisions) => ({
         case: each,
         decisions,
       }))
