@@ -74,6 +74,7 @@ test.each([
   ['do = "return"', 'do = "drop"', '"drop"', 'must be "return"'],
   ['do = "return"', 'do = "return"\nwhen = "urgent >"', "when", "unknown key"],
   ['[otherwise]\ndo = "return"', "", "[", "`otherwise` is missing"],
+  ["[questions.topic]", "```toml\n[questions.topic]", "`", "remove the ```"],
   ["[[rules]]", "[rules]", "rules", "[[rules]]"],
   ['type = "noul"', 'type = "nuol"', '"nuol"', 'or "noul"'],
   ['type = "noul"', 'typ = "noul"', "typ", "did you mean `type`?"],

@@ -26,14 +26,19 @@ export function parseJudgeFile(path: string, text: string): Result.Result<JudgeF
 
 function syntaxProblem(path: string, text: string, { message, line, column }: TomlError): Problem {
   const source = text.split("\n", line).at(-1) ?? ""
-  const typed = source[column - 1] ?? ""
-  const plain = /[“”]/.test(typed) ? '"' : typed.normalize("NFKC")
   return {
     message: message.split("\n", 1)[0]!.replace("Invalid TOML document", "not valid TOML"),
     path,
     place: { line, column, length: 1, source },
-    fix: plain === typed ? undefined : `write an ordinary ${plain === " " ? "space" : quoted(plain)}`,
+    fix: pastingFix(source[column - 1] ?? ""),
   }
+}
+
+/** For what a chat, a word processor or an input method leaves behind. */
+function pastingFix(typed: string): string | undefined {
+  if (typed === "`") return "remove the ``` lines around the file, and put text in double quotes"
+  const plain = /[“”]/.test(typed) ? '"' : typed.normalize("NFKC")
+  return plain === typed ? undefined : `write an ordinary ${plain === " " ? "space" : quoted(plain)}`
 }
 
 function readFile(document: Table, findings: Array<Finding>): JudgeFile | undefined {

@@ -26,6 +26,7 @@ test.each([
   ["with old Mac line ends", 'id,message\r1,"a, b"\r2,café\r'],
   ["with semicolons", "sep=;\nid;message\n1;a, b\n2;café\n"],
   ["with tabs", "id\tmessage\n1\ta, b\n2\tcafé\n"],
+  ["in a code fence", '```csv\nid,message\n1,"a, b"\n2,café\n```\n'],
   ["under a title", 'Export,\n,\nid,message\n1,"a, b"\n2,café\n'],
   ["with spaces and capitals", 'ID , Message \n1, "a, b"\n2, café\n'],
   ["with empty rows and a spare column", '"id","message",\n1,"a, b",\n\n  \n2,café,\n,,\n'],

@@ -89,6 +89,9 @@ function jsonRow(text: string, line: number, path: string): Result.Result<Row, P
 /** How far down the header may be, below a title or an export's details. */
 const HEADER_WITHIN = 20
 
+/** What ends a table that was copied from a chat. */
+const CODE_FENCE = "```"
+
 async function* csvRows(text: AsyncIterable<string>, source: RowSource): AsyncGenerator<Result.Result<Row, Problem>> {
   const { path, columns } = source
   const lines = text[Symbol.asyncIterator]()
@@ -124,7 +127,7 @@ async function* csvRows(text: AsyncIterable<string>, source: RowSource): AsyncGe
     if (filled.some(([index]) => index >= names.length)) {
       const message = `this row has ${cells.length} cells, but the header has ${names.length}`
       yield Result.fail(rowProblem(path, line, message, `put quotes around a cell that holds \`${delimiter}\``))
-    } else if (filled.length > 0) {
+    } else if (filled.length > 0 && cells.join() !== CODE_FENCE) {
       yield Result.succeed({ line, fields: Object.fromEntries(filled.map(([index, cell]) => [names[index], cell])) })
     }
     line += cells.join("").split("\n").length

@@ -27,7 +27,7 @@ const LONGEST_TEXT = 2 ** 21
 const DEEPEST_KEY = 4
 
 /** Neither a question's wording nor a place may depend on how an editor chose to save the file. */
-export const normalize = (saved: string): string => saved.replaceAll(/^\uFEFF|\r(?=\n)/g, "")
+export const normalize = (saved: string): string => saved.replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n")
 
 /** In the order of the text. */
 export function placeFindings(path: string, saved: string, findings: ReadonlyArray<Finding>): Array<Problem> {

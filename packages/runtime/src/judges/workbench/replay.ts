@@ -14,6 +14,7 @@ import type { Bench } from "./bench.ts"
 
 const REQUESTS_A_PAGE = 5000
 
+// CROSS JOIN holds SQLite to this order of tables, and LIKE spares parsing the calls of other judges.
 const CALLS = `
   SELECT r.id AS request, r.workspace, route.value AS route, decision.value AS decision
   FROM requests r
