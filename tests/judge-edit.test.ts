@@ -1,6 +1,8 @@
-import { digestOf, saveJudge } from "../packages/runtime/src/judges/workbench/edit.ts"
+import fs from "node:fs"
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
+import { digestOf, saveJudge } from "../packages/runtime/src/judges/workbench/edit.ts"
+import { ROOT } from "./support/command.ts"
 import { DESK, desk } from "./support/desk.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -116,4 +118,13 @@ test("check warns of what is valid but doubtful, and --strict refuses it", async
 test("a sound judge passes --strict where there are no keys, and needs no caller as the reception", async () => {
   const village = await makeVillage(desk({ servants: { luna: {} }, world: { reception: "desk" }, decide: undefined }))
   expect((await village.cli("check", "--strict")).code).toBe(0)
+})
+
+test("the judge and the cases in the manual are sound", async () => {
+  const block = (page, language) =>
+    fs.readFileSync(`${ROOT}/docs/${page}.md`, "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0]
+  const files = { "judges/desk/cases.jsonl": block("workbench", "jsonl"), "cases.csv": block("workbench", "csv") }
+  const village = await makeVillage(desk({ judges: { desk: block("judges", "toml") }, files }))
+  expect(await village.cli("check", "--strict")).toMatchObject({ code: 0, stderr: "" })
+  expect((await village.cli("judge", "test", "desk", "--cases", "cases.csv", "--json")).json.total).toBe(3)
 })
