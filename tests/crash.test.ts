@@ -72,7 +72,9 @@ test(
     for (const [life, { calls, lateMs }] of points.entries()) {
       const daemon = await serve(v)
       let left = calls
-      onCall = () => void (--left === 0 && setTimeout(() => daemon.child.kill("SIGKILL"), lateMs))
+      onCall = () => {
+        if (--left === 0) setTimeout(() => daemon.child.kill("SIGKILL"), lateMs)
+      }
       const sending = Array.from({ length: JOBS_PER_LIFE }, async (_, i) => {
         const job = `job-${life * JOBS_PER_LIFE + i}`
         // Two of them share their inboxes, with each other and with what earlier lives left.

@@ -1,6 +1,6 @@
 // Spend and timings, as a fold over events.
 import { tidy } from "../budget/price.ts"
-import type { EventName, EventRecord } from "../events/event.ts"
+import type { EventRecord } from "../events/event.ts"
 import { localDay } from "./local-day.ts"
 
 /** What one servant, model, judge or day came to. `calls` are its turns, attempts, decisions or requests. */
@@ -34,16 +34,6 @@ export interface Stats {
   readonly judges: Listed<JudgeFigures>
   readonly days: Listed<Figures>
 }
-
-export const COUNTED: ReadonlyArray<EventName> = [
-  "request start",
-  "request end",
-  "turn start",
-  "turn",
-  "model",
-  "decision",
-  "judge",
-]
 
 class Sum {
   requests = 0

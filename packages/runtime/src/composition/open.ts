@@ -68,18 +68,23 @@ export const openRuntime = Effect.fnUntraced(function* (
   const clock = yield* Clock.Clock
   const now = (): number => clock.currentTimeMillisUnsafe()
   const subscribers = new Set(options.onEvent ? [options.onEvent] : [])
-  const publish = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
+  const tell = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
+  function warn(event: VillageEvent): void {
+    const record = { ...event, time: now() }
+    log(record)
+    tell(record)
+  }
 
   const source = yield* openWorkspace(dir, {
     watch: options.watch ?? false,
     onBroken(file, error) {
-      publish({ time: now(), event: "reload refused", file, problems: error.problems.length })
+      warn({ event: "reload refused", file, problems: error.problems.length })
       options.onBroken?.(file, error)
     },
   })
   const workspace = source.first
   const journal = yield* openJournal(workspace.dir)
-  subscribers.add(yield* openLog(dataFolderOf(workspace.dir)))
+  const log = yield* openLog(dataFolderOf(workspace.dir))
   // An endpoint that only the workspace's .env names gets no headers from outside that file.
   const telemetry = [source.env.process, source.env.file].find((variables) =>
     OTLP_ENDPOINTS.some((name) => variables.has(name)),
@@ -88,7 +93,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
     subscribers.add(yield* openExporter(journal, source, telemetry))
   }
-  for (const event of inactiveJudges(workspace)) publish({ time: now(), ...event })
+  for (const event of inactiveJudges(workspace)) warn(event)
 
   const sweeping = keepRetention(source, journal, now)
   yield* inBackground(HOUR_MS, sweeping)
@@ -101,7 +106,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     journal,
     models,
     now,
-    publish,
+    audience: { log, tell },
     dailyPurse: dailyPurses(journal),
     takeTurn: (turn) => takeTurn(turn, kitOf),
   }

@@ -1,7 +1,5 @@
 // Groups the writes of all running requests into as few commits as keep them in order.
-import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param, Statement } from "./database.ts"
 
@@ -9,6 +7,8 @@ import type { Database, JournalError, Param, Statement } from "./database.ts"
 export interface Writer {
   /** Queues a statement. Those that are queued without a pause between them commit together. */
   readonly write: (sql: string, params?: ReadonlyArray<Param>) => void
+  /** Calls `queue` just before the next commit, so that what has gathered by then can go in as one statement. */
+  readonly lastly: (queue: () => void) => void
   /** Waits until what was queued would survive a crash. */
   readonly flush: Effect.Effect<void, JournalError>
   /** Makes what was just queued, and all before it, survive a power cut too by the time that `flush` returns. */
@@ -21,7 +21,9 @@ export interface Journal extends Omit<Database, "commit"> {
 
 interface Group {
   readonly statements: Array<Statement & { readonly by: WriterState }>
-  readonly done: Deferred.Deferred<void>
+  readonly before: Array<() => void>
+  /** Unset once it is over. */
+  after: Array<() => void> | undefined
   sync: boolean
 }
 
@@ -39,13 +41,15 @@ export const makeJournal = Effect.fnUntraced(function* (
   function commit(): void {
     if (committing || !open) return
     const group = (committing = open)
+    for (const queue of group.before.splice(0)) queue()
     open = undefined
     const statements = group.statements.splice(0).filter(({ by }) => !by.failure)
     const finish = (failure?: JournalError): void => {
       if (failure) for (const { by } of statements) by.failure = failure
-      committing = undefined
-      Deferred.doneUnsafe(group.done, Exit.void)
+      const { after = [] } = group
+      committing = group.after = undefined
       if (open) setImmediate(commit)
+      for (const wake of after) wake()
     }
     Effect.runFork(
       Effect.match(database.commit(statements, group.sync), { onFailure: finish, onSuccess: () => finish() }),
@@ -55,23 +59,31 @@ export const makeJournal = Effect.fnUntraced(function* (
   function join(): Group {
     if (open) return open
     setImmediate(commit)
-    return (open = { statements: [], done: Deferred.makeUnsafe(), sync: false })
+    return (open = { statements: [], before: [], after: [], sync: false })
   }
 
-  const committed = (group: Group | undefined): Effect.Effect<void> =>
-    group ? Deferred.await(group.done) : Effect.void
-  const caughtUp = Effect.suspend(() => committed(open ?? committing))
+  function whenOver(group: Group | undefined, wake: () => void): void {
+    if (group?.after) group.after.push(wake)
+    else wake()
+  }
+
+  const caughtUp = Effect.callback<void>((resume) => whenOver(open ?? committing, () => resume(Effect.void)))
   yield* Effect.addFinalizer(() => caughtUp)
 
   function writer(): Writer {
     const state: WriterState = {}
-    const verdict = (): Effect.Effect<void, JournalError> => (state.failure ? Effect.fail(state.failure) : Effect.void)
     return {
       write(sql, params = []) {
         state.last = join()
         state.last.statements.push({ sql, params, by: state })
       },
-      flush: Effect.suspend(() => Effect.flatMap(committed(state.last), verdict)),
+      lastly(queue) {
+        state.last = join()
+        state.last.before.push(queue)
+      },
+      flush: Effect.callback((resume) =>
+        whenOver(state.last, () => resume(state.failure ? Effect.fail(state.failure) : Effect.void)),
+      ),
       sync() {
         join().sync = true
       },

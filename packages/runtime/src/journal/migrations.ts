@@ -1,5 +1,5 @@
 /** The tables whose rows belong to their `request`, and are deleted with it. */
-export const REQUEST_TABLES: ReadonlyArray<string> = ["events", "steps", "cancellations", "approvals"]
+export const REQUEST_TABLES: ReadonlyArray<string> = ["entries", "cancellations", "approvals"]
 
 /** A database's version is the number of these that it has had. One that has been released never changes. */
 export const migrations: ReadonlyArray<string> = [
@@ -27,15 +27,14 @@ export const migrations: ReadonlyArray<string> = [
   -- Left for the process that runs the request.
   CREATE TABLE cancellations (request TEXT PRIMARY KEY);
 
-  -- Events hold no text; steps hold what models and tools said. One seq runs through both.
-  CREATE TABLE events (
-    request TEXT NOT NULL, seq INTEGER NOT NULL, name TEXT NOT NULL, record TEXT NOT NULL,
-    PRIMARY KEY (request, seq)
-  ) WITHOUT ROWID;
-  CREATE TABLE steps (
+  -- A step holds what a model or a tool said. Events hold no text, and those of one commit share a row, as JSON Lines
+  -- under the seq of the last. Both are in one table because a commit costs by the pages that it touches.
+  CREATE TABLE entries (
     request TEXT NOT NULL, seq INTEGER NOT NULL, step TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL,
     PRIMARY KEY (request, seq)
-  ) WITHOUT ROWID;
+  );
+  CREATE VIEW steps AS SELECT * FROM entries WHERE kind <> 'events';
+  CREATE VIEW events AS SELECT request, seq, value AS lines FROM entries WHERE kind = 'events';
 
   -- start counts the estimated tokens of the servant's earlier exchanges.
   CREATE TABLE exchanges (

@@ -21,7 +21,7 @@ it.effect("retentionDays deletes older requests, their history and their logs, a
   Effect.gen(function* () {
     const { v, old, recent, village } = yield* afterTenDays({ retentionDays: 7 })
     expect([yield* village.status(old.request), yield* village.status(recent.request)]).toEqual([undefined, recent])
-    for (const table of ["events", "steps", "exchanges"]) {
+    for (const table of ["entries", "exchanges"]) {
       expect(yield* village.journal.query(`SELECT DISTINCT request FROM ${table}`)).toEqual([
         { request: recent.request },
       ])

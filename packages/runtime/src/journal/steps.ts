@@ -61,18 +61,29 @@ export interface Past {
 
 export const isUnder = (step: string, ancestor: string): boolean => step.startsWith(`${ancestor}.`)
 
+/** The records in one row of `events`. */
+export const recordsOf = ({ lines }: { readonly lines: string }): Array<EventRecord> =>
+  JSON.parse(`[${lines.trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
+
 export const readEvents = (
   journal: Journal,
   request: string,
   { after = 0, limit = Number.MAX_SAFE_INTEGER } = {},
 ): Effect.Effect<ReadonlyArray<EventRecord>, JournalError> =>
   journal
-    .query<{ record: string }>("SELECT record FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
+    .query<{ lines: string }>("SELECT lines FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
       request,
       after,
       limit,
     ])
-    .pipe(Effect.map((rows) => rows.map(({ record }) => JSON.parse(record) as EventRecord)))
+    .pipe(
+      Effect.map((rows) =>
+        rows
+          .flatMap(recordsOf)
+          .filter(({ seq = 0 }) => seq > after)
+          .slice(0, limit),
+      ),
+    )
 
 export const readSteps = (journal: Journal, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
   journal

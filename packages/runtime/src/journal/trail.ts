@@ -5,6 +5,15 @@ import type { JournalError } from "./database.ts"
 import type { Writer } from "./journal.ts"
 import type { Past, StepKind, StepValues } from "./steps.ts"
 
+const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+
+/** Who hears of an event, besides the journal. */
+export interface Audience {
+  /** Gives the record's line of JSON, which the journal keeps too, so that it is encoded only once. */
+  readonly log: (record: EventRecord) => string
+  readonly tell: (record: EventRecord) => void
+}
+
 /**
  * One request's way through the journal. Resuming is running again: `recall` then answers for the steps that had
  * finished, and what had been stored or announced is not stored or announced twice.
@@ -15,16 +24,19 @@ export class Trail {
   seq = 0
   readonly #request: string
   readonly #now: () => number
-  readonly #publish: (record: EventRecord) => void
+  readonly #audience: Audience
   /** Only what a former run left: a running request keeps no copy of its own steps. */
   readonly #past: Map<string, unknown> | undefined
   #suspended = false
+  /** The events that are yet to be stored, and the seq of the last. */
+  #lines = ""
+  #lastEvent = 0
 
-  constructor(request: string, writer: Writer, now: () => number, publish: (record: EventRecord) => void, past?: Past) {
+  constructor(request: string, writer: Writer, now: () => number, audience: Audience, past?: Past) {
     this.writer = writer
     this.#request = request
     this.#now = now
-    this.#publish = publish
+    this.#audience = audience
     if (!past) return
     this.#past = new Map()
     for (const record of past.events) {
@@ -48,13 +60,7 @@ export class Trail {
 
   store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
     if (this.recall(step, kind) !== undefined) return
-    this.writer.write("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", [
-      this.#request,
-      ++this.seq,
-      step,
-      kind,
-      JSON.stringify(value),
-    ])
+    this.writer.write(INSERT, [this.#request, ++this.seq, step, kind, JSON.stringify(value)])
   }
 
   /** Runs `work` and stores what it gives, unless a former run did. All that came before is in the journal first. */
@@ -90,17 +96,24 @@ export class Trail {
     if (!this.#suspended && !this.#past?.has(`${step} event ${event.event}`)) this.append(step, event)
   }
 
-  /** An event that is new each time, such as an attempt that was paid for. */
+  /** An event that is new each time, such as an attempt that was paid for. The object itself becomes its record. */
   append(step: string, event: VillageEvent): void {
-    const record: EventRecord = { time: this.#now(), ...event, request: this.#request, step, seq: ++this.seq }
-    this.writer.write("INSERT INTO events VALUES (?, ?, ?, ?)", [
-      this.#request,
-      this.seq,
-      event.event,
-      JSON.stringify(record),
-    ])
+    const record: EventRecord = Object.assign(event, {
+      time: this.#now(),
+      request: this.#request,
+      step,
+      seq: ++this.seq,
+    })
+    if (this.#lines === "") this.writer.lastly(this.#storeEvents)
+    this.#lastEvent = this.seq
     this.tally.add(event)
-    this.#publish(record)
+    this.#lines += this.#audience.log(record)
+    this.#audience.tell(record)
+  }
+
+  readonly #storeEvents = (): void => {
+    this.writer.write(INSERT, [this.#request, this.#lastEvent, "", "events", this.#lines])
+    this.#lines = ""
   }
 
   /** A shutdown interrupts the request too, but nothing that it cuts short has ended. */

@@ -11,14 +11,15 @@ const LINGER_MS = 50
 /** Holds one file for each day in UTC, named like `2027-01-31.jsonl`. */
 export const logFolderOf = (dataDir: string): string => path.join(dataDir, "logs")
 
-/** Gives the function that logs a record. Lines go out in groups, whole and appended, so processes can share a file. */
+/** Gives the function that logs a record and returns it as a line of JSON. Lines go out in groups, whole and appended, so processes can share a file. */
 export const openLog = Effect.fnUntraced(function* (
   dataDir: string,
-): Effect.fn.Return<(record: EventRecord) => void, never, Scope.Scope> {
+): Effect.fn.Return<(record: EventRecord) => string, never, Scope.Scope> {
   let lines = ""
+  let line = ""
   let day = 0
   let file: number | undefined
-  const logger = pino({ base: null, timestamp: false }, { write: (line) => void (lines += line) })
+  const logger = pino({ base: null, timestamp: false }, { write: (written) => void (line = written) })
 
   function flush(): void {
     try {
@@ -52,6 +53,9 @@ export const openLog = Effect.fnUntraced(function* (
     if (lines === "") timer.refresh()
     if (record.request === undefined) logger.warn(record)
     else logger.info(record)
+    lines += line
     if (record.event === "request end") flush()
+    // The level comes first, and is pino's own.
+    return `{${line.slice(line.indexOf(",") + 1)}`
   }
 })

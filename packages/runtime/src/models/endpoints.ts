@@ -10,5 +10,17 @@ export function modelsOf({ world, models }: Workspace, servant: Servant): Array<
   return [template.id, ...template.fallbacks].flatMap((id) => models.get(id) ?? [])
 }
 
-export const endpointsOf = (workspace: Workspace, servant: Servant): Array<ChatEndpoint> =>
-  modelsOf(workspace, servant).flatMap((model) => (Result.isSuccess(model) ? [model.success] : []))
+const callable = new WeakMap<Servant, ReadonlyArray<ChatEndpoint>>()
+
+/** Those of them that can be called. */
+export function endpointsOf(workspace: Workspace, servant: Servant): ReadonlyArray<ChatEndpoint> {
+  let endpoints = callable.get(servant)
+  if (!endpoints)
+    callable.set(
+      servant,
+      (endpoints = modelsOf(workspace, servant)
+        .filter(Result.isSuccess)
+        .map(({ success }) => success)),
+    )
+  return endpoints
+}

@@ -15,7 +15,7 @@ import { deliverAndWait, withdraw } from "../delivery/deliver.ts"
 import type { JournalError } from "../journal/database.ts"
 import { ownersAhead, type StoredRequest, writeResult } from "../journal/requests.ts"
 import type { Past } from "../journal/steps.ts"
-import { Trail } from "../journal/trail.ts"
+import { type Audience, Trail } from "../journal/trail.ts"
 import { callJudge } from "../judges/call-judge.ts"
 import type { Attendant } from "./attendant.ts"
 import { POLL_MS, type RunningRequest, type Runtime } from "./running.ts"
@@ -36,8 +36,9 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   const { id, submission } = stored
   const { tokenBudget, dailyTokenBudget } = workspace.world
   const { onEvent } = attendant
-  const publish: Runtime["publish"] = onEvent ? (record) => (runtime.publish(record), onEvent(record)) : runtime.publish
-  const trail = new Trail(id, runtime.journal.writer(), runtime.now, publish, past)
+  const { log, tell } = runtime.audience
+  const audience: Audience = onEvent ? { log, tell: (record) => (tell(record), onEvent(record)) } : runtime.audience
+  const trail = new Trail(id, runtime.journal.writer(), runtime.now, audience, past)
 
   const { spend, cost } = trail.tally.usage
   const own = [

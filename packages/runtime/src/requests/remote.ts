@@ -10,8 +10,8 @@ import { Trail } from "../journal/trail.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
 import { POLL_MS, type Runtime } from "./running.ts"
 
-const trailOf = ({ journal, now, publish }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
-  Effect.map(readPast(journal, id), (past) => new Trail(id, journal.writer(), now, publish, past))
+const trailOf = ({ journal, now, audience }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
+  Effect.map(readPast(journal, id), (past) => new Trail(id, journal.writer(), now, audience, past))
 
 export const storedStatus = Effect.fnUntraced(function* (
   runtime: Runtime,

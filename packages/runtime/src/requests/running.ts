@@ -1,13 +1,12 @@
 import type { Purse } from "@village/core/budget/purse"
 import type { DeliveryEnd } from "@village/core/delivery/delivery"
-import type { EventRecord } from "@village/core/events/event"
 import type { Workspace } from "@village/core/world/workspace"
 import type * as Effect from "effect/Effect"
 import type { Conversation, Ticket } from "../conversations/conversation.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
 import type { StoredRequest } from "../journal/requests.ts"
-import type { Trail } from "../journal/trail.ts"
+import type { Audience, Trail } from "../journal/trail.ts"
 import type { Models } from "../models/models.ts"
 import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
@@ -22,8 +21,8 @@ export interface Runtime {
   readonly journal: Journal
   readonly models: Models
   readonly now: () => number
-  /** To the log, and to live subscribers. */
-  readonly publish: (record: EventRecord) => void
+  /** The log, and live subscribers. */
+  readonly audience: Audience
   readonly dailyPurse: (dailyTokenBudget: number, now: number) => Purse
   /** Turns deliver, and deliveries start turns. This is where the circle closes, so that the imports need not. */
   readonly takeTurn: (turn: Turn) => Effect.Effect<DeliveryEnd, JournalError>
