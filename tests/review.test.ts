@@ -97,7 +97,7 @@ describe("a finding", () => {
     expect(await daemon.ended(request)).toMatchObject({ answer: "It is 8443.", firstAnswer: "It is 8080." })
   })
 
-  test("shows in review status", async () => {
+  test("shows in review status and in the trace", async () => {
     const village = await reviewed()
     const { request, review } = await run(village)
     expect((await village.cli("review", "status", "--json")).json).toEqual([{ request, ...review }])
@@ -105,6 +105,7 @@ describe("a finding", () => {
       /luna +finished \(reconsidered\)[^]*grounding +finding/,
     )
     expect((await village.cli("review", "status", "nope")).code).toBe(2)
+    expect((await village.cli("trace")).stdout).toMatch(/luna[^]*status=evaluating[^]*luna[^]*reason=reconsidered/)
   })
 
   test.each([

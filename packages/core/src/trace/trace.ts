@@ -71,7 +71,8 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
 
   const root = holders.get("0")?.[0]
   for (const node of nodes) {
-    const parent = parentOf(node)
+    // A review or a required gate follows the first turn, and lies directly in the request.
+    const parent = node === root ? undefined : (parentOf(node) ?? root)
     parent?.children.push(node)
     if (node.record.event !== "model" && node.record.event !== "decision") continue
     for (const payer of new Set([node, parent, root])) if (payer) charge(payer, node.record)
