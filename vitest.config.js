@@ -20,6 +20,7 @@ export default defineConfig({
       suite("models"),
       suite("sandbox"),
       suite("llama"),
+      suite("install"),
     ],
   },
 })

@@ -1,9 +1,15 @@
-// Bundles the command and the library into dist/. Whatever is imported lazily becomes a chunk of its own.
-import { globSync } from "node:fs"
+// Bundles the command and the library into dist/, or the folder given. Whatever is imported lazily becomes a chunk of its own.
+// An installed copy runs this on first use, so it may use only `dependencies` and what `files` in package.json ships.
+import { globSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
 
 const root = path.dirname(import.meta.dirname)
+const dir = process.argv[2] ?? path.join(root, "dist")
+
+const sources = globSync(["package.json", "scripts/bundle.js", "packages/*/src/**/*.*"], { cwd: root })
+  .filter((file) => !/\.(test|fixture)\.ts$/.test(file))
+  .map((file) => [file, statSync(path.join(root, file)).mtimeMs])
 
 // A `*.worker.ts` file is an entry too: it becomes dist/<name>.worker.js, beside every chunk that may start it.
 const workers = globSync("packages/*/src/**/*.worker.ts", { cwd: root }).map((file) => [
@@ -20,17 +26,40 @@ const lazyHttp2 = {
   },
 }
 
-await build({
+const shared = {
   cwd: root,
+  platform: "node",
+  // Otherwise an installed copy would be built with the settings of the project around it.
+  tsconfig: false,
+  resolve: {
+    // An installed copy has no links between its packages.
+    alias: Object.fromEntries(
+      ["core", "jev", "runtime"].map((name) => [`@village/${name}`, path.join(root, "packages", name, "src")]),
+    ),
+    // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
+    mainFields: ["module", "main"],
+  },
+}
+
+await build({
+  ...shared,
   input: {
     cli: "packages/cli/src/main.ts",
     library: "packages/runtime/src/library/index.ts",
+    "library-host": "packages/runtime/src/library/forwarded/host.ts",
     ...Object.fromEntries(workers),
   },
-  platform: "node",
-  // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
-  resolve: { mainFields: ["module", "main"] },
   external: ["better-sqlite3", "onnxruntime-node", "@vscode/ripgrep"],
   plugins: [lazyHttp2],
-  output: { dir: path.join(root, "dist"), cleanDir: true },
+  output: { dir, cleanDir: true },
 })
+
+// This one runs on Node 20, so it shares no chunk with the rest.
+await build({
+  ...shared,
+  input: { "library-forwarded": "packages/runtime/src/library/forwarded/index.ts" },
+  output: { dir },
+})
+
+// Last, since it tells launch/bundle.js that the bundle is whole, and what it was made from.
+writeFileSync(path.join(dir, "sources.json"), JSON.stringify(Object.fromEntries(sources)))

@@ -59,7 +59,7 @@ test.each([
 test("without the embedded runtime, the failure gives the command that installs it", async () => {
   const project = scratchFolder({ "package.json": {} })
   const installed = path.join(project.dir, "node_modules/village")
-  for (const name of ["package.json", "bin", "dist"])
+  for (const name of ["package.json", "bin", "launch", "dist"])
     fs.cpSync(path.join(ROOT, name), path.join(installed, name), { recursive: true })
   fs.symlinkSync(
     fs.realpathSync(path.join(ROOT, "node_modules/better-sqlite3")),
@@ -69,6 +69,6 @@ test("without the embedded runtime, the failure gives the command that installs 
   const { code, stderr } = await startNode([path.join(installed, "bin/village.js"), "run", "Hello"], {
     cwd: project.dir,
   }).done
-  expect(stderr).toMatch(/`npm install --ignore-scripts onnxruntime-node@[\d.]+`/)
+  expect(stderr).toMatch(/`npm install --prefix \S+ .*onnxruntime-node@[\d.]+`/)
   expect(code).toBe(1)
 })

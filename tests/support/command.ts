@@ -6,7 +6,7 @@ import { onTestFinished, vi } from "vitest"
 
 export const ROOT = path.resolve(import.meta.dirname, "../..")
 export const BIN = path.join(ROOT, "bin/village.js")
-export const LIBRARY = pathToFileURL(path.join(ROOT, "dist/library.js")).href
+export const LIBRARY = pathToFileURL(path.join(ROOT, "launch/library.js")).href
 
 export interface Launch {
   readonly cwd?: string

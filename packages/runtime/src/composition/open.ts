@@ -5,7 +5,6 @@ import type { Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { dailyPurses } from "../budget/daily.ts"
 import { dataFolderOf } from "../journal/data-folder.ts"
@@ -17,7 +16,7 @@ import type { Models } from "../models/models.ts"
 import { inBackground } from "../requests/background.ts"
 import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
-import { Village } from "../requests/village.ts"
+import type { Village } from "../requests/village.ts"
 import type { Tool } from "../tools/tool.ts"
 import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
@@ -118,6 +117,3 @@ export const openRuntime = Effect.fnUntraced(function* (
     models,
   }
 })
-
-export const villageLayer = (dir: string, options?: OpenOptions): Layer.Layer<Village, Invalid> =>
-  Layer.effect(Village, openRuntime(dir, options))

@@ -1,0 +1,19 @@
+import type * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import type { Invalid, RequestResult, ResumeOptions, RunOptions, VillageOptions } from "./library.js"
+
+export interface VillageService {
+  /** Fails only if the request could not be accepted. Interrupting it cancels the request. */
+  readonly run: (message: string, options?: Omit<RunOptions, "signal">) => Effect.Effect<RequestResult, Invalid>
+  /** Finishes the requests that killed processes left. */
+  readonly resume: (options?: Omit<ResumeOptions, "signal">) => Effect.Effect<Array<RequestResult>, Invalid>
+}
+
+declare const VillageKey: Context.ServiceClass<Village, "village/Village", VillageService>
+export declare class Village extends VillageKey {}
+
+/** The village in `dir`, open for as long as the layer is. */
+export declare function villageLayer<Tools>(dir: string, options?: VillageOptions<Tools>): Layer.Layer<Village, Invalid>
+
+export {}
