@@ -1,5 +1,6 @@
 import fs from "node:fs"
 import http from "node:http"
+import Sqlite from "better-sqlite3"
 import { describe, expect, test } from "vitest"
 import { limits } from "../packages/core/src/limits.ts"
 import { until } from "./support/command.ts"
@@ -164,6 +165,20 @@ describe("the door", () => {
     expect([taken!.length, refused!.length, refused![0]!.headers.get("retry-after")]).toEqual([3, 17, "1"])
     reply.resolve("done")
     await until(async () => (await daemon.ask("hi")).status === "answered")
+  })
+
+  test("a journal that cannot be written gives 503, and acknowledges nothing", async () => {
+    const village = await makeVillage()
+    const daemon = await serve(village)
+    const db = new Sqlite(`${village.dir}/.village/village.db`)
+    db.exec("CREATE TRIGGER full BEFORE INSERT ON requests BEGIN SELECT RAISE(FAIL, 'the disk is full'); END")
+    for (const body of [{ message: "hi" }, { message: "hi", wait: true }]) {
+      const response = await daemon.fetch("/v1/requests", body)
+      expect([response.status, response.headers.get("retry-after")]).toEqual([503, "1"])
+    }
+    expect(village.chats).toEqual([])
+    db.exec("DROP TRIGGER full").close()
+    expect((await daemon.ask("hi")).status).toBe("answered")
   })
 
   test("a port that is taken is bad usage", async () => {

@@ -16,6 +16,7 @@ import { WorkspaceFlag } from "./program/flags.ts"
 import { cancel, resume } from "./requests/command.ts"
 import { review } from "./review/command.ts"
 import { run } from "./run/command.ts"
+import { schedule } from "./schedules/command.ts"
 import { schema } from "./schema/command.ts"
 import { map, stats, trace } from "./views/command.ts"
 
@@ -28,6 +29,7 @@ export const village = Command.make("village").pipe(
     chat,
     serve,
     mcp,
+    schedule,
     batch,
     resume,
     cancel,

@@ -5,6 +5,7 @@ import { usesDecisionModel } from "@village/core/world/world"
 import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { inspectMcp } from "@village/runtime/mcp/inspect"
 import { inspectCommands } from "@village/runtime/sandbox/inspect"
+import { inspectSchedules } from "@village/runtime/schedules/file"
 import { loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
@@ -42,7 +43,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
   const { whyNoDecisionModel } = workspace
   const doubts = (yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat()
   const env = yield* loadEnvironment(workspace.dir)
-  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env)]
+  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env), inspectSchedules(workspace)]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [

@@ -23,6 +23,9 @@ export type TurnStop =
   | "timeout"
   | "cancelled"
 
+/** How a run of a schedule ended. `not_sent`: its first command failed or was cut short, or its request was refused. */
+export type RunOutcome = FinalStatus | "called_off" | "not_sent"
+
 /** `cost` is in dollars, where prices are set. */
 interface Fields {
   "request start": { to: Id; chars: number }
@@ -79,6 +82,8 @@ interface Fields {
   /** An attended request waits for the approval `id` to be answered over the API. */
   "approval waiting": { agent: Id; kind: "command" | "mcp" | "plan"; id: string }
   "mcp unavailable": { agent: Id; server: Id }
+  /** `sent` is the request's id. */
+  schedule: { schedule: Id; outcome: RunOutcome; sent?: string }
   /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
   "reload refused": { file: string; problems: number }
 }

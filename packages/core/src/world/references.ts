@@ -63,9 +63,13 @@ function* danglingReferences(world: World): Generator<Finding> {
   }
 }
 
-function referenceTo(kind: string, list: string, ids: ReadonlyArray<string>) {
+export function referenceTo(
+  kind: string,
+  list: string,
+  ids: ReadonlyArray<string>,
+): (id: string | undefined, at: JsonPath) => Array<Finding> {
   const known = new Set(ids)
-  return (id: string | undefined, at: JsonPath): Array<Finding> =>
+  return (id, at) =>
     id === undefined || known.has(id)
       ? []
       : [{ at, message: `there is no ${kind} ${quoted(id)}`, fix: didYouMean(id, known) ?? `add it to ${list}` }]

@@ -8,7 +8,7 @@ import { Count, NonNegative, Seconds, Strings, withDefault } from "./fields.ts"
 const optional = Schema.optionalKey
 
 const BaseUrl = Schema.String.check(Schema.makeFilter(baseUrlFault))
-const VariableName = Schema.String.check(
+export const VariableName = Schema.String.check(
   Schema.isPattern(/^[A-Za-z_]\w*$/u, { expected: "the name of a variable, such as MY_API_KEY" }),
 )
 

@@ -68,7 +68,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   const now = (): number => clock.currentTimeMillisUnsafe()
   const subscribers = new Set(options.onEvent ? [options.onEvent] : [])
   const tell = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
-  function warn(event: VillageEvent): void {
+  function announce(event: VillageEvent): void {
     const record = { ...event, time: now() }
     log(record)
     tell(record)
@@ -77,7 +77,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   const source = yield* openWorkspace(dir, {
     watch: options.watch ?? false,
     onBroken(file, error) {
-      warn({ event: "reload refused", file, problems: error.problems.length })
+      announce({ event: "reload refused", file, problems: error.problems.length })
       options.onBroken?.(file, error)
     },
   })
@@ -92,7 +92,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
     subscribers.add(yield* openExporter(journal, source, telemetry))
   }
-  for (const event of inactiveJudges(workspace)) warn(event)
+  for (const event of inactiveJudges(workspace)) announce(event)
 
   const sweeping = keepRetention(source, journal, now)
   yield* inBackground(HOUR_MS, sweeping)
@@ -112,6 +112,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   return {
     ...(yield* makeRequests(runtime, options.origin ?? "direct")),
     subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
+    announce,
     source,
     journal,
     models,

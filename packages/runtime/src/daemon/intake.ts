@@ -9,13 +9,14 @@ import type { JournalError } from "../journal/database.ts"
 import { findRequests, type StoredRequest } from "../journal/requests.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import { POLL_MS } from "../requests/running.ts"
+import { untilEnded } from "../requests/until-ended.ts"
 import type { Accepted, Village } from "../requests/village.ts"
 import { type Failure, Refusal, RETRY_SOON } from "./http/refusal.ts"
 
 export interface Intake {
   /** The request runs whether or not its caller stays. */
   readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Failure>
-  /** Waits for a request to end, even if its process dies and another resumes it. Undefined if this one stops first. */
+  /** Waits for a request to end. Undefined if the daemon stops first. */
   readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined, JournalError>
   /** The request is cancelled if its caller leaves, or the daemon does. */
   readonly run: (submission: Submission, attendant?: Attendant) => Effect.Effect<RequestResult, Failure>
@@ -27,11 +28,6 @@ export interface Intake {
 
 const stopping = (): Refusal =>
   new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
-
-const untilEnded = (result: Accepted["result"]): Accepted["result"] =>
-  Effect.flatMap(result, (seen) =>
-    seen.status === "running" ? Effect.delay(untilEnded(result), POLL_MS) : Effect.succeed(seen),
-  )
 
 export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
   const over = Deferred.makeUnsafe<undefined>()
@@ -85,7 +81,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
 
   return {
     submit,
-    outcome: ({ result }) => Effect.raceFirst(untilEnded(result), closed),
+    outcome: (accepted) => Effect.raceFirst(untilEnded(accepted), closed),
     run: (submission, attendant) =>
       Effect.raceFirst(
         admit((attending) => village.run(submission, attending), attendant),

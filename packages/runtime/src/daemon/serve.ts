@@ -2,8 +2,10 @@ import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import type { JournalError } from "../journal/database.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import type { Village } from "../requests/village.ts"
+import { openScheduler } from "../schedules/scheduler.ts"
 import { api } from "./api.ts"
 import type { Daemon } from "./daemon.ts"
 import { type AppOptions, makeApp } from "./http/app.ts"
@@ -20,8 +22,23 @@ export interface DaemonOptions extends Address, AppOptions {
   readonly graceSecs: number
 }
 
-/** How often it looks for requests that another daemon left when it died. */
-const ADOPT_MS = 2000
+/** How often it looks for broken edits, and for requests that another daemon left when it died. */
+const LOOK_MS = 2000
+const TICK_MS = 500
+
+/** Repeats a chore until the scope closes, never cutting one short. A failure that lasts is reported once. */
+function keepDoing(chore: Effect.Effect<unknown, JournalError>, everyMs: number, report: (why: string) => void) {
+  let failure: string | undefined
+  return chore.pipe(
+    Effect.match({
+      onSuccess: () => (failure = undefined),
+      onFailure: ({ message }) => message !== failure && report((failure = message)),
+    }),
+    Effect.uninterruptible,
+    Effect.repeat(Schedule.spaced(everyMs)),
+    Effect.forkScoped({ startImmediately: true }),
+  )
+}
 
 /** Serves a village, which was opened with the origin `daemon`. Closing the scope stops it gracefully. */
 export const startDaemon = Effect.fnUntraced(function* (
@@ -35,15 +52,15 @@ export const startDaemon = Effect.fnUntraced(function* (
   const intake = makeIntake(village, maxRequests, attendant)
   const daemon: Daemon = { village, intake, liveText: new LiveText(), metrics: yield* watchMetrics(village) }
   const app = yield* makeApp(daemon, api, token, options)
+  const scheduler = yield* openScheduler(village, warn)
 
   // What is set up after the drain stops before it, and the server goes on answering until it is over.
   const url = yield* listen(app, options)
-  yield* Effect.addFinalizer(() => intake.drain(graceSecs))
-  yield* village.resume(attendant).pipe(
-    Effect.catch(({ message }) => Effect.sync(() => warn(`cannot look for unfinished requests: ${message}`))),
-    Effect.uninterruptible,
-    Effect.repeat(Schedule.spaced(ADOPT_MS)),
-    Effect.forkScoped({ startImmediately: true }),
-  )
+  const scheduledWork = Effect.timeoutOption(scheduler.idle, graceSecs * 1000)
+  yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), scheduledWork], { concurrency: 2 }))
+  yield* keepDoing(village.resume(attendant), LOOK_MS, (why) => warn(`cannot look for unfinished requests: ${why}`))
+  yield* keepDoing(scheduler.tick, TICK_MS, (why) => warn(`cannot run the schedules: ${why}`))
+  // Reading the workspace is what reports a broken edit, which should not wait for the next request.
+  yield* Effect.forkScoped(Effect.repeat(village.source.current, Schedule.spaced(LOOK_MS)))
   return { url, token }
 })

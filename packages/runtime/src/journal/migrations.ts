@@ -61,6 +61,11 @@ export const migrations: ReadonlyArray<string> = [
     id TEXT PRIMARY KEY, request TEXT NOT NULL, time BIGINT NOT NULL, asked TEXT NOT NULL, answer TEXT
   );
 
+  -- owner is set while a run is under way. fired and outcome are the latest run's.
+  CREATE TABLE schedules (
+    id TEXT PRIMARY KEY, rule TEXT NOT NULL, due BIGINT NOT NULL, fired BIGINT, owner TEXT, outcome TEXT
+  );
+
   CREATE TABLE daily_spend (
     day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (day, owner)

@@ -1,4 +1,4 @@
-import type { EventRecord } from "@village/core/events/event"
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import type { Invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
@@ -41,6 +41,8 @@ export class Village extends Context.Service<
     ) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
     /** Every event of this process, until the function returned is called. */
     readonly subscribe: (listener: (record: EventRecord) => void) => () => void
+    /** Tells the log and the subscribers of an event that belongs to no request. */
+    readonly announce: (event: VillageEvent) => void
     /** How many requests this process is running. */
     readonly running: () => number
     /** The length of those requests' messages, together. */

@@ -7,7 +7,7 @@ import type { ToolContext } from "../tools/tool.ts"
 import { capture } from "./capture.ts"
 import { confinementOf, type SandboxFailure } from "./confinement.ts"
 import { launch } from "./launch.ts"
-import { cannotStart } from "./process-tree.ts"
+import { cannotStart, type ProcessTree } from "./process-tree.ts"
 import { listedVariables } from "./variables.ts"
 
 export interface Command {
@@ -28,14 +28,11 @@ export interface Finished {
   readonly truncated: boolean
 }
 
-/** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */
-export const runProgram = Effect.fnUntraced(function* (
-  context: ToolContext,
-  { argv, input = "", timeoutSecs = Infinity, maxBytes = limits.commandOutputBytes }: Command,
-): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
-  const variables = yield* listedVariables(context)
-  const cwd = context.workDir ?? context.workspace.dir
-  const { child, ...tree } = yield* launch({ argv, cwd, variables }, confinementOf(context))
+/** Gives a started program its input, and waits for it to end. */
+export const feedAndFinish = Effect.fnUntraced(function* (
+  { child, ...tree }: ProcessTree,
+  { input = "", timeoutSecs = Infinity, maxBytes = limits.commandOutputBytes }: Omit<Command, "argv">,
+): Effect.fn.Return<Finished> {
   const output = capture(child.stdout, maxBytes)
   const errors = capture(child.stderr, maxBytes)
   child.stdin.end(input)
@@ -44,11 +41,23 @@ export const runProgram = Effect.fnUntraced(function* (
   const exitCode = Option.getOrUndefined(yield* Effect.timeoutOption(ended, Duration.seconds(timeoutSecs)))
   tree.kill()
   yield* ended
+  const { text: stdout, truncated } = output()
+  return { exitCode, stdout, stderr: errors().text, truncated }
+})
+
+/** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */
+export const runProgram = Effect.fnUntraced(function* (
+  context: ToolContext,
+  { argv, ...command }: Command,
+): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
+  const variables = yield* listedVariables(context)
+  const cwd = context.workDir ?? context.workspace.dir
+  const tree = yield* launch({ argv, cwd, variables }, confinementOf(context))
+  const finished = yield* feedAndFinish(tree, command)
 
   const breach = tree.breach()
   if (breach) return yield* breach
-  const { text: stdout, truncated } = output()
-  const stderr = errors().text
+  const { exitCode, stderr } = finished
   if (exitCode !== 0 && /^(bwrap|sandbox-exec): /.test(stderr)) return yield* cannotStart(argv[0] ?? "", stderr)
-  return { exitCode, stdout, stderr, truncated }
+  return finished
 }, Effect.scoped)

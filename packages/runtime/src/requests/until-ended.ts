@@ -1,0 +1,15 @@
+import type { FinalStatus, RequestResult } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import { POLL_MS } from "./lifecycle.ts"
+import type { Accepted } from "./village.ts"
+
+export type Ended = RequestResult & { readonly status: FinalStatus }
+
+const hasEnded = (result: RequestResult): result is Ended => result.status !== "running"
+
+/** Waits for a request to end, even if its process dies and another has to resume it. */
+export const untilEnded = (accepted: Accepted): Effect.Effect<Ended, JournalError> =>
+  Effect.flatMap(accepted.result, (seen) =>
+    hasEnded(seen) ? Effect.succeed(seen) : Effect.delay(untilEnded(accepted), POLL_MS),
+  )

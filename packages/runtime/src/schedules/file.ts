@@ -1,0 +1,91 @@
+// schedules.json: its shape, and its mistakes.
+import path from "node:path"
+import { decodeJson } from "@village/core/json/decode"
+import { type Finding, type JsonPath, locate } from "@village/core/json/finding"
+import { parseJson } from "@village/core/json/syntax"
+import { type Invalid, type Problem, quoted } from "@village/core/problems/problem"
+import { referenceTo } from "@village/core/world/references"
+import type { Workspace } from "@village/core/world/workspace"
+import { Id, Seconds, VariableName, withDefault } from "@village/core/world/world"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import type { Findings } from "../sandbox/inspect.ts"
+import { readTextSync } from "../workspace/text-file.ts"
+import { KINDS, Recurrence, TimeZone, type Timing, timingOf } from "./recurrence.ts"
+
+export const SCHEDULES_PATH = "schedules.json"
+
+const optional = Schema.optionalKey
+const Command = Schema.NonEmptyArray(Schema.String).annotate({
+  expected: 'a list of a program and its arguments, such as ["git", "fetch"], since no shell reads it',
+})
+
+const Entry = Schema.Struct({
+  id: Id,
+  to: optional(Schema.String),
+  message: Schema.String.check(Schema.isPattern(/\S/, { expected: "some text" })),
+  recurrence: Recurrence,
+  timeZone: optional(TimeZone),
+  enabled: withDefault(Schema.Boolean, true),
+  conversation: optional(Schema.NonEmptyString),
+  timeoutSecs: optional(Seconds),
+  before: optional(Command),
+  onResult: optional(Command),
+  commandTimeoutSecs: withDefault(Seconds, 60),
+  env: withDefault(Schema.Array(VariableName), []),
+})
+const File = Schema.Array(Entry)
+
+export type Schedule = typeof Entry.Type & { readonly timing: Timing }
+
+/** A file that is missing has no schedules. */
+export const readSchedulesText = (dir: string): Result.Result<string, Invalid> =>
+  Result.map(readTextSync(path.join(dir, SCHEDULES_PATH), SCHEDULES_PATH), (text) => text ?? "[]")
+
+/** With a `workspace`, a `to` that it lacks is a mistake too. */
+export function parseSchedules(text: string, workspace?: Workspace): Result.Result<ReadonlyArray<Schedule>, Invalid> {
+  const member =
+    workspace &&
+    referenceTo("servant or judge", "world.json", [...workspace.servants.keys(), ...workspace.judges.keys()])
+  function* check(entries: typeof File.Type): Generator<Finding> {
+    const taken = new Set<string>()
+    for (const [index, { id, to }] of entries.entries()) {
+      if (taken.has(id))
+        yield { at: [index, "id"], message: `the id \`${id}\` is taken by another schedule`, fix: "choose another" }
+      taken.add(id)
+      if (member) yield* member(to, [index, "to"])
+    }
+  }
+  return Result.map(decodeJson(SCHEDULES_PATH, text, File, { check }), (entries) =>
+    entries.map((entry) => ({ ...entry, timing: timingOf(entry.recurrence, entry.timeZone) })),
+  )
+}
+
+/** A key that does nothing may have been meant to move a run or to hold one back, with nobody watching. */
+function ignoredKeys(text: string): Array<Problem> {
+  const beyond = (value: object, { fields }: { readonly fields: object }, at: JsonPath): Array<Finding> =>
+    Object.keys(value)
+      .filter((key) => !Object.hasOwn(fields, key))
+      .map((key) => ({
+        at: [...at, key],
+        onKey: true,
+        message: `${quoted(key)} is ignored`,
+        fix: `the keys here are ${Object.keys(fields).join(", ")}`,
+      }))
+  const entries = Result.getOrThrow(parseJson(SCHEDULES_PATH, text)) as typeof File.Encoded
+  const findings = entries.flatMap(({ recurrence }, index) => [
+    ...beyond(entries[index]!, Entry, [index]),
+    ...(typeof recurrence === "string" ? [] : beyond(recurrence, KINDS[recurrence.kind], [index, "recurrence"])),
+  ])
+  return locate(SCHEDULES_PATH, text, findings)
+}
+
+/** What `check` says of the schedules. */
+export const inspectSchedules = (workspace: Workspace): Findings =>
+  readSchedulesText(workspace.dir).pipe(
+    Result.flatMap((text) => Result.map(parseSchedules(text, workspace), () => ignoredKeys(text))),
+    Result.match({
+      onSuccess: (warnings) => ({ problems: [], warnings }),
+      onFailure: ({ problems }) => ({ problems, warnings: [] }),
+    }),
+  )

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest"
+import { serve } from "./support/daemon.ts"
+import { makeVillage } from "./support/village.ts"
+
+/** Each call spends 1,100, and reserves a little more. */
+const thrifty = (dailyTokenBudget: number) =>
+  makeVillage({
+    servants: { luna: { script: () => ({ text: "ok", usage: { input: 76, output: 256 } }) } },
+    model: { maxOutputTokens: 256 },
+    world: { dailyTokenBudget },
+  })
+
+test("the day's spend outlives a daemon, however it ends, and binds the command too", async () => {
+  const village = await thrifty(3000)
+  for (const signal of ["SIGKILL", "SIGTERM"] as const) {
+    const daemon = await serve(village)
+    expect((await daemon.ask("hi")).status).toBe("answered")
+    daemon.child.kill(signal)
+    await daemon.done
+  }
+  expect(await (await serve(village)).ask("hi")).toMatchObject({
+    status: "budget_exhausted",
+    error: expect.stringContaining("dailyTokenBudget"),
+  })
+  expect((await village.cli("run", "hi")).code).toBe(3)
+  expect(village.chats).toHaveLength(2)
+})
+
+test("two daemons that race for the day's budget use it up, and do not pass it", async () => {
+  const village = await thrifty(12_000)
+  const daemons = await Promise.all([serve(village), serve(village)])
+  const results = await Promise.all(Array.from({ length: 40 }, (_, n) => daemons[n % 2]!.ask("hi")))
+  expect(results.filter(({ status }) => status === "answered")).toHaveLength(10)
+  expect(village.chats).toHaveLength(10)
+})
