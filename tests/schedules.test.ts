@@ -89,46 +89,43 @@ describe("a run", () => {
 })
 
 describe("schedules.json", () => {
-  test("check gives each mistake its place, and the daemon will not start on them", async () => {
-    const wrong = [
-      { to: "lunna" },
-      { recurrence: { kind: "daily", hour: 24, minute: 0 } },
-      { recurrence: { kind: "weekly", weekday: "mun", hour: 1, minute: 0 } },
-      { recurrence: "61 * * * *" },
-      { recurrence: "0 0 30 2 *" },
-      { timeZone: "Mars/Olympus" },
-      { before: "git fetch" },
-      { on_result: ["cat"] },
-      { id: "s0" },
-    ]
-    const lines = wrong.map((keys, n) =>
-      JSON.stringify({ id: `s${n}`, message: "go", recurrence: "0 9 * * *", ...keys }),
-    )
-    const village = await makeVillage({ files: { "schedules.json": `[${lines.join(",\n")}]` } })
-    const { code, json } = await village.cli("check", "--json")
-    expect(code).toBe(2)
-    expect(json.problems).toMatchObject(
-      [
-        "no servant or judge",
-        "hour",
-        "`mun`",
-        "cron expression",
-        "never comes",
-        "time zone",
-        "no shell",
-        "on_result",
-        "taken",
-      ].map((words, n) => ({
-        path: "schedules.json",
-        place: { line: n + 1 },
-        message: expect.stringContaining(words),
-      })),
-    )
-    expect(await village.cli("serve", "--port", "0")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("schedules.json:2:"),
-    })
-  })
+  test.each([
+    [
+      [{ to: "lunna" }, "no servant or judge"],
+      [{ id: "s0" }, "taken"],
+    ],
+    [
+      [{ recurrence: { kind: "daily", hour: 24, minute: 0 } }, "between 0 and 23"],
+      [{ recurrence: { kind: "weekly", weekday: "mun", hour: 1, minute: 0 } }, "`mun`"],
+      [{ recurrence: { kind: "hourly" } }, "interval"],
+      [{ recurrence: "61 * * * *" }, "cron expression"],
+      [{ recurrence: "0 0 30 2 *" }, "never comes"],
+      [{ timeZone: "Mars/Olympus" }, "time zone"],
+      [{ before: "git fetch" }, "no shell"],
+      [{ on_result: ["cat"] }, "on_result"],
+    ],
+  ] as Array<Array<[object, string]>>)(
+    "check gives each mistake its place, and no daemon starts (%#)",
+    async (...wrong) => {
+      const lines = wrong.map(([keys], n) =>
+        JSON.stringify({ id: `s${n}`, message: "go", recurrence: "0 9 * * *", ...keys }),
+      )
+      const village = await makeVillage({ files: { "schedules.json": `[${lines.join(",\n")}]` } })
+      const { code, json } = await village.cli("check", "--json")
+      expect(code).toBe(2)
+      expect(json.problems).toMatchObject(
+        wrong.map(([, words], n) => ({
+          path: "schedules.json",
+          place: { line: n + 1 },
+          message: expect.stringContaining(words),
+        })),
+      )
+      expect(await village.cli("serve", "--port", "0")).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("schedules.json:2:"),
+      })
+    },
+  )
 
   test("a key that does nothing is pointed out", async () => {
     const village = await makeVillage({ files: often({ precheck: ["true"] }) })

@@ -2,10 +2,10 @@ import { expect, test } from "vitest"
 import { serve } from "./support/daemon.ts"
 import { makeVillage } from "./support/village.ts"
 
-/** Each call spends 1,100, and reserves a little more. */
+/** Each call spends 1,040, and reserves a little more. */
 const thrifty = (dailyTokenBudget: number) =>
   makeVillage({
-    servants: { luna: { script: () => ({ text: "ok", usage: { input: 76, output: 256 } }) } },
+    servants: { luna: { script: () => ({ text: "ok", usage: { input: 16, output: 256 } }) } },
     model: { maxOutputTokens: 256 },
     world: { dailyTokenBudget },
   })
@@ -27,7 +27,7 @@ test("the day's spend outlives a daemon, however it ends, and binds the command 
 })
 
 test("two daemons that race for the day's budget use it up, and do not pass it", async () => {
-  const village = await thrifty(12_000)
+  const village = await thrifty(11_000)
   const daemons = await Promise.all([serve(village), serve(village)])
   const results = await Promise.all(Array.from({ length: 40 }, (_, n) => daemons[n % 2]!.ask("hi")))
   expect(results.filter(({ status }) => status === "answered")).toHaveLength(10)

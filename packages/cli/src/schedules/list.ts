@@ -1,4 +1,4 @@
-import { openJournal } from "@village/runtime/composition/open"
+import { openJournal } from "@village/runtime/composition/journal"
 import { parseSchedules, readSchedulesText, SCHEDULES_PATH } from "@village/runtime/schedules/file"
 import { nextRun, readStates } from "@village/runtime/schedules/state"
 import { loadWorkspace } from "@village/runtime/workspace/load"

@@ -4,9 +4,10 @@ import { decodeJson } from "@village/core/json/decode"
 import { type Finding, type JsonPath, locate } from "@village/core/json/finding"
 import { parseJson } from "@village/core/json/syntax"
 import { type Invalid, type Problem, quoted } from "@village/core/problems/problem"
+import { withDefault } from "@village/core/world/fields"
 import { referenceTo } from "@village/core/world/references"
 import type { Workspace } from "@village/core/world/workspace"
-import { Id, Seconds, VariableName, withDefault } from "@village/core/world/world"
+import { Id, Seconds, VariableName } from "@village/core/world/world"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { Findings } from "../sandbox/inspect.ts"
@@ -16,9 +17,10 @@ import { KINDS, Recurrence, TimeZone, type Timing, timingOf } from "./recurrence
 export const SCHEDULES_PATH = "schedules.json"
 
 const optional = Schema.optionalKey
-const Command = Schema.NonEmptyArray(Schema.String).annotate({
-  expected: 'a list of a program and its arguments, such as ["git", "fetch"], since no shell reads it',
-})
+const NO_SHELL = 'must be a list of a program and its arguments, such as ["git", "fetch"], since no shell reads it'
+const Command = Schema.Unknown.check(Schema.makeFilter((value) => Array.isArray(value) || NO_SHELL)).pipe(
+  Schema.decodeTo(Schema.NonEmptyArray(Schema.String)),
+)
 
 const Entry = Schema.Struct({
   id: Id,

@@ -49,7 +49,7 @@ export const openScheduler = Effect.fnUntraced(function* (
   const { journal, source } = village
   yield* Effect.fromResult(Result.flatMap(readSchedulesText(source.first.dir), parseSchedules))
   const current = following(village, warn)
-  const runs = yield* FiberMap.make<string>()
+  const runs = yield* FiberMap.make<string, void, never>()
 
   function start(schedule: Schedule, fired: number, resumed: boolean): Effect.Effect<unknown> {
     const run = { schedule, fired, resumed, warn: (message: string) => warn(`schedule \`${schedule.id}\`: ${message}`) }
