@@ -9,11 +9,14 @@ export function dailyPurses(journal: Journal): (dailyTokenBudget: number, now: n
   let budget = 0
 
   function open(day: string): Purse {
+    let writes = 0
     const reconcile = Effect.gen(function* () {
       // What a process had reserved when it died stays counted: those calls may well have been billed.
+      // Attempts' writes can overtake each other, and an older share must not hide a newer one.
       yield* journal.query(
-        "INSERT INTO daily_spend VALUES (?, ?, ?) ON CONFLICT (day, owner) DO UPDATE SET tokens = excluded.tokens",
-        [day, journal.owner, purse.spent + purse.reserved],
+        `INSERT INTO daily_spend VALUES (?, ?, ?, ?) ON CONFLICT (day, owner)
+         DO UPDATE SET tokens = excluded.tokens, version = excluded.version WHERE excluded.version > daily_spend.version`,
+        [day, journal.owner, purse.spent + purse.reserved, ++writes],
       )
       const [others] = yield* journal.query<{ tokens: number | null }>(
         "SELECT sum(tokens) AS tokens FROM daily_spend WHERE day = ? AND owner <> ?",

@@ -67,7 +67,7 @@ export const migrations: ReadonlyArray<string> = [
   );
 
   CREATE TABLE daily_spend (
-    day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL,
+    day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL, version BIGINT NOT NULL,
     PRIMARY KEY (day, owner)
   );
   `,
