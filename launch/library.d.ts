@@ -209,6 +209,7 @@ type OtherEvent =
   | "approval"
   | "approval waiting"
   | "mcp unavailable"
+  | "schedule"
   | "reload refused"
 
 /** The fields that programs act on, and others that the manual lists. */

@@ -2,12 +2,14 @@ import type * as Effect from "effect/Effect"
 import type { Village } from "../requests/village.ts"
 import type { Intake } from "./intake.ts"
 import type { LiveText } from "./live-text.ts"
+import type { Readers } from "./readers.ts"
 
 /** What every route works with. */
 export interface Daemon {
   readonly village: Village["Service"]
   /** New requests go through this, and not straight to the village. */
   readonly intake: Intake
+  readonly readers: Readers
   readonly liveText: LiveText
   /** In Prometheus's text format. */
   readonly metrics: Effect.Effect<string>

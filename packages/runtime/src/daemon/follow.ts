@@ -16,17 +16,14 @@ const OWN_POLL_MS = 2000
 
 /** Gives the way to wait for the next frames after the event `after`. */
 export const follow = Effect.fnUntraced(function* (
-  { village: { journal, subscribe }, liveText }: Daemon,
+  { village: { journal }, readers, liveText }: Daemon,
   { id, owner }: StoredRequest,
   after: number,
 ): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
   const news = Latch.makeUnsafe()
-  const wake = (): void => void news.openUnsafe()
-  const tail = liveText.of(id)
-  const readText = tail?.reader(after)
-  const unsubscribe = subscribe(({ request }) => request === id && wake())
-  tail?.listeners.add(wake)
-  yield* Effect.addFinalizer(() => Effect.sync(() => (unsubscribe(), tail?.listeners.delete(wake))))
+  const leave = readers.join(id, () => news.openUnsafe())
+  yield* Effect.addFinalizer(() => Effect.sync(leave))
+  const readText = liveText.of(id)?.reader(after)
 
   const read = Effect.gen(function* () {
     news.closeUnsafe()

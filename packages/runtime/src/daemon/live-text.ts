@@ -1,6 +1,7 @@
 // The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
 import { limits } from "@village/core/limits"
 import type { Attendant, TextPiece } from "../requests/attendant.ts"
+import type { Readers } from "./readers.ts"
 
 export interface Piece extends TextPiece {
   /** The `seq` of the event that it followed. */
@@ -11,7 +12,6 @@ export interface Piece extends TextPiece {
 const PIECE_CHARS = 32
 
 export class TextTail {
-  readonly listeners = new Set<() => void>()
   #pieces: Array<Piece> = []
   #dropped = 0
   #chars = 0
@@ -24,7 +24,6 @@ export class TextTail {
     }
     this.#pieces.push(piece)
     this.#chars += piece.text.length + PIECE_CHARS
-    for (const listener of this.listeners) listener()
   }
 
   /** Each call of a reader gives the new pieces that followed the events `from` to `upTo`. One that lags misses some. */
@@ -41,6 +40,11 @@ export class TextTail {
 
 export class LiveText {
   readonly #tails = new Map<string, TextTail>()
+  readonly #readers: Readers
+
+  constructor(readers: Readers) {
+    this.#readers = readers
+  }
 
   of(request: string): TextTail | undefined {
     return this.#tails.get(request)
@@ -49,15 +53,19 @@ export class LiveText {
   /** The attendant for one request whose text is wanted. */
   attendant(): Attendant {
     const tail = new TextTail()
-    let after = 0
+    let latest = { request: "", seq: 0 }
     return {
       onEvent: ({ event, request = "", seq = 0 }) => {
-        after = seq
+        latest = { request, seq }
         if (event === "request end") this.#tails.delete(request)
         else this.#tails.set(request, tail)
       },
-      // Pieces are only a preview of the result, so a failed attempt may still be retried.
-      onText: (piece) => (tail.add({ ...piece, after }), false),
+      onText: (piece) => {
+        tail.add({ ...piece, after: latest.seq })
+        this.#readers.wake(latest.request)
+        // Pieces are only a preview of the result, so a failed attempt may still be retried.
+        return false
+      },
     }
   }
 }

@@ -14,6 +14,7 @@ import { loadToken, type Token } from "./http/token.ts"
 import { makeIntake } from "./intake.ts"
 import { LiveText } from "./live-text.ts"
 import { watchMetrics } from "./metrics.ts"
+import { Readers } from "./readers.ts"
 
 export interface DaemonOptions extends Address, AppOptions {
   /** How many requests may be unfinished at once. */
@@ -46,11 +47,19 @@ export const startDaemon = Effect.fnUntraced(function* (
   options: DaemonOptions,
 ): Effect.fn.Return<{ readonly url: string; readonly token: Token }, Invalid, Scope.Scope> {
   const { maxRequests, graceSecs, warn } = options
-  const { dir } = yield* village.source.current
-  const token = yield* loadToken(dir, village.source.env)
+  const token = yield* loadToken(village.source.first.dir, village.source.env)
   const attendant: Attendant = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, attendant)
-  const daemon: Daemon = { village, intake, liveText: new LiveText(), metrics: yield* watchMetrics(village) }
+  const readers = new Readers()
+  const unsubscribe = village.subscribe(({ request }) => request && readers.wake(request))
+  yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
+  const daemon: Daemon = {
+    village,
+    intake,
+    readers,
+    liveText: new LiveText(readers),
+    metrics: yield* watchMetrics(village),
+  }
   const app = yield* makeApp(daemon, api, token, options)
   const scheduler = yield* openScheduler(village, warn)
 

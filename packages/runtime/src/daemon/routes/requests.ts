@@ -12,7 +12,7 @@ import { EventStream, eventStream } from "../http/event-stream.ts"
 import { badField, notFound, type Refusal } from "../http/refusal.ts"
 import { route, type Routes } from "../http/route.ts"
 
-const { message, to, conversation, timeoutSecs, budget, maxCost, schema, attended } = Submission.fields
+const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields
 const option = (description: string) => Schema.optional(Schema.Boolean.annotate({ description }))
 
 /** Only what cannot widen the workspace's own limits, and so no `workDir`. */
@@ -24,6 +24,7 @@ const NewRequest = Schema.Struct({
   budget,
   maxCost,
   schema,
+  requireComplete,
   attended,
   wait: option("Answer with the result, once the request has ended"),
   stream: option("Add the text, as it is written, to the request's events"),
