@@ -20,7 +20,7 @@ export interface Purse {
   inFlight: number
   /** Called when one of them settles. */
   readonly waiters: Set<() => void>
-  /** For a purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
+  /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
 

@@ -69,8 +69,16 @@ function localTime(now: number): string {
   return `${date.toDateString()} ${time} UTC${east < 0 ? "-" : "+"}${clock(Math.abs(east))}`
 }
 
+let latest = { minute: NaN, text: "" }
+
+function timeNow(now: number): string {
+  const minute = Math.floor(now / 60_000)
+  if (minute !== latest.minute) latest = { minute, text: localTime(now) }
+  return latest.text
+}
+
 /** The message that a turn begins with. `body` is already defused, and a message from the user has no `sender`. */
 export function envelope(language: Language, sender: string | undefined, body: string, now: number): string {
   const head = sender === undefined ? "" : `${line(language, "sender", sender)}\n`
-  return `${head}${body}\n\n${line(language, "time", localTime(now))}`
+  return `${head}${body}\n\n${line(language, "time", timeNow(now))}`
 }

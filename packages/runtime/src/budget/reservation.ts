@@ -6,6 +6,8 @@ import * as Effect from "effect/Effect"
 
 export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ readonly message: string }> {}
 
+type Taking = Effect.Effect<number | undefined, BudgetExhausted>
+
 const nextSettlement = (purse: Purse): Effect.Effect<void> =>
   Effect.callback((resume) => {
     if (purse.inFlight === 0) return resume(Effect.void)
@@ -17,7 +19,10 @@ const nextSettlement = (purse: Purse): Effect.Effect<void> =>
     return Effect.sync(() => purse.waiters.delete(wake))
   })
 
-/** One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. */
+/**
+ * One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. Both
+ * methods act as they are called, and return only what is left to wait for, which is mostly nothing.
+ */
 export class Reservation {
   readonly #purses: ReadonlyArray<Purse>
   readonly #tariff: Tariff
@@ -27,39 +32,35 @@ export class Reservation {
   constructor(purses: ReadonlyArray<Purse>, tariff: Tariff) {
     this.#purses = purses.filter(({ unit }) => tariff[unit])
     this.#tariff = tariff
-    const shared = this.#purses.flatMap(({ reconcile }) => reconcile ?? [])
-    if (shared.length > 0) this.#reconcile = Effect.all(shared, { discard: true })
+    this.#reconcile = this.#purses.find(({ reconcile }) => reconcile)?.reconcile
   }
 
   /** Sets the estimate aside, waiting if it must, and gives the output cap to send. */
-  take(
-    inputTokens: number,
-    outputTokens: Estimate["outputTokens"],
-  ): Effect.Effect<number | undefined, BudgetExhausted> {
-    const again = (): Effect.Effect<number | undefined, BudgetExhausted> => this.take(inputTokens, outputTokens)
-    const decide = Effect.suspend(() => {
-      const answer = fit(this.#purses, { tariff: this.#tariff, inputTokens, outputTokens })
-      if (answer.verdict !== "fits") {
-        return answer.verdict === "wait"
-          ? Effect.flatMap(nextSettlement(answer.purse), again)
-          : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
-      }
-      this.#release = hold(this.#purses, this.#tariff, answer.reserve)
-      if (!this.#reconcile) return Effect.succeed(answer.cap)
-      // Each process writes its share and then reads the others', so of two that race, at least one sees both.
-      return Effect.flatMap(this.#reconcile, () =>
-        this.#purses.some(isOverdrawn) ? Effect.flatMap(this.settle(), again) : Effect.succeed(answer.cap),
-      )
-    })
-    return this.#reconcile ? Effect.andThen(this.#reconcile, decide) : decide
+  take(inputTokens: number, outputTokens: Estimate["outputTokens"]): Taking {
+    const estimate = { tariff: this.#tariff, inputTokens, outputTokens }
+    return this.#reconcile ? Effect.flatMap(this.#reconcile, () => this.#fit(estimate)) : this.#fit(estimate)
   }
 
   settle(used?: Usage): Effect.Effect<void> {
-    return Effect.suspend(() => {
-      const release = this.#release
-      this.#release = undefined
-      release?.(used)
-      return this.#reconcile ?? Effect.void
-    })
+    const release = this.#release
+    this.#release = undefined
+    release?.(used)
+    return this.#reconcile ?? Effect.void
+  }
+
+  #fit(estimate: Estimate): Taking {
+    const again = (): Taking => this.take(estimate.inputTokens, estimate.outputTokens)
+    const answer = fit(this.#purses, estimate)
+    if (answer.verdict !== "fits") {
+      return answer.verdict === "wait"
+        ? Effect.flatMap(nextSettlement(answer.purse), again)
+        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
+    }
+    this.#release = hold(this.#purses, this.#tariff, answer.reserve)
+    if (!this.#reconcile) return Effect.succeed(answer.cap)
+    // Each process writes its share and then reads the others', so of two that race, at least one sees both.
+    return Effect.flatMap(this.#reconcile, () =>
+      this.#purses.some(isOverdrawn) ? Effect.flatMap(this.settle(), again) : Effect.succeed(answer.cap),
+    )
   }
 }

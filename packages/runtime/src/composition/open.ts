@@ -18,6 +18,7 @@ import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
 import type { Village } from "../requests/village.ts"
 import type { Tool } from "../tools/tool.ts"
+import { watchDeadlines } from "../turns/deadlines.ts"
 import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
 import { openWorkspace, type WorkspaceSource } from "../workspace/source.ts"
@@ -105,6 +106,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     journal,
     models,
     now,
+    within: yield* watchDeadlines,
     audience: { log, tell },
     dailyPurse: dailyPurses(journal),
     takeTurn: (turn) => takeTurn(turn, kitOf),

@@ -125,11 +125,16 @@ function serve(
   return Effect.flatMap(Deferred.await(called), () => {
     const { askTimeoutSecs } = request.workspace.world
     const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
-    const late = Effect.map(turn.clock.reaches(askTimeoutSecs * 1000), (): Unanswered => ({
-      status: "timeout",
-      reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
-    }))
-    return Effect.onExit(Effect.raceFirst(takeTurn(turn), late), (exit) =>
+    const timed = request.runtime.within(
+      takeTurn(turn),
+      () => turn.clock.workedMs >= askTimeoutSecs * 1000,
+      () =>
+        Effect.succeed<Unanswered>({
+          status: "timeout",
+          reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
+        }),
+    )
+    return Effect.onExit(timed, (exit) =>
       Effect.sync(() => endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)),
     )
   })

@@ -122,7 +122,8 @@ test("in a random village every request ends, only cycles are refused, the budge
     expect(purse.spent).toBeLessThanOrEqual(purse.limit)
     expect(v.chats.filter(({ state }) => state === "running")).toEqual([])
     expect(v.named("turn")).toHaveLength(v.named("turn start").length)
-    // Every turn and attempt has a fiber that sleeps until its deadline.
+    // While any turn or attempt is left, a fiber sleeps on its deadline.
+    yield* elapse(1)
     expect(yield* TestClock.testClockWith((clock) => Effect.succeed(clock.stateUnsafe().sleeps))).toEqual([])
   })
   expect(refusals).toEqual(new Set(["circular", "budget", "hop_limit"]))

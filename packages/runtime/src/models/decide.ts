@@ -40,7 +40,8 @@ export function decide(
     sentAt = runtime.now()
     return model.decide(asked)
   })
-  const paid = purses.length > 0 ? Effect.andThen(reservation.take(estimateOf(asked), 0), send) : send
+  const paid =
+    purses.length > 0 ? Effect.suspend(() => Effect.andThen(reservation.take(estimateOf(asked), 0), send)) : send
 
   function settle(decision: Decision | undefined): Effect.Effect<void> {
     if (sentAt === undefined) return reservation.settle()

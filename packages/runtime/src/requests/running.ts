@@ -8,6 +8,7 @@ import type { Journal } from "../journal/journal.ts"
 import type { StoredRequest } from "../journal/requests.ts"
 import type { Audience, Trail } from "../journal/trail.ts"
 import type { Models } from "../models/models.ts"
+import type { Within } from "../turns/deadlines.ts"
 import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 import type { Attendant } from "./attendant.ts"
@@ -21,6 +22,7 @@ export interface Runtime {
   readonly journal: Journal
   readonly models: Models
   readonly now: () => number
+  readonly within: Within
   /** The log, and live subscribers. */
   readonly audience: Audience
   readonly dailyPurse: (dailyTokenBudget: number, now: number) => Purse

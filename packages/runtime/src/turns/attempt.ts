@@ -1,9 +1,10 @@
 // One attempt at a chat model: reserve, take a slot, send, and settle however it ends.
-import { BUDGET_RATES, chatTariff, priceOf } from "@village/core/budget/price"
+import { BUDGET_RATES, chatTariff, priceOf, type Tariff } from "@village/core/budget/price"
 import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
 import {
   type ChatEndpoint,
   ChatError,
+  type ChatModel,
   type ChatReply,
   type ChatRequest,
   type Usage,
@@ -16,87 +17,128 @@ import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Turn } from "./turn.ts"
 
-export interface Attempt extends Omit<ChatRequest, "maxOutputTokens"> {
+export interface Asked extends Omit<ChatRequest, "maxOutputTokens"> {
   /** Estimated. */
   readonly inputTokens: number
 }
 
+interface Attempt {
+  readonly turn: Turn
+  readonly step: string
+  readonly endpoint: ChatEndpoint
+  readonly asked: Asked
+  readonly tariff: Tariff
+  readonly reservation: Reservation
+  /** How far it got. */
+  sentAt: number | undefined
+  streamedChars: number
+  reply: ChatReply | undefined
+}
+
+type Failure = ChatError | BudgetExhausted | JournalError
+
 const NOTHING: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 }
 
-const isEmpty = ({ message }: ChatReply): boolean => message.calls.length === 0 && message.text.trim() === ""
+const failure = ({ id }: ChatEndpoint, reason: ChatError["reason"], retryable: boolean, what: string): ChatError =>
+  new ChatError({ reason, retryable, billed: true, message: `the model \`${id}\` ${what}` })
 
+/** The reply that it gives always has its usage. */
 export function attemptChat(
   turn: Turn,
   step: string,
   endpoint: ChatEndpoint,
-  { inputTokens, messages, tools, toolChoice, onText }: Attempt,
-): Effect.Effect<ChatReply, ChatError | BudgetExhausted | JournalError> {
-  const { runtime, trail, purses } = turn.request
+  asked: Asked,
+): Effect.Effect<ChatReply, Failure> {
   const tariff = chatTariff(endpoint)
-  const reservation = new Reservation(purses(), tariff)
-  let sentAt: number | undefined
-  let reply: ChatReply | undefined
-  let streamed = 0
-
-  const failure = (reason: ChatError["reason"], retryable: boolean, what: string): ChatError =>
-    new ChatError({ reason, retryable, billed: true, message: `the model \`${endpoint.id}\` ${what}` })
-
-  const send = Effect.gen(function* () {
-    const { complete, slots } = yield* turn.clock.paused(runtime.models.chat(endpoint))
-    const maxOutputTokens = yield* turn.clock.paused(reservation.take(inputTokens, endpoint.maxOutputTokens))
-    const call = Effect.flatMap(trail.writer.flush, () => {
-      sentAt = runtime.now()
-      const count = onText && ((text: string) => ((streamed += text.length), onText(text)))
-      return Effect.timeoutOrElse(complete({ messages, tools, toolChoice, maxOutputTokens, onText: count }), {
-        duration: endpoint.requestTimeoutSecs * 1000,
-        orElse: () =>
-          failure(
-            "timeout",
-            true,
-            `timed out after ${endpoint.requestTimeoutSecs} s. If it needs longer, raise its requestTimeoutSecs.`,
-          ),
-      })
-    })
-    reply = yield* slots ? turn.clock.whileQueued(slots.withPermits(1), call) : call
-    if (!isEmpty(reply)) return reply
-    if (!reply.cutOff) return yield* failure("bad_response", true, "gave an empty reply.")
-    if (maxOutputTokens !== undefined && maxOutputTokens < (endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP)) {
-      return yield* new BudgetExhausted({ message: "the budget ran out before the model had written anything" })
-    }
-    return yield* failure(
-      "bad_response",
-      false,
-      "was cut off before it had written anything. Raise its maxOutputTokens.",
-    )
-  })
-
-  /** Missing usage is estimated, never zero; only an attempt that was turned away before generation is free. */
-  function usageOf(error: ChatError | undefined): Usage {
-    const reported = reply?.usage ?? error?.usage
-    if (reported) return reported
-    if (error?.billed === false) return NOTHING
-    return { inputTokens, cachedTokens: 0, outputTokens: reply ? tokensOf(reply.message) : Math.ceil(streamed / 3) }
+  const reservation = new Reservation(turn.request.purses(), tariff)
+  const attempt: Attempt = {
+    turn,
+    step,
+    endpoint,
+    asked,
+    tariff,
+    reservation,
+    sentAt: undefined,
+    streamedChars: 0,
+    reply: undefined,
   }
+  return Effect.onExit(reserveAndSend(attempt), (exit) => settle(attempt, exit))
+}
 
-  return Effect.onExit(send, (exit) => {
-    if (sentAt === undefined) return reservation.settle()
-    const error = Option.getOrUndefined(
-      Option.filter(Exit.findErrorOption(exit), (found) => found instanceof ChatError),
-    )
-    const used = usageOf(error)
-    trail.append(step, {
-      event: "model",
-      agent: turn.servant.id,
-      model: endpoint.id,
-      round: turn.rounds,
-      outcome: error?.reason ?? (reply ? "ok" : "cancelled"),
-      prompt: used.inputTokens,
-      cached: used.cachedTokens,
-      output: used.outputTokens,
-      spend: priceOf(BUDGET_RATES, used),
-      ...(tariff.dollars && { cost: priceOf(tariff.dollars, used) }),
-      elapsed_ms: runtime.now() - sentAt,
-    })
-    return reservation.settle(used)
-  }).pipe(Effect.map((answered) => ({ ...answered, usage: usageOf(undefined) })))
+const reserveAndSend = Effect.fnUntraced(function* (attempt: Attempt): Effect.fn.Return<ChatReply, Failure> {
+  const { turn, endpoint, asked, reservation } = attempt
+  const { clock, request } = turn
+  const model = yield* clock.paused(request.runtime.models.chat(endpoint))
+  const cap = yield* clock.paused(reservation.take(asked.inputTokens, endpoint.maxOutputTokens))
+  const call = Effect.flatMap(request.trail.writer.flush, () => send(attempt, model, cap))
+  const reply = (attempt.reply = yield* model.slots ? clock.whileQueued(model.slots.withPermits(1), call) : call)
+
+  const { message, cutOff } = reply
+  if (message.calls.length > 0 || message.text.trim() !== "")
+    return reply.usage ? reply : { ...reply, usage: usageOf(attempt) }
+  if (!cutOff) return yield* failure(endpoint, "bad_response", true, "gave an empty reply.")
+  if (cap !== undefined && cap < (endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP)) {
+    return yield* new BudgetExhausted({ message: "the budget ran out before the model had written anything" })
+  }
+  return yield* failure(
+    endpoint,
+    "bad_response",
+    false,
+    "was cut off before it wrote anything. Raise its maxOutputTokens.",
+  )
+})
+
+function send(
+  attempt: Attempt,
+  model: ChatModel,
+  maxOutputTokens: number | undefined,
+): Effect.Effect<ChatReply, ChatError> {
+  const { turn, endpoint, asked } = attempt
+  const { messages, tools, toolChoice } = asked
+  const { now, within } = turn.request.runtime
+  const seconds = endpoint.requestTimeoutSecs
+  const sentAt = (attempt.sentAt = now())
+  const onText = asked.onText && ((text: string) => ((attempt.streamedChars += text.length), asked.onText?.(text)))
+  return within(
+    model.complete({ messages, tools, toolChoice, maxOutputTokens, onText }),
+    () => now() - sentAt >= seconds * 1000,
+    () =>
+      failure(
+        endpoint,
+        "timeout",
+        true,
+        `timed out after ${seconds} s. If it needs longer, raise its requestTimeoutSecs.`,
+      ),
+  )
+}
+
+/** Missing usage is estimated, never zero; only an attempt that was turned away before generation is free. */
+function usageOf({ asked, reply, streamedChars }: Attempt, error?: ChatError): Usage {
+  const reported = reply?.usage ?? error?.usage
+  if (reported) return reported
+  if (error?.billed === false) return NOTHING
+  const outputTokens = reply ? tokensOf(reply.message) : Math.ceil(streamedChars / 3)
+  return { inputTokens: asked.inputTokens, cachedTokens: 0, outputTokens }
+}
+
+function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.Effect<void> {
+  const { turn, step, endpoint, tariff, reservation, sentAt, reply } = attempt
+  if (sentAt === undefined) return reservation.settle()
+  const failed = Option.getOrUndefined(Exit.findErrorOption(exit))
+  const error = failed?._tag === "ChatError" ? failed : undefined
+  const used = usageOf(attempt, error)
+  turn.request.trail.append(step, {
+    event: "model",
+    agent: turn.servant.id,
+    model: endpoint.id,
+    round: turn.rounds,
+    outcome: error?.reason ?? (reply ? "ok" : "cancelled"),
+    prompt: used.inputTokens,
+    cached: used.cachedTokens,
+    output: used.outputTokens,
+    spend: priceOf(BUDGET_RATES, used),
+    ...(tariff.dollars && { cost: priceOf(tariff.dollars, used) }),
+    elapsed_ms: turn.request.runtime.now() - sentAt,
+  })
+  return reservation.settle(used)
 }

@@ -55,10 +55,10 @@ export const callModel = Effect.fnUntraced(function* (
           error = unsent("context_length", `the message is too long for the model \`${endpoint.id}\`: ${size}.`)
         break
       }
-      const offered = endpoint.useTools ? { tools, toolChoice } : { tools: [], toolChoice: "auto" as const }
       const ended = yield* attemptChat(turn, step, endpoint, {
         messages,
-        ...offered,
+        tools: endpoint.useTools ? tools : [],
+        toolChoice: endpoint.useTools ? toolChoice : "auto",
         inputTokens: tokens,
         onText: show,
       }).pipe(Effect.catchTag("ChatError", Effect.succeed))

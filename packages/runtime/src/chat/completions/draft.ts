@@ -1,11 +1,14 @@
 import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { parseObject, withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
 import { CallDrafts } from "./call-drafts.ts"
 import { type Carried, Completion, usageOf, type WireMessage } from "./wire.ts"
 
+// Every reply and every piece of a stream is checked, which soon repays compiling the check.
+SchemaJITCompiler.enable(Completion.ast)
 const isCompletion = Schema.is(Completion)
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */

@@ -1,11 +1,6 @@
 import type { BodyReader } from "@village/core/http/http"
-import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { createParser } from "eventsource-parser"
 import { Draft } from "./draft.ts"
-import { Completion } from "./wire.ts"
-
-// A stream is checked thousands of times a reply, which repays the few milliseconds that compiling takes.
-SchemaJITCompiler.enable(Completion.ast)
 
 export interface StreamReader {
   readonly read: BodyReader
