@@ -1,0 +1,55 @@
+// Village beside its peers: npm run bench [-- --peers ai-sdk,pi --only routed,start --samples 3 --chart FILE]
+import { execFile, execFileSync } from "node:child_process"
+import * as fs from "node:fs"
+import * as os from "node:os"
+import * as path from "node:path"
+import { parseArgs, promisify } from "node:util"
+import { startInstantModels } from "../support/instant-models.ts"
+import { writeVillage } from "../support/workspace.ts"
+import { chart, type Comparison, rounded } from "./chart.ts"
+import { workloads } from "./workloads.js"
+
+const { values: flags } = parseArgs({
+  options: {
+    peers: { type: "string", default: "ai-sdk,pi,openai-agents,langgraph,mastra" },
+    only: { type: "string", default: Object.keys(workloads).join() },
+    samples: { type: "string", default: "3" },
+    chart: { type: "string" },
+  },
+})
+const contenders = ["village", ...flags.peers.split(",").filter(Boolean)]
+const NO_TELEMETRY = { NODE_ENV: "production", DO_NOT_TRACK: "1", MASTRA_TELEMETRY_DISABLED: "1", MASTRA_OFFLINE: "1" }
+
+async function sample(contender: string, name: string): Promise<number> {
+  const { model, width = 1 } = workloads[name]
+  using models = await startInstantModels()
+  using folder = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "village-bench-"))
+  const solo = { id: "solo", enabledTools: model.startsWith("calls") ? ["work"] : [], maxToolIterations: 250 }
+  writeVillage(folder.path, models.url, { model, specialists: width, fanOut: true, servants: [solo] })
+  const args = ["--expose-gc", path.join(import.meta.dirname, "sample.js"), contender, name, models.url]
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder.path, env: NO_TELEMETRY })
+  return Number(stdout.trim().split("\n").at(-1))
+}
+
+if (contenders.length > 1) {
+  execFileSync("npm", ["install", "--silent", "--no-package-lock", "--ignore-scripts"], {
+    cwd: path.join(import.meta.dirname, "peers"),
+    stdio: "inherit",
+  })
+}
+
+console.log(`| Workload | ${contenders.join(" | ")} | Village ÷ best peer |\n|${"---|".repeat(contenders.length + 2)}`)
+const comparisons: Array<Comparison> = []
+for (const name of flags.only.split(",")) {
+  // The contenders take turns, so that a slow spell of the machine falls on them all.
+  const best = contenders.map(() => Infinity)
+  for (let round = 0; round < Number(flags.samples); round++) {
+    for (const [index, contender] of contenders.entries())
+      best[index] = Math.min(best[index]!, await sample(contender, name))
+  }
+  const { title, unit } = workloads[name]
+  const ratio = best[0]! / Math.min(...best.slice(1))
+  console.log(`| ${title} (${unit}) | ${best.map(rounded).join(" | ")} | ${ratio.toFixed(2)} |`)
+  comparisons.push({ title, unit, figures: contenders.map((contender, index) => [contender, best[index]!]) })
+}
+if (flags.chart) fs.writeFileSync(flags.chart, chart(comparisons))

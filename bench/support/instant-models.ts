@@ -1,0 +1,95 @@
+// A chat model and a decision model that answer at once, in a process of their own so that their CPU time is not counted.
+// A chat model's name says what it does: `calls-3` calls the first tool three times and then answers, `pieces-2000`
+// streams that many pieces, and `held` answers only when released.
+import { fork } from "node:child_process"
+import { once } from "node:events"
+import { createServer, type ServerResponse } from "node:http"
+import type { AddressInfo } from "node:net"
+import { json } from "node:stream/consumers"
+
+export interface Counts {
+  readonly chats: number
+  readonly held: number
+  /** When a held call's caller last hung up, on the machine's monotonic clock. */
+  readonly hungUpMs: number
+}
+
+export const monotonicMs = (): number => Number(process.hrtime.bigint()) / 1e6
+
+export async function startInstantModels(): Promise<{ readonly url: string } & Disposable> {
+  const server = fork(import.meta.filename, { execArgv: [] })
+  const [url] = await once(server, "message")
+  return { url, [Symbol.dispose]: () => void server.kill() }
+}
+
+/** With `release`, the held calls are answered. */
+export const countsAt = async (url: string, release = false): Promise<Counts> =>
+  (await fetch(`${url}/${release ? "release" : "counts"}`)).json() as Promise<Counts>
+
+interface Chat {
+  readonly model: string
+  readonly stream?: boolean
+  readonly messages: ReadonlyArray<{ readonly role: string }>
+  readonly tools?: [
+    { readonly function: { readonly name: string; readonly parameters: { readonly properties: object } } },
+  ]
+}
+
+const usage = { prompt_tokens: 20, completion_tokens: 4, total_tokens: 24 }
+const DECISION = {
+  answers: {
+    desk: { type: "choice", choice: "billing", probabilities: { billing: 0.95, other: 0.05 }, confidence: 0.9 },
+  },
+  usage: { input_tokens: 20, output_tokens: 2 },
+}
+
+const send = (response: ServerResponse, body: object): unknown =>
+  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(body))
+
+function answer({ model, stream, messages, tools }: Chat, id: string, response: ServerResponse): unknown {
+  const [behaviour, amount] = model.split("-")
+  const done = messages
+    .slice(messages.findLastIndex(({ role }) => role === "user"))
+    .filter(({ role }) => role === "tool").length
+  const tool = behaviour === "calls" && done < Number(amount) ? tools?.[0].function : undefined
+  const args = tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: `step ${done}` })
+  const tool_calls = tool && [{ index: 0, id, type: "function", function: { name: tool.name, arguments: args } }]
+  const message = { role: "assistant", content: tool ? null : "ok", tool_calls }
+  const finish_reason = tool ? "tool_calls" : "stop"
+  const head = { id, model, created: 0 }
+  if (!stream)
+    return send(response, {
+      ...head,
+      object: "chat.completion",
+      choices: [{ index: 0, message, finish_reason }],
+      usage,
+    })
+
+  const chunk = (choice: object, more?: object): string =>
+    `data: ${JSON.stringify({ ...head, object: "chat.completion.chunk", choices: [{ index: 0, ...choice }], ...more })}\n\n`
+  response.writeHead(200, { "content-type": "text/event-stream" })
+  for (let piece = behaviour === "pieces" ? Number(amount) : 1; piece > 0; piece--)
+    response.write(chunk({ delta: message }))
+  return response.end(`${chunk({ delta: {}, finish_reason }, { usage })}data: [DONE]\n\n`)
+}
+
+if (import.meta.main) {
+  const held = new Set<() => void>()
+  let chats = 0
+  let hungUpMs = 0
+  const server = createServer({ keepAliveTimeout: 3_600_000, requestTimeout: 0 }, async (request, response) => {
+    if (request.url === "/release") for (const release of held) release()
+    if (request.method === "GET") return send(response, { chats, held: held.size, hungUpMs })
+    const chat = (await json(request)) as Chat
+    if (request.url!.endsWith("/systemone")) return send(response, DECISION)
+    const id = `call_${++chats}`
+    if (chat.model !== "held") return answer(chat, id, response)
+    const release = (): unknown => (held.delete(release), answer(chat, id, response))
+    held.add(release)
+    return response.on("close", () => held.delete(release) && (hungUpMs = monotonicMs()))
+  })
+  server.listen({ host: "127.0.0.1", port: 0, backlog: 8192 }, () =>
+    process.send!(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
+  )
+  process.on("disconnect", () => process.exit())
+}

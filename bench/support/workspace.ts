@@ -1,0 +1,53 @@
+import * as fs from "node:fs"
+import * as path from "node:path"
+import { INSTRUCTIONS } from "../compare/jobs.js"
+
+export const ROOT = path.resolve(import.meta.dirname, "../..")
+
+const judge = (to: ReadonlyArray<string>): string => `[questions.desk]
+type = "choice"
+ask = "Which desk is this for?"
+options = { billing = "Charges", other = "Anything else" }
+
+[[rules]]
+when = "desk == billing"
+to = ${JSON.stringify(to)}
+
+[otherwise]
+do = "return"
+`
+
+export interface Shape {
+  /** The specialists' model. */
+  readonly model?: string
+  readonly specialists?: number
+  /** The first routes to one specialist, or with `fanOut` to them all. */
+  readonly judges?: number
+  readonly fanOut?: boolean
+  readonly servants?: ReadonlyArray<object>
+}
+
+/** A village whose `front` servant hands each message to the judge `j0`. All else is as by default. */
+export function writeVillage(dir: string, url: string, shape: Shape = {}): void {
+  const { model = "plain", specialists = 1, judges = 1, fanOut = false, servants = [] } = shape
+  const ids = Array.from({ length: specialists }, (_, i) => `s${i}`)
+  const judgeIds = Array.from({ length: judges }, (_, i) => `j${i}`)
+  const agents = [
+    { id: "front", modelTemplateId: "calls-1", connectedAgents: judgeIds },
+    ...ids.map((id) => ({ id, modelTemplateId: model })),
+    ...servants,
+  ].map((agent) => ({ enabledTools: [], modelTemplateId: model, ...agent }))
+  const models = new Set(agents.map(({ modelTemplateId }) => modelTemplateId))
+  const world = {
+    decisionModel: { baseUrl: url },
+    modelTemplates: Array.from(models, (id) => ({ id, model: id, baseUrl: `${url}/v1` })),
+    judges: judgeIds.map((id) => ({ id })),
+    agents,
+  }
+  for (const [index, id] of judgeIds.entries()) {
+    fs.mkdirSync(path.join(dir, "judges", id), { recursive: true })
+    fs.writeFileSync(path.join(dir, "judges", id, "judge.toml"), judge(fanOut ? ids : [ids[index]!]))
+  }
+  fs.writeFileSync(path.join(dir, "Ordinance.md"), INSTRUCTIONS)
+  fs.writeFileSync(path.join(dir, "world.json"), JSON.stringify(world))
+}
