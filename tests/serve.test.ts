@@ -96,6 +96,8 @@ describe("requests", () => {
     expect((await refused({ message: " " })).message).toContain("the message is empty")
     expect((await refused([])).message).toContain("JSON object")
     expect((await daemon.fetch("/v1/requests", undefined, { method: "POST", body: "{" })).status).toBe(400)
+    const asText = await daemon.call("/v1/requests", { message: "hi" }, { "content-type": "text/plain" })
+    expect([asText.status, asText.body.error.param]).toEqual([415, "Content-Type"])
     for (const route of ["/v1/requests/none", "/v1/requests/none/events", "/v2"])
       expect(await daemon.call(route)).toMatchObject({ status: 404, body: { error: { code: "not_found" } } })
     expect((await daemon.call("/v1/requests/none/cancel", {})).status).toBe(404)

@@ -29,6 +29,7 @@ export interface Intake {
 const stopping = (): Refusal =>
   new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
 
+/** `always` attends every request, beneath its own attendant. */
 export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
   const over = Deferred.makeUnsafe<undefined>()
   const closed = Deferred.await(over)
@@ -38,7 +39,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
 
   const ensureOpen = Effect.suspend(() => (open ? Effect.void : stopping()))
 
-  /** A place is taken at once, so that a burst of calls cannot all find the same room. */
+  /** Holds a place until the request's first event, so that a burst of calls cannot all find the same room. */
   const admit = <A>(enter: (attendant: Attendant) => Effect.Effect<A, Failure>, attendant: Attendant = {}) =>
     Effect.suspend((): Effect.Effect<A, Failure> => {
       if (!open) return stopping()

@@ -42,6 +42,16 @@ const REFUSALS = {
   503: "The daemon is stopping, or cannot use its journal; see Retry-After",
 }
 
+/** In place of the builder's own, which is plain text and names no fix. */
+const NOT_JSON = responseTo(
+  new Refusal({
+    status: 415,
+    code: "invalid",
+    param: "Content-Type",
+    message: "the body must be JSON. Send `Content-Type: application/json`.",
+  }),
+)
+
 /** Turns a handler's failure into its response. */
 class Refusals extends HttpApiMiddleware.Service<Refusals>()("village/Refusals", {
   error: Object.entries(REFUSALS).map(([status, description]) =>
@@ -96,7 +106,12 @@ export const makeApp = Effect.fnUntraced(function* (
     return Effect.succeed(responseTo(refusal ?? new Refusal({ status: 500, code: "internal", message })))
   }
 
-  const refusals = Layer.succeed(Refusals, (handler) => Effect.catchCause(handler, answer))
+  const refusals = Layer.succeed(Refusals, (handler) =>
+    Effect.catchCause(
+      Effect.map(handler, (response) => (response.status === NOT_JSON.status ? NOT_JSON : response)),
+      answer,
+    ),
+  )
   const router = yield* HttpApiBuilder.layer(api).pipe(
     Layer.provide(groups.map((group) => handlersOf(api, group, daemon)).reduce((all, one) => Layer.merge(all, one))),
     Layer.provide([requireToken(token), refusals, NodeHttpServer.layerHttpServices]),

@@ -18,7 +18,7 @@ const forbidden = (param: string, message: string): Refusal =>
 export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => Refusal | undefined {
   const allowed = new Set(allowHosts.map(nameIn))
   const own = new Set(["localhost", bound, hostname()].map(nameIn))
-  return ({ host = "", origin, "content-length": length, "content-type": type }) => {
+  return ({ host = "", origin, "content-length": length }) => {
     const name = nameIn(host)
     if (!own.has(name) && !allowed.has(name) && !isIP(name.replace(/^\[(.*)\]$/, "$1"))) {
       return forbidden("Host", `the daemon does not go by the name ${quoted(name)}. Add it with \`--allow-host\`.`)
@@ -27,11 +27,6 @@ export function screen(bound: string, allowHosts: ReadonlyArray<string>): (heade
       const page = URL.parse(origin)
       if (!page || (page.host !== host.toLowerCase() && !allowed.has(page.hostname)))
         return forbidden("Origin", `pages from ${quoted(origin)} may not call the daemon`)
-    }
-    // What curl sends unless it is told otherwise.
-    if (type === "application/x-www-form-urlencoded" && Number(length) > 0) {
-      const message = "the body must be JSON. Send `Content-Type: application/json`."
-      return new Refusal({ status: 415, code: "invalid", param: "Content-Type", message })
     }
     return Number(length) > limits.bodyBytes ? tooLarge() : undefined
   }
