@@ -1,6 +1,6 @@
 // Bundles the command and the library into dist/, or the folder given. Whatever is imported lazily becomes a chunk of its own.
 // An installed copy runs this on first use, so it may use only `dependencies` and what `files` in package.json ships.
-import { globSync, statSync, writeFileSync } from "node:fs"
+import { globSync, rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
 
@@ -39,27 +39,42 @@ const shared = {
     // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
     mainFields: ["module", "main"],
   },
-}
-
-await build({
-  ...shared,
-  input: {
-    cli: "packages/cli/src/main.ts",
-    library: "packages/runtime/src/library/index.ts",
-    "library-host": "packages/runtime/src/library/forwarded/host.ts",
-    ...Object.fromEntries(workers),
-  },
   external: ["better-sqlite3", "onnxruntime-node", "@vscode/ripgrep"],
   plugins: [lazyHttp2],
-  output: { dir, cleanDir: true },
-})
+}
 
-// This one runs on Node 20, so it shares no chunk with the rest.
-await build({
-  ...shared,
-  input: { "library-forwarded": "packages/runtime/src/library/forwarded/index.ts" },
-  output: { dir },
+// Start-up pays for each byte and each file, so what always loads together is one chunk. Names are kept, for stack traces.
+const output = (...groups) => ({
+  dir,
+  comments: false,
+  minify: { compress: true, mangle: false },
+  codeSplitting: { groups },
 })
+const initial = { name: "start", tags: ["$initial"] }
+/** That file with all that it imports, less what an earlier group took. */
+const from = (name, file) => ({ name, test: (id) => id === path.join(root, "packages", file) })
+
+const library = "packages/runtime/src/library"
+
+rmSync(dir, { recursive: true, force: true })
+await Promise.all([
+  build({
+    ...shared,
+    input: { cli: "packages/cli/src/main.ts" },
+    output: output(
+      initial,
+      from("workspace", "runtime/src/workspace/load.ts"),
+      from("journal", "runtime/src/composition/journal.ts"),
+      from("engine", "runtime/src/composition/open.ts"),
+    ),
+  }),
+  // Built apart, so that none loads code which only another needs. The last must run on Node 20.
+  ...[
+    [{ library: `${library}/index.ts` }, initial],
+    [{ "library-host": `${library}/forwarded/host.ts`, ...Object.fromEntries(workers) }],
+    [{ "library-forwarded": `${library}/forwarded/index.ts` }],
+  ].map(([input, ...groups]) => build({ ...shared, input, output: output(...groups) })),
+])
 
 // Last, since it tells launch/bundle.js that the bundle is whole, and what it was made from.
 writeFileSync(path.join(dir, "sources.json"), JSON.stringify(Object.fromEntries(sources)))
