@@ -6,6 +6,7 @@ import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { inspectMcp } from "@village/runtime/mcp/inspect"
 import { inspectCommands } from "@village/runtime/sandbox/inspect"
 import { inspectSchedules } from "@village/runtime/schedules/file"
+import { inspectTools } from "@village/runtime/tools/inspect"
 import { loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
@@ -43,7 +44,12 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
   const { whyNoDecisionModel } = workspace
   const doubts = (yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat()
   const env = yield* loadEnvironment(workspace.dir)
-  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env), inspectSchedules(workspace)]
+  const tools = [
+    yield* inspectTools(workspace),
+    yield* inspectCommands(workspace, env),
+    inspectMcp(workspace, env),
+    inspectSchedules(workspace),
+  ]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [

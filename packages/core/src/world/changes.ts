@@ -1,6 +1,7 @@
 // The changes that commands make to a world, as edits of world.json.
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { toolName } from "../delivery/tool-names.ts"
 import type { JsonEdit } from "../json/edit.ts"
 import type { JsonPath } from "../json/finding.ts"
 import { didYouMean } from "../problems/nearest.ts"
@@ -78,10 +79,15 @@ const remove = (at: JsonPath): JsonEdit => ({ op: "remove", at })
 
 const members = ({ agents, judges }: World) => [...agents, ...judges]
 
-const edgesTo = (world: World, servant: number, targets: ReadonlyArray<string>): Array<JsonPath> =>
-  (world.agents[servant]?.connectedAgents ?? []).flatMap((to, edge) =>
-    targets.includes(to) ? [["agents", servant, "connectedAgents", edge]] : [],
-  )
+/** A `firstTool` that is the tool of one of these edges goes with it. */
+function edgesTo(world: World, servant: number, targets: ReadonlyArray<string>): Array<JsonPath> {
+  const { connectedAgents = [], firstTool } = world.agents[servant] ?? {}
+  const isFirst = (to: string) => ["judge", "ask", "transfer_to"].some((by) => toolName(`${by}_${to}`) === firstTool)
+  return [
+    ...connectedAgents.flatMap((to, edge) => (targets.includes(to) ? [["connectedAgents", edge]] : [])),
+    ...(targets.some(isFirst) ? [["firstTool"]] : []),
+  ].map((at) => ["agents", servant, ...at])
+}
 
 /** The servant's index, if it and all the targets exist. */
 const servantWithTargets = (world: World, id: string, targets: ReadonlyArray<string>): Result.Result<number, Invalid> =>

@@ -16,7 +16,9 @@ interface Offer {
   readonly byDefault: boolean
 }
 
-function builtIn({ servant, workDir }: Turn): Array<Offer> {
+type Holder = Pick<Turn, "servant" | "workDir">
+
+function builtIn({ servant, workDir }: Holder): Array<Offer> {
   const offer = (when: boolean, byDefault: boolean, ...tools: Array<Tool<TurnCall>>): Array<Offer> =>
     when ? tools.map((tool) => ({ tool, byDefault })) : []
   return [
@@ -32,14 +34,19 @@ function builtIn({ servant, workDir }: Turn): Array<Offer> {
 /** These are loaded only for a servant that names one. */
 const GATE_TOOLS = ["completion_gate", "explorer_gate"]
 
+export const builtInNames = (): Array<string> => [
+  ...[...fileTools, ragTool, rememberTool, runTool, roomLogTool, blackboardTool].map(({ name }) => name),
+  ...GATE_TOOLS,
+]
+
 /** In a pattern, `*` is any run of characters and `?` is any one. */
 export const matchesTool = (pattern: string, name: string): boolean =>
   new RegExp(`^${RegExps.escape(pattern).replaceAll("\\*", ".*").replaceAll("\\?", ".")}$`).test(name)
 
 /** The built-in tools that this servant gets, and those of the person's own that it names. */
-export function enabledTools(turn: Turn, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {
-  const patterns = turn.servant.enabledTools
-  const offers = [...builtIn(turn), ...ownTools.map((tool) => ({ tool, byDefault: false }))]
+export function enabledTools(holder: Holder, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {
+  const patterns = holder.servant.enabledTools
+  const offers = [...builtIn(holder), ...ownTools.map((tool) => ({ tool, byDefault: false }))]
   const isNamed = (name: string) => patterns?.some((pattern) => matchesTool(pattern, name))
   const tools = offers.filter(({ tool, byDefault }) => isNamed(tool.name) ?? byDefault).map(({ tool }) => tool)
   if (!GATE_TOOLS.some(isNamed)) return Effect.succeed(tools)

@@ -3,12 +3,13 @@ import { estimateTokens } from "@village/core/budget/price"
 import type { ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
 import { colleaguesOf, systemPrompt } from "@village/core/chat/system-prompt"
 import { judgeStatus } from "@village/core/judges/status"
-import type { Invalid } from "@village/core/problems/problem"
+import { didYouMean } from "@village/core/problems/nearest"
+import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import { askTool, transferTool } from "../delivery/handoff-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
-import { judgeTool } from "../judges/judge-tool.ts"
+import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
 import type { McpTools } from "../mcp/offer.ts"
 import { enabledTools } from "../tools/built-in.ts"
 import type { Tool } from "../tools/tool.ts"
@@ -40,6 +41,12 @@ function deliveryTools(workspace: Workspace, servant: Servant, mayTransfer: bool
   ]
 }
 
+/** The tools that its edges stand for, with those that a turn may lack: a transfer, and an inactive judge's. */
+export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<string> => [
+  ...deliveryTools(workspace, servant, servant.allowHandoff).map(({ name }) => name),
+  ...servant.connectedAgents.filter((id) => workspace.judges.has(id)).map(judgeToolName),
+]
+
 function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<Tool<TurnCall>>): Kit {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
   const specs = Array.from(tools.values(), ({ name, description, parameters }) => ({ name, description, parameters }))
@@ -70,6 +77,12 @@ export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: 
     if (last?.mcp.length === mcp.length && last.mcp.every((tool, index) => tool === mcp[index])) return last.kit
     const tools = [...deliveryTools(workspace, servant, mayTransfer), ...(yield* enabledTools(turn, ownTools)), ...mcp]
     const kit = makeKit(workspace, servant, tools)
+    const { firstTool } = servant
+    // To go on without it would let the model skip what the tool is there to enforce.
+    if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
+      const fix = didYouMean(firstTool, kit.tools.keys()) ?? "see `village check`"
+      return yield* invalid(`its firstTool \`${firstTool}\` is not among its tools`, fix)
+    }
     known.set(key, { kit, mcp })
     return kit
   })
