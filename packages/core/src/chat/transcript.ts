@@ -65,7 +65,8 @@ export class Transcript {
   }
 
   add(message: ChatMessage): void {
-    this.#messages.push(message)
+    // Hosts refuse a whole request over half of a surrogate pair.
+    this.#messages.push(message.text.isWellFormed() ? message : { ...message, text: message.text.toWellFormed() })
     this.#tokens += tokensOf(message)
   }
 

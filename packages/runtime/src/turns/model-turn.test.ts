@@ -1,5 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { ChatError } from "@village/core/chat/chat-model"
+import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { elapse, relay, sendsTo, stage } from "../../../../tests/support/stage.ts"
@@ -179,5 +180,57 @@ it.effect("the daily budget is shared by processes and starts again the next day
     expect(statuses).toEqual(["answered", "answered", "budget_exhausted", "budget_exhausted"])
     yield* elapse(86_400)
     expect((yield* two.run({ message: "go" })).status).toBe("answered")
+  }),
+)
+
+it.effect("a repeated ask that was under way at a shutdown is not refused when it resumes", () =>
+  Effect.gen(function* () {
+    const [ask, write] = ["ask_ix", "ask_zari"].map((name) => ({ calls: [[name, { message: "again" }]] }))
+    const v = stage({
+      servants: {
+        luna: { connectedAgents: ["ix", "zari"], script: rounds(ask, ask, write, ask) },
+        ix: { script: () => (v.chatsOf("ix").length === 3 ? Effect.never : "same") },
+        zari: { enabledTools: ["change"], script: relay("change", {}) },
+      },
+    })
+    const open = v.open({ origin: "daemon", tools: [tool("change", "write", () => Effect.succeed("changed"))] })
+    yield* Effect.scoped(
+      Effect.andThen(
+        Effect.flatMap(open, ({ submit }) => submit({ message: "go" })),
+        Effect.andThen(elapse(0), elapse(0)),
+      ),
+    )
+    expect(v.chatsOf("ix")).toHaveLength(3)
+    const [resumed] = yield* (yield* open).resume()
+    yield* resumed.result
+    expect(v.chatsOf("luna").at(-1).results).toEqual(["same", "same", "changed", "same"])
+  }),
+)
+
+it.effect("a round of thousands of calls runs a bounded number at once, and answers them all", () =>
+  Effect.gen(function* () {
+    const count = { now: 0, most: 0 }
+    const look = () =>
+      Effect.suspend(() => {
+        count.most = Math.max(count.most, ++count.now)
+        return Effect.promise(() => new Promise((done) => setImmediate(() => done(String(count.now--)))))
+      })
+    const v = stage(only(rounds({ calls: Array.from({ length: 2000 }, (_, id) => ["look", { id }]) })))
+    yield* (yield* v.open({ tools: [tool("look", "read", look)] })).run({ message: "go" })
+    expect([count.most, v.chats[1].results.length]).toEqual([limits.fanout, 2000])
+  }),
+)
+
+it.effect("half of a surrogate pair never reaches a model", () =>
+  Effect.gen(function* () {
+    const v = stage({
+      servants: {
+        luna: { connectedAgents: ["ix"], script: relay("ask_ix", { message: "a\ud83d" }) },
+        ix: { script: () => "b\ude00" },
+      },
+    })
+    yield* (yield* v.open()).run({ message: "c\ud83d" })
+    expect(v.chats.flatMap(({ messages }) => messages).filter(({ text }) => !text.isWellFormed())).toEqual([])
+    expect(v.chats.at(-1).results).toEqual(["b\ufffd"])
   }),
 )

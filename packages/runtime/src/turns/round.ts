@@ -1,5 +1,6 @@
 // One round's tool calls. Every call gets a result, an unknown or malformed one too.
 import type { ToolCall } from "@village/core/chat/chat-model"
+import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -99,7 +100,9 @@ function answer({ turn, tools, repeats }: Round, planned: Planned): Effect.Effec
   // A name that the model made up is text, and so stays out of the log.
   const name = tools.has(call.name) ? call.name : "unknown"
 
-  const fresh = (repeats.isStuck(call) ? refuse(repeats.refusal) : perform(planned)).pipe(
+  // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
+  const isStuck = repeats.isStuck(call) && !trail.recall(step, "started") && !trail.recall(`${step}.0`, "admitted")
+  const fresh = (isStuck ? refuse(repeats.refusal) : perform(planned)).pipe(
     Effect.map((text): ToolResult => ({ ok: true, text })),
     Effect.catchTag("ToolFailure", ({ message, fenced }) => {
       if (fenced) trail.emit(step, { event: "fence refused", agent, name })
@@ -144,6 +147,6 @@ export const runRound = Effect.fnUntraced(function* (
   const run = (one: Planned): Effect.Effect<unknown, JournalError> =>
     Effect.map(answer(round, one), (result) => (results[one.index] = { ...result, callId: one.call.id, ran: one.ran }))
   for (const batch of batchesOf(planned))
-    yield* Effect.forEach(batch, run, { concurrency: batch.length, discard: true })
+    yield* Effect.forEach(batch, run, { concurrency: Math.min(batch.length, limits.fanout), discard: true })
   return results
 })
