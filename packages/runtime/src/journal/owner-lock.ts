@@ -11,35 +11,42 @@ export interface Ownership {
   readonly release: () => void
 }
 
+/** A newer file may be that of a process which is just about to lock it. */
+const SETTLED_MS = 60_000
+
 export function holdOwnership(dataDir: string): Ownership {
   const folder = path.join(dataDir, "processes")
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const fileOf = (owner: string): string => path.join(folder, owner)
+  const remove = (owner: string): void => fs.rmSync(fileOf(owner), { force: true })
 
-  /** Takes the owner's lock, and gives the way to remove it. Throws if it is held. */
-  function lock(owner: string): () => void {
-    const file = path.join(folder, owner)
-    const db = new Sqlite(file, { timeout: 0 })
+  /** Only reads, so that two processes which ask at once do not take each other for the owner. */
+  function isAlive(owner: string): boolean {
+    let probe: Sqlite.Database | undefined
     try {
-      db.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
-    } catch (error) {
-      db.close()
-      throw error
-    }
-    return () => {
-      db.close()
-      fs.rmSync(file, { force: true })
+      probe = new Sqlite(fileOf(owner), { timeout: 0, readonly: true })
+      probe.pragma("schema_version")
+      return false
+    } catch {
+      return fs.existsSync(fileOf(owner))
+    } finally {
+      probe?.close()
     }
   }
 
-  function isAlive(owner: string): boolean {
-    try {
-      lock(owner)()
-      return false
-    } catch {
-      return true
-    }
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  for (const other of fs.readdirSync(folder)) {
+    const made = fs.statSync(fileOf(other), { throwIfNoEntry: false })?.mtimeMs ?? Infinity
+    if (made < Date.now() - SETTLED_MS && !isAlive(other)) remove(other)
   }
 
   const owner = randomUUID().slice(-12)
-  return { owner, isAlive, release: lock(owner) }
+  const lock = new Sqlite(fileOf(owner)).exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
+  return {
+    owner,
+    isAlive,
+    release() {
+      lock.close()
+      remove(owner)
+    },
+  }
 }
