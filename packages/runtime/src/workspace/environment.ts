@@ -1,12 +1,19 @@
 import path from "node:path"
 import { parseEnv } from "node:util"
-import type { Invalid } from "@village/core/problems/problem"
+import { Invalid, placeOf } from "@village/core/problems/problem"
 import { type Environment, environmentOf } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
 import { readOptionalText, withUnixLines } from "./text-file.ts"
 
+/** What `parseEnv` reads: blanks, comments and assignments. It skips any other line without a word. */
+const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`)?.*/gy
+
 /** The process's variables and the workspace's .env. The file stays out of `process.env`, which children inherit. */
-export const loadEnvironment = (dir: string): Effect.Effect<Environment, Invalid> =>
-  Effect.map(readOptionalText(path.join(dir, ".env"), ".env"), (text) =>
-    environmentOf(process.env, parseEnv(withUnixLines(text ?? ""))),
-  )
+export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Environment, Invalid> {
+  const text = withUnixLines((yield* readOptionalText(path.join(dir, ".env"), ".env")) ?? "")
+  const read = text.matchAll(UNDERSTOOD).reduce((length, [part]) => length + part.length, 0)
+  if (read === text.length) return environmentOf(process.env, parseEnv(text))
+  // With no excerpt, since the line may well hold a key.
+  const message = `line ${placeOf(text, { start: read, end: read }).line} sets no variable`
+  return yield* new Invalid({ problems: [{ path: ".env", message, fix: "write NAME=value, or begin it with #" }] })
+})
