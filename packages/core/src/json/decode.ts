@@ -11,6 +11,8 @@ import { parseJson, repeatedKeys } from "./syntax.ts"
 const THOROUGH_CHARS = 500_000
 
 export interface DecodeOptions<A> {
+  /** Says what is past a limit, before any time is spent on decoding it or on finding its place. */
+  readonly oversize?: (parsed: unknown) => Pick<Problem, "message" | "fix"> | undefined
   /** Mistakes that only show across values, such as a repeated id. */
   readonly check?: (value: A) => Iterable<Finding>
   /** A program wrote the file, so a repeated key, or one that looks like ours, is no slip. */
@@ -42,8 +44,10 @@ function decodeParsed<A>(
   text: string,
   value: unknown,
   schema: Schema.Codec<A, unknown>,
-  { check, foreign }: DecodeOptions<A>,
+  { oversize, check, foreign }: DecodeOptions<A>,
 ): Result.Result<A, ReadonlyArray<Problem>> {
+  const excess = oversize?.(value)
+  if (excess) return Result.fail([{ path, ...excess }])
   const thorough = text.length <= THOROUGH_CHARS
   const misspelt = tidyKeys(value, schema.ast)
   const decoded = Schema.decodeUnknownResult(schema)(value, { errors: thorough ? "all" : "first", reportInput: true })

@@ -6,7 +6,7 @@ import { Invalid, placeOf } from "../problems/problem.ts"
 import { chatEndpoint, decisionEndpoint } from "./endpoints.ts"
 import type { Environment } from "./environment.ts"
 import { WORLD_PATH } from "./layout.ts"
-import { checkWorld } from "./references.ts"
+import { checkWorld, oversizedList } from "./references.ts"
 import type { Servant, Workspace, WorkspaceFiles } from "./workspace.ts"
 import { World } from "./world.ts"
 
@@ -23,7 +23,7 @@ const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"apiKeyEnv"\s*:\s*"\w*[^\w"]/i
 
 export function parseWorld(text: string): Result.Result<World, Invalid> {
   const key = HOLDS_A_KEY.exec(text)
-  if (!key) return decodeJson(WORLD_PATH, text, World, { check: checkWorld })
+  if (!key) return decodeJson(WORLD_PATH, text, World, { oversize: oversizedList, check: checkWorld })
   // Reported alone and with no excerpt, because any line that a problem quotes might hold the key.
   const { line } = placeOf(text, { start: key.index, end: key.index })
   const message = `line ${line} seems to hold a key, which cannot be kept here`

@@ -1,18 +1,26 @@
 // The mistakes in world.json that show only across its entries.
+import * as Predicate from "effect/Predicate"
 import { type Finding, type JsonPath, MOST_PROBLEMS } from "../json/finding.ts"
 import { limits } from "../limits.ts"
 import { didYouMean } from "../problems/nearest.ts"
-import { quoted } from "../problems/problem.ts"
+import { type Problem, quoted } from "../problems/problem.ts"
 import type { World } from "./world.ts"
 
-export function checkWorld(world: World): Array<Finding> {
-  for (const list of ["agents", "judges"] as const) {
-    const { length } = world[list]
-    const message = `\`${list}\` has ${length} entries, and the limit is ${limits.servants}`
-    if (length > limits.servants) return [{ at: [list], onKey: true, message, fix: "split the village" }]
+export function oversizedList(parsed: unknown): Pick<Problem, "message" | "fix"> | undefined {
+  for (const list of ["agents", "judges", "modelTemplates"]) {
+    const entries = Predicate.hasProperty(parsed, list) && parsed[list]
+    if (Array.isArray(entries) && entries.length > limits.servants) {
+      const message = `\`${list}\` has ${entries.length} entries, and the limit is ${limits.servants}`
+      return { message, fix: "split the village" }
+    }
   }
-  return [...collisions(world).take(MOST_PROBLEMS), ...danglingReferences(world).take(MOST_PROBLEMS)]
+  return undefined
 }
+
+export const checkWorld = (world: World): Array<Finding> => [
+  ...collisions(world).take(MOST_PROBLEMS),
+  ...danglingReferences(world).take(MOST_PROBLEMS),
+]
 
 function* collisions({ agents, judges, modelTemplates }: World): Generator<Finding> {
   const members = [
@@ -72,5 +80,11 @@ export function referenceTo(
   return (id, at) =>
     id === undefined || known.has(id)
       ? []
-      : [{ at, message: `there is no ${kind} ${quoted(id)}`, fix: didYouMean(id, known) ?? `add it to ${list}` }]
+      : [
+          {
+            at,
+            message: `there is no ${kind} ${quoted(id)}`,
+            fix: didYouMean(id, known) ?? `add it to ${list}, or take it out here`,
+          },
+        ]
 }
