@@ -100,3 +100,9 @@ test("with planReview, no task is delivered until the plan is allowed, and a onc
   message = "first"
   expect((await village.cli("run", "go")).stdout).toContain("zari answers")
 })
+
+test("a batch says that a row needed an approval", async () => {
+  const village = await twoDeep()
+  village.write("rows.jsonl", '{"message":"word"}\n')
+  expect((await village.cli("batch", "rows.jsonl")).stderr).toContain("ix needed an approval")
+})

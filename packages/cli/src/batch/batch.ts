@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
+import { personAtCommand } from "../run/attendant.ts"
 import { openForCommand } from "../run/open.ts"
 import { type RequestFlags, settingsOf } from "../run/submission.ts"
 import { dollars } from "../terminal/amounts.ts"
@@ -37,7 +38,7 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
   const outcomes = yield* runBatch(
     village,
     { ...input, settings, concurrency, again },
-    { onEvent: (record) => tally.add(record) },
+    { ...personAtCommand, onEvent: (record) => tally.add(record) },
   )
 
   const rows = { answered: 0, earlier: 0, unanswered: 0 }

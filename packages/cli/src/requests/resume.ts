@@ -4,6 +4,7 @@ import * as Option from "effect/Option"
 import { exitCodeOf } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { answerWriter } from "../run/answer.ts"
+import { personAtCommand } from "../run/attendant.ts"
 import { openForCommand } from "../run/open.ts"
 import { showResult } from "../run/send.ts"
 import { note, print, styled } from "../terminal/output.ts"
@@ -18,7 +19,7 @@ export const resume: Handler<Input> = Effect.fnUntraced(function* ({ workspace, 
   const village = yield* openForCommand(workspace, { log })
   const id = Option.getOrUndefined(request)
   const named = id === undefined ? undefined : ((yield* village.status(id)) ?? (yield* noSuchRequest(id)))
-  const resumed = yield* village.resume({}, named && new Set([named.conversation]))
+  const resumed = yield* village.resume(personAtCommand, named && new Set([named.conversation]))
   if (resumed.length === 0) note("There is nothing to resume.")
 
   const codes = yield* Effect.forEach(

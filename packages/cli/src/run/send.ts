@@ -2,7 +2,6 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { Village } from "@village/runtime/requests/village"
 import * as Effect from "effect/Effect"
-import { approveAtTerminal } from "../approvals/prompt.ts"
 import { describeCompletion } from "../gates/describe.ts"
 import { describeReview } from "../review/describe.ts"
 import { isWatched } from "../terminal/live.ts"
@@ -10,6 +9,7 @@ import { note, printJson, styled, warn } from "../terminal/output.ts"
 import { showProgress } from "../terminal/progress.ts"
 import { activityOf } from "./activity.ts"
 import { type AnswerWriter, answerWriter } from "./answer.ts"
+import { personAtCommand } from "./attendant.ts"
 
 /** `stream` prints the answer as it is written, `whole` once it is complete, and `json` prints the whole result. */
 export type Form = "stream" | "whole" | "json"
@@ -26,9 +26,8 @@ export const send = Effect.fnUntraced(function* (
   const show = (result: RequestResult) => (form === "json" ? printJson(result) : showResult(result, answer))
 
   const { request, result } = yield* village.submit(submission, {
+    ...personAtCommand,
     onText: form === "stream" ? answer.onText : undefined,
-    approve: approveAtTerminal,
-    onWarning: warn,
     onAnswer(text) {
       if (form !== "json") answer.finish(text)
       onAnswer?.()

@@ -1,0 +1,6 @@
+import type { Attendant } from "@village/runtime/requests/attendant"
+import { approveAtTerminal } from "../approvals/prompt.ts"
+import { warn } from "../terminal/output.ts"
+
+/** The person who typed the command: they see warnings, and are asked for approvals if they are at a terminal. */
+export const personAtCommand: Attendant = { approve: approveAtTerminal, onWarning: warn }
