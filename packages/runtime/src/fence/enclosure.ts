@@ -1,7 +1,6 @@
 import path from "node:path"
-import { entriesOf } from "../sandbox/disk.ts"
+import { entriesOf, fold, follow, sharedInode } from "./disk.ts"
 import { type FencedPath, trashFolder } from "./fenced-paths.ts"
-import { entryAt, fold, follow } from "./follow.ts"
 
 /** Where some fenced paths really are, at this moment. It is asked about paths whose links are already resolved. */
 export interface Enclosure {
@@ -47,11 +46,6 @@ export function enclose(fencedPaths: ReadonlyArray<FencedPath>): Enclosure {
     },
     reachedThrough: (file) => trails.get(fold(file)),
   }
-}
-
-function sharedInode(file: string): string | undefined {
-  const entry = entryAt(file)
-  return entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : undefined
 }
 
 function contentsOf(folder: string): ReturnType<typeof entriesOf> {

@@ -3,7 +3,7 @@ import path from "node:path"
 import { ToolFailure } from "../tools/tool.ts"
 import { enclose, type Enclosure } from "./enclosure.ts"
 import { fencedPaths, unreadableName } from "./fenced-paths.ts"
-import { fold, follow, isWithin } from "./follow.ts"
+import { fold, follow, isWithin } from "./disk.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
 
 /** What a tool means to do at a path. */

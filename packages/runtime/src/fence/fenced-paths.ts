@@ -1,6 +1,6 @@
 // Everything that grants power. The file tools and the sandbox around commands are both built from these lists.
-import { readdirSync } from "node:fs"
 import path from "node:path"
+import { entriesOf } from "./disk.ts"
 
 /** A file or folder that only people change. A folder is fenced with all that it holds. */
 export interface FencedPath {
@@ -41,16 +41,8 @@ export function fencedPaths(workspaceDir: string): ReadonlyArray<FencedPath> {
   const agents = path.join(workspaceDir, "agents")
   return [
     ...under(workspaceDir, workspaceFence),
-    ...namesIn(agents).flatMap((id) => under(path.join(agents, id), servantFence)),
+    ...entriesOf(agents).flatMap((entry) => (entry.isFile() ? [] : under(entry.path, servantFence))),
   ]
-}
-
-function namesIn(dir: string): ReadonlyArray<string> {
-  try {
-    return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [] : [entry.name]))
-  } catch {
-    return []
-  }
 }
 
 /** Other programs keep their keys in files of this name too, so the file tools read none, wherever it lies. */

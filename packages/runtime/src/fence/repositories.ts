@@ -1,9 +1,8 @@
 // A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
 import { readFileSync } from "node:fs"
 import path from "node:path"
-import { entriesBelow } from "../sandbox/disk.ts"
+import { entriesBelow, entryAt, fold, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
-import { entryAt, fold, follow } from "./follow.ts"
 
 const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
 // Submodules and linked worktrees keep their own settings and hooks further down.
@@ -26,7 +25,7 @@ export function repositoryPaths(root: string, trail: ReadonlyArray<string>): Rea
 function gitDirsOf(folder: string): ReadonlyArray<string> {
   const dotGit = path.join(folder, ".git")
   if (!entryAt(dotGit)) return []
-  const { target = dotGit } = follow(dotGit)
+  const target = realPath(dotGit)
   const named = entryAt(target)?.isFile() && /^gitdir: (.+)/.exec(readFileSync(target, "utf8"))?.[1]
   return named ? [dotGit, path.resolve(folder, named)] : [dotGit]
 }

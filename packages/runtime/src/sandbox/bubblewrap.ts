@@ -1,5 +1,5 @@
+import { entryAt } from "../fence/disk.ts"
 import type { Confinement } from "./confinement.ts"
-import { statOf } from "./disk.ts"
 import type { Access, Layout } from "./layout.ts"
 
 /** With a process namespace of its own, a program sees none of our environment, and its whole tree ends with it. */
@@ -12,11 +12,11 @@ function mount([place, access]: readonly [string, Access]): ReadonlyArray<string
   if (access === "write") return ["--bind", place, place]
   if (access === "read") return ["--ro-bind", place, place]
   // Devices do not work through a bind mount, so a file that is covered by one cannot be opened.
-  return statOf(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", "/dev/null", place]
+  return entryAt(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", "/dev/null", place]
 }
 
 export function bubblewrapArguments(layout: Layout, confinement: Confinement, cwd: string): ReadonlyArray<string> {
-  const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && statOf(place)?.isDirectory())
+  const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && entryAt(place)?.isDirectory())
   const inDev = ([place]: readonly [string, Access]) => place.startsWith("/dev/")
   return [
     ...ISOLATION,

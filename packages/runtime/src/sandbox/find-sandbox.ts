@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process"
 import * as Effect from "effect/Effect"
+import { isWithin } from "../fence/disk.ts"
 import { bubblewrapArguments, ISOLATION, NO_NESTING } from "./bubblewrap.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
-import { isWithin } from "./disk.ts"
 import type { Layout } from "./layout.ts"
 import { seatbeltArguments } from "./seatbelt.ts"
 import { installedAs } from "./toolchains.ts"
@@ -33,7 +33,7 @@ export const findSandbox = Effect.fnUntraced(function* (
   if (process.platform !== "linux") return yield* unavailable("commands are confined only on Linux and macOS.")
 
   const bwrap = installedAs("bwrap", process.env).find(
-    (file) => !file.includes("/node_modules/") && !writable.some((dir) => isWithin(file, dir)),
+    (file) => !file.includes("/node_modules/") && !writable.some((dir) => isWithin(dir, file)),
   )
   if (!bwrap)
     return yield* unavailable("install bubblewrap (`sudo apt install bubblewrap`, or `sudo dnf install bubblewrap`).")

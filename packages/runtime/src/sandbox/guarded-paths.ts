@@ -1,9 +1,9 @@
 // Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
+import { entriesBelow, entryAt, follow, lineageOf, type Link, realPath, sharedInode } from "../fence/disk.ts"
 import { type FencedPath, fencedPaths, repositoryFence, unreadableName } from "../fence/fenced-paths.ts"
 import type { Confinement } from "./confinement.ts"
-import { entriesBelow, follow, lineageOf, type Link, statOf } from "./disk.ts"
 
 /** A work folder is searched this many levels down, so that a huge tree does not slow each launch. */
 const SEARCH_DEPTH = 3
@@ -18,10 +18,10 @@ export function guardedPaths(
   { workspaceDir, readable, writable }: Confinement,
   cwd: string,
 ): ReadonlyArray<GuardedPath> {
-  const folders = writable.map((dir) => follow(dir).real)
+  const folders = writable.map((dir) => realPath(dir))
   const others = otherMcpFiles(cwd).filter((fenced) => !readable.includes(fenced.path))
   const resolved = (fenced: FencedPath): GuardedPath => {
-    const { real, links } = follow(fenced.path)
+    const { target: real = fenced.path, links } = follow(fenced.path)
     return { ...fenced, path: real, links }
   }
   const listed = [...fencedPaths(workspaceDir), ...folders.flatMap(repositoryPaths), ...others].map(resolved)
@@ -43,11 +43,11 @@ const otherMcpFiles = (cwd: string): ReadonlyArray<FencedPath> =>
 function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
   const above = lineageOf(path.dirname(folder))
     .map((dir) => path.join(dir, ".git"))
-    .filter(statOf)
+    .filter(entryAt)
   const below = entriesBelow(folder, SEARCH_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
   return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
     // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
-    if (statOf(git)?.isFile()) return [{ path: git, kind: "file", unreadable: false }]
+    if (entryAt(git)?.isFile()) return [{ path: git, kind: "file", unreadable: false }]
     const inner = ["modules", "worktrees"]
       .flatMap((name) => entriesBelow(path.join(git, name), SEARCH_DEPTH))
       .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
@@ -59,10 +59,6 @@ function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
 
 /** A program cannot make a hard link across mounts, but one may be there already. */
 function hardLinksTo(guarded: ReadonlyArray<GuardedPath>, folders: ReadonlyArray<string>): ReadonlyArray<GuardedPath> {
-  const sharedInode = (file: string) => {
-    const stat = statOf(file)
-    return stat?.isFile() && stat.nlink > 1 ? `${stat.dev}:${stat.ino}` : undefined
-  }
   const byInode = Map.groupBy(guarded, (fenced) => sharedInode(fenced.path))
   byInode.delete(undefined)
   if (byInode.size === 0) return []
@@ -83,7 +79,7 @@ const emptyContents = (file: string): string => EMPTY_CONTENTS[path.basename(fil
 
 /** Whether a file holds no more than `createEmpty` puts there. */
 export function isEmpty(file: string): boolean {
-  const stat = statOf(file)
+  const stat = entryAt(file)
   return stat?.isFile() === true && stat.size <= emptyContents(file).length
 }
 
@@ -96,6 +92,6 @@ export function createEmpty(fenced: FencedPath): void {
     writeFileSync(fenced.path, emptyContents(fenced.path), { flag: "wx", mode })
   } catch (error) {
     // Another process may have made it first.
-    if (!statOf(fenced.path)) throw error
+    if (!entryAt(fenced.path)) throw error
   }
 }

@@ -5,10 +5,10 @@ import { type Environment, variable } from "@village/core/world/environment"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
+import { entryAt } from "../fence/disk.ts"
 import { matchesTool } from "../tools/built-in.ts"
 import { parsePattern, readRunRules, type RunRules, runRulesPath } from "../tools/run-rules.ts"
 import { expandPath } from "./confinement.ts"
-import { statOf } from "./disk.ts"
 import { installedAs } from "./toolchains.ts"
 
 export interface Findings {
@@ -63,14 +63,14 @@ function* doubtsAboutServant(servant: Servant, workspaceDir: string, env: Enviro
   }
   if (
     program?.includes("/")
-      ? !statOf(path.resolve(workspaceDir, workDir, program))
+      ? !entryAt(path.resolve(workspaceDir, workDir, program))
       : program && !installedAs(program, process.env).length
   ) {
     yield doubt(`runs \`${program}\`, which was not found`, "install it, or give its path from the work folder")
   }
   for (const name of servant.env) if (variable(env, name) === undefined) yield doubt(`needs ${name}, which is not set`)
   for (const listed of [...servant.readPaths, ...servant.writePaths]) {
-    if (!statOf(expandPath(workspaceDir, listed)))
+    if (!entryAt(expandPath(workspaceDir, listed)))
       yield doubt(`lists ${listed}, which does not exist`, "create it first")
   }
 }

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os"
 import path from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { entryAt, realPath } from "../fence/disk.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
-import { follow, statOf } from "./disk.ts"
 import { findSandbox } from "./find-sandbox.ts"
 import { layOut } from "./layout.ts"
 import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
@@ -22,8 +22,8 @@ export const launch = Effect.fnUntraced(function* (
   program: Program,
   confinement: Confinement,
 ): Effect.fn.Return<Launched, SandboxFailure, Scope.Scope> {
-  const cwd = follow(program.cwd).real
-  if (!statOf(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
+  const cwd = realPath(program.cwd)
+  if (!entryAt(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
   const variables = { ...inheritedVariables(confinement.network || confinement.form === "off"), ...program.variables }
   if (confinement.form === "off")
     return { ...(yield* startTree({ ...program, variables }, true)), breach: () => undefined }

@@ -1,8 +1,8 @@
 // The file system as a confined program will see it, in terms that each operating system's sandbox can express.
 import { homedir, tmpdir } from "node:os"
 import path from "node:path"
+import { entriesOf, entryAt, follow, lineageOf, type Link, realPath } from "../fence/disk.ts"
 import type { Confinement } from "./confinement.ts"
-import { entriesOf, follow, lineageOf, type Link, statOf } from "./disk.ts"
 import { createEmpty, type GuardedPath, guardedPaths, hasEmptyForm } from "./guarded-paths.ts"
 import type { Program } from "./process-tree.ts"
 import { installedAs, toolchainPaths } from "./toolchains.ts"
@@ -49,14 +49,14 @@ export function layOut({ argv: [command = ""], cwd, variables }: Program, confin
 
 /** Covers the folders that hold secrets and other programs' sockets, then lets the program's own paths through. */
 function grant(places: Places, confinement: Confinement, command: string, variables: Variables): ReadonlyArray<Link> {
-  const home = follow(homedir()).real
-  const covered = [home, tmpdir(), "/tmp", "/var/tmp", "/run"].map((dir) => follow(dir).real)
-  for (const dir of covered) if (dir !== "/" && statOf(dir)) places.set(dir, "scratch")
+  const home = realPath(homedir())
+  const covered = [home, tmpdir(), "/tmp", "/var/tmp", "/run"].map((dir) => realPath(dir))
+  for (const dir of covered) if (dir !== "/" && entryAt(dir)) places.set(dir, "scratch")
 
   const links = new Map<string, Link>()
   const open = (file: string, access: Access) => {
-    const { real, links: onTheWay } = follow(file)
-    if (!statOf(real)) return
+    const { target: real = file, links: onTheWay } = follow(file)
+    if (!entryAt(real)) return
     for (const link of onTheWay) links.set(link.path, link)
     const now = places.accessOf(real)
     if (access === "write" || now === "scratch" || now === "hidden") places.set(real, access)
@@ -67,11 +67,11 @@ function grant(places: Places, confinement: Confinement, command: string, variab
 
   // Nobody listed these, so none may uncover a whole folder, or lead through a link that a program could have planted.
   const repositories = confinement.readable.flatMap(
-    (file) => lineageOf(file).find((dir) => statOf(path.join(dir, ".git"))) ?? [],
+    (file) => lineageOf(file).find((dir) => entryAt(path.join(dir, ".git"))) ?? [],
   )
   const needed = [...repositories, ...toolchainPaths(home, variables), ...installedAs(command, variables)]
   for (const file of [...needed, "/etc/resolv.conf"]) {
-    const { real, links: onTheWay } = follow(file)
+    const { target: real = file, links: onTheWay } = follow(file)
     const planted = onTheWay.some((link) => places.accessOf(link.path) === "write")
     if (!planted && !covered.includes(real)) open(file, "read")
   }
@@ -100,8 +100,8 @@ function fence(places: Places, guarded: ReadonlyArray<GuardedPath>): ReadonlyArr
       }
       const access = places.accessOf(fenced.path)
       if (access !== "write" && !(access === "read" && fenced.unreadable)) return false
-      if (access === "write" && !statOf(fenced.path) && hasEmptyForm(fenced)) createEmpty(fenced)
-      if (statOf(fenced.path)) places.set(fenced.path, fenced.unreadable ? "hidden" : "read")
+      if (access === "write" && !entryAt(fenced.path) && hasEmptyForm(fenced)) createEmpty(fenced)
+      if (entryAt(fenced.path)) places.set(fenced.path, fenced.unreadable ? "hidden" : "read")
       places.pin(fenced.path)
       return true
     })

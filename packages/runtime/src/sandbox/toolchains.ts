@@ -1,6 +1,6 @@
 // The sandbox hides the home folder whole, since no list of its secrets is complete. These parts of it come back.
 import path from "node:path"
-import { statOf } from "./disk.ts"
+import { entryAt } from "../fence/disk.ts"
 import type { Variables } from "./variables.ts"
 
 /** Where version managers keep compilers and packages. The files that hold their credentials lie outside these. */
@@ -37,7 +37,7 @@ export const installedAs = (name: string, variables: Variables): ReadonlyArray<s
     ? []
     : searchPath(variables)
         .map((dir) => path.join(dir, name))
-        .filter(statOf)
+        .filter(entryAt)
 
 /** What the programs on the search path need to read in order to run. */
 export function toolchainPaths(home: string, variables: Variables): ReadonlyArray<string> {

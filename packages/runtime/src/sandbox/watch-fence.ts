@@ -3,8 +3,8 @@ import { rmSync, watch } from "node:fs"
 import path from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { entryAt } from "../fence/disk.ts"
 import { SandboxFailure } from "./confinement.ts"
-import { statOf } from "./disk.ts"
 import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
 
@@ -13,18 +13,18 @@ export const watchFence = Effect.fnUntraced(function* (
   { watched, forbidden }: Layout,
   onBreach: () => void,
 ): Effect.fn.Return<() => SandboxFailure | undefined, SandboxFailure, Scope.Scope> {
-  const inodes = new Map(watched.map((file) => [file, statOf(file)?.ino]))
+  const inodes = new Map(watched.map((file) => [file, entryAt(file)?.ino]))
   let replaced: string | undefined
   // Another sandbox may put an empty file where one was missing, which uncovers nothing until it is filled.
   const standsIn = (file: string) => inodes.get(file) === undefined && !forbidden.includes(file) && isEmpty(file)
   const look = (files: ReadonlyArray<string>) =>
-    (replaced ??= files.find((file) => statOf(file)?.ino !== inodes.get(file) && !standsIn(file)))
+    (replaced ??= files.find((file) => entryAt(file)?.ino !== inodes.get(file) && !standsIn(file)))
 
   yield* Effect.addFinalizer(() =>
     Effect.sync(() => forbidden.forEach((file) => rmSync(file, { recursive: true, force: true }))),
   )
   for (const [dir, files] of Map.groupBy(watched, (file) => path.dirname(file))) {
-    if (!statOf(dir)) continue
+    if (!entryAt(dir)) continue
     yield* Effect.acquireRelease(
       Effect.try({
         try: () => watch(dir, { persistent: false }, () => look(files) && onBreach()).on("error", onBreach),

@@ -1,7 +1,7 @@
 import * as fs from "node:fs/promises"
 import path from "node:path"
 import { trashFolder } from "../../fence/fenced-paths.ts"
-import { entryAt, isWithin } from "../../fence/follow.ts"
+import { entryAt, isWithin } from "../../fence/disk.ts"
 import { failure } from "./disk-work.ts"
 import type { FileArgs, FileCall } from "./file-tools.ts"
 import { page } from "./page.ts"

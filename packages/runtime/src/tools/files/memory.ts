@@ -1,7 +1,7 @@
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
 import { admitMemory } from "../../fence/fence.ts"
-import { entryAt } from "../../fence/follow.ts"
+import { entryAt } from "../../fence/disk.ts"
 import { failure } from "./disk-work.ts"
 import { lineEndOf } from "./line-ends.ts"
 import { readText } from "./text-file.ts"

@@ -1,6 +1,6 @@
 // What grep and fd share.
 import path from "node:path"
-import { entryAt } from "../../fence/follow.ts"
+import { entryAt } from "../../fence/disk.ts"
 import type { FileCall, SearchArgs } from "./file-tools.ts"
 import { listFiles } from "./ripgrep.ts"
 import { expectFile } from "./text-file.ts"

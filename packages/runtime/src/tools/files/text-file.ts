@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer"
 import { constants, type FileHandle, open } from "node:fs/promises"
 import { limits } from "@village/core/limits"
-import { entryAt } from "../../fence/follow.ts"
+import { entryAt } from "../../fence/disk.ts"
 import { failure } from "./disk-work.ts"
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")

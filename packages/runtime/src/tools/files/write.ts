@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
 import * as fs from "node:fs/promises"
 import path from "node:path"
-import { entryAt } from "../../fence/follow.ts"
+import { entryAt } from "../../fence/disk.ts"
 import { decode, expectFile, reading, readWindow } from "./text-file.ts"
 
 /** Builds a file or folder beside `target` and renames it into place, so nobody ever sees half of it. */

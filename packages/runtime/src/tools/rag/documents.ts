@@ -1,6 +1,6 @@
 import path from "node:path"
 import { readability } from "../../fence/fence.ts"
-import { entryAt, follow, isWithin } from "../../fence/follow.ts"
+import { entryAt, follow, isWithin, type Link, realPath } from "../../fence/disk.ts"
 import { listFiles } from "../files/ripgrep.ts"
 import type { ToolContext } from "../tool.ts"
 
@@ -18,8 +18,8 @@ export async function findDocuments(context: ToolContext, signal: AbortSignal): 
   const stamps = new Map<string, string>()
   const skipped: Array<string> = []
   for (const source of servant.ragSources) {
-    const { target, trail } = follow(path.resolve(workspace.dir, source))
-    if (target !== undefined && workDir !== undefined && linksOutOf(workDir, trail, target)) {
+    const { target, links } = follow(path.resolve(workspace.dir, source))
+    if (target !== undefined && workDir !== undefined && linksOutOf(workDir, links, target)) {
       skipped.push(`${source} is a link out of the work folder. A person can put its real path in ragSources`)
       continue
     }
@@ -34,9 +34,9 @@ export async function findDocuments(context: ToolContext, signal: AbortSignal): 
 }
 
 /** A servant's commands can make links in its work folder, so one there is not a person's leave to read elsewhere. */
-function linksOutOf(workDir: string, trail: ReadonlyArray<string>, target: string): boolean {
-  const { target: root = workDir } = follow(workDir)
-  return !isWithin(root, target) && trail.some((step) => isWithin(root, step) && entryAt(step)?.isSymbolicLink())
+function linksOutOf(workDir: string, links: ReadonlyArray<Link>, target: string): boolean {
+  const root = realPath(workDir)
+  return !isWithin(root, target) && links.some((link) => isWithin(root, link.path))
 }
 
 async function filesAt(place: string, signal: AbortSignal): Promise<ReadonlyArray<string> | undefined> {

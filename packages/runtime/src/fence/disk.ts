@@ -1,13 +1,20 @@
-import { type BigIntStats, lstatSync, readlinkSync } from "node:fs"
+// What the fence and the sandbox have to know of the disk.
+import { type BigIntStats, type Dirent, lstatSync, readdirSync, readlinkSync } from "node:fs"
 import path from "node:path"
 
 const MAX_LINKS = 40
+
+export interface Link {
+  readonly path: string
+  readonly target: string
+}
 
 export interface Route {
   /** Where the path leads, with no link left in it. Links that go round in a circle lead nowhere. */
   readonly target: string | undefined
   /** Every folder and link on the way, and the target. Replacing any of them would change where the path leads. */
   readonly trail: ReadonlyArray<string>
+  readonly links: ReadonlyArray<Link>
 }
 
 /** Resolves an absolute path as the kernel does. Unlike `realpath`, it carries on past what does not exist yet. */
@@ -15,7 +22,7 @@ export function follow(absolute: string): Route {
   const ahead = absolute.split(path.sep).reverse()
   const trail: Array<string> = []
   let here: string = path.sep
-  let links = 0
+  const links: Array<Link> = []
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     const next = path.join(here, name)
     trail.push(next)
@@ -23,13 +30,17 @@ export function follow(absolute: string): Route {
       here = next
       continue
     }
-    if (++links > MAX_LINKS) return { target: undefined, trail }
+    if (links.length === MAX_LINKS) return { target: undefined, trail, links }
     const link = readlinkSync(next)
+    links.push({ path: next, target: link })
     if (path.isAbsolute(link)) here = path.sep
     ahead.push(...link.split(path.sep).reverse())
   }
-  return { target: here, trail }
+  return { target: here, trail, links }
 }
+
+/** Where a path leads, or the path itself if it leads nowhere. */
+export const realPath = (absolute: string): string => follow(absolute).target ?? absolute
 
 /** What is at a path, a link being itself. What cannot be looked at cannot be opened either, so it counts as missing. */
 export function entryAt(file: string): BigIntStats | undefined {
@@ -39,6 +50,33 @@ export function entryAt(file: string): BigIntStats | undefined {
     return undefined
   }
 }
+
+/** What a file that has several names is known by. */
+export function sharedInode(file: string): string | undefined {
+  const entry = entryAt(file)
+  return entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : undefined
+}
+
+export function entriesOf(dir: string): ReadonlyArray<Dirent & { readonly path: string }> {
+  try {
+    const entries = readdirSync(dir, { withFileTypes: true })
+    return entries.map((entry) => Object.assign(entry, { path: path.join(dir, entry.name) }))
+  } catch {
+    return []
+  }
+}
+
+/** All that lies within `depth` levels of a folder. Links, repositories' own data and packages are not entered. */
+export function entriesBelow(dir: string, depth = Infinity): ReturnType<typeof entriesOf> {
+  return entriesOf(dir).flatMap((entry) => {
+    const enter = depth > 1 && entry.isDirectory() && entry.name !== "node_modules" && entry.name !== ".git"
+    return enter ? [entry, ...entriesBelow(entry.path, depth - 1)] : [entry]
+  })
+}
+
+/** The path itself, then each folder above it. */
+export const lineageOf = (file: string): ReadonlyArray<string> =>
+  file === path.dirname(file) ? [file] : [file, ...lineageOf(path.dirname(file))]
 
 /** Whether `file` is `folder` or lies in it. Both are absolute and normalised. */
 export const isWithin = (folder: string, file: string): boolean =>
