@@ -2,6 +2,8 @@ import type { JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "../journal/database.ts"
@@ -51,6 +53,8 @@ export function defineTool<Args, Context = ToolContext>(definition: {
   readonly name: string
   readonly description: string
   readonly args: Schema.Codec<Args, unknown>
+  /** The one argument for which null is a value. */
+  readonly nullable?: string
   readonly action: (args: Args, context: Context) => ToolAction
 }): Tool<Context> {
   const decode = Schema.decodeUnknownResult(definition.args)
@@ -63,9 +67,13 @@ export function defineTool<Args, Context = ToolContext>(definition: {
       return (parameters ??= Schema.toJsonSchemaDocument(definition.args).schema)
     },
     prepare: (args, context) =>
-      Result.mapBoth(decode(args), {
+      Result.mapBoth(decode(withoutNulls(args, definition.nullable)), {
         onFailure: (error) => error.message,
         onSuccess: (decoded) => definition.action(decoded, context),
       }),
   }
 }
+
+/** Many models send null for each argument that they don't need. */
+const withoutNulls = (args: unknown, nullable: string | undefined): unknown =>
+  Predicate.isObject(args) ? Record.filter(args, (value, name) => value !== null || name === nullable) : args

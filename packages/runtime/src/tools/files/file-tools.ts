@@ -1,5 +1,4 @@
 // This list is on the start-up path, so it holds only what a model is told. The work is loaded on first use.
-import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import type { Fence } from "../../fence/fence.ts"
@@ -19,10 +18,11 @@ const fileTool = <Args>(tool: {
   readonly name: string
   readonly description: string
   readonly args: Schema.Codec<Args, unknown>
+  readonly nullable?: string
   readonly access: (args: Args) => ToolAction["access"]
   readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string> }>
-}): Tool => {
-  const defined = defineTool({
+}): Tool =>
+  defineTool({
     ...tool,
     action: (args, { workspace, workDir }) => ({
       access: tool.access(args),
@@ -33,17 +33,6 @@ const fileTool = <Args>(tool: {
       }).pipe(slots.withPermits(1)),
     }),
   })
-  const { prepare } = defined
-  return Object.assign<Tool, Partial<Tool>>(defined, {
-    prepare: (args, context) => prepare(withoutNulls(args), context),
-  })
-}
-
-/** Many models send null for each argument that they don't need. Only as yq's `value` does it mean something. */
-const withoutNulls = (args: unknown): unknown =>
-  Predicate.isObject(args)
-    ? Object.fromEntries(Object.entries(args).filter(([name, value]) => value !== null || name === "value"))
-    : args
 
 const optional = <S extends Schema.Top>(schema: S, description: string) =>
   Schema.optionalKey(schema.annotate({ description }))
@@ -119,6 +108,7 @@ export const fileTools: ReadonlyArray<Tool> = [
       "Get, set or remove one key in a JSON, TOML or YAML file, keeping its comments and layout. " +
       "For set, `value` is any JSON value, in the type that it should have.",
     args: YqArgs,
+    nullable: "value",
     access: ({ op, apply }) => (apply && op !== "get" ? "write" : "read"),
     load: () => import("./yq.ts"),
   }),
