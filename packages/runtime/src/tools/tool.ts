@@ -38,6 +38,8 @@ export interface ToolAction {
    * crash; a note, which changes only the journal; and last of all a transfer.
    */
   readonly access: "read" | "delegate" | "write" | "note" | "transfer"
+  /** Doing it again does more, even if the result reads the same. */
+  readonly cumulative?: boolean | undefined
   /** Comes first, and gives what a person must allow, if anything. */
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
   readonly run: Effect.Effect<string, ToolFailure | JournalError>

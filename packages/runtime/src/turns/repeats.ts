@@ -32,10 +32,12 @@ export class Repeats {
     return seen !== undefined && seen.times >= 2 && seen.writes === this.#request.writes
   }
 
-  note(call: ToolCall, result: string): void {
+  /** Comes before the call's own write is counted. */
+  note(call: ToolCall, result: string, wrote: boolean): void {
     if (result === this.refusal) return
+    const { writes } = this.#request
     const seen = this.#seen.get(keyOf(call))
-    const times = seen?.result === result ? seen.times + 1 : 1
-    this.#seen.set(keyOf(call), { result, times, writes: this.#request.writes })
+    const times = seen?.result === result && seen.writes === writes ? seen.times + 1 : 1
+    this.#seen.set(keyOf(call), { result, times, writes: writes + Number(wrote) })
   }
 }

@@ -113,8 +113,9 @@ function answer({ turn, tools, repeats }: Round, planned: Planned): Effect.Effec
   const known = action.access === "transfer" ? undefined : trail.recall(step, "result")
   return Effect.map(known ? Effect.succeed(known) : fresh, (result) => {
     const { ok, text } = result
-    if (ok && (action.access === "write" || action.access === "note")) request.writes++
-    repeats.note(call, text)
+    const wrote = ok && (action.access === "write" || action.access === "note")
+    if (!(ok && action.cumulative)) repeats.note(call, text, wrote)
+    if (wrote) request.writes++
     trail.store(step, "result", result)
     trail.emit(step, {
       event: "tool",

@@ -20,12 +20,14 @@ const fileTool = <Args>(tool: {
   readonly args: Schema.Codec<Args, unknown>
   readonly nullable?: string
   readonly access: (args: Args) => ToolAction["access"]
+  readonly cumulative?: (args: Args) => boolean
   readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string> }>
 }): Tool =>
   defineTool({
     ...tool,
     action: (args, { workspace, workDir }) => ({
       access: tool.access(args),
+      cumulative: tool.cumulative?.(args),
       run: diskWork(async (signal) => {
         if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
         const [{ fenceAround }, { run }] = await Promise.all([import("../../fence/fence.ts"), tool.load()])
@@ -91,6 +93,7 @@ export const fileTools: ReadonlyArray<Tool> = [
       "Reading a folder lists it. Missing parent folders are made. What is removed goes to a trash folder.",
     args: FileArgs,
     access: ({ op }) => (op === "read" ? "read" : "write"),
+    cumulative: ({ op }) => op === "append",
     load: () => import("./file.ts"),
   }),
   fileTool({
