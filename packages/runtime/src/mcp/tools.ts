@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { matchesTool } from "../tools/built-in.ts"
+import { thereIsMore } from "../tools/partial.ts"
 import { type Permission, type Tool, ToolFailure } from "../tools/tool.ts"
 import type { Server } from "./server.ts"
 import type { ServerSettings } from "./settings.ts"
@@ -51,7 +52,7 @@ function textOf({ content, structuredContent }: CallToolResult): string {
   const text = content.map(blockText).join("\n") || JSON.stringify(structuredContent) || "The tool gave no output."
   const over = text.length - limits.toolResultChars
   if (over <= 0) return text
-  return `${text.slice(0, limits.toolResultChars).toWellFormed()}\n[There is more: ${over} characters. Ask for less at a time.]`
+  return `${text.slice(0, limits.toolResultChars).toWellFormed()}\n${thereIsMore(`${over} characters are left. Ask for less at a time.`)}`
 }
 
 function blockText(block: ContentBlock): string {

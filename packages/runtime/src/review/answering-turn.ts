@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
 import { readPast, type StepValues } from "../journal/steps.ts"
 import type { RunningRequest } from "../requests/running.ts"
+import { isPartial } from "../tools/partial.ts"
 import { exitCodeOf, runTool } from "../tools/run.ts"
 
 export interface AnsweringTurn {
@@ -13,9 +14,6 @@ export interface AnsweringTurn {
   readonly model: string
   readonly tools: ReadonlyArray<ToolRecord>
 }
-
-/** The notes by which the built-in tools say that a result is only a part. A forged one can only hold a claim back. */
-const PARTIAL = /\[(?:There (?:is|are) more|The rest of this line is cut|Bytes \d+ to \d+ of |\d+ bytes left out)/
 
 /** There is none when a judge or a program answered, since neither could reconsider. */
 export const answeringTurn = Effect.fnUntraced(function* ({
@@ -52,7 +50,7 @@ export const answeringTurn = Effect.fnUntraced(function* ({
         result: text,
         isError: !ok,
         exitCode: call.name === runTool.name ? exitCodeOf(text) : undefined,
-        truncated: PARTIAL.test(text),
+        truncated: isPartial(text),
       },
     ]
   })

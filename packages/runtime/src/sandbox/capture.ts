@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream"
+import { leftOut } from "../tools/partial.ts"
 
 export interface Captured {
   readonly text: string
@@ -30,6 +31,6 @@ export function capture(stream: Readable, maxBytes: number): () => Captured {
     const end = Buffer.concat(tail)
       .subarray(half - maxBytes)
       .toString()
-    return { text: `${start}\n[${total - maxBytes} bytes left out]\n${end}`, truncated: true }
+    return { text: `${start}\n${leftOut(total - maxBytes)}\n${end}`, truncated: true }
   }
 }

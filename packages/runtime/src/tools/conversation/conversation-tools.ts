@@ -4,18 +4,20 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "../../journal/database.ts"
 import type { TurnCall } from "../../turns/turn.ts"
+import { thereIsMore } from "../partial.ts"
 import { defineTool, type Tool, ToolFailure } from "../tool.ts"
 
 const PAGE = 20
 const EXCERPT_CHARS = 600
 const NOTE_CHARS = 16_000
 const LISTED_NOTES = 200
+const CUT = thereIsMore("Only the start of a long message is shown.")
 
 const Skip = Schema.optionalKey(Schema.Natural.annotate({ description: "How many to skip, to read on." }))
 
 /** Indented, so that no line of it can pass for another entry. */
 function excerpt(text: string): string {
-  const shown = text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS)}… (cut)` : text
+  const shown = text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS).toWellFormed()} ${CUT}` : text
   return defuse(shown).replaceAll(/\r\n?|[\n\u2028\u2029]/g, "\n  ")
 }
 
@@ -39,7 +41,7 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
               ({ sender, agent, message, reply }) =>
                 `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
             )
-          if (rows.length > PAGE) entries.push(`[There are earlier exchanges. Read on with skip=${skip + PAGE}.]`)
+          if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
           return entries.reverse().join("\n\n") || "Nothing has been said yet."
         }),
       ),
@@ -79,7 +81,7 @@ const useBlackboard = Effect.fnUntraced(function* (
     const sql = "SELECT name, agent FROM blackboard WHERE conversation = ? ORDER BY name LIMIT ? OFFSET ?"
     const notes = yield* query<{ name: string; agent: string }>(sql, [board, LISTED_NOTES + 1, skip])
     const lines = notes.slice(0, LISTED_NOTES).map((note) => `- ${note.name} (by ${note.agent})`)
-    if (notes.length > LISTED_NOTES) lines.push(`[There are more. Read on with skip=${skip + LISTED_NOTES}.]`)
+    if (notes.length > LISTED_NOTES) lines.push(thereIsMore(`Read on with skip=${skip + LISTED_NOTES}.`))
     return lines.join("\n") || "The blackboard is empty."
   }
   if (name === undefined) return yield* new ToolFailure({ message: `${op} needs a \`name\`.` })

@@ -1,4 +1,5 @@
 import { limits } from "@village/core/limits"
+import { clip, readOn, thereIsMore } from "../partial.ts"
 
 export const PAGE_LINES = 500
 
@@ -14,10 +15,5 @@ export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn):
     room -= fitted.length + 1
   }
   const next = offset + shown.length
-  return (next < lines.length ? [...shown, `[There is more. ${advise(next)}]`] : shown).join("\n")
+  return (next < lines.length ? [...shown, thereIsMore(advise(next))] : shown).join("\n")
 }
-
-export const readOn = (next: number): string => `Call again with offset: ${next} to read on.`
-
-const clip = (line: string, length: number): string =>
-  line.length > length ? `${line.slice(0, length).toWellFormed()} [The rest of this line is cut.]` : line

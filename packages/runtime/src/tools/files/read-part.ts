@@ -1,8 +1,8 @@
 import type { FileHandle } from "node:fs/promises"
 import { limits } from "@village/core/limits"
+import { readOn, thereIsMore } from "../partial.ts"
 import { failure } from "./disk-work.ts"
 import type { FileArgs } from "./file-tools.ts"
-import { readOn } from "./page.ts"
 import { decode, reading, readWindow, withoutBom } from "./text-file.ts"
 
 const NEWLINE = 0x0a
@@ -19,7 +19,7 @@ export const readPart = (file: string, args: FileArgs, signal: AbortSignal): Pro
     const decoded = decode(part, args.path)
     const text = start === 0 ? withoutBom(decoded) : decoded
     const end = start + part.length
-    return end < size ? `${text}\n[Bytes ${start} to ${end} of ${size}. ${readOn(end)}]` : text
+    return end < size ? `${text}\n${thereIsMore(`Bytes ${start} to ${end} of ${size}. ${readOn(end)}`)}` : text
   })
 
 /** Stops after `lines` lines, or else after the last whole line, unless one line is longer than a result. */

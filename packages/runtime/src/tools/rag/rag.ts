@@ -2,8 +2,8 @@ import { hash } from "node:crypto"
 import { mkdir } from "node:fs/promises"
 import path from "node:path"
 import { failure } from "../files/disk-work.ts"
-import { readOn } from "../files/page.ts"
 import { readText, withoutBom } from "../files/text-file.ts"
+import { readOn, thereIsMore } from "../partial.ts"
 import type { ToolContext } from "../tool.ts"
 import { findDocuments } from "./documents.ts"
 import { openIndex, type PassageIndex } from "./passage-index.ts"
@@ -34,7 +34,7 @@ export async function search(
         .slice(0, PAGE_PASSAGES)
         .map((hit) => `${path.relative(workspace.dir, hit.path)}:${hit.line}\n${hit.text}`),
       ...(hits.length === 0 ? ["No passage has any of those words."] : []),
-      ...(hits.length > PAGE_PASSAGES ? [`[There is more. ${readOn(offset + PAGE_PASSAGES)}]`] : []),
+      ...(hits.length > PAGE_PASSAGES ? [thereIsMore(readOn(offset + PAGE_PASSAGES))] : []),
       ...skipped.map((reason) => `[Not searched: ${reason}.]`),
     ].join("\n\n")
   } finally {
