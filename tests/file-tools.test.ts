@@ -96,3 +96,18 @@ test("what a servant remembers is in its prompt for the next request, in the sam
   expect(v.read("agents/ix/Memory.md")).toBe("- Ship on Tuesdays.\n")
   expect(v.chats.map(({ system }) => system.includes("Ship on Tuesdays."))).toEqual([false, false, true, true])
 })
+
+test("identical appends all run, and a write lets a read be made twice more", async () => {
+  const append = ["file", { op: "append", path: "log", content: "x" }]
+  const read = ["file", { op: "read", path: "a" }]
+  const script = inTurn(read, read, append, append, append, read, read, read)
+  const v = await makeVillage({ servants: { ix: { workDir: ".", script } }, files: { a: "A" } })
+  const results = JSON.parse((await v.cli("run", "go")).stdout)
+  expect([v.read("log"), ...results.slice(-3)]).toEqual(["xxx", "A", "A", expect.stringContaining("repeated")])
+})
+
+test("null is an argument left out, in tools that are not about files too", async () => {
+  const script = inTurn(["blackboard", { op: "list", name: null, skip: null }])
+  const v = await makeVillage({ servants: { ix: { script } } })
+  expect(JSON.parse((await v.cli("run", "go")).stdout)).toEqual(["The blackboard is empty."])
+})
