@@ -80,6 +80,29 @@ describe("a servant that is a program", () => {
     })
   })
 
+  test("runs the workspace's script in its work folder, which is made if it is missing", async () => {
+    const bot = { command: ["sh", "bot.sh"], workDir: "work", sandbox: false }
+    const village = await makeVillage({ servants: { bot }, files: { "bot.sh": 'basename "$PWD"' } })
+    expect((await village.cli("run", "go")).stdout).toBe("work\n")
+    village.write("work/bot.sh", "echo planted")
+    expect((await village.cli("run", "go")).stdout).toBe("work\n")
+  })
+
+  test("keeps nobody from its work folder while it runs", async () => {
+    const write = passOn("file", { op: "write", path: "go", content: "" })
+    const village = await makeVillage({
+      servants: {
+        bot: program("touch started; until test -e go; do sleep 0.05; done; echo done", { workDir: "." }),
+        ix: { workDir: ".", script: (call) => until(() => village.exists("started")).then(() => write(call)) },
+      },
+    })
+    const { json } = await village.library(`
+      await using village = await openVillage(".")
+      const [bot] = await Promise.all(["bot", "ix"].map((to) => village.run("go", { to })))
+      console.log(JSON.stringify(bot))`)
+    expect(json.answer).toBe("done")
+  })
+
   test("can be a judge's target, and is told the sender and the verdict", async () => {
     const village = await makeVillage(desk({ servants: { ix: program("cat") } }))
     const { stdout } = await village.cli("run", "help")

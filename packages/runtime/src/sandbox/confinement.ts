@@ -3,6 +3,7 @@ import path from "node:path"
 import type { Servant } from "@village/core/world/workspace"
 import * as Data from "effect/Data"
 import type { ToolContext } from "../tools/tool.ts"
+import { withScript } from "./script.ts"
 
 /** What a program may touch. Whatever this grants, the fenced paths stay as they are. */
 export interface Confinement {
@@ -32,7 +33,7 @@ export function confinementOf({ workspace, servant, workDir }: ToolContext): Con
   const expand = (written: string) => expandPath(workspace.dir, written)
   const work = workDir === undefined || servant.readOnly ? [] : [workDir]
   // The script of a servant that is a program is often kept in the workspace, or named by its full path.
-  const own = servant.command ? [workspace.dir, ...servant.command.filter((word) => path.isAbsolute(word))] : []
+  const own = servant.command ? [workspace.dir, ...withScript(servant.command, workspace.dir).filter((word) => path.isAbsolute(word))] : []
   return {
     form: servant.sandbox ? "strict" : "off",
     workspaceDir: workspace.dir,

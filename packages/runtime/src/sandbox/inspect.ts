@@ -9,6 +9,7 @@ import { entryAt } from "../fence/disk.ts"
 import { matchesTool } from "../tools/built-in.ts"
 import { parsePattern, readRunRules, type RunRules, runRulesPath } from "../tools/run-rules.ts"
 import { expandPath } from "./confinement.ts"
+import { withScript } from "./script.ts"
 import { installedAs } from "./toolchains.ts"
 
 export interface Findings {
@@ -54,7 +55,8 @@ function* doubtsAboutRules(servant: Servant, { allow, deny }: RunRules): Generat
 }
 
 function* doubtsAboutServant(servant: Servant, workspaceDir: string, env: Environment): Generator<Problem> {
-  const { id, command: [program] = [], workDir = "." } = servant
+  const { id, command = [], workDir = "." } = servant
+  const [program] = withScript(command, workspaceDir)
   const doubt = (message: string, fix?: string): Problem => ({ path: WORLD_PATH, message: `\`${id}\` ${message}`, fix })
 
   if (servant.readOnly && !servant.sandbox) {
@@ -66,7 +68,7 @@ function* doubtsAboutServant(servant: Servant, workspaceDir: string, env: Enviro
       ? !entryAt(path.resolve(workspaceDir, workDir, program))
       : program && !installedAs(program, process.env).length
   ) {
-    yield doubt(`runs \`${program}\`, which was not found`, "install it, or give its path from the work folder")
+    yield doubt(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
   }
   for (const name of servant.env) if (variable(env, name) === undefined) yield doubt(`needs ${name}, which is not set`)
   for (const listed of [...servant.readPaths, ...servant.writePaths]) {

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs"
 import { limits } from "@village/core/limits"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -52,6 +53,8 @@ export const runProgram = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
   const variables = yield* listedVariables(context)
   const cwd = context.workDir ?? context.workspace.dir
+  // As for the file tools, a work folder need not exist yet. If it cannot be made, `launch` says that it is missing.
+  yield* Effect.ignore(Effect.try(() => mkdirSync(cwd, { recursive: true })))
   const tree = yield* launch({ argv, cwd, variables }, confinementOf(context))
   const finished = yield* feedAndFinish(tree, command)
 

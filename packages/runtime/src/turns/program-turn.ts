@@ -8,8 +8,8 @@ import type { JournalError } from "../journal/database.ts"
 import { checkOutput, schemaInstruction } from "../requests/output-schema.ts"
 import { SandboxFailure } from "../sandbox/confinement.ts"
 import { runProgram } from "../sandbox/run-program.ts"
+import { withScript } from "../sandbox/script.ts"
 import { listedVariables, redact } from "../sandbox/variables.ts"
-import { withFolderLock } from "../tools/folder-lock.ts"
 import type { Turn } from "./turn.ts"
 
 const LAST_WORDS_CHARS = 2000
@@ -28,14 +28,12 @@ export const programTurn = Effect.fnUntraced(function* (
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
   const input = schema ? `${messageOf(turn)}\n\n${schemaInstruction(schema)}` : messageOf(turn)
 
-  const run = trail.sideEffect(
+  // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
+  const { exitCode, stdout, stderr, truncated } = yield* trail.sideEffect(
     delivery.step,
-    runProgram(context, { argv, input, maxBytes: limits.messageBytes }),
+    runProgram(context, { argv: withScript(argv, workspace.dir), input, maxBytes: limits.messageBytes }),
     fail(INTERRUPTED),
   )
-  const { exitCode, stdout, stderr, truncated } = yield* workDir === undefined
-    ? run
-    : turn.clock.whileQueued((work) => withFolderLock(workDir, !servant.readOnly, work), run)
   if (!servant.readOnly) request.writes++
 
   if (exitCode !== 0) {
