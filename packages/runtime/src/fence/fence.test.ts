@@ -246,3 +246,13 @@ test("no search or listing shows an unreadable file, whatever the ignore files s
   for (const index of fs.readdirSync(v.at(".village/rag")))
     expect(v.read(`.village/rag/${index}`)).not.toContain("=secret")
 })
+
+test.each([
+  ["hooksPath = .githooks # ours", ".githooks/pre-commit"],
+  ['hookspath="git hooks"', "git hooks/pre-commit"],
+  ["hooksPath = .husky/_", ".husky/pre-commit"],
+])("the folder that `%s` names is fenced", async (setting, hook) => {
+  const v = scratchVillage({ ".git/config": `[core]\r\n\t${setting}\r\n`, "notes.txt": "" })
+  expect(await v.call("file", { op: "write", path: hook, content: "x" })).toMatch(/^FENCED/)
+  expect(await v.call("file", { op: "write", path: "other", content: "x" })).toMatch(/^Wrote/)
+})

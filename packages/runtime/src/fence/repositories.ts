@@ -1,7 +1,8 @@
 // A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
-import { readFileSync } from "node:fs"
 import path from "node:path"
-import { entriesBelow, entryAt, fold, realPath } from "./disk.ts"
+import * as Result from "effect/Result"
+import { readTextSync } from "../workspace/text-file.ts"
+import { entriesBelow, entryAt, fold, isWithin, lineageOf, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
 const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
@@ -17,15 +18,44 @@ export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.tes
  */
 export function repositoryPaths(root: string, trail: ReadonlyArray<string>): ReadonlyArray<FencedPath> {
   const near = entriesBelow(root, 2).flatMap((entry) => (entry.isDirectory() ? entry.path : []))
-  return [...new Set([...trail, ...near])]
-    .flatMap(gitDirsOf)
-    .flatMap((gitDir) => repositoryFence.map((fenced) => ({ ...fenced, path: gitDir + path.sep + fenced.path })))
+  return [...new Set([...trail, ...near])].flatMap((folder) => [
+    ...gitDirsOf(folder).flatMap((gitDir) =>
+      repositoryFence.map((fenced) => ({ ...fenced, path: gitDir + path.sep + fenced.path })),
+    ),
+    ...hookFolders(folder),
+  ])
 }
 
-function gitDirsOf(folder: string): ReadonlyArray<string> {
-  const dotGit = path.join(folder, ".git")
-  if (!entryAt(dotGit)) return []
-  const target = realPath(dotGit)
-  const named = entryAt(target)?.isFile() && /^gitdir: (.+)/.exec(readFileSync(target, "utf8"))?.[1]
-  return named ? [dotGit, path.resolve(folder, named)] : [dotGit]
+const HOOKS_PATH = /^\s*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
+
+/** The folders of a work tree that its `core.hooksPath` names. Git is not asked, since it runs what its settings say. */
+export function hookFolders(workTree: string): ReadonlyArray<FencedPath> {
+  // A linked work tree keeps its data two levels below the settings that it shares.
+  const settings = gitDirsOf(workTree).flatMap((gitDir) => [
+    path.join(gitDir.replace(/\/worktrees\/[^/]+$/, ""), "config"),
+    path.join(gitDir, "config.worktree"),
+  ])
+  return settings
+    .flatMap((file) => [...textAt(file).matchAll(HOOKS_PATH)])
+    .map(([, quoted, bare = ""]) => path.resolve(workTree, quoted ?? bare.trim()))
+    // Husky names a folder `_`, whose hooks only run those of the folder above.
+    .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
+    .filter((folder) => folder !== workTree && isWithin(workTree, folder))
+    .map((folder) => ({ path: folder, kind: "folder", unreadable: false }))
 }
+
+/** A work tree's `.git`, and then the folder that it names if it is a file. */
+export function gitDirsOf(workTree: string): ReadonlyArray<string> {
+  const dotGit = path.join(workTree, ".git")
+  if (!entryAt(dotGit)) return []
+  const named = /^gitdir: (.+)/.exec(textAt(dotGit))?.[1]
+  return named ? [dotGit, path.resolve(workTree, named)] : [dotGit]
+}
+
+/** The nearest folder, from this one up, that is the top of a repository. */
+export const workTreeOf = (file: string): string | undefined =>
+  lineageOf(file).find((folder) => entryAt(path.join(folder, ".git")))
+
+/** Only a regular file is opened: a command may have left a FIFO under any name. */
+const textAt = (file: string): string =>
+  entryAt(realPath(file))?.isFile() ? Result.getOrElse(readTextSync(file, file), () => "") ?? "" : ""

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entriesBelow, entryAt, follow, lineageOf, type Link, realPath, sharedInode } from "../fence/disk.ts"
 import { type FencedPath, fencedPaths, repositoryFence, unreadableName } from "../fence/fenced-paths.ts"
+import { hookFolders } from "../fence/repositories.ts"
 import type { Confinement } from "./confinement.ts"
 
 /** A work folder is searched this many levels down, so that a huge tree does not slow each launch. */
@@ -46,14 +47,16 @@ function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
     .filter(entryAt)
   const below = entriesBelow(folder, SEARCH_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
   return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
+    const hooks = hookFolders(path.dirname(git))
     // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
-    if (entryAt(git)?.isFile()) return [{ path: git, kind: "file", unreadable: false }]
+    if (entryAt(git)?.isFile()) return [...hooks, { path: git, kind: "file", unreadable: false }]
     const inner = ["modules", "worktrees"]
       .flatMap((name) => entriesBelow(path.join(git, name), SEARCH_DEPTH))
       .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
-    return [git, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
+    const settings = [git, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
       repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
     )
+    return [...hooks, ...settings]
   })
 }
 

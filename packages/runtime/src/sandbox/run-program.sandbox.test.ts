@@ -180,9 +180,11 @@ describe("when the work folder holds the workspace", () => {
 test("git commits, while no repository's settings or hooks can be changed", async () => {
   const village = servantContext({ workDir: "work" }, { "work/a": "" })
   for (const dir of ["work", "work/lib/inner"]) execFileSync("git", ["init", "-q", village.at(dir)])
+  execFileSync("git", ["-C", village.at("work"), "config", "core.hooksPath", ".husky/_"])
   expect((await sh(village, "git add a && git -c user.name=x -c user.email=x@x commit -m one")).exitCode).toBe(0)
   await refuses(village, [
     "touch .git/hooks/pre-commit",
+    "touch .husky/pre-commit",
     "git config core.pager x",
     "mv .git old",
     "touch lib/inner/.git/hooks/pre-commit",
