@@ -8,11 +8,11 @@ export const ISOLATION = ["--unshare-pid", "--die-with-parent", "--cap-drop", "A
 /** Keeps a program from making namespaces in which to undo the mounts. It needs bubblewrap 0.8. */
 export const NO_NESTING = ["--unshare-user", "--disable-userns"] as const
 
-function mount([place, access]: readonly [string, Access]): ReadonlyArray<string> {
+function mount([place, access]: readonly [string, Access], { blanks }: Layout): ReadonlyArray<string> {
   if (access === "write") return ["--bind", place, place]
   if (access === "read") return ["--ro-bind", place, place]
   // Devices do not work through a bind mount, so a file that is covered by one cannot be opened.
-  return entryAt(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", "/dev/null", place]
+  return entryAt(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", blanks?.get(place) ?? "/dev/null", place]
 }
 
 export function bubblewrapArguments(layout: Layout, confinement: Confinement, cwd: string): ReadonlyArray<string> {
@@ -22,12 +22,12 @@ export function bubblewrapArguments(layout: Layout, confinement: Confinement, cw
     ...ISOLATION,
     ...(confinement.form === "strict" ? ["--unshare-ipc"] : []),
     ...(confinement.network ? [] : ["--unshare-net"]),
-    ...layout.places.filter((place) => !inDev(place)).flatMap(mount),
+    ...layout.places.filter((place) => !inDev(place)).flatMap((place) => mount(place, layout)),
     "--proc",
     "/proc",
     "--dev",
     "/dev",
-    ...layout.places.filter(inDev).flatMap(mount),
+    ...layout.places.filter(inDev).flatMap((place) => mount(place, layout)),
     ...layout.links.flatMap((link) => ["--symlink", link.target, link.path]),
     ...hiddenFolders.flatMap(([place]) => ["--remount-ro", place]),
     "--chdir",

@@ -7,6 +7,7 @@ import type * as Scope from "effect/Scope"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
 import { findSandbox } from "./find-sandbox.ts"
+import { gitView } from "./git-view.ts"
 import { layOut } from "./layout.ts"
 import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
 import { inheritedVariables } from "./variables.ts"
@@ -30,17 +31,25 @@ export const launch = Effect.fnUntraced(function* (
 
   const sandbox = yield* findSandbox(confinement.writable)
   const namespaced = sandbox.name === "bubblewrap"
-  const scratch = namespaced ? [] : [yield* scratchFolder]
-  const layout = yield* Effect.try({
-    try: () =>
-      layOut({ ...program, cwd, variables }, { ...confinement, writable: [...confinement.writable, ...scratch] }),
+  const scratch = yield* scratchFolder
+  const { layout, gitVariables } = yield* Effect.try({
+    try: () => {
+      const own = namespaced
+        ? { readable: [...confinement.readable, scratch] }
+        : { writable: [...confinement.writable, scratch] }
+      const laidOut = layOut({ ...program, cwd, variables }, { ...confinement, ...own })
+      // A loose program reads the person's own git settings, which these would override.
+      const view = namespaced && confinement.form === "strict" ? gitView(laidOut, scratch) : undefined
+      return { layout: { ...laidOut, blanks: view?.blanks }, gitVariables: view?.variables }
+    },
     catch: (error) => new SandboxFailure({ message: `The sandbox could not be set up: ${String(error)}` }),
   })
 
   let tree: ProcessTree | undefined
   const breach = yield* watchFence(layout, () => tree?.kill())
   const argv = [...sandbox.prefix(layout, confinement, cwd), ...program.argv]
-  tree = yield* startTree({ argv, cwd, variables: { TMPDIR: scratch[0], ...variables } }, !namespaced)
+  const added = namespaced ? gitVariables : { TMPDIR: scratch }
+  tree = yield* startTree({ argv, cwd, variables: { ...variables, ...added } }, !namespaced)
   if (breach()) tree.kill()
   return { ...tree, breach }
 })

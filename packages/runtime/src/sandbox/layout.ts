@@ -21,6 +21,8 @@ export interface Layout {
   readonly watched: ReadonlyArray<string>
   /** Those of `watched` that no mount can keep the program from making. */
   readonly forbidden: ReadonlyArray<string>
+  /** Files to show in place of some hidden ones. */
+  readonly blanks?: ReadonlyMap<string, string> | undefined
 }
 
 class Places extends Map<string, Access> {

@@ -193,6 +193,20 @@ test("git commits, while no repository's settings or hooks can be changed", asyn
   expect(village.exists("work/.git/commondir")).toBe(false)
 })
 
+test("git works around hidden files: it stages none, and keeps those that are tracked as they are", async () => {
+  const village = servantContext({ workDir: "." }, { "mcp.json": "TRACKED", "a [b]/mcp.json": "TRACKED", a: "" })
+  const git = (...args) => execFileSync("git", args, { cwd: village.dir, encoding: "utf8" })
+  for (const args of ["init -q", "config user.name x", "config user.email x@x", "add -A", "commit -qm one"])
+    git(...args.split(" "))
+  village.write(".env", "SECRET")
+  village.write("a [b]/mcp.json", "SECRET, not yet committed")
+  const script = "cat .env mcp.json && echo b > a && git diff && git add -A && git commit -qm two && git status -s"
+  const { exitCode, stdout, stderr } = await sh(village, script)
+  expect([exitCode, stderr, stdout]).toEqual([0, "", expect.not.stringMatching(/SECRET|TRACKED|mcp.json|\?\?/)])
+  expect(git("show", "--name-only", "--format=")).toBe("a\n")
+  expect(git("diff")).toContain("+SECRET, not yet committed")
+})
+
 describe("the process tree, with a descendant in a session of its own,", () => {
   const family = (marker) => `setsid sh -c 'touch started; sleep 600; :' ${marker} & sleep 600; :`
 
