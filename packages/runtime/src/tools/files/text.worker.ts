@@ -1,5 +1,6 @@
 // Does one job and ends. Each job loads only its own libraries, and what it throws reaches the caller as the result.
 import { parentPort, workerData } from "node:worker_threads"
+import type { PassageSearch } from "../rag/passage-index.ts"
 import type { DataEdit, DataQuery } from "./data/data-file.ts"
 import type { NameSearch } from "./match-names.ts"
 import type { Substitution } from "./substitute.ts"
@@ -15,6 +16,7 @@ const withDiff = async (name: string, before: string, after: string) => ({
 const jobs = {
   diff,
   matchNames: async (input: NameSearch) => (await import("./match-names.ts")).matchNames(input),
+  findPassages: async (input: PassageSearch) => (await import("../rag/passage-index.ts")).findPassages(input),
   getData: async (input: DataQuery) => (await import("./data/data-file.ts")).getData(input),
   editData: async (input: DataEdit) =>
     withDiff(input.path, input.text, await (await import("./data/data-file.ts")).editData(input)),

@@ -1,4 +1,5 @@
 import Database from "better-sqlite3"
+import { readText, withoutBom } from "../files/text-file.ts"
 import { type Passage, passagesOf } from "./passages.ts"
 import { toTerms } from "./terms.ts"
 
@@ -16,19 +17,33 @@ export interface Hit extends Passage {
   readonly path: string
 }
 
-export interface PassageIndex {
-  /** By path, the stamp that each document had when it was put in. */
-  readonly stamps: () => ReadonlyMap<string, string>
-  readonly put: (path: string, stamp: string, text: string) => void
-  readonly drop: (path: string) => void
-  /** Best first, by BM25. */
-  readonly find: (query: string, limit: number, offset: number) => ReadonlyArray<Hit>
-  readonly close: () => void
+export interface PassageSearch {
+  /** The index. */
+  readonly file: string
+  /** The documents that it is to hold, each with its stamp. */
+  readonly stamps: ReadonlyMap<string, string>
+  readonly terms: string
+  readonly limit: number
+  readonly offset: number
 }
 
-export function openIndex(file: string): PassageIndex {
-  const db = new Database(file).exec(SETUP)
-  const stamps = db.prepare<[], [string, string]>("SELECT path, stamp FROM documents").raw()
+/** Brings the index up to date, and gives the best passages first, by BM25. */
+export async function findPassages({ file, stamps, terms, limit, offset }: PassageSearch): Promise<ReadonlyArray<Hit>> {
+  const db = new Database(file)
+  try {
+    await refresh(db.exec(SETUP), stamps)
+    const find = db.prepare<[string, number, number], Hit>(`
+      SELECT path, line, text FROM terms JOIN passages ON id = terms.rowid
+      WHERE terms MATCH ? ORDER BY rank, path, line LIMIT ? OFFSET ?`)
+    return find.all(terms, limit, offset)
+  } finally {
+    db.close()
+  }
+}
+
+/** Each document is its own transaction, so a cancelled call keeps what it has done. */
+async function refresh(db: Database.Database, stamps: ReadonlyMap<string, string>): Promise<void> {
+  const indexed = new Map(db.prepare<[], [string, string]>("SELECT path, stamp FROM documents").raw().all())
   const addDocument = db.prepare("INSERT INTO documents VALUES (?, ?)")
   const addPassage = db.prepare("INSERT INTO passages (path, line, text) VALUES (?, ?, ?)")
   const addTerms = db.prepare("INSERT INTO terms (rowid, body) VALUES (?, ?)")
@@ -37,9 +52,6 @@ export function openIndex(file: string): PassageIndex {
     "DELETE FROM passages WHERE path = ?",
     "DELETE FROM documents WHERE path = ?",
   ].map((sql) => db.prepare(sql))
-  const find = db.prepare<[string, number, number], Hit>(`
-    SELECT path, line, text FROM terms JOIN passages ON id = terms.rowid
-    WHERE terms MATCH ? ORDER BY rank, path, line LIMIT ? OFFSET ?`)
 
   const drop = db.transaction((path: string) => deletions.forEach((deletion) => deletion.run(path)))
   const put = db.transaction((path: string, stamp: string, document: string) => {
@@ -50,11 +62,9 @@ export function openIndex(file: string): PassageIndex {
     }
   })
 
-  return {
-    stamps: () => new Map(stamps.all()),
-    put: (...document) => put.immediate(...document),
-    drop: (path) => drop.immediate(path),
-    find: (...search) => find.all(...search),
-    close: () => db.close(),
+  for (const path of indexed.keys()) if (!stamps.has(path)) drop.immediate(path)
+  for (const [path, stamp] of stamps) {
+    // A file that is not text, or is too large, is recorded as empty, and so is not read again until it changes.
+    if (indexed.get(path) !== stamp) put.immediate(path, stamp, await readText(path, path).then(withoutBom, () => ""))
   }
 }

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import * as Semaphore from "effect/Semaphore"
 import { diskWork } from "../files/disk-work.ts"
 import { defineTool, type Tool } from "../tool.ts"
 
@@ -8,6 +9,9 @@ const RagArgs = Schema.Struct({
 })
 export type RagArgs = typeof RagArgs.Type
 
+// Each search takes a thread, and two of them would index the same documents twice.
+const oneAtATime = Semaphore.makeUnsafe(1)
+
 export const ragTool: Tool = defineTool({
   name: "rag",
   description:
@@ -16,6 +20,6 @@ export const ragTool: Tool = defineTool({
   args: RagArgs,
   action: (args, context) => ({
     access: "read",
-    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, context, signal)),
+    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, context, signal)).pipe(oneAtATime.withPermits(1)),
   }),
 })
