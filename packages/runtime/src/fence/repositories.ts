@@ -35,13 +35,15 @@ export function hookFolders(workTree: string): ReadonlyArray<FencedPath> {
     path.join(gitDir.replace(/\/worktrees\/[^/]+$/, ""), "config"),
     path.join(gitDir, "config.worktree"),
   ])
-  return settings
-    .flatMap((file) => [...textAt(file).matchAll(HOOKS_PATH)])
-    .map(([, quoted, bare = ""]) => path.resolve(workTree, quoted ?? bare.trim()))
-    // Husky names a folder `_`, whose hooks only run those of the folder above.
-    .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
-    .filter((folder) => folder !== workTree && isWithin(workTree, folder))
-    .map((folder) => ({ path: folder, kind: "folder", unreadable: false }))
+  return (
+    settings
+      .flatMap((file) => [...textAt(file).matchAll(HOOKS_PATH)])
+      .map(([, quoted, bare = ""]) => path.resolve(workTree, quoted ?? bare.trim()))
+      // Husky names a folder `_`, whose hooks only run those of the folder above.
+      .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
+      .filter((folder) => folder !== workTree && isWithin(workTree, folder))
+      .map((folder) => ({ path: folder, kind: "folder", unreadable: false }))
+  )
 }
 
 /** A work tree's `.git`, and then the folder that it names if it is a file. */
@@ -58,4 +60,4 @@ export const workTreeOf = (file: string): string | undefined =>
 
 /** Only a regular file is opened: a command may have left a FIFO under any name. */
 const textAt = (file: string): string =>
-  entryAt(realPath(file))?.isFile() ? Result.getOrElse(readTextSync(file, file), () => "") ?? "" : ""
+  entryAt(realPath(file))?.isFile() ? (Result.getOrElse(readTextSync(file, file), () => "") ?? "") : ""

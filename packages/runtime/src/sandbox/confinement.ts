@@ -33,7 +33,9 @@ export function confinementOf({ workspace, servant, workDir }: ToolContext): Con
   const expand = (written: string) => expandPath(workspace.dir, written)
   const work = workDir === undefined || servant.readOnly ? [] : [workDir]
   // The script of a servant that is a program is often kept in the workspace, or named by its full path.
-  const own = servant.command ? [workspace.dir, ...withScript(servant.command, workspace.dir).filter((word) => path.isAbsolute(word))] : []
+  const own = servant.command
+    ? [workspace.dir, ...withScript(servant.command, workspace.dir).filter((word) => path.isAbsolute(word))]
+    : []
   return {
     form: servant.sandbox ? "strict" : "off",
     workspaceDir: workspace.dir,

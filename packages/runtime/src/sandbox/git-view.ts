@@ -25,7 +25,7 @@ export function gitView({ places }: Layout, folder: string): GitView {
   let written = 0
   const write = (text: string): string => {
     const file = path.join(folder, String(written++))
-    writeFileSync(file, text)
+    writeFileSync(file, text, { flag: "wx" })
     return file
   }
 
@@ -33,12 +33,14 @@ export function gitView({ places }: Layout, folder: string): GitView {
   for (const [workTree, files] of Map.groupBy(hidden, workTreeOf)) {
     if (workTree === undefined) continue
     // Git takes a file of another size for changed, without looking further.
-    for (const file of files) blanks.set(file, write("\n".repeat(Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES))))
+    for (const file of files)
+      blanks.set(file, write("\n".repeat(Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES))))
     const pattern = (file: string) => literal(file.slice(workTree.length))
     const ignored = [...files, ...standIns.filter((file) => workTreeOf(file) === workTree)]
     const excludes = write(ignored.map((file) => `${pattern(file)}\n`).join(""))
     const attributes = write(files.map((file) => `${JSON.stringify(pattern(file))} filter=fenced\n`).join(""))
-    variables[`GIT_CONFIG_KEY_${count}`] = `includeIf.gitdir:${literal(realPath(gitDirsOf(workTree).at(-1) ?? ""))}.path`
+    variables[`GIT_CONFIG_KEY_${count}`] =
+      `includeIf.gitdir:${literal(realPath(gitDirsOf(workTree).at(-1) ?? ""))}.path`
     variables[`GIT_CONFIG_VALUE_${count}`] = write(`
       [core]
       excludesFile = ${JSON.stringify(excludes)}

@@ -8,7 +8,9 @@ export const readOn = (next: number): string => `Call again with offset: ${next}
 export const leftOut = (bytes: number): string => `[${bytes} bytes left out]`
 
 export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()} ${leftOut(Buffer.byteLength(text.slice(length)))}` : text
+  text.length > length
+    ? `${text.slice(0, length).toWellFormed()} ${leftOut(Buffer.byteLength(text.slice(length)))}`
+    : text
 
 /** A forged note can only hold a claim back. The last form is ripgrep's own, for a long line. */
 export const isPartial = (result: string): boolean =>

@@ -119,7 +119,9 @@ test("reading on from each part gives the whole file, with no character cut in t
 
 test("a read can ask for lines", async () => {
   const v = scratchVillage({ a: Array.from({ length: 300_000 }, (_, i) => `${i + 1}\n`).join("") })
-  expect(await v.call("file", { op: "read", path: "a", line: 250_000, limit: 2 })).toMatch(/^250000\n250001\n\n\[There is more/)
+  expect(await v.call("file", { op: "read", path: "a", line: 250_000, limit: 2 })).toMatch(
+    /^250000\n250001\n\n\[There is more/,
+  )
   expect(await v.call("file", { op: "read", path: "a", line: 300_001 })).toMatch(/^FAILED a ends before that/)
 })
 

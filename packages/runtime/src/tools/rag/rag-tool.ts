@@ -20,6 +20,8 @@ export const ragTool: Tool = defineTool({
   args: RagArgs,
   action: (args, context) => ({
     access: "read",
-    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, context, signal)).pipe(oneAtATime.withPermits(1)),
+    run: diskWork(async (signal) => (await import("./rag.ts")).search(args, context, signal)).pipe(
+      oneAtATime.withPermits(1),
+    ),
   }),
 })
