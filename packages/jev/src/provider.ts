@@ -42,8 +42,8 @@ export function decideBy(
   )
 }
 
-function validate({ questions }: DecisionRequest, { answers, inputTokens, outputTokens }: Reply): Decision {
-  const read = readAnswers(questions, answers)
+function validate({ questions, exact }: DecisionRequest, { answers, inputTokens, outputTokens }: Reply): Decision {
+  const read = readAnswers(questions, answers, exact)
   if (Result.isSuccess(read)) return { decided: true, answers: read.success, inputTokens, outputTokens }
   const detail = `the decision model gave no valid answer to \`${read.failure}\``
   return { ...undecided("unanswered", detail), inputTokens, outputTokens }

@@ -22,12 +22,17 @@ export type WireAnswer = typeof WireAnswer.Type
 const isProbability = Schema.is(Probability)
 const isWireAnswer = Schema.is(WireAnswer)
 
-/** Fails with the name of the first question that has no valid answer. */
-export function readAnswers(questions: Questions, wire: unknown): Result.Result<Answers, string> {
+/**
+ * Fails with the name of the first question that has no valid answer. A judge's rules compare what its verdict shows,
+ * which is two decimals. `exact` keeps all that the model gave, and drops only the noise that makes 0.6 - 0.4 0.19999.
+ */
+export function readAnswers(questions: Questions, wire: unknown, exact = false): Result.Result<Answers, string> {
+  const scale = exact ? 1e9 : 100
+  const decimal = (value: number): number => Math.round(value * scale) / scale
   const answers: Array<Answer> = []
   for (const [name, question] of questions) {
     const given = own(wire, name)
-    const answer = isWireAnswer(given) ? readAnswer(name, question, given) : undefined
+    const answer = isWireAnswer(given) ? readAnswer(name, question, given, decimal) : undefined
     if (!answer) return Result.fail(name)
     answers.push(answer)
   }
@@ -54,7 +59,12 @@ export function toWireAnswer(question: Question, distribution: ReadonlyArray<num
     : { type: "score", score: distribution.reduce((sum, p, level) => sum + p * level, 0), probabilities }
 }
 
-function readAnswer(name: string, question: Question, wire: WireAnswer): Answer | undefined {
+function readAnswer(
+  name: string,
+  question: Question,
+  wire: WireAnswer,
+  decimal: (value: number) => number,
+): Answer | undefined {
   if (wire.type !== question.type) return undefined
   if (wire.type === "noul") return { question: name, type: "noul", value: decimal(wire.noul) }
 
@@ -90,9 +100,6 @@ function addsUp(distribution: ReadonlyArray<number>): boolean {
   const sum = distribution.reduce((a, b) => a + b, 0)
   return sum > 0 && Math.abs(sum - 1) <= sumTolerance(distribution.length)
 }
-
-// Rules compare what the verdict shows, which is two decimals: 0.6 - 0.4 must not be 0.19999.
-const decimal = (value: number): number => Math.round(value * 100) / 100
 
 // `constructor` is a valid name, and every object inherits one.
 const own = (record: unknown, key: string): unknown =>

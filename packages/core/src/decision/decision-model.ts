@@ -32,6 +32,8 @@ export interface DecisionRequest {
   readonly examples?: Effect.Effect<ReadonlyArray<Example>, Invalid> | undefined
   /** False for exactly one attempt. */
   readonly retry?: boolean | undefined
+  /** Leaves the answers unrounded, so that 0.899 cannot meet a threshold of 0.9. */
+  readonly exact?: boolean | undefined
   /** In place of the endpoint's deadline. */
   readonly timeoutMs?: number | undefined
 }

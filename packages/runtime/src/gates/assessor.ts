@@ -41,7 +41,7 @@ export function assessorOf<E>(
   if (provider === "local") return Result.fail("the `local` decision model cannot tell a statement from its denial")
   return Result.succeed({
     model: `${provider} ${model}`,
-    decide: (request, part) => decide({ ...request, retry: false }, part, endpoint),
+    decide: (request, part) => decide({ ...request, retry: false, exact: true }, part, endpoint),
     keys: heldKeys(settings, env),
     mayCutInput: provider === "chat" || !model.includes("jev"),
   })
