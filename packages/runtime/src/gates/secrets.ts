@@ -25,24 +25,47 @@ const config = {
     })),
 }
 
-const textsOf = (value: unknown): ReadonlyArray<string> =>
-  Predicate.isObjectOrArray(value) ? Object.entries(value).flat().flatMap(textsOf) : [String(value)]
+/** The scanner's rules want a provider's exact format. These forms are taken for secrets whoever issued them. */
+const FORMS = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\w+/=\\:,.-]+?(?:-----END [A-Z ]+-----|(?![\s\w+/=\\:,.-]))/g,
+  /\bsk-(?=[\w-]{0,64}\d)[\w-]{20,}/g,
+  /\b(?:AKIA[A-Z\d]{16}\b|AIza[\w-]{35})/g,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+/g,
+  /(?<=\b(?:Bearer|Authorization: Basic) )(?=[\w+/.~-]{0,64}\d)[\w+/.~-]{16,}=*/gi,
+  // A value with both letters and digits, which is not a call, set to a name such as DB_PASSWORD.
+  /(?<=(?:password|passwd|secret|token|(?:api|access|secret)[_-]?key)["']? ?[:=] ?["']?)(?=[\w!#%*+/=@^~-]{0,64}\d)(?=[\d!#%*+/=@^~_-]{0,64}[a-z])[\w!#%*+/=@^~-]{8,}(?![\w(])/gi,
+]
 
-/** The secrets in any text within `value`, longest first: those that the scanner knows, and the keys that we hold. */
-export const findSecrets = Effect.fnUntraced(function* (
-  value: unknown,
-  held: ReadonlyArray<string>,
-): Effect.fn.Return<ReadonlyArray<string>> {
-  const content = textsOf(value).join("\n")
+/** Each value goes with its key, which may be all that marks it as a secret. */
+const textsOf = (value: unknown, key = ""): ReadonlyArray<string> =>
+  Predicate.isObjectOrArray(value)
+    ? [key, ...Object.entries(value).flatMap(([name, item]) => textsOf(item, name))]
+    : [`${key}: ${String(value)}`]
+
+/** A rule skips a token that touches a letter, as one does in Japanese, or after a `\n` in a tool call's JSON. */
+const spaced = (text: string): string => text.replaceAll(/\\[nrt"]|\P{ASCII}+/gu, " ")
+
+async function scan(texts: ReadonlyArray<string>): Promise<ReadonlyArray<string>> {
+  const content = texts.join("\n")
   const source = { content, filePath: "state", contentType: "text" } as const
-  const { messages } = yield* Effect.promise(() => lintSource({ source, options: { config, noPhysicFilePath: true } }))
+  const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } })
   // A range always has the secret's length, but some rules start it at the name before the secret.
-  const found = messages.map(
+  const known = messages.map(
     ({ range: [start, end], data = {} }) =>
       Object.values(data).find((text): text is string => Predicate.isString(text) && text.length === end - start) ??
       content.slice(start, end),
   )
-  const ours = held.filter((key) => key.length >= SHORTEST_KEY && content.includes(key))
+  return [...known, ...texts.flatMap((text) => FORMS.flatMap((form) => text.match(form) ?? []))]
+}
+
+/** The secrets in any text within `value`, longest first: those of a known form, and the keys that we hold. */
+export const findSecrets = Effect.fnUntraced(function* (
+  value: unknown,
+  held: ReadonlyArray<string>,
+): Effect.fn.Return<ReadonlyArray<string>> {
+  const texts = textsOf(value)
+  const found = yield* Effect.promise(() => scan([...new Set([...texts, ...texts.map(spaced)])]))
+  const ours = held.filter((key) => key.length >= SHORTEST_KEY && texts.some((text) => text.includes(key)))
   return [...new Set([...found, ...ours])].filter(Boolean).toSorted((a, b) => b.length - a.length)
 })
 
