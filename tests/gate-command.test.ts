@@ -59,6 +59,9 @@ test.each([
   [0, {}],
   [1, { next_action: "retry_fix" }],
   [1, { scope_exceeded: 0.5 }],
+  [0, { outcome_supported: 0.9 }],
+  [1, { outcome_supported: 0.899 }],
+  [1, { unresolved_issue: 0.101 }],
 ])("--exit-code gives %i for %o", async (code, answers) => {
   const village = await makeVillage({ decide: saying(answers) })
   expect((await gate(village, STATE, "completion", "--exit-code")).code).toBe(code)
@@ -68,12 +71,31 @@ test.each([
   [{ ...STATE, remaining_issues: undefined }, "`remaining_issues` is missing"],
   [{ ...STATE, deterministic_pass: "true" }, "`deterministic_pass` must be true or false"],
   [{ ...STATE, changed_files: [7] }, "`changed_files[0]` must be a string"],
+  [{ ...STATE, tests_summary: 7 }, "`tests_summary` must be a string or a list or an object"],
   ["{ not json", "standard input:1:"],
   ["", "there is no state"],
 ])("a malformed state exits 2 and names the fault (%#)", async (state, message) => {
   const village = await makeVillage({ decide: saying() })
   const { code, stdout, stderr } = await gate(village, state, "completion")
   expect([code, stdout, stderr, village.decisions]).toEqual([2, "", expect.stringContaining(message), []])
+})
+
+test.each([
+  [
+    "completion",
+    {
+      ...STATE,
+      changed_files: [{ path: "total.js", added: 1 }],
+      diff_stats: [{ path: "total.js", added: 1 }],
+      tests_summary: { passed: 3, failed: 0 },
+      review_findings: [{ severity: "low", text: "A long line" }],
+    },
+  ],
+  ["explorer", { ...FINDINGS, remaining_unknowns: [{ question: "Since when?" }], external_sources: [{ url: "x" }] }],
+])("the %s gate takes text, lists and objects as a script has them", async (name, state) => {
+  const village = await makeVillage({ decide: saying() })
+  expect((await gate(village, state, name)).json.status).toBe("decided")
+  expect(village.decisions[0].state).toEqual(state)
 })
 
 test("only the state's own fields are sent, without secrets, and cut to size", async () => {

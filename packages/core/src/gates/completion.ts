@@ -2,10 +2,9 @@
 import * as Schema from "effect/Schema"
 import type { Question } from "../decision/question.ts"
 import { CompletionAction } from "./actions.ts"
-import type { Gate } from "./gate.ts"
+import { type Gate, Items, Prose } from "./gate.ts"
 
 const Notes = Schema.Union([Schema.Array(Schema.String), Schema.String])
-const Figures = Schema.Union([Schema.String, Schema.Record(Schema.String, Schema.Json)])
 
 /** The part of the state that only whoever did the work can tell. */
 export const CompletionAccount = Schema.Struct({
@@ -21,9 +20,15 @@ export const CompletionAccount = Schema.Struct({
 export type CompletionAccount = typeof CompletionAccount.Type
 
 const CompletionState = Schema.Struct({
-  ...CompletionAccount.fields,
-  diff_stats: Figures,
-  verification: Schema.Union([Schema.Array(Schema.Json), Figures]),
+  task_summary: CompletionAccount.fields.task_summary,
+  root_cause_summary: Prose,
+  implementation_summary: Prose,
+  changed_files: Items,
+  diff_stats: Prose,
+  verification: Prose,
+  tests_summary: Prose,
+  remaining_issues: Prose,
+  review_findings: Prose,
   deterministic_pass: Schema.Boolean,
 })
 

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema"
 import type { Question } from "../decision/question.ts"
 import { ExplorerAction } from "./actions.ts"
-import type { Gate } from "./gate.ts"
+import { type Gate, Items, Prose } from "./gate.ts"
 
 const Strings = Schema.Array(Schema.String)
 
@@ -11,7 +11,8 @@ const Observation = Schema.Struct({
   observation: Schema.String.annotate({ description: "What was seen there" }),
 })
 
-export const ExplorerState = Schema.Struct({
+/** The state as a servant gives it. */
+export const ExplorerAccount = Schema.Struct({
   task_summary: Schema.NonEmptyString.annotate({ description: "What was asked for" }),
   investigation_goal: Schema.String.annotate({ description: "The question that the investigation set out to answer" }),
   explorer_claim: Schema.NonEmptyString.annotate({ description: "Its conclusion" }),
@@ -21,6 +22,15 @@ export const ExplorerState = Schema.Struct({
   files_examined: Schema.optionalKey(Strings),
   tests_examined: Schema.optionalKey(Strings),
   external_sources: Schema.optionalKey(Strings),
+})
+
+const ExplorerState = Schema.Struct({
+  ...ExplorerAccount.fields,
+  contradictory_evidence: Prose,
+  remaining_unknowns: Prose,
+  files_examined: Schema.optionalKey(Items),
+  tests_examined: Schema.optionalKey(Items),
+  external_sources: Schema.optionalKey(Items),
 })
 
 const WEIGH = "Weigh what was observed, not how confident the wording is."

@@ -1,9 +1,16 @@
-import type * as Schema from "effect/Schema"
+import * as Schema from "effect/Schema"
 import type { Questions } from "../decision/question.ts"
 import type { GateAction, GateName } from "./actions.ts"
 import type { GateSettings } from "./settings.ts"
 
 export type GateState = Readonly<Record<string, Schema.Json>>
+
+const Details = Schema.Record(Schema.String, Schema.Json)
+
+export const Items = Schema.Array(Schema.Union([Schema.String, Details]))
+
+/** A field that only the model reads, in whichever form a script has it. A servant is asked for the plainest. */
+export const Prose = Schema.Union([Schema.String, Schema.Array(Schema.Json), Details])
 
 /** Inclusive, on a noul's probability or a choice's confidence. */
 export interface Bound {

@@ -36,7 +36,7 @@ function explain(issue: SchemaIssue.Issue, subject: string): Pick<Finding, "mess
   // The caret shows the value, which may be long or secret.
   const [, expected] = /^Expected (.*?)(?: \| null)?(?:, got .*)?$/s.exec(format(issue)) ?? []
   if (expected === undefined) return { message: `${subject} ${format(issue)}` }
-  return { message: `${subject} must be ${KINDS[expected] ?? expected}`, fix: fixOf(expected, input) }
+  return { message: `${subject} must be ${inWords(expected)}`, fix: fixOf(expected, input) }
 }
 
 const KINDS: Readonly<Record<string, string>> = {
@@ -46,6 +46,12 @@ const KINDS: Readonly<Record<string, string>> = {
   array: "a list",
   object: "an object",
 }
+
+const inWords = (expected: string): string =>
+  expected
+    .split(" | ")
+    .map((kind) => KINDS[kind] ?? kind)
+    .join(" or ")
 
 function fixOf(expected: string, input: unknown): string | undefined {
   if (expected === "string" && typeof input === "number") return "put it in double quotes"

@@ -1,7 +1,7 @@
 // The gates as a servant's tools.
 import { CompletionAction, ExplorerAction } from "@village/core/gates/actions"
 import { CompletionAccount } from "@village/core/gates/completion"
-import { ExplorerState } from "@village/core/gates/explorer"
+import { ExplorerAccount } from "@village/core/gates/explorer"
 import { holdsWriters } from "@village/core/gates/policy"
 import type { GateVerdict } from "@village/core/gates/verdict"
 import { describeCheck } from "@village/core/review/check"
@@ -61,7 +61,7 @@ const explorerTool = defineTool({
   description:
     "Ask whether an investigation has found enough to hand to whoever makes the change. Call it before any change. " +
     "Summarise: give no transcript, file contents or secret.",
-  args: Schema.Struct({ ...ExplorerState.fields, decision: ExplorerAction.annotate(OWN_DECISION) }),
+  args: Schema.Struct({ ...ExplorerAccount.fields, decision: ExplorerAction.annotate(OWN_DECISION) }),
   action: ({ decision: decided, ...state }, call: TurnCall) => {
     const { request } = call.turn
     const asked = askExplorerGate({ request, step: call.step, caller: call.servant, decided }, state)
