@@ -12,16 +12,18 @@ import type { Journal } from "../../journal/journal.ts"
 import { readWorkspace } from "../../journal/requests.ts"
 import type { Bench } from "./bench.ts"
 
-const REQUESTS_A_PAGE = 5000
+// Small enough that a page's rows are garbage before the collector has to move them.
+const REQUESTS_A_PAGE = 500
 
 // CROSS JOIN holds SQLite to this order of tables, and LIKE spares parsing the calls of other judges.
+// A decision is stored just before its route, so looking back from there finds it at once.
 const CALLS = `
-  SELECT r.id AS request, r.workspace, route.value AS route, decision.value AS decision
-  FROM requests r
-  CROSS JOIN steps route CROSS JOIN steps decision
-  WHERE r.n > ? AND r.n <= ?
-    AND route.request = r.id AND route.kind = 'route' AND route.value LIKE ?
-    AND decision.request = r.id AND decision.kind = 'decision' AND decision.step = route.step
+  SELECT r.id AS request, r.workspace, route.value AS route, (
+    SELECT value FROM steps
+    WHERE request = r.id AND seq < route.seq AND kind = 'decision' AND step = route.step ORDER BY seq DESC LIMIT 1
+  ) AS decision
+  FROM requests r CROSS JOIN steps route
+  WHERE r.n > ? AND r.n <= ? AND route.request = r.id AND route.kind = 'route' AND route.value LIKE ?
   ORDER BY r.n`
 
 /** Runs the stored answers of every decided call through the file on the bench. No model is called. */
@@ -45,11 +47,11 @@ export const replayJudge = Effect.fnUntraced(function* (
   for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
     type Row = Record<"request" | "workspace" | "route" | "decision", string>
     for (const row of yield* journal.query<Row>(CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
-      const { judge, to } = JSON.parse(row.route) as Route
-      const decision = JSON.parse(row.decision) as Decision
-      if (judge !== id || !decision.decided) continue
+      const { judge, outcome, to } = JSON.parse(row.route) as Route
+      if (judge !== id || outcome === "undecided") continue
+      const { answers } = JSON.parse(row.decision) as Extract<Decision, { decided: true }>
       const questions = wordings.get(row.workspace) ?? (yield* wordingIn(row.workspace))
-      replay.add({ request: row.request, questions, answers: decision.answers, to })
+      replay.add({ request: row.request, questions, answers, to })
     }
   }
   return replay.report()
