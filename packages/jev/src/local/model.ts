@@ -17,7 +17,7 @@ import { syllabusOf } from "./syllabus.ts"
 type Learning = Fiber.Fiber<ReadonlyArray<Classifier>, Undecided>
 
 const NO_EXAMPLES: ReadonlyArray<Example> = []
-const INSTEAD = "set TYPESAFE_API_KEY, or TYPESAFE_BASE_URL for Ollama, and `decisionModel.provider` to `auto`"
+const INSTEAD = "set TYPESAFE_API_KEY (or TYPESAFE_BASE_URL, for Ollama), with `decisionModel.provider` at `auto`"
 
 const ONLY_JUDGES = undecided(
   "unanswered",
@@ -25,7 +25,7 @@ const ONLY_JUDGES = undecided(
 )
 
 const broken = ({ message }: EmbedError): Undecided =>
-  undecided("jev_error", `the local decision model ${message} To use another, ${INSTEAD}`)
+  undecided("jev_error", `the local decision model ${message} For another model, ${INSTEAD}`)
 
 const unlabelled = (name: string): Undecided =>
   undecided(

@@ -22,7 +22,7 @@ const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 /** About half a minute on two cores. */
 const DEFAULT_MAX_TOKENS = 512
 const INSTEAD =
-  "To use another, set its `provider` to `auto`, and OPENAI_MODEL with OPENAI_API_KEY, or with OPENAI_BASE_URL for Ollama."
+  "For another model, set OPENAI_MODEL and OPENAI_API_KEY (or OPENAI_BASE_URL, for Ollama), with `provider` at `auto`."
 
 export const loadLocalChatModel = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
