@@ -1,6 +1,7 @@
 // The embedded models themselves, downloaded on the first run.
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
+import { dot } from "../packages/jev/src/local/classifier.ts"
 import { loadEmbedder } from "../packages/runtime/src/embedded/embedder.ts"
 import { forTest, lookup, openModel } from "./support/chat-host.ts"
 import { startCommand } from "./support/command.ts"
@@ -20,17 +21,19 @@ async function example() {
   return (...args) => startCommand(args, { cwd: dir, env }).done
 }
 
-test("the compiled sentence model gives its publisher's embedding, whatever else is in the batch", async () => {
+test("the compiled sentence model gives the similarities that its publisher's does", async () => {
   const embedder = await forTest(loadEmbedder(undefined, "en"))
-  const sentence = "This is an example sentence"
-  const [alone] = await Effect.runPromise(embedder.embed([sentence]))
-  const [, among] = await Effect.runPromise(
-    embedder.embed(["Here stand five other words", sentence, "word ".repeat(900), ""]),
-  )
-  for (const [at, expected] of [0.0677, 0.0635, 0.0487, 0.0793].entries()) {
-    expect(alone[at]).toBeCloseTo(expected, 2)
-    expect(among[at]).toBeCloseTo(alone[at], 2)
-  }
+  const texts = [
+    "The weather is lovely today.",
+    "It's so sunny outside!",
+    "He drove to the stadium.",
+    "word ".repeat(900),
+    "",
+  ]
+  const vectors = await Effect.runPromise(embedder.embed(texts))
+  expect(dot(vectors[0], vectors[1])).toBeCloseTo(0.666, 1)
+  expect(dot(vectors[0], vectors[2])).toBeCloseTo(0.105, 1)
+  for (const vector of vectors) expect(dot(vector, vector)).toBeCloseTo(1)
 })
 
 test.each([

@@ -21,6 +21,7 @@ export async function openModel<Config>(
   const tokenizer = new Tokenizer(await readJson(folder, "tokenizer.json"), tokenizerConfig)
   const session = await InferenceSession.create(path.join(folder, GRAPH_FILE), {
     logSeverityLevel: 3,
+    intraOpNumThreads: architecture.threads,
     // Threads that spin while they wait would take the CPU from the village itself.
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   })

@@ -30,11 +30,15 @@ export function bert(net: Network, config: BertConfig): void {
 
   for (let index = 0; index < config.num_hidden_layers; index++) {
     const layer = `encoder.layer.${index}`
-    const heads = ["query", "key", "value"].map((part) => net.linear(state, `${layer}.attention.self.${part}`))
+    const heads = ["query", "key", "value"].map((part) => net.coarseLinear(state, `${layer}.attention.self.${part}`))
     const attended = net.apply("com.microsoft.MultiHeadAttention", heads, { num_heads: config.num_attention_heads })
-    state = addAndNormalise(state, net.linear(attended, `${layer}.attention.output.dense`), `${layer}.attention.output`)
-    const widened = net.apply("Gelu", [net.linear(state, `${layer}.intermediate.dense`)])
-    state = addAndNormalise(state, net.linear(widened, `${layer}.output.dense`), `${layer}.output`)
+    state = addAndNormalise(
+      state,
+      net.coarseLinear(attended, `${layer}.attention.output.dense`),
+      `${layer}.attention.output`,
+    )
+    const widened = net.apply("Gelu", [net.coarseLinear(state, `${layer}.intermediate.dense`)])
+    state = addAndNormalise(state, net.coarseLinear(widened, `${layer}.output.dense`), `${layer}.output`)
   }
 
   const means = net.output("means", ["batch", config.hidden_size])

@@ -20,6 +20,8 @@ export interface Architecture<Config> {
   readonly kind: string
   readonly config: Schema.Codec<Config>
   readonly describe: (net: Network, config: Config) => void
+  /** For one step of inference. Zero means one for each core. */
+  readonly threads: number
 }
 
 export interface Installing {

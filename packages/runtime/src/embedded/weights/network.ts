@@ -2,6 +2,7 @@
 import { appendFileSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { type ElementType, elementTypes, encodeModel, type Graph, type Operation, WEIGHTS_FILE } from "./onnx.ts"
+import { quantise, quantiseRows, ZERO_LEVEL } from "./quantise.ts"
 import type { Checkpoint, Matrix } from "./safetensors.ts"
 
 export const GRAPH_FILE = "graph.onnx"
@@ -62,15 +63,27 @@ export class Network {
   linear(input: string, layer: string): string {
     const { bytes, scales, rows, columns } = this.#quantise(`${layer}.weight`)
     const attributes = { N: rows, K: columns, bits: 8, block_size: BLOCK, accuracy_level: 4 }
-    const product = this.apply("com.microsoft.MatMulNBits", [input, bytes, scales], attributes)
-    return this.checkpoint.has(`${layer}.bias`) ? this.apply("Add", [product, this.weight(`${layer}.bias`)]) : product
+    return this.#biased(this.apply("com.microsoft.MatMulNBits", [input, bytes, scales], attributes), layer)
+  }
+
+  /** Twice as fast, with one scale for each token and not each block. A language model's states vary too much for it. */
+  coarseLinear(input: string, layer: string): string {
+    const matrix = this.checkpoint.read(`${layer}.weight`)
+    const { transposed, scales } = quantiseRows(matrix)
+    const largest = this.apply("ReduceMax", [this.apply("Abs", [input]), this.integers(-1)])
+    const product = this.apply("com.microsoft.DynamicQuantizeMatMul", [
+      this.apply("Div", [input, largest]),
+      this.#constant("int8", matrix.shape.toReversed(), transposed),
+      this.floats({ shape: [scales.length], values: scales }),
+    ])
+    return this.#biased(this.apply("Mul", [product, largest]), layer)
   }
 
   /** The rows of an embedding table, for ids of shape [batch, length]. */
   lookUp(ids: string, table: string): string {
     const { bytes, scales } = this.#quantise(`${table}.weight`)
     const levels = this.apply("Cast", [this.apply("Gather", [bytes, ids])], { to: elementTypes.float32 })
-    const centred = this.apply("Sub", [levels, this.floats({ shape: [], values: Float32Array.of(128) })])
+    const centred = this.apply("Sub", [levels, this.floats({ shape: [], values: Float32Array.of(ZERO_LEVEL) })])
     const scale = this.apply("Unsqueeze", [this.apply("Gather", [scales, ids]), this.integers(3)])
     return this.apply("Reshape", [this.apply("Mul", [centred, scale]), this.integers(0, 0, -1)])
   }
@@ -79,12 +92,16 @@ export class Network {
     writeFileSync(path.join(this.#folder, GRAPH_FILE), encodeModel(this.graph))
   }
 
+  #biased(product: string, layer: string): string {
+    return this.checkpoint.has(`${layer}.bias`) ? this.apply("Add", [product, this.weight(`${layer}.bias`)]) : product
+  }
+
   #quantise(name: string): { bytes: string; scales: string; rows: number; columns: number } {
     const known = this.#quantised.get(name)
     if (known) return known
     const { shape, values } = this.checkpoint.read(name)
     const [rows = 0, columns = 0] = shape
-    const { levels, scales } = quantise(values)
+    const { levels, scales } = quantise(values, BLOCK, 127)
     const stored = {
       bytes: this.#constant("uint8", [rows, columns / BLOCK, BLOCK], levels),
       scales: this.#constant("float32", [rows, columns / BLOCK], scales),
@@ -110,18 +127,4 @@ export class Network {
     this.#written += padded.length
     return { offset, length: bytes.length }
   }
-}
-
-/** One byte a weight, with zero at 128. A CPU runs a model as fast as it can read the weights. */
-function quantise(values: Float32Array): { levels: Uint8Array; scales: Float32Array } {
-  const levels = new Uint8Array(values.length)
-  const scales = new Float32Array(values.length / BLOCK)
-  for (let start = 0; start < values.length; start += BLOCK) {
-    let largest = 0
-    for (let at = start; at < start + BLOCK; at++) largest = Math.max(largest, Math.abs(values[at]!))
-    const scale = largest / 127 || 1
-    scales[start / BLOCK] = scale
-    for (let at = start; at < start + BLOCK; at++) levels[at] = values[at]! / scale + 128.5
-  }
-  return { levels, scales }
 }

@@ -1,7 +1,7 @@
 // The little of onnx.proto that it takes to write a model. The numbers are that file's field numbers.
 import { PbfWriter } from "pbf"
 
-export const elementTypes = { float32: 1, uint8: 2, int32: 6, int64: 7 } as const
+export const elementTypes = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const
 export type ElementType = keyof typeof elementTypes
 
 export const WEIGHTS_FILE = "weights.bin"
