@@ -32,9 +32,14 @@ export interface Running {
   readonly done: Promise<Outcome>
 }
 
-/** Starts Node with these arguments. Whatever still runs when the test ends is killed. */
+/** Starts Node with these arguments. */
 export function startNode(args: ReadonlyArray<string>, { cwd, env, input = "" }: Launch = {}): Running {
-  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env } })
+  const { PATH, HOME } = process.env
+  return watch(spawn(process.execPath, args, { cwd, env: { PATH, HOME, ...env } }), input)
+}
+
+/** Feeds a process and collects its output. If it still runs when the test ends, it is killed. */
+export function watch(child: ChildProcessWithoutNullStreams, input: Required<Launch>["input"]): Running {
   onTestFinished(() => void child.kill("SIGKILL"))
   child.stdin.on("error", () => {})
   if (input !== null) child.stdin.end(input)

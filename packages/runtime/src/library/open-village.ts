@@ -69,22 +69,26 @@ export const openingWith =
 
     let closed: Promise<void> | undefined
     const close = (): Promise<void> => (closed ??= engine.close())
-    function expectOpen(): void {
-      if (closed) throw invalid("the village is closed", "Open it again with openVillage.")
+    async function whileOpen<A>(work: () => Promise<A>): Promise<A> {
+      try {
+        if (!closed) return await work()
+      } catch (error) {
+        // What `close` overtook before it was accepted fails for that reason alone.
+        if (!closed) throw error
+      }
+      throw invalid("the village is closed", "Open it again with openVillage.")
     }
 
     return {
       async run(message, options = {}) {
-        expectOpen()
         expectKind("run: the message", message, "string")
         expectOptions("run", options, RUN)
         const workDir = options.workDir && path.resolve(options.workDir)
-        return engine.run({ ...options, message, workDir }, callerOf(options))
+        return whileOpen(() => engine.run({ ...options, message, workDir }, callerOf(options)))
       },
       async resume(options = {}) {
-        expectOpen()
         expectOptions("resume", options, RESUME)
-        return engine.resume(callerOf(options))
+        return whileOpen(() => engine.resume(callerOf(options)))
       },
       close,
       [Symbol.asyncDispose]: close,

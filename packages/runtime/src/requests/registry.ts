@@ -45,7 +45,12 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const done = Deferred.makeUnsafe<RequestResult>()
     const { signal } = start.attendant
     let fiber: ReturnType<typeof fork> | undefined
-    const interrupt = (): void => fiber?.interruptUnsafe()
+    // A listener to its first events can stop it before `fork` has returned.
+    let stopped = false
+    const interrupt = (): void => {
+      stopped = true
+      fiber?.interruptUnsafe()
+    }
     const close = (result: RequestResult): void => {
       signal?.removeEventListener("abort", interrupt)
       live.delete(stored.id)
@@ -59,7 +64,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
       result: Deferred.await(done),
       launch() {
         fiber = fork(Effect.onExit(work(request, stored), (exit) => Effect.map(finish(request, stored, exit), close)))
-        if (signal?.aborted) interrupt()
+        if (stopped || signal?.aborted) interrupt()
         else signal?.addEventListener("abort", interrupt)
       },
       interrupt,
