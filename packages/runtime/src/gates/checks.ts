@@ -88,7 +88,7 @@ export const runChecks = Effect.fnUntraced(function* (
       runCheck(context, report.command, settings.checkTimeoutSecs),
       (asOf, ran) => ({ ...ran, index, asOf }),
     )
-    yield* request.trail.once(`${step}.${index}`, "check", withFolderLock(context.workDir, true, run))
+    yield* withFolderLock(context.workDir, true, request.trail.once(`${step}.${index}`, "check", run))
   }
   return yield* recordedChecks(request)
 })

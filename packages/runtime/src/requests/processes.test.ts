@@ -6,6 +6,7 @@ import * as Fiber from "effect/Fiber"
 import * as Result from "effect/Result"
 import * as Scope from "effect/Scope"
 import { elapse, relay, settle, stage } from "../../../../tests/support/stage.ts"
+import { withFolderLock } from "../tools/folder-lock.ts"
 
 const slow = { script: () => Effect.as(Effect.sleep(5000), "done") }
 
@@ -102,5 +103,17 @@ it.effect("a repeated idempotency key gets the first request, at once or later, 
     const together = yield* Effect.all([one.run(submission), one.run(submission)], { concurrency: 2 })
     expect([...together, yield* two.run(submission)]).toEqual([together[0], together[0], together[0]])
     expect(v.chats).toHaveLength(1)
+  }),
+)
+
+it.effect("a write that was still waiting for its work folder had not begun, and so runs after a restart", () =>
+  Effect.gen(function* () {
+    const append = relay("file", { op: "append", path: "ledger", content: "paid" })
+    const v = stage({ servants: { ix: { workDir: "work", script: append } } })
+    v.write("work/ledger", "")
+    yield* withFolderLock(`${v.dir}/work`, true, abandon(v, { message: "go" }))
+    const [{ result }] = yield* (yield* v.open()).resume()
+    yield* result
+    expect(v.read("work/ledger")).toBe("paid")
   }),
 )

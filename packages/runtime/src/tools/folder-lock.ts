@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Semaphore from "effect/Semaphore"
 import type { TurnCall } from "../turns/turn.ts"
-import type { Tool } from "./tool.ts"
+import type { Tool, ToolAction } from "./tool.ts"
 
 const READERS = 1 << 20
 const locks = new Map<string, { readonly entry: Semaphore.Semaphore; readonly permits: Semaphore.Semaphore }>()
@@ -30,7 +30,8 @@ export const locking = (tool: Tool<TurnCall>): Tool<TurnCall> => ({
     Result.map(tool.prepare(args, call), (action) => {
       const { workDir, turn } = call
       if (workDir === undefined) return action
-      const run = turn.clock.whileQueued((work) => withFolderLock(workDir, action.access === "write", work), action.run)
-      return { ...action, run }
+      const holding: ToolAction["holding"] = (run) =>
+        turn.clock.whileQueued((work) => withFolderLock(workDir, action.access === "write", work), run)
+      return { ...action, holding }
     }),
 })

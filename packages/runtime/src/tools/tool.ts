@@ -42,6 +42,8 @@ export interface ToolAction {
   readonly cumulative?: boolean | undefined
   /** Comes first, and gives what a person must allow, if anything. */
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
+  /** Waits for what the call must hold while it runs. Until it has that, it has not begun. */
+  readonly holding?: <A, E>(work: Effect.Effect<A, E>) => Effect.Effect<A, E>
   readonly run: Effect.Effect<string, ToolFailure | JournalError>
 }
 

@@ -73,8 +73,8 @@ function batchesOf(planned: ReadonlyArray<Planned>): Array<Array<Planned>> {
 function perform({ action, context }: Planned): Effect.Effect<string, ToolFailure | JournalError> {
   const { turn, step } = context
   const { trail } = turn.request
-  const { access, run, permission } = action
-  const work =
+  const { access, run, permission, holding } = action
+  const journalled =
     access === "write"
       ? trail.sideEffect(
           step,
@@ -84,6 +84,7 @@ function perform({ action, context }: Planned): Effect.Effect<string, ToolFailur
       : access === "delegate"
         ? turn.clock.paused(run)
         : Effect.andThen(trail.writer.flush, run)
+  const work = holding ? holding(journalled) : journalled
   if (!permission || trail.recall(step, "started")) return work
   return Effect.andThen(
     Effect.flatMap(permission, (needed) => (needed ? approve(context, needed) : Effect.void)),
