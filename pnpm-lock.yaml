@@ -17,6 +17,9 @@ importers:
       '@effect/platform-node':
         specifier: 4.2.3
         version: 4.2.3(effect@4.2.3)
+      '@effect/sql-pg':
+        specifier: 4.2.3
+        version: 4.2.3(effect@4.2.3)
       '@huggingface/jinja':
         specifier: 0.5.13
         version: 0.5.13
@@ -210,6 +213,11 @@ packages:
     peerDependencies:
       effect: ^4.2.3
       redis: '>=5.1.0 <7.0.0'
+
+  '@effect/sql-pg@4.2.3':
+    resolution: {integrity: sha512-/PvKd3dyTHStxAOwdnI3MqiqdoPLjRdlheVAKJjmvuY5dPe7no9MVp2H48H/brUelgwuS0tfPsXJRjnG4+rMpg==}
+    peerDependencies:
+      effect: ^4.2.3
 
   '@effect/tsgo-linux-arm64@0.67.5':
     resolution: {integrity: sha512-xF2gZnrN8kH7iasqiX9cyHrn0RusiXsZIMDZPDDbwai50tMUfeyaMu86Djxj/7tPjT8CUjKq22NRvqd5ADTjqw==}
@@ -1940,6 +1948,10 @@ snapshots:
     transitivePeerDependencies:
       - bufferutil
       - utf-8-validate
+
+  '@effect/sql-pg@4.2.3(effect@4.2.3)':
+    dependencies:
+      effect: 4.2.3
 
   '@effect/tsgo-linux-arm64@0.67.5':
     optional: true

@@ -5,6 +5,16 @@ const suite = (name) => ({
   test: { name, include: [`{packages,tests}/**/*.${name}.test.ts`], testTimeout: 900_000, hookTimeout: 900_000 },
 })
 
+const POSTGRES = "tests/cluster/global-setup.ts"
+
+/** The quick tests of the journal, and of all that rests on it, run a second time on PostgreSQL. */
+const ON_BOTH_DATABASES = [
+  "packages/runtime/src/{delivery,requests,schedules,turns}/*.test.ts",
+  "packages/runtime/src/journal/{journal,retention}.test.ts",
+  "tests/{approvals,batch,conversations,gates,judge-workbench,model-limits,review,views}.test.ts",
+  "tests/serve*.test.ts",
+]
+
 export default defineConfig({
   test: {
     projects: [
@@ -21,6 +31,18 @@ export default defineConfig({
       suite("sandbox"),
       suite("llama"),
       suite("install"),
+      { test: { ...suite("cluster").test, globalSetup: POSTGRES } },
+      {
+        test: {
+          name: "postgres",
+          include: ON_BOTH_DATABASES,
+          exclude: ["**/node_modules/**", "**/*.*.test.ts"],
+          globalSetup: POSTGRES,
+          setupFiles: "tests/cluster/on-postgres.ts",
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
     ],
   },
 })

@@ -211,6 +211,7 @@ type OtherEvent =
   | "mcp unavailable"
   | "schedule"
   | "reload refused"
+  | "workspace differs"
 
 /** The fields that programs act on, and others that the manual lists. */
 type More<Known> = Readonly<Known> & { readonly [key: string]: unknown }

@@ -1,9 +1,11 @@
 // The runtime in this process, on a real journal, with models that are scripted as effects so that TestClock rules them.
+import { setImmediate, setTimeout } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { openRuntime } from "../../packages/runtime/src/composition/open.ts"
 import { makeModels } from "../../packages/runtime/src/models/models.ts"
 import { scratchFolder } from "./folder.ts"
+import { journalOf } from "./journal.ts"
 
 /** A judge with one question, whose one rule always matches. */
 export const sendsTo = (...to: Array<string>) => `[questions.fits]
@@ -33,6 +35,9 @@ const FITS = {
  */
 export function stage({ servants, judges = {}, world = {}, model = {}, decide = () => Effect.succeed(FITS) }) {
   const folder = scratchFolder({
+    ".env": Object.entries(journalOf.variables())
+      .map((pair) => pair.join("="))
+      .join("\n"),
     "world.json": {
       modelTemplates: Object.keys(servants).map((id) => ({ id, baseUrl: "http://127.0.0.1:9", model: id, ...model })),
       agents: Object.entries(servants).map(([id, keys]) => ({ id, modelTemplateId: id, ...keys, script: undefined })),
@@ -90,10 +95,11 @@ export function stage({ servants, judges = {}, world = {}, model = {}, decide = 
   }
 }
 
-const turnOfTheLoop = Effect.promise(() => new Promise(setImmediate))
-
 /** Lets all happen that needs no time to pass. The journal commits on the event loop, which TestClock does not drive. */
-export const settle = Effect.replicateEffect(turnOfTheLoop, 40, { discard: true })
+export const settle = Effect.promise(async () => {
+  for (let quiet = 0; quiet < 40; quiet = journalOf.busy ? 0 : quiet + 1)
+    await (journalOf.busy ? setTimeout(1) : setImmediate())
+})
 
 export const elapse = (seconds: number) =>
   settle.pipe(Effect.andThen(TestClock.adjust(seconds * 1000)), Effect.andThen(settle))

@@ -1,6 +1,7 @@
 // A scratch village whose models are scripted, and the built command and library to drive it with.
 import { type Launch, LIBRARY, type Outcome, type Running, startCommand, startNode } from "./command.ts"
 import { type Files, type Folder, scratchFolder } from "./folder.ts"
+import { journalOf } from "./journal.ts"
 import { type Decide, type ModelServer, startModelServer } from "./model-server.ts"
 import type { ChatCall, Script } from "./replies.ts"
 
@@ -50,7 +51,11 @@ export async function makeVillage(spec: VillageSpec = {}): Promise<TestVillage> 
     ...spec.files,
   })
 
-  const env = { ...(spec.decide && { TYPESAFE_BASE_URL: server.url, TYPESAFE_API_KEY: "decision-key" }), ...spec.env }
+  const env = {
+    ...journalOf.variables(),
+    ...(spec.decide && { TYPESAFE_BASE_URL: server.url, TYPESAFE_API_KEY: "decision-key" }),
+    ...spec.env,
+  }
   const inVillage = (launch?: Launch): Launch => ({ cwd: folder.dir, ...launch, env: { ...env, ...launch?.env } })
   const start = (args: ReadonlyArray<string>, launch?: Launch) => startCommand(args, inVillage(launch))
   return {

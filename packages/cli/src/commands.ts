@@ -10,6 +10,7 @@ import { conversation } from "./conversations/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { gate } from "./gates/command.ts"
 import { init } from "./init/command.ts"
+import { journal } from "./journal/command.ts"
 import { judge } from "./judges/command.ts"
 import { logs } from "./logs/command.ts"
 import { WorkspaceFlag } from "./program/flags.ts"
@@ -45,6 +46,7 @@ export const village = Command.make("village").pipe(
     trace,
     map,
     stats,
+    journal,
     schema,
   ]),
   Command.withGlobalFlags([WorkspaceFlag]),

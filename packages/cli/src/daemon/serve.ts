@@ -1,3 +1,4 @@
+import type { EventRecord } from "@village/core/events/event"
 import { limits } from "@village/core/limits"
 import { startDaemon } from "@village/runtime/daemon/serve"
 import * as Effect from "effect/Effect"
@@ -16,6 +17,12 @@ interface Input {
   readonly log: boolean
 }
 
+function warnOfOtherWorkspace(record: EventRecord): void {
+  if (record.event !== "workspace differs") return
+  const { daemon, ours, theirs } = record
+  warn(`the workspace here (${ours}) differs from that of the daemon ${daemon} (${theirs}): give them the same files`)
+}
+
 export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   workspace,
   host = DEFAULTS.host,
@@ -25,7 +32,8 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   allowHosts,
   log,
 }) {
-  const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, log })
+  const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, graceSecs, log })
+  village.subscribe(warnOfOtherWorkspace)
   const { url, token } = yield* startDaemon(village, { host, port, allowHosts, maxRequests, graceSecs, warn })
   // Being told to stop is how a daemon ends well.
   process.once("SIGTERM", () => (process.exitCode ??= ExitCode.ok))

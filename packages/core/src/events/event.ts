@@ -86,6 +86,8 @@ interface Fields {
   schedule: { schedule: Id; outcome: RunOutcome; sent?: string }
   /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
   "reload refused": { file: string; problems: number }
+  /** Another daemon of the cluster has other workspace files. `ours` and `theirs` are digests. */
+  "workspace differs": { daemon: string; ours: string; theirs: string }
 }
 
 export type EventName = keyof Fields

@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { dailyPurses } from "../budget/daily.ts"
 import { dataFolderOf } from "../journal/data-folder.ts"
-import type { Journal } from "../journal/journal.ts"
+import { type Journal, makeJournal } from "../journal/journal.ts"
 import type { Origin } from "../journal/requests.ts"
 import { openLog } from "../log/log-file.ts"
 import { openMcp } from "../mcp/offer.ts"
@@ -22,7 +22,7 @@ import { watchDeadlines } from "../turns/deadlines.ts"
 import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
 import { openWorkspace, type WorkspaceSource } from "../workspace/source.ts"
-import { openJournal } from "./journal.ts"
+import { openDatabase } from "./journal.ts"
 import { openModels } from "./models.ts"
 
 const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
@@ -31,6 +31,8 @@ const HOUR_MS = 3_600_000
 export interface OpenOptions {
   /** `daemon` leaves unfinished requests to be resumed when the village closes. The default cancels them. */
   readonly origin?: Origin | undefined
+  /** In a cluster, how long running requests get to finish before their conversation moves to another daemon. */
+  readonly graceSecs?: number | undefined
   /** Whether edits to the workspace apply while it is open. */
   readonly watch?: boolean | undefined
   /** An edit broke `file`, and was not taken. */
@@ -83,7 +85,9 @@ export const openRuntime = Effect.fnUntraced(function* (
     },
   })
   const workspace = source.first
-  const journal = yield* openJournal(workspace.dir)
+  const { origin = "direct", graceSecs = 0 } = options
+  const database = yield* openDatabase(workspace.dir, source.env, origin)
+  const journal = yield* makeJournal(database)
   const log = yield* openLog(dataFolderOf(workspace.dir))
   // An endpoint that only the workspace's .env names gets no headers from outside that file.
   const telemetry = [source.env.process, source.env.file].find((variables) =>
@@ -111,8 +115,15 @@ export const openRuntime = Effect.fnUntraced(function* (
     dailyPurse: dailyPurses(journal),
     takeTurn: (turn) => takeTurn(turn, kitOf),
   }
+  const requests =
+    origin === "daemon" && "sql" in database
+      ? (yield* Effect.promise(() => import("../cluster/join.ts"))).joinCluster(runtime, database, {
+          graceSecs,
+          announce,
+        })
+      : makeRequests(runtime, origin)
   return {
-    ...(yield* makeRequests(runtime, options.origin ?? "direct")),
+    ...(yield* requests),
     subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
     announce,
     source,

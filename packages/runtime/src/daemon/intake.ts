@@ -91,6 +91,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     ensureOpen,
     drain: Effect.fnUntraced(function* (graceSecs) {
       open = false
+      if (village.cluster) yield* village.cluster.retire
       for (let left = graceSecs * 1000; left > 0 && village.running() + entering > 0; left -= POLL_MS)
         yield* Effect.sleep(POLL_MS)
       yield* Deferred.succeed(over, undefined)

@@ -60,6 +60,7 @@ export const startDaemon = Effect.fnUntraced(function* (
     liveText: new LiveText(readers),
     metrics: yield* watchMetrics(village),
   }
+  village.cluster?.overhear(() => daemon.liveText.attendant())
   const app = yield* makeApp(daemon, api, token, options)
   const scheduler = yield* openScheduler(village, warn)
 

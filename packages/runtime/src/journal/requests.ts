@@ -72,6 +72,9 @@ export function writeRequest(writer: Writer, request: StoredRequest): void {
   writer.write(INSERT, columnsOf(request))
 }
 
+export const storeRequest = (journal: Journal, request: StoredRequest): Effect.Effect<string, JournalError> =>
+  Effect.as(journal.query(INSERT, columnsOf(request)), request.id)
+
 /** Stores a request unless another has its idempotency key, and gives the id of whichever has it now. */
 export const storeKeyed = (
   journal: Journal,
@@ -123,6 +126,8 @@ export const ownersAhead = (
 /** How long a process may count on a workspace that it has stored, which retention would delete in the end. */
 export const WORKSPACE_FRESH_MS = 3_600_000
 
+export const digestOf = (json: string): string => hash("sha256", json).slice(0, 32)
+
 /** Stores a workspace's files, unless the same ones are there already, and gives their digest. */
 export function storeWorkspace(
   journal: Journal,
@@ -130,7 +135,7 @@ export function storeWorkspace(
   now: number,
 ): Effect.Effect<string, JournalError> {
   const json = JSON.stringify(files)
-  const digest = hash("sha256", json).slice(0, 32)
+  const digest = digestOf(json)
   return Effect.as(
     journal.query(
       "INSERT INTO workspaces VALUES (?, ?, ?) ON CONFLICT (digest) DO UPDATE SET stored = ? WHERE workspaces.stored < ?",

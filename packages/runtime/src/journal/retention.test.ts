@@ -2,7 +2,6 @@ import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { stage } from "../../../../tests/support/stage.ts"
-import { REQUEST_TABLES } from "./migrations.ts"
 
 const afterTenDays = (world) =>
   Effect.gen(function* () {
@@ -34,16 +33,5 @@ it.effect("without retentionDays nothing is deleted", () =>
   Effect.gen(function* () {
     const { old, village } = yield* afterTenDays({})
     expect(yield* village.status(old.request)).toEqual(old)
-  }),
-)
-
-it.effect("every table that belongs to a request is deleted with it", () =>
-  Effect.gen(function* () {
-    const { journal } = yield* stage({ servants: { ix: {} } }).open()
-    const tables = yield* journal.query(
-      "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'request'",
-    )
-    // An exchange belongs to its conversation, of which a fork has a copy.
-    expect(new Set(tables.map(({ name }) => name))).toEqual(new Set([...REQUEST_TABLES, "exchanges"]))
   }),
 )

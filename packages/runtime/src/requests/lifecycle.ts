@@ -2,6 +2,7 @@
 import { makePurse } from "@village/core/budget/purse"
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { defuse } from "@village/core/delivery/envelope"
+import type { VillageEvent } from "@village/core/events/event"
 import { judgeStatus } from "@village/core/judges/status"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Tally } from "@village/core/requests/tally"
@@ -30,6 +31,12 @@ export interface Start {
   /** What a former run had done. */
   readonly past?: Past
 }
+
+export const startOf = ({ submission: { to, message } }: StoredRequest): VillageEvent => ({
+  event: "request start",
+  to,
+  chars: message.length,
+})
 
 export function prepareRequest(runtime: Runtime, conversation: Conversation, start: Start): RunningRequest {
   const { stored, workspace, attendant, past } = start

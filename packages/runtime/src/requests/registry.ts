@@ -24,6 +24,8 @@ export interface Registry {
   readonly heldChars: () => number
   /** Gives a request its conversation and its trail. It must be launched straight after. */
   readonly enrol: (start: Start) => Live
+  /** Begins to stop them all. A daemon's are left to be resumed; the others have a caller who is leaving, and are cancelled. */
+  readonly suspend: () => void
 }
 
 export const makeRegistry = Effect.fnUntraced(function* (
@@ -74,13 +76,16 @@ export const makeRegistry = Effect.fnUntraced(function* (
     return enrolled
   }
 
-  // A daemon's requests are left to be resumed. The others have a caller who is leaving, and are cancelled.
-  yield* Effect.addFinalizer(() => {
+  function suspend(): void {
     const left = [...live.values()]
     for (const { stored, request } of left) if (stored.origin === "daemon") request.trail.suspend()
     for (const { interrupt } of left) interrupt()
-    return Effect.forEach(left, ({ result }) => result, { discard: true })
+  }
+
+  yield* Effect.addFinalizer(() => {
+    suspend()
+    return Effect.forEach([...live.values()], ({ result }) => result, { discard: true })
   })
 
-  return { live, enrol, heldChars: () => heldChars }
+  return { live, enrol, suspend, heldChars: () => heldChars }
 })

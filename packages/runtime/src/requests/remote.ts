@@ -2,12 +2,15 @@
 import type { Unanswered } from "@village/core/delivery/delivery"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
+import type * as Scope from "effect/Scope"
+import { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
 import { findRequest, type StoredRequest } from "../journal/requests.ts"
 import { readPast } from "../journal/steps.ts"
 import { Trail } from "../journal/trail.ts"
+import { inBackground } from "./background.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
+import type { Live } from "./registry.ts"
 import { POLL_MS, type Runtime } from "./running.ts"
 
 const trailOf = ({ journal, now, audience }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
@@ -28,6 +31,8 @@ export const endFromOutside = (
   outcome: Unanswered,
 ): Effect.Effect<RequestResult, JournalError> =>
   Effect.flatMap(trailOf(runtime, stored.id), (trail) => conclude(runtime, stored, trail, outcome))
+
+export const deleted = (id: string): JournalError => new JournalError({ message: `the request ${id} was deleted` })
 
 /** Waits for a request's result. `orphaned` says what to make of one whose process has died. */
 export const awaitStored = Effect.fnUntraced(function* (
@@ -58,7 +63,16 @@ export const cancelStored = Effect.fnUntraced(function* (
   return result
 })
 
-export const pendingCancellations = (journal: Journal): Effect.Effect<ReadonlyArray<string>, JournalError> =>
-  Effect.map(journal.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
-    rows.map(({ request }) => request),
+/** Another process cancels a request of ours by leaving word in the journal. */
+export function heedCancellations(
+  journal: Journal,
+  live: ReadonlyMap<string, Live>,
+): Effect.Effect<void, never, Scope.Scope> {
+  const heed = Effect.map(journal.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
+    rows.forEach(({ request }) => live.get(request)?.interrupt()),
   )
+  return inBackground(
+    POLL_MS,
+    Effect.suspend(() => (live.size > 0 ? Effect.ignore(heed) : Effect.void)),
+  )
+}

@@ -7,7 +7,7 @@ import type { JournalError } from "../journal/database.ts"
 import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver } from "../journal/requests.ts"
 import { isUnder, type Past, readPast, type StepValues } from "../journal/steps.ts"
 import type { Attendant } from "./attendant.ts"
-import { CANCELLED, type Start } from "./lifecycle.ts"
+import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
 import type { Live, Registry } from "./registry.ts"
 import { endFromOutside, isCancelled } from "./remote.ts"
 import type { Runtime } from "./running.ts"
@@ -30,16 +30,23 @@ function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): A
     request.tickets.set(delivery.step, request.conversation.enter(delivery))
     request.conversation.place = Math.max(request.conversation.place, place)
   }
-  return resumed.map(({ live }) => (live.launch(), live))
+  return resumed.map(({ live }) => {
+    live.request.trail.emit("0", startOf(live.stored))
+    live.launch()
+    return live
+  })
 }
+
+/** By digest. */
+export type RestoredWorkspaces = Map<string, Result.Result<Workspace, Invalid>>
 
 /** Runs again the unfinished requests of one conversation, which this process now owns. */
 export const resumeConversation = Effect.fnUntraced(function* (
   runtime: Runtime,
   registry: Registry,
   requests: ReadonlyArray<StoredRequest>,
-  attendant: Attendant,
-  workspaces = new Map<string, Result.Result<Workspace, Invalid>>(),
+  attendantOf: (request: StoredRequest) => Attendant,
+  workspaces: RestoredWorkspaces,
 ): Effect.fn.Return<ReadonlyArray<Live>, JournalError> {
   const { journal, source } = runtime
   const starts: Array<Required<Start>> = []
@@ -50,7 +57,10 @@ export const resumeConversation = Effect.fnUntraced(function* (
     if (yield* isCancelled(journal, stored.id)) yield* endFromOutside(runtime, stored, CANCELLED)
     else if (Result.isFailure(workspace))
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
-    else starts.push({ stored, workspace: workspace.success, attendant, past: yield* readPast(journal, stored.id) })
+    else {
+      const past = yield* readPast(journal, stored.id)
+      starts.push({ stored, workspace: workspace.success, attendant: attendantOf(stored), past })
+    }
   }
   return relaunch(registry, starts)
 })
@@ -74,7 +84,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
       Effect.map(journal.isAlive(owner), (alive) => !alive),
     ),
   )
-  const workspaces = new Map<string, Result.Result<Workspace, Invalid>>()
+  const workspaces: RestoredWorkspaces = new Map()
   const resumed: Array<string> = []
   for (const [conversation, left] of Map.groupBy(
     unfinished.filter(({ owner, conversation }) => dead.has(owner) && (only?.has(conversation) ?? true)),
@@ -86,7 +96,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
       runtime,
       registry,
       requests.filter(({ id }) => taken.has(id)),
-      attendant,
+      () => attendant,
       workspaces,
     )
     resumed.push(...taken)

@@ -2,67 +2,31 @@
 import type { Invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
-import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { JournalError } from "../journal/database.ts"
-import {
-  type Origin,
-  type StoredRequest,
-  storeKeyed,
-  storeWorkspace,
-  WORKSPACE_FRESH_MS,
-  writeRequest,
-} from "../journal/requests.ts"
+import type { JournalError } from "../journal/database.ts"
+import { type Origin, storeKeyed, writeRequest } from "../journal/requests.ts"
 import type { Attendant } from "./attendant.ts"
-import { inBackground } from "./background.ts"
-import { resultOf } from "./lifecycle.ts"
-import { preflight } from "./preflight.ts"
+import { describer } from "./describe.ts"
+import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
-import { awaitStored, cancelStored, pendingCancellations, storedStatus } from "./remote.ts"
-import { newRequestId } from "./request-id.ts"
+import { awaitStored, cancelStored, deleted, heedCancellations, storedStatus } from "./remote.ts"
 import { resumeOrphans } from "./resume.ts"
-import { POLL_MS, type Runtime } from "./running.ts"
+import type { Runtime } from "./running.ts"
 import type { Accepted, Village } from "./village.ts"
 
 export type Requests = Pick<
   Village["Service"],
-  "submit" | "run" | "find" | "status" | "cancel" | "resume" | "running" | "heldChars"
+  "submit" | "run" | "find" | "status" | "cancel" | "resume" | "running" | "heldChars" | "cluster"
 >
 
 export const makeRequests = Effect.fnUntraced(function* (
   runtime: Runtime,
   origin: Origin,
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
-  const { journal, source } = runtime
+  const { journal } = runtime
   const registry = yield* makeRegistry(runtime)
-  const digests = new WeakMap<Workspace, { readonly digest: string; readonly at: number }>()
-
-  const describe = Effect.fnUntraced(function* (submission: Submission, attendant: Attendant) {
-    const workspace = yield* source.current
-    const priced = submission.maxCost !== undefined || attendant.purse?.unit === "dollars"
-    const to = yield* preflight(workspace, submission, priced)
-    const created = runtime.now()
-    let known = digests.get(workspace)
-    if (!known || created - known.at > WORKSPACE_FRESH_MS) {
-      digests.set(
-        workspace,
-        (known = { digest: yield* storeWorkspace(journal, workspace.files, created), at: created }),
-      )
-    }
-    const id = newRequestId(created)
-    const conversation = submission.conversation ?? id
-    const stored: StoredRequest = {
-      id,
-      conversation,
-      created,
-      origin,
-      owner: journal.owner,
-      workspace: known.digest,
-      submission: { ...submission, to },
-    }
-    return { stored, workspace, attendant }
-  })
+  const describe = describer(runtime, origin, journal.owner)
 
   /** Sets a request running, and tells `started` in the same breath, so that no interruption can fall between. */
   const start = Effect.fnUntraced(function* (
@@ -76,7 +40,7 @@ export const makeRequests = Effect.fnUntraced(function* (
       const live = registry.enrol(described)
       const { trail } = live.request
       if (!isStored) writeRequest(trail.writer, stored)
-      trail.emit("0", { event: "request start", to: stored.submission.to, chars: submission.message.length })
+      trail.emit("0", startOf(stored))
       started(live)
       live.launch()
       return stored.id
@@ -92,20 +56,12 @@ export const makeRequests = Effect.fnUntraced(function* (
     registry.live.get(id)?.result ??
     Effect.flatMap(
       awaitStored(runtime, id, () => storedStatus(runtime, id)),
-      (result) =>
-        result ? Effect.succeed(result) : Effect.fail(new JournalError({ message: `the request ${id} was deleted` })),
+      (result) => (result ? Effect.succeed(result) : Effect.fail(deleted(id))),
     )
   const accepted = (request: string): Accepted => ({ request, result: awaitResult(request) })
   const stop = (live: Live): Effect.Effect<RequestResult> => (live.interrupt(), live.result)
 
-  // Another process cancels a request of ours by leaving word in the journal.
-  const heed = Effect.map(pendingCancellations(journal), (ids) =>
-    ids.forEach((id) => registry.live.get(id)?.interrupt()),
-  )
-  yield* inBackground(
-    POLL_MS,
-    Effect.suspend(() => (registry.live.size > 0 ? Effect.ignore(heed) : Effect.void)),
-  )
+  yield* heedCancellations(journal, registry.live)
 
   return {
     submit: Effect.fnUntraced(function* (submission, attendant = {}) {

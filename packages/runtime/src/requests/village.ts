@@ -17,6 +17,14 @@ export interface Accepted {
   readonly result: Effect.Effect<RequestResult, JournalError>
 }
 
+/** What a daemon can do only in a cluster. */
+export interface Membership {
+  /** Gives an attendant to each request whose text was asked for at another daemon. */
+  readonly overhear: (attend: () => Attendant) => void
+  /** Leaves new conversations to the other daemons. */
+  readonly retire: Effect.Effect<void>
+}
+
 /** A running village. Every interface is a thin front on this. */
 export class Village extends Context.Service<
   Village,
@@ -43,6 +51,7 @@ export class Village extends Context.Service<
     readonly subscribe: (listener: (record: EventRecord) => void) => () => void
     /** Tells the log and the subscribers of an event that belongs to no request. */
     readonly announce: (event: VillageEvent) => void
+    readonly cluster?: Membership
     /** How many requests this process is running. */
     readonly running: () => number
     /** The length of those requests' messages, together. */

@@ -16,6 +16,7 @@ export async function* ripgrep(
   const deadline = AbortSignal.timeout(limits.fileToolSecs * 1000)
   const child = spawn(rgPath, [...QUIET, ...args], {
     cwd,
+    env: {},
     stdio: ["ignore", "pipe", "pipe"],
     signal: AbortSignal.any([signal, deadline]),
   })

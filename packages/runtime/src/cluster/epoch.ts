@@ -1,0 +1,63 @@
+// A conversation's journal for the daemon that has taken it. Taking it raises its epoch, and every write is conditional on that.
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { JournalError, Param, Statement } from "../journal/database.ts"
+import { type Journal, makeJournal } from "../journal/journal.ts"
+import { LEASE_MS } from "../journal/postgres/connection.ts"
+import type { Postgres } from "../journal/postgres/database.ts"
+import { Unavailable } from "../journal/postgres/failure.ts"
+
+/** The owner of every request that a daemon took. Which daemon runs it is Effect's business. */
+export const CLUSTER = "cluster"
+
+const TAKE = `INSERT INTO epochs VALUES (?, nextval('next_epoch'))
+  ON CONFLICT (conversation) DO UPDATE SET epoch = nextval('next_epoch') RETURNING epoch`
+
+/**
+ * Holds the conversation until the scope closes or the hold is lost: to another daemon, or to doubt about what the
+ * database has stored. `onLost` is told before anything fails because of it, and nothing is written afterwards.
+ */
+export const takeEpoch = Effect.fnUntraced(function* (
+  postgres: Postgres,
+  conversation: string,
+  onLost: (why: JournalError) => void,
+): Effect.fn.Return<Journal, JournalError, Scope.Scope> {
+  let heldAt = Date.now()
+  let lost: JournalError | undefined
+  const [taken] = yield* postgres.query<{ epoch: number }>(TAKE, [conversation])
+  const key = [conversation, taken?.epoch ?? 0]
+  // Epochs come from one sequence, so none is given out again after its row has gone.
+  const release = postgres.query("DELETE FROM epochs WHERE conversation = ? AND epoch = ?", key)
+  yield* Effect.addFinalizer(() => (lost ? Effect.void : Effect.ignore(release)))
+
+  const attempt = <A>(work: Effect.Effect<A, JournalError>): Effect.Effect<A, JournalError> =>
+    Effect.tapError(
+      Effect.suspend(() => lost ?? work),
+      (error) => Effect.sync(() => !lost && error instanceof Unavailable && onLost((lost = error))),
+    )
+
+  const write = <Row>(statements: ReadonlyArray<Statement>): Effect.Effect<ReadonlyArray<Row>, JournalError> =>
+    Effect.suspend(() => {
+      const sentAt = Date.now()
+      const written = postgres.batch<Row>([{ sql: "SELECT hold_epoch(?, ?)", params: key }, ...statements])
+      return Effect.map(attempt(written), (rows) => ((heldAt = Math.max(heldAt, sentAt)), rows))
+    })
+
+  const journal = yield* makeJournal({
+    owner: CLUSTER,
+    isAlive: postgres.isAlive,
+    commit: write,
+    query: <Row>(sql: string, params: ReadonlyArray<Param> = []) =>
+      /^\s*SELECT/.test(sql) ? attempt(postgres.query<Row>(sql, params)) : write<Row>([{ sql, params }]),
+  })
+
+  // A flush comes before each tool and model call. A process that has been paused since its last write asks again.
+  const confirm = Effect.suspend(() => lost ?? (Date.now() - heldAt < LEASE_MS / 4 ? Effect.void : write([])))
+  return {
+    ...journal,
+    writer() {
+      const writer = journal.writer()
+      return { ...writer, flush: Effect.andThen(writer.flush, confirm) }
+    },
+  }
+})

@@ -1,0 +1,75 @@
+// A real PostgreSQL server in a scratch folder, on loopback.
+import { execFile, execFileSync } from "node:child_process"
+import { randomUUID } from "node:crypto"
+import { once } from "node:events"
+import fs from "node:fs"
+import { type AddressInfo, createServer } from "node:net"
+import os from "node:os"
+import path from "node:path"
+import { promisify } from "node:util"
+
+export const PASSWORD = "a-password-to-look-for"
+
+/** Debian keeps the server's programs off `PATH`. */
+const program = (name: string): string => fs.globSync(`/usr/lib/postgresql/*/bin/${name}`).toSorted().at(-1) ?? name
+
+/** The server refuses to run as root. */
+const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1")
+  await once(probe, "listening")
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), "close")
+  return port
+}
+
+export async function startPostgres() {
+  const dir = fs.mkdtempSync(path.join(os.tmpdir(), "village-postgres-"))
+  fs.writeFileSync(path.join(dir, "password"), PASSWORD)
+  if (account) fs.chownSync(dir, account.uid, account.gid)
+  const run = (name: string, ...args: Array<string>) =>
+    promisify(execFile)(program(name), ["-D", "data", ...args], { cwd: dir, ...account })
+
+  const port = await freePort()
+  // A locale whose order is not that of bytes, as on most servers.
+  const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"]
+  await run("initdb", "--username=village", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale)
+  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`
+  const start = () => run("pg_ctl", "start", "--wait", "--log=log", "-o", settings)
+  /** As a crash would: nothing is flushed, and the next start recovers from the write-ahead log. */
+  const crash = () => run("pg_ctl", "stop", "--wait", "--mode=immediate")
+  await start()
+
+  return {
+    url: `postgres://village:${PASSWORD}@127.0.0.1:${port}/postgres`,
+    start,
+    crash,
+    remove: async () => {
+      await crash().catch(() => {})
+      fs.rmSync(dir, { recursive: true, force: true })
+    },
+  }
+}
+
+export function psql(url: string, sql: string): string {
+  const env = { ...process.env, PGOPTIONS: "-c search_path=village" }
+  return execFileSync(program("psql"), ["-XAtq", url, "-c", sql], { encoding: "utf8", env, maxBuffer: Infinity }).trim()
+}
+
+export const rowsOf = (url: string, select: string) =>
+  JSON.parse(psql(url, `SELECT coalesce(json_agg(found), '[]') FROM (${select}) AS found`))
+
+/** Gives the URL of an empty database on that server. */
+export function newDatabase(server: string): string {
+  const name = `test_${randomUUID().slice(0, 8)}`
+  psql(server, `CREATE DATABASE ${name}`)
+  return new URL(name, server).href
+}
+
+declare module "vitest" {
+  interface ProvidedContext {
+    /** The URL of the server that tests share. */
+    postgres: string
+  }
+}
