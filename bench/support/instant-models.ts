@@ -1,6 +1,6 @@
 // A chat model and a decision model that answer at once, in a process of their own so that their CPU time is not counted.
 // A chat model's name says what it does: `calls-3` calls the first tool three times and then answers, `pieces-2000`
-// streams that many pieces, and `held` answers only when released.
+// streams that many pieces, `slow-500` takes that many milliseconds, and `held` answers only when released.
 import { fork } from "node:child_process"
 import { once } from "node:events"
 import { createServer, type ServerResponse } from "node:http"
@@ -83,6 +83,7 @@ if (import.meta.main) {
     const chat = (await json(request)) as Chat
     if (request.url!.endsWith("/systemone")) return send(response, DECISION)
     const id = `call_${++chats}`
+    if (chat.model.startsWith("slow-")) return setTimeout(answer, Number(chat.model.slice(5)), chat, id, response)
     if (chat.model !== "held") return answer(chat, id, response)
     const release = (): unknown => (held.delete(release), answer(chat, id, response))
     held.add(release)

@@ -20,6 +20,7 @@ do = "return"
 export interface Shape {
   /** The specialists' model. */
   readonly model?: string
+  readonly maxConcurrency?: number
   readonly specialists?: number
   /** The first routes to one specialist, or with `fanOut` to them all. */
   readonly judges?: number
@@ -40,7 +41,12 @@ export function writeVillage(dir: string, url: string, shape: Shape = {}): void 
   const models = new Set(agents.map(({ modelTemplateId }) => modelTemplateId))
   const world = {
     decisionModel: { baseUrl: url },
-    modelTemplates: Array.from(models, (id) => ({ id, model: id, baseUrl: `${url}/v1` })),
+    modelTemplates: Array.from(models, (id) => ({
+      id,
+      model: id,
+      baseUrl: `${url}/v1`,
+      maxConcurrency: shape.maxConcurrency,
+    })),
     judges: judgeIds.map((id) => ({ id })),
     agents,
   }

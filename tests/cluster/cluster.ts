@@ -4,10 +4,7 @@ import { until } from "../support/command.ts"
 import { serve, type TestDaemon } from "../support/daemon.ts"
 import type { ChatCall } from "../support/replies.ts"
 import { makeVillage, type VillageSpec } from "../support/village.ts"
-import { newDatabase, psql, rowsOf } from "./postgres.ts"
-
-const SHARD_LOCKS = `SELECT count(DISTINCT pid), count(*) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
-  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
+import { isBalanced, newDatabase, rowsOf } from "./postgres.ts"
 
 /** Each daemon calls the models with its own number for a key. */
 export const callerOf = ({ headers }: ChatCall) => Number(String(headers.authorization).split(" ")[1])
@@ -27,7 +24,7 @@ export async function makeCluster(size: number, spec: VillageSpec = {}, server: 
     return (daemons[number] = await serve(village, args, { env: { CALLER: `${number}` } }))
   }
   /** Waits until the shards are shared out among that many daemons. */
-  const balanced = (count: number) => until(() => psql(url, SHARD_LOCKS) === `${count}|120`)
+  const balanced = (count: number) => until(() => isBalanced(url, count))
 
   await Promise.all(Array.from({ length: size }, () => join()))
   if (size > 0) await balanced(size)

@@ -60,7 +60,7 @@ test("`journal copy` takes every row across, and the cluster goes on from there"
   const { json: counts } = await copy()
 
   const sqlite = new Sqlite(path.join(v.dir, ".village/village.db"))
-  const tables = sqlite.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
+  const tables = sqlite.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all()
   const asText = (rows) => rows.map((row) => JSON.stringify(row).replaceAll("\uFFFF0", "\\u0000")).toSorted()
   for (const table of tables) {
     const rows = sqlite.prepare(`SELECT * FROM ${table}`).all()

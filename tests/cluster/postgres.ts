@@ -43,6 +43,7 @@ export async function startPostgres() {
 
   return {
     url: `postgres://village:${PASSWORD}@127.0.0.1:${port}/postgres`,
+    pid: () => Number.parseInt(fs.readFileSync(path.join(dir, "data/postmaster.pid"), "utf8")),
     start,
     crash,
     remove: async () => {
@@ -59,6 +60,14 @@ export function psql(url: string, sql: string): string {
 
 export const rowsOf = (url: string, select: string) =>
   JSON.parse(psql(url, `SELECT coalesce(json_agg(found), '[]') FROM (${select}) AS found`))
+
+/** Whether all the shards are held, and by that many daemons. */
+export const isBalanced = (url: string, daemons: number): boolean =>
+  psql(
+    url,
+    `SELECT count(DISTINCT pid), count(*) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
+     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`,
+  ) === `${daemons}|120`
 
 /** Gives the URL of an empty database on that server. */
 export function newDatabase(server: string): string {
