@@ -1,4 +1,6 @@
+import { once } from "node:events"
 import * as fs from "node:fs"
+import { Worker } from "node:worker_threads"
 import { expect, it } from "@effect/vitest"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
@@ -70,5 +72,21 @@ it.effect("every table that belongs to a request is deleted with it", () =>
     )
     // An exchange belongs to its conversation, of which a fork has a copy.
     expect(new Set(tables.map(({ name }) => name))).toEqual(new Set([...REQUEST_TABLES, "exchanges"]))
+  }),
+)
+
+it.effect("a new database that another process is setting up is waited for", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} } })
+    v.write(".village/village.db", "")
+    const other = new Worker(
+      `const { parentPort, workerData } = require("node:worker_threads")
+       const db = new (require("better-sqlite3"))(workerData).exec("BEGIN IMMEDIATE")
+       parentPort.postMessage("locked")
+       setTimeout(() => db.close(), 500)`,
+      { eval: true, workerData: `${v.dir}/.village/village.db` },
+    )
+    yield* Effect.promise(() => once(other, "message"))
+    expect((yield* (yield* v.open()).run({ message: "go" })).status).toBe("answered")
   }),
 )

@@ -17,6 +17,18 @@ function describe(file: string, error: unknown): string {
   return `The journal ${file} cannot be used: ${error.message} (${error.code}).${fix}`
 }
 
+/** SQLite does not wait for the lock that this takes, and another process may be opening the same new file. */
+function useWal(db: Sqlite.Database): void {
+  try {
+    db.pragma("journal_mode = WAL")
+  } catch (error) {
+    if (!(error instanceof Sqlite.SqliteError && error.code === "SQLITE_BUSY")) throw error
+    // This does wait, and throws if it waits too long.
+    db.exec("BEGIN EXCLUSIVE; COMMIT")
+    useWal(db)
+  }
+}
+
 function migrate(db: Sqlite.Database): void {
   const version = (): number => Number(db.pragma("user_version", { simple: true }))
   if (version() > migrations.length) {
@@ -24,7 +36,7 @@ function migrate(db: Sqlite.Database): void {
       `it has format ${version()}, from a newer Village. This one reads up to ${migrations.length}: upgrade it.`,
     )
   }
-  db.pragma("journal_mode = WAL")
+  useWal(db)
   db.pragma("synchronous = NORMAL")
   if (version() === migrations.length) return
   db.transaction(() => {
