@@ -127,7 +127,8 @@ export const descriptions: Descriptions<World> = {
   userName: "What servants call the person who sends requests.",
   tokenBudget: "What one request may spend: uncached input × 1, cached input × 0.1, output × 4.",
   dailyTokenBudget: "What all requests together may spend in a day.",
-  retentionDays: "Deletes requests, histories and logs once they are this many days old. Unset, nothing is deleted.",
+  retentionDays:
+    "Deletes requests, histories, logs and trash once they are this many days old. Unset, nothing is deleted.",
   maxHops: "A delivery is refused when its turn would be this many steps from the first.",
   askTimeoutSecs: "How long a servant may work on a delivered message, not counting its waits.",
   defaultVerifier: "The servant that checks the bundle of every plan.",

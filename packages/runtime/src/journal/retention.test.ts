@@ -9,6 +9,7 @@ const afterTenDays = (world) =>
     const run = (conversation) =>
       Effect.scoped(Effect.flatMap(v.open(), (village) => village.run({ message: "go", conversation })))
     const old = yield* run("room")
+    for (const day of ["01", "07"]) v.write(`.village/trash/1970-01-${day}T120000Z-x/notes.txt`, "")
     yield* run(undefined)
     yield* TestClock.adjust("6 days")
     const recent = yield* run("room")
@@ -16,7 +17,7 @@ const afterTenDays = (world) =>
     return { v, old, recent, village: yield* v.open() }
   })
 
-it.effect("retentionDays deletes older requests, their history and their logs, and keeps the rest", () =>
+it.effect("retentionDays deletes older requests, their history, logs and trash, and keeps the rest", () =>
   Effect.gen(function* () {
     const { v, old, recent, village } = yield* afterTenDays({ retentionDays: 7 })
     expect([yield* village.status(old.request), yield* village.status(recent.request)]).toEqual([undefined, recent])
@@ -26,6 +27,7 @@ it.effect("retentionDays deletes older requests, their history and their logs, a
       ])
     }
     expect(["01", "07"].map((day) => v.exists(`.village/logs/1970-01-${day}.jsonl`))).toEqual([false, true])
+    expect(["01", "07"].map((day) => v.exists(`.village/trash/1970-01-${day}T120000Z-x`))).toEqual([false, true])
   }),
 )
 

@@ -2,6 +2,7 @@
 import * as fs from "node:fs"
 import * as path from "node:path"
 import * as Effect from "effect/Effect"
+import { trashFolder } from "../fence/fenced-paths.ts"
 import { logFolderOf } from "../log/log-file.ts"
 import { firstIdAt } from "../requests/request-id.ts"
 import type { JournalError } from "./database.ts"
@@ -17,14 +18,14 @@ export function forgetRequest(writer: Writer, id: string): void {
   writer.write("DELETE FROM requests WHERE id = ?", [id])
 }
 
-function deleteLogs(dataDir: string, beforeDay: string): void {
-  const folder = logFolderOf(dataDir)
+/** Logs and what is in the trash have names that begin with their day. */
+function deleteDated(folder: string, beforeDay: string): void {
   if (!fs.existsSync(folder)) return
   for (const name of fs.readdirSync(folder))
-    if (/^\d{4}-/.test(name) && name < beforeDay) fs.rmSync(path.join(folder, name), { force: true })
+    if (/^\d{4}-/.test(name) && name < beforeDay) fs.rmSync(path.join(folder, name), { force: true, recursive: true })
 }
 
-/** Deletes the requests that arrived more than `days` ago and have ended, their place in histories, and the logs. */
+/** Deletes the requests that arrived more than `days` ago and have ended, their place in histories, logs and trash. */
 export const sweep = Effect.fnUntraced(function* (
   journal: Journal,
   dataDir: string,
@@ -33,7 +34,7 @@ export const sweep = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, JournalError> {
   const cutoff = Math.max(0, now - days * DAY_MS)
   const day = new Date(cutoff).toISOString().slice(0, 10)
-  deleteLogs(dataDir, day)
+  for (const folder of [logFolderOf(dataDir), path.join(dataDir, "..", trashFolder)]) deleteDated(folder, day)
 
   const writer = journal.writer()
   for (;;) {
