@@ -29,6 +29,7 @@ export default defineConfig({
       },
       suite("models"),
       suite("sandbox"),
+      suite("browser"),
       suite("llama"),
       suite("install"),
       { test: { ...suite("cluster").test, globalSetup: POSTGRES } },

@@ -3,11 +3,12 @@
 import { globSync, rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
+import { bundleConsole } from "./bundle-console.js"
 
 const root = path.dirname(import.meta.dirname)
 const dir = process.argv[2] ?? path.join(root, "dist")
 
-const sources = globSync(["package.json", "scripts/bundle.js", "packages/*/src/**/*.*"], { cwd: root })
+const sources = globSync(["package.json", "scripts/bundle*.js", "packages/*/src/**/*.*"], { cwd: root })
   .filter((file) => !/\.(test|fixture)\.ts$/.test(file))
   .map((file) => [file, statSync(path.join(root, file)).mtimeMs])
 
@@ -75,6 +76,8 @@ await Promise.all([
     [{ "library-forwarded": `${library}/forwarded/index.ts` }],
   ].map(([input, ...groups]) => build({ ...shared, input, output: output(...groups) })),
 ])
+
+await bundleConsole(root, path.resolve(dir, "console"))
 
 // Last, since it tells launch/bundle.js that the bundle is whole, and what it was made from.
 writeFileSync(path.join(dir, "sources.json"), JSON.stringify(Object.fromEntries(sources)))

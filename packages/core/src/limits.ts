@@ -10,6 +10,8 @@ export const limits = {
   waitingChars: 128 * MIB,
   /** How much of a request's streamed text is kept for a reader who is behind. */
   liveTextChars: 256 * 1024,
+  /** How many unfinished requests, the oldest first, light the console's map. */
+  watchedRequests: 100,
   responseBytes: 64 * MIB,
   replyDepth: 256,
   commandOutputBytes: 16 * 1024,

@@ -1,11 +1,12 @@
 import { invalid } from "@village/core/problems/problem"
+import { linesOf } from "@village/runtime/approvals/lines"
 import { listApprovals, settleApproval } from "@village/runtime/approvals/records"
 import { openJournal } from "@village/runtime/composition/journal"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { linesOf, wording } from "./describe.ts"
+import { wording } from "./wording.ts"
 
 export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
   const approvals = yield* listApprovals(yield* openJournal(workspace))

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline"
+import { linesOf } from "@village/runtime/approvals/lines"
 import type { ApprovalRequest, Attendant } from "@village/runtime/requests/attendant"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { holdLive } from "../terminal/live.ts"
 import { note, styled } from "../terminal/output.ts"
-import { linesOf, wording } from "./describe.ts"
+import { wording } from "./wording.ts"
 
 type Answer = "once" | "always" | "no"
 

@@ -6,6 +6,7 @@ import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { openForCommand } from "../run/open.ts"
 import { note, warn } from "../terminal/output.ts"
+import { consoleLink } from "./console-link.ts"
 import { DEFAULTS } from "./defaults.ts"
 
 interface Input {
@@ -37,7 +38,9 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   const { url, token } = yield* startDaemon(village, { host, port, allowHosts, maxRequests, graceSecs, warn })
   // Being told to stop is how a daemon ends well.
   process.once("SIGTERM", () => (process.exitCode ??= ExitCode.ok))
-  note(`Listening on ${url}, with the token in ${token.source}`)
+  note(
+    `Listening on ${url}, with the token in ${token.source}\nConsole: ${consoleLink(url, token, process.stderr.isTTY)}`,
+  )
   if (!/^(localhost|127\.[\d.]+|::1)$/.test(host))
     warn("other machines can reach the daemon, and HTTP does not hide the token: put a TLS proxy in front of it")
 

@@ -1,12 +1,9 @@
 // Where each node and edge of the map is drawn, for the SVG and the console alike.
 import { graphlib, layout } from "@dagrejs/dagre"
 import { displayWidth, printable } from "../problems/excerpt.ts"
+import { arrange, type Block, GAP, type Point } from "./blocks.ts"
 import { captionOf, type MapEdge, type MapNode, type VillageMap } from "./map.ts"
-
-interface Point {
-  readonly x: number
-  readonly y: number
-}
+import { pathOf, type Seat } from "./paths.ts"
 
 /** `x` and `y` are its centre. */
 export interface PlacedNode extends MapNode, Point {
@@ -20,15 +17,14 @@ export interface PlacedMap {
   readonly width: number
   readonly height: number
   readonly nodes: ReadonlyArray<PlacedNode>
-  /** `path` is an SVG path that ends at the target's outline. */
-  readonly edges: ReadonlyArray<MapEdge & { readonly path: string }>
+  /** `path` is an SVG path that ends at the target's outline. A `minor` edge may pass behind nodes: draw it faintly. */
+  readonly edges: ReadonlyArray<MapEdge & { readonly path: string; readonly minor: boolean }>
 }
 
 /** Of one column of 14-pixel text, on the wide side. */
 const COLUMN = 8.4
 const LONGEST_LABEL = 28
-/** Past this many, routing every edge round the nodes takes minutes. Only enough are routed to place the nodes. */
-const ROUTED_EDGES = 300
+const MARGIN = 16
 
 function sized(node: MapNode): Omit<PlacedNode, "x" | "y"> {
   const characters = [...printable(node.name).replaceAll(/[\s\p{Noncharacter_Code_Point}]+/gu, " ")]
@@ -44,58 +40,69 @@ function sized(node: MapNode): Omit<PlacedNode, "x" | "y"> {
   }
 }
 
-/** The first edge that reaches each node, going out from the reception. */
-function spanningEdges({ nodes, edges }: VillageMap): Array<MapEdge> {
-  const leaving = Map.groupBy(edges, ({ from }) => from)
-  const placed = new Set<string>()
-  const kept: Array<MapEdge> = []
-  for (const { id } of nodes.toSorted((a, b) => Number(b.reception) - Number(a.reception))) {
-    const queue = placed.has(id) ? [] : [id]
-    placed.add(id)
-    for (const from of queue) {
-      for (const edge of leaving.get(from) ?? []) {
-        if (placed.has(edge.to)) continue
-        placed.add(edge.to)
-        queue.push(edge.to)
-        kept.push(edge)
-      }
-    }
-  }
-  return kept
-}
-
-/** From the side of one node to the side of the other, level at each point on the way. */
-function pathOf(from: PlacedNode, through: ReadonlyArray<Point>, to: PlacedNode): string {
-  const side = to.x > from.x ? 0.5 : -0.5
-  let last: Point = { x: from.x + side * from.width, y: from.y }
-  const at = (x: number, y: number): string => `${Math.round(x)} ${Math.round(y)}`
-  let path = `M${at(last.x, last.y)}`
-  for (const next of [...through, { x: to.x - side * to.width, y: to.y }]) {
-    const middle = (last.x + next.x) / 2
-    path += `C${at(middle, last.y)} ${at(middle, next.y)} ${at(next.x, next.y)}`
-    last = next
-  }
-  return path
-}
+const seatsIn = (
+  { cells, width }: Block<Omit<PlacedNode, "x" | "y">>,
+  corner: Point,
+  right: number,
+): Array<Seat<PlacedNode>> =>
+  cells.map((cell) => ({
+    node: { ...cell, x: corner.x + cell.x, y: corner.y + cell.y },
+    left: corner.x,
+    right,
+    hemmed: { left: cell.x > cell.width, right: cell.x < width - cell.width },
+  }))
 
 export function placeMap(map: VillageMap): PlacedMap {
+  const { guides, blocks, loose } = arrange(map.nodes.map(sized), map.edges)
   // The library keeps nodes in a plain object, where an id such as `constructor` would not be safe.
-  const key = (id: string): string => `:${id}`
-  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 18, ranksep: 72, marginx: 16, marginy: 16 })
-  for (const node of map.nodes) graph.setNode(key(node.id), sized(node))
-  for (const { from, to } of map.edges.length > ROUTED_EDGES ? spanningEdges(map) : map.edges)
-    graph.setEdge(key(from), key(to), {})
+  const keys = new Map(blocks.flatMap(({ cells }, index) => cells.map(({ id }) => [id, `:${index}`])))
+  const graph = new graphlib.Graph().setGraph({
+    rankdir: "LR",
+    nodesep: GAP.row + 8,
+    ranksep: 72,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  })
+  for (const [index, { width, height }] of blocks.entries()) graph.setNode(`:${index}`, { width, height })
+  // It stacks a node's targets from the bottom up.
+  for (const { from, to } of guides.toReversed()) graph.setEdge(keys.get(from), keys.get(to), {})
   layout(graph)
 
-  const placed = (id: string): PlacedNode => graph.node(key(id)) as PlacedNode
-  const { width = 0, height = 0 } = map.nodes.length > 0 ? (graph.graph() as Partial<PlacedMap>) : {}
+  const centred = blocks.map((block, index) => ({ ...block, ...(graph.node(`:${index}`) as Point) }))
+  const layers = Map.groupBy(centred, ({ x }) => x)
+  const halves = new Map(Array.from(layers, ([x, layer]) => [x, Math.max(...layer.map(({ width }) => width)) / 2]))
+  const seated = centred.flatMap((block) => {
+    const half = halves.get(block.x)!
+    return seatsIn(block, { x: block.x - half, y: block.y - block.height / 2 }, block.x + half)
+  })
+  let { width = 0, height = 0 } = blocks.length > 0 ? (graph.graph() as Partial<PlacedMap>) : {}
+  for (const block of loose) {
+    seated.push(...seatsIn(block, { x: MARGIN, y: height + MARGIN }, MARGIN + block.width))
+    width = Math.max(width, block.width + 2 * MARGIN)
+    height += block.height + 2 * MARGIN
+  }
+
+  /** The points at which a guide passes other layers. */
+  function crossings({ from, to }: MapEdge): Array<Point> {
+    const { points } = graph.edge(keys.get(from), keys.get(to)) as { points: Array<Point> }
+    const way = Math.sign(points.at(-1)!.x - points[0]!.x)
+    return points.slice(1, -1).flatMap(({ x, y }) => {
+      const half = halves.get(x)
+      return half ? [-way, way].map((sign) => ({ x: x + sign * half, y })) : []
+    })
+  }
+
+  const seats = new Map(seated.map((seat) => [seat.node.id, seat]))
+  const major = new Set(guides)
   return {
-    width: Math.ceil(width),
+    // With room for an edge that bows out of the last layer.
+    width: Math.ceil(width) + (major.size < map.edges.length ? MARGIN : 0),
     height: Math.ceil(height),
-    nodes: map.nodes.map((node) => ({ ...sized(node), x: placed(node.id).x, y: placed(node.id).y })),
-    edges: map.edges.map((edge) => {
-      const routed = graph.edge(key(edge.from), key(edge.to)) as { points: Array<Point> } | undefined
-      return { ...edge, path: pathOf(placed(edge.from), routed?.points.slice(2, -2) ?? [], placed(edge.to)) }
-    }),
+    nodes: map.nodes.map(({ id }) => seats.get(id)!.node),
+    edges: map.edges.map((edge) => ({
+      ...edge,
+      minor: !major.has(edge) && !edge.derived,
+      path: pathOf(seats.get(edge.from)!, major.has(edge) ? crossings(edge) : [], seats.get(edge.to)!),
+    })),
   }
 }

@@ -9,6 +9,7 @@ text { fill: var(--ink); text-anchor: middle; dominant-baseline: central }
 .caption { fill: var(--faint); font-size: 11px }
 .edge, .servant, .judge { stroke: var(--faint); stroke-width: 1.3 }
 .edge { fill: none }
+.minor { opacity: 0.35 }
 .servant { fill: var(--servant) }
 .judge { fill: var(--judge) }
 .inactive { fill: var(--paper) }
@@ -39,8 +40,8 @@ export const mapSvg = ({ width, height, nodes, edges }: PlacedMap): string =>
     `<marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="7" markerHeight="7" orient="auto"><path d="M0 0L10 5L0 10z"/></marker>`,
     `<rect class="paper" width="100%" height="100%" rx="12"/>`,
     ...edges.map(
-      ({ path, derived }) =>
-        `<path class="edge" d="${path}"${derived ? ' stroke-dasharray="5 4"' : ""} marker-end="url(#arrow)"/>`,
+      ({ path, derived, minor }) =>
+        `<path class="edge${minor ? " minor" : ""}" d="${path}"${derived ? ' stroke-dasharray="5 4"' : ""} marker-end="url(#arrow)"/>`,
     ),
     ...nodes.map(nodeSvg),
     "</svg>",

@@ -2,24 +2,12 @@ import { quoted } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as Schema from "effect/Schema"
+import { linesOf } from "../../approvals/lines.ts"
 import { answerQuestion, listQuestions } from "../../approvals/questions.ts"
 import { listApprovals, settleApproval } from "../../approvals/records.ts"
+import { Approval } from "../bodies.ts"
 import { notFound } from "../http/refusal.ts"
 import { route, type Routes } from "../http/route.ts"
-
-const Approval = Schema.Struct({
-  id: Schema.String,
-  status: Schema.Literals(["waiting", "pending", "once", "always"]).annotate({
-    description:
-      "`waiting` holds up its request; `pending` was refused because nobody could answer; the rest are allowed",
-  }),
-  request: Schema.String,
-  agent: Schema.String,
-  kind: Schema.Literals(["command", "mcp", "plan"]),
-  subject: Schema.Array(Schema.String),
-  detail: Schema.optionalKey(Schema.String),
-  time: Schema.Int,
-}).annotate({ identifier: "Approval" })
 
 const Answer = Schema.Literals(["once", "always", "no"])
 
@@ -31,7 +19,9 @@ const list = route(
   }),
   Effect.fnUntraced(function* ({ query }, { village: { journal } }) {
     const all = [...(yield* listQuestions(journal)), ...(yield* listApprovals(journal))]
-    return all.filter(({ request }) => request === (query.request ?? request))
+    return all
+      .filter(({ request }) => request === (query.request ?? request))
+      .map((approval) => ({ ...approval, lines: linesOf(approval) }))
   }),
 )
 

@@ -1,4 +1,5 @@
 // The version of a judge that is on the workbench: its saved file, or a draft of the next one.
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import { type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { parseJudgeFile } from "@village/core/judges/parse"
 import { judgeProblems, judgeStatus, targetsOf } from "@village/core/judges/status"
@@ -44,6 +45,11 @@ export const benchFor = Effect.fnUntraced(function* (
   if (Result.isFailure(file) || judgeStatus(seen, judge).status === "invalid") return yield* new Invalid({ problems })
   return { workspace, id, name: saved.name, file: file.success, missingTargets: problems }
 })
+
+export function decisionEndpointOf({ workspace }: Bench): Effect.Effect<DecisionEndpoint, Invalid> {
+  const { decisionModel, whyNoDecisionModel = { message: "there is no decision model" } } = workspace
+  return decisionModel ? Effect.succeed(decisionModel) : Effect.fail(new Invalid({ problems: [whyNoDecisionModel] }))
+}
 
 export const caseScopeOf = ({ workspace, file }: Pick<Bench, "workspace" | "file">): CaseScope => ({
   questions: file.questions,

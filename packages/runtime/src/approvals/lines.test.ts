@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { linesOf } from "./describe.ts"
+import { linesOf } from "./lines.ts"
 
 const asked = { request: "r", agent: "ix" }
 

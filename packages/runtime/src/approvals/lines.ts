@@ -1,5 +1,5 @@
 // What a servant asks for, as a person reads it. A model wrote it, so nothing in it can hide, move or pass for our words.
-import type { ApprovalRequest } from "@village/runtime/requests/attendant"
+import type { ApprovalRequest } from "../requests/attendant.ts"
 
 const escaped = (text: string): string =>
   text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
@@ -14,9 +14,3 @@ export function linesOf({ kind, subject, detail }: ApprovalRequest): ReadonlyArr
   const lines = kind === "plan" ? subject : [[...subject.map(quoted), ...(detail ? [detail] : [])].join(" ")]
   return lines.map(escaped)
 }
-
-export const wording = {
-  command: { wish: "run a command", always: "this exact command" },
-  mcp: { wish: "call an MCP tool", always: "this tool, with any arguments" },
-  plan: { wish: "start a plan", always: "any plan" },
-} as const satisfies Record<ApprovalRequest["kind"], object>

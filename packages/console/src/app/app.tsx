@@ -1,0 +1,69 @@
+import type { Village } from "@village/runtime/daemon/bodies"
+import type { JSX } from "preact"
+import { useEffect } from "preact/hooks"
+import { Pending } from "../controls/states.tsx"
+import { Conversation } from "../conversation/conversation.tsx"
+import { get, token } from "../daemon/client.ts"
+import { useLoaded } from "../daemon/hooks.ts"
+import { connected, followActivity, inSight, revision, village } from "../daemon/village.ts"
+import { JudgeView } from "../judges/judge-view.tsx"
+import { MapView } from "../map/map-view.tsx"
+import { JudgeCard } from "../members/judge-card.tsx"
+import { Members } from "../members/members.tsx"
+import { RequestList } from "../requests/request-list.tsx"
+import { RequestView } from "../requests/request-view.tsx"
+import { words } from "../words/language.ts"
+import { place } from "./place.ts"
+import { SignIn } from "./sign-in.tsx"
+import { TopBar } from "./top-bar.tsx"
+
+export const App = (): JSX.Element => (token.value ? <SignedIn key={token.value} /> : <SignIn />)
+
+function SignedIn(): JSX.Element {
+  const t = words()
+  useEffect(() => (inSight.value ? followActivity() : undefined), [inSight.value])
+  const loaded = useLoaded(() => get<Village>("village"), [revision.value])
+  useEffect(() => {
+    village.value = loaded.value
+    document.title = loaded.value ? `${loaded.value.name} · Village` : "Village"
+  }, [loaded.value])
+
+  return (
+    <>
+      <SkipLink to="view" label={t.skipToView} />
+      <SkipLink to="message" label={t.skipToMessage} />
+      <TopBar />
+      {!connected.value && (
+        <p class="offline" role="alert">
+          {t.reconnecting}
+        </p>
+      )}
+      {village.value ? (
+        <div class="panes" data-view={place.value.view}>
+          <Members village={village.value} />
+          <main id="view" tabIndex={-1}>
+            <View village={village.value} />
+          </main>
+          <Conversation village={village.value} />
+          <JudgeCard village={village.value} />
+        </div>
+      ) : (
+        <Pending of={loaded} />
+      )}
+    </>
+  )
+}
+
+function View({ village }: { village: Village }): JSX.Element {
+  const { view, id } = place.value
+  if (view === "requests") return id ? <RequestView key={id} id={id} /> : <RequestList />
+  const judge = view === "judges" && village.judges.find((listed) => listed.id === id)
+  return judge ? <JudgeView key={id} judge={judge} /> : <MapView />
+}
+
+/** A button, because a link's fragment would change the view. */
+const SkipLink = ({ to, label }: { to: string; label: string }): JSX.Element => (
+  <button class={`button skip to-${to}`} onClick={() => document.getElementById(to)?.focus()}>
+    {label}
+  </button>
+)

@@ -1,0 +1,17 @@
+import { type Signal, signal } from "@preact/signals"
+
+/** A value that outlives a reload: in `sessionStorage` for this tab, or in `localStorage` for good. */
+export function kept<Value>(storage: Storage, name: string, initial: Value): Signal<Value> {
+  const key = `village.${name}`
+  const stored = storage.getItem(key)
+  const value = signal(stored === null ? initial : (JSON.parse(stored) as Value))
+  value.subscribe((now) => {
+    try {
+      if (now === undefined) storage.removeItem(key)
+      else storage.setItem(key, JSON.stringify(now))
+    } catch {
+      // The storage is full. The value still lasts as long as the page does.
+    }
+  })
+  return value
+}

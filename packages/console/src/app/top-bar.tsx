@@ -1,0 +1,57 @@
+import type { JSX } from "preact"
+import { IconButton } from "../controls/icon.tsx"
+import { token, tokenWasRefused } from "../daemon/client.ts"
+import { activity, village } from "../daemon/village.ts"
+import { switchLanguage, words } from "../words/language.ts"
+import { kept } from "./kept.ts"
+import { linkTo, place } from "./place.ts"
+
+/** Unset, it follows the system. */
+const theme = kept<"light" | "dark" | undefined>(localStorage, "theme", undefined)
+theme.subscribe((now) => (document.documentElement.style.colorScheme = now ?? ""))
+
+function switchTheme(): void {
+  const opposite = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark"
+  theme.value = theme.value === opposite ? undefined : opposite
+}
+
+function signOut(): void {
+  tokenWasRefused.value = false
+  token.value = undefined
+}
+
+function Tabs(): JSX.Element {
+  const t = words()
+  const waiting = activity.value?.approvals.length ?? 0
+  return (
+    <nav aria-label={t.navigation}>
+      {(["members", "map", "requests", "conversation"] as const).map((view) => (
+        <a class={`tab to-${view}`} href={linkTo(view)} aria-current={place.value.view === view ? "page" : undefined}>
+          {t.views[view]}
+          {view === "conversation" && waiting > 0 && <span class="count">{waiting}</span>}
+        </a>
+      ))}
+    </nav>
+  )
+}
+
+export function TopBar(): JSX.Element {
+  const t = words()
+  return (
+    <header class="top-bar">
+      <h1>
+        <img src="console/icon.svg" alt="" />
+        Village
+        {token.value && <span class="clip">{village.value?.name}</span>}
+      </h1>
+      {token.value && <Tabs />}
+      <div class="row">
+        <button class="button quiet" onClick={switchLanguage}>
+          {t.otherLanguage}
+        </button>
+        <IconButton icon="theme" label={t.switchTheme} onClick={switchTheme} />
+        {token.value && <IconButton icon="out" label={t.signOut} onClick={signOut} />}
+      </div>
+    </header>
+  )
+}

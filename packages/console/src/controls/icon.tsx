@@ -1,0 +1,36 @@
+import type { JSX } from "preact"
+
+const PATHS = {
+  back: "M10 3 5 8l5 5",
+  check: "m3 8.5 3.2 3L13 4.5",
+  cross: "m4 4 8 8m0-8-8 8",
+  fit: "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
+  list: "M2.5 4h7m-5 4h9m-6 4h4",
+  map: "M2 6.5h3v3H2zm9-4h3v3h-3zm0 8h3v3h-3zM5 8c4 0 2-4 6-4M5 8c4 0 2 4 6 4",
+  minus: "M3.5 8h9",
+  out: "M6.5 2.5h-3v11h3M7 8h7m-2.5-2.5L14 8l-2.5 2.5",
+  plus: "M3.5 8h9M8 3.5v9",
+  talk: "M2.5 3h11v8h-6l-3 2.5V11h-2z",
+  theme: "M8 2.5a5.5 5.5 0 0 0 0 11 5.5 5.5 0 0 0 0-11v11m2-10.5v10m1.7-9v8",
+  warning: "M8 2.5 14 13H2zm0 4v3m0 1.8v.1",
+}
+
+export type IconName = keyof typeof PATHS
+
+export const Icon = ({ name }: { name: IconName }): JSX.Element => (
+  <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+    <path d={PATHS[name]} />
+  </svg>
+)
+
+export const IconButton = (props: { icon: IconName; label: string; onClick: () => void }): JSX.Element => (
+  <button
+    type="button"
+    class="button quiet square"
+    title={props.label}
+    aria-label={props.label}
+    onClick={props.onClick}
+  >
+    <Icon name={props.icon} />
+  </button>
+)

@@ -1,0 +1,64 @@
+import type { RequestResult } from "@village/core/requests/result"
+import type { RequestSummary } from "@village/runtime/daemon/bodies"
+import type { JSX } from "preact"
+import { linkTo } from "../app/place.ts"
+import { Badge, RequestBadge } from "../controls/badge.tsx"
+import { Failure } from "../controls/states.tsx"
+import { get } from "../daemon/client.ts"
+import { useLoaded } from "../daemon/hooks.ts"
+import { activity, nameOf } from "../daemon/village.ts"
+import { CancelButton } from "../requests/cancel-button.tsx"
+import { words } from "../words/language.ts"
+import { useLiveText, type Writing } from "./use-live-text.ts"
+
+/** Of what a delegate is writing, only this much of the end is shown. */
+const GLIMPSE_CHARS = 160
+
+/** One request of the conversation: the person's message, and what came of it. */
+export function Exchange({ summary, followed }: { summary: RequestSummary; followed: boolean }): JSX.Element {
+  const t = words()
+  const { request, message, to, status } = summary
+  const writings = useLiveText(request, followed)
+  const { value: result, error } = useLoaded(
+    async () => (status === "running" ? undefined : get<RequestResult>(`requests/${request}`)),
+    [status],
+  )
+  const live = writings.findLast(({ toUser }) => toUser)
+  const answer = result ? result.answer : live?.text
+  return (
+    <article class="exchange" aria-busy={!result}>
+      <p class="said text">{message}</p>
+      <div class="row wrap">
+        <strong class="clip">{nameOf(result?.from ?? live?.agent ?? to)}</strong>
+        {status !== "answered" && <RequestBadge status={status} />}
+        {status === "answered" && result?.partial && <Badge tone="warn" text={t.partial} />}
+        {result?.truncated && <Badge tone="warn" text={t.truncated} />}
+      </div>
+      {answer && <p class="text">{answer}</p>}
+      {result?.error && status !== "cancelled" && <p class="text bad">{result.error}</p>}
+      {status === "running" && <Delegates request={request} writings={writings} except={live?.agent ?? to} />}
+      <Failure error={error} />
+      <div class="row wrap small">
+        {status === "running" && <CancelButton request={request} />}
+        <a href={linkTo("requests", request)}>{t.timeline}</a>
+      </div>
+    </article>
+  )
+}
+
+function Delegates(props: { request: string; writings: ReadonlyArray<Writing>; except: string }): JSX.Element {
+  const working = activity.value?.working.filter(({ request, id }) => request === props.request && id !== props.except)
+  return (
+    <ul class="delegates">
+      {Array.from(new Set(working?.map(({ id }) => id)), (id) => (
+        <li key={id}>
+          <strong>{nameOf(id)}</strong>{" "}
+          {props.writings
+            .find(({ agent }) => agent === id)
+            ?.text.slice(-GLIMPSE_CHARS)
+            .toWellFormed() ?? "…"}
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,75 @@
+// The page's only way to the daemon: its public API, with the token.
+import { signal } from "@preact/signals"
+import { EventSourceParserStream } from "eventsource-parser/stream"
+import { kept } from "../app/kept.ts"
+
+/** Not in `localStorage`, which whatever listens on this port next could read. */
+export const token = kept<string | undefined>(sessionStorage, "token", undefined)
+export const tokenWasRefused = signal(false)
+
+const RETRY_MS = 1000
+
+/** The daemon said no. Any other error means that it did not answer. */
+export class Refused extends Error {
+  readonly status: number
+
+  constructor(status: number, message: string) {
+    super(message)
+    this.status = status
+  }
+}
+
+async function send(route: string, { headers, ...init }: RequestInit & { headers?: object }): Promise<Response> {
+  const sent = token.peek() ?? ""
+  // A header cannot hold other characters, and a token that has them is simply wrong.
+  const authorization = `Bearer ${sent.replaceAll(/[^ -~]/g, "?")}`
+  // Relative, so that the console also works under a proxy's prefix.
+  const response = await fetch(`v1/${route}`, { ...init, headers: { ...headers, authorization } })
+  if (response.ok) return response
+  if (response.status === 401 && sent === token.peek()) {
+    token.value = undefined
+    tokenWasRefused.value = true
+  }
+  const { error } = (await response.json()) as { error: { message: string } }
+  throw new Refused(response.status, error.message)
+}
+
+export async function call<Answer>(method: string, route: string, body?: object): Promise<Answer> {
+  const json = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } }
+  return (await (await send(route, { method, ...json })).json()) as Answer
+}
+
+export const get = <Answer>(route: string): Promise<Answer> => call("GET", route)
+
+interface Follower<Data> {
+  readonly onData: (data: Data) => void
+  /** The connection was lost, and another is being sought. */
+  readonly onLost?: () => void
+  /** Whether the stream has an end of its own. Otherwise its end is a lost connection. */
+  readonly ends?: boolean
+}
+
+/** Reads server-sent events until they end, or the function returned is called. `EventSource` cannot send a token. */
+export function follow<Data>(route: string, { onData, onLost, ends }: Follower<Data>): () => void {
+  const stop = new AbortController()
+  let last = ""
+
+  async function read(): Promise<void> {
+    try {
+      const { body } = await send(route, { signal: stop.signal, headers: { "last-event-id": last } })
+      const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader()
+      for (let next = await events.read(); !next.done; next = await events.read()) {
+        last = next.value.id ?? last
+        onData(JSON.parse(next.value.data) as Data)
+      }
+      if (ends) return
+    } catch {
+      if (stop.signal.aborted || !token.peek()) return
+    }
+    onLost?.()
+    setTimeout(read, RETRY_MS)
+  }
+
+  void read()
+  return () => stop.abort()
+}

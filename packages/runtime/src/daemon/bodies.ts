@@ -1,0 +1,163 @@
+// What the routes that show the village answer with. They describe the API, and their types are the console's too.
+import { RequestResult, Route } from "@village/core/requests/result"
+import * as Schema from "effect/Schema"
+
+const { Array: List, Boolean: Flag, Finite, Int, Literals, optionalKey, String: Text, Struct } = Schema
+
+const Problem = Struct({
+  message: Text,
+  path: optionalKey(Text),
+  place: optionalKey(Struct({ line: Int, column: Int, length: Int, source: Text })),
+  fix: optionalKey(Text),
+}).annotate({ identifier: "Problem" })
+export type Problem = typeof Problem.Type
+
+const JudgeStatus = Literals(["disabled", "no_file", "invalid", "missing_targets", "no_decision_model", "active"])
+const QuestionType = Literals(["choice", "score", "noul"])
+
+const Servant = Struct({
+  id: Text,
+  name: Text,
+  description: optionalKey(Text),
+  problem: optionalKey(Problem).annotateKey({ description: "Why its model cannot be called" }),
+})
+export type Servant = typeof Servant.Type
+
+export const Judge = Struct({
+  id: Text,
+  name: Text,
+  enabled: Flag,
+  status: JudgeStatus,
+  missingTargets: List(Text),
+  problem: optionalKey(Problem).annotateKey({ description: "The first thing to mend" }),
+  outline: optionalKey(Struct({ questions: List(Struct({ name: Text, type: QuestionType })), rules: Int })),
+}).annotate({ identifier: "Judge" })
+export type Judge = typeof Judge.Type
+
+export const Village = Struct({
+  name: Text,
+  language: Literals(["en", "ja"]),
+  reception: Text,
+  servants: List(Servant),
+  judges: List(Judge),
+})
+export type Village = typeof Village.Type
+
+export const VillageMap = Struct({
+  width: Finite,
+  height: Finite,
+  nodes: List(
+    Struct({
+      id: Text,
+      name: Text,
+      label: Text,
+      kind: Literals(["servant", "judge"]),
+      reception: Flag,
+      status: optionalKey(JudgeStatus),
+      x: Finite,
+      y: Finite,
+      width: Finite,
+      height: Finite,
+    }),
+  ),
+  edges: List(Struct({ from: Text, to: Text, derived: Flag, minor: Flag, path: Text })),
+})
+export type VillageMap = typeof VillageMap.Type
+
+export const Activity = Struct({
+  revision: Text.annotate({ description: "Changes when the workspace does" }),
+  latest: optionalKey(Text).annotateKey({ description: "The newest request" }),
+  running: List(Text),
+  working: List(Struct({ request: Text, id: Text, from: optionalKey(Text) })),
+  approvals: List(Text).annotate({ description: "The approvals that hold up a request" }),
+})
+export type Activity = typeof Activity.Type
+
+export const JudgeText = Struct({ text: Text, digest: Text }).annotate({ identifier: "JudgeText" })
+export type JudgeText = typeof JudgeText.Type
+
+export const Checked = Struct({ problems: List(Problem), warnings: List(Problem) })
+export type Checked = typeof Checked.Type
+
+const Value = Schema.Union([Text, Finite])
+
+export const Trial = Struct({
+  outcome: Route.fields.outcome,
+  rule: Route.fields.rule,
+  to: List(Text),
+  note: optionalKey(Text),
+  reason: optionalKey(Text),
+  detail: optionalKey(Text),
+  answers: Schema.Record(
+    Text,
+    Struct({
+      type: QuestionType,
+      value: Value,
+      p: optionalKey(Finite),
+      margin: optionalKey(Finite),
+      mean: optionalKey(Finite),
+      probabilities: optionalKey(List(Finite)),
+    }),
+  ),
+  labels: Schema.Record(Text, List(Text)).annotate({ description: "By question: what each probability is of" }),
+  rules: List(
+    Struct({
+      rule: Int,
+      when: Text,
+      holds: Flag,
+      because: List(Struct({ comparison: Text, subject: Text, value: Value, holds: Flag })),
+    }),
+  ),
+  usage: Struct({ inputTokens: Int, outputTokens: Int }),
+})
+export type Trial = typeof Trial.Type
+
+export const RequestSummary = Struct({
+  request: Text,
+  conversation: Text,
+  created: Int,
+  to: Text,
+  message: Text.annotate({ description: "Cut short, if it is long" }),
+  status: RequestResult.fields.status,
+  usage: optionalKey(RequestResult.fields.usage),
+}).annotate({ identifier: "RequestSummary" })
+export type RequestSummary = typeof RequestSummary.Type
+
+export const Timeline = Struct({
+  ...RequestSummary.fields,
+  now: Int.annotate({ description: "The daemon's time, up to which a row with no `end` has run" }),
+  rows: List(
+    Struct({
+      kind: Literals(["request", "turn", "judge", "wave", "tool", "note"]),
+      step: Text,
+      depth: Int,
+      name: Text,
+      detail: Text,
+      failed: Flag,
+      start: Finite,
+      end: Schema.NullOr(Finite),
+      inputTokens: Int,
+      outputTokens: Int,
+      cost: optionalKey(Finite),
+      message: optionalKey(Text),
+      reply: optionalKey(Text),
+    }),
+  ),
+})
+export type Timeline = typeof Timeline.Type
+
+export const Approval = Struct({
+  id: Text,
+  status: Literals(["waiting", "pending", "once", "always"]).annotate({
+    description:
+      "`waiting` holds up its request; `pending` was refused because nobody could answer; the rest are allowed",
+  }),
+  request: Text,
+  agent: Text,
+  kind: Literals(["command", "mcp", "plan"]),
+  subject: List(Text),
+  detail: optionalKey(Text),
+  lines: List(Text).annotate({ description: "`subject` and `detail` for a person, with unseen characters spelt out" }),
+  time: Int,
+}).annotate({ identifier: "Approval" })
+export type Approval = typeof Approval.Type
