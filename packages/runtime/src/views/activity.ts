@@ -12,36 +12,51 @@ import { listQuestions } from "../approvals/questions.ts"
 import type { Activity } from "../daemon/bodies.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
+import { readEvents } from "../journal/steps.ts"
 
 const UNFINISHED = `SELECT id, owner FROM requests WHERE n IN (SELECT n FROM requests WHERE result IS NULL)
   ORDER BY n LIMIT ${limits.watchedRequests}`
-const EVENTS = `SELECT record FROM events WHERE request = ? AND name IN ('${WORK_EVENTS.join("', '")}') ORDER BY seq`
 
 const revisionOf = Function.memoize(({ files }: Workspace) => hash("sha256", JSON.stringify(files)).slice(0, 16))
 
-const readWorking = Effect.fnUntraced(function* (
+/** What is known of a running request, up to the event `after`. */
+interface Progress {
+  readonly after: number
+  readonly events: ReadonlyArray<EventRecord>
+  readonly working: Activity["working"]
+}
+
+const advance = Effect.fnUntraced(function* (
   journal: Journal,
   request: string,
-): Effect.fn.Return<Activity["working"], JournalError> {
-  const rows = yield* journal.query<{ record: string }>(EVENTS, [request])
-  const trace = traceOf(rows.map(({ record }) => JSON.parse(record) as EventRecord))
-  return workingIn(trace ? timelineOf(trace) : []).map((working) => ({ request, ...working }))
+  known: Progress = { after: 0, events: [], working: [] },
+): Effect.fn.Return<Progress, JournalError> {
+  const fresh = yield* readEvents(journal, request, { after: known.after })
+  if (fresh.length === 0) return known
+  const events = [...known.events, ...fresh.filter(({ event }) => WORK_EVENTS.includes(event))]
+  const trace = traceOf(events)
+  const working = workingIn(trace ? timelineOf(trace) : []).map((member) => ({ request, ...member }))
+  return { after: fresh.at(-1)?.seq ?? known.after, events, working }
 })
 
-export const readActivity = Effect.fnUntraced(function* (
-  journal: Journal,
-  workspace: Workspace,
-): Effect.fn.Return<Activity, JournalError> {
-  const [newest] = yield* journal.query<{ id: string }>("SELECT id FROM requests ORDER BY id DESC LIMIT 1")
-  const unfinished = yield* journal.query<{ id: string; owner: string }>(UNFINISHED)
-  // A request whose process has died is unfinished, but nobody is working on it.
-  const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), journal.isAlive)
-  const running = unfinished.filter(({ owner }) => alive.includes(owner)).map(({ id }) => id)
-  return {
-    revision: revisionOf(workspace),
-    latest: newest?.id,
-    running,
-    working: (yield* Effect.forEach(running, (request) => readWorking(journal, request))).flat(),
-    approvals: (yield* listQuestions(journal)).map(({ id }) => id),
-  }
-})
+/** Gives the way to take a look, again and again. Each look reads only the events that are new. */
+export function watchActivity(journal: Journal): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
+  let last = new Map<string, Progress>()
+  return Effect.fnUntraced(function* (workspace) {
+    const [newest] = yield* journal.query<{ id: string }>("SELECT id FROM requests ORDER BY id DESC LIMIT 1")
+    const unfinished = yield* journal.query<{ id: string; owner: string }>(UNFINISHED)
+    // A request whose process has died is unfinished, but nobody is working on it.
+    const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), journal.isAlive)
+    const running = new Map<string, Progress>()
+    for (const { id, owner } of unfinished)
+      if (alive.includes(owner)) running.set(id, yield* advance(journal, id, last.get(id)))
+    last = running
+    return {
+      revision: revisionOf(workspace),
+      latest: newest?.id,
+      running: [...running.keys()],
+      working: [...running.values()].flatMap(({ working }) => working),
+      approvals: (yield* listQuestions(journal)).map(({ id }) => id),
+    }
+  })
+}

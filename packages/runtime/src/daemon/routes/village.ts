@@ -4,14 +4,14 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
-import { readActivity } from "../../views/activity.ts"
+import { watchActivity } from "../../views/activity.ts"
 import { describeVillage } from "../../views/village.ts"
 import { Village, VillageMap } from "../bodies.ts"
 import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import { route, type Routes } from "../http/route.ts"
 import { view } from "../http/view.ts"
 
-/** The reader's cost to the daemon is set by this, and not by how busy the village is. */
+/** However busy the village is, a reader gets no more than one event in this time. */
 const GLANCE_MS = 200
 
 const members = view(
@@ -35,11 +35,12 @@ const activity = route(
   "Who is at work, in all running requests: one `activity` event at once, and another after each change",
   HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }),
   (_, { village: { journal, source } }) => {
+    const look = watchActivity(journal)
     let sent = { text: "", at: 0 }
     const next = Effect.gen(function* () {
       for (;;) {
         if (sent.text) yield* Effect.sleep(GLANCE_MS)
-        const text = frame(yield* readActivity(journal, yield* source.current), "activity")
+        const text = frame(yield* Effect.flatMap(source.current, look), "activity")
         const at = yield* Clock.currentTimeMillis
         if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
         sent = { text, at }
