@@ -35,7 +35,7 @@ test.each([
   expect(Math.max(width, height)).toBeLessThan(1400)
 })
 
-test("nodes lie inside the map and apart, and each edge runs from its sender's side to its target's", () => {
+test("nodes lie inside the map and apart, and each edge runs from its sender's side to its target's", async () => {
   const villages = fc
     .integer({ min: 1, max: 40 })
     .chain((size) =>
@@ -64,5 +64,5 @@ test("nodes lie inside the map and apart, and each edge runs from its sender's s
       }
     }
   })
-  fc.assert(holds, { seed: 8, numRuns: 40 })
+  await fc.assert(holds, { seed: 8, numRuns: 40 })
 })
