@@ -28,6 +28,8 @@ export interface Arrangement<Node> {
 /** Edges run along the gaps between rows, and turn in the gaps between columns. */
 export const GAP = { row: 18, column: 36 }
 const SMALL = { nodes: 12, edges: 30 }
+/** A longer way starts again from the left, as a line of text does. */
+const LONGEST_WAY = 5
 
 function gridOf<Node extends Size>(nodes: ReadonlyArray<Node>, mostColumns: number): Block<Node> {
   const width = Math.max(...nodes.map((node) => node.width))
@@ -52,13 +54,14 @@ function spanningEdges({ nodes, edges }: VillageMap): Array<MapEdge> {
   const placed = new Set<string>()
   const kept: Array<MapEdge> = []
   for (const { id } of nodes.toSorted((a, b) => Number(b.reception) - Number(a.reception))) {
-    const queue = placed.has(id) ? [] : [id]
+    const queue = placed.has(id) ? [] : [{ from: id, steps: 0 }]
     placed.add(id)
-    for (const from of queue) {
+    for (const { from, steps } of queue) {
+      if (steps === LONGEST_WAY) break
       for (const edge of leaving.get(from) ?? []) {
         if (placed.has(edge.to)) continue
         placed.add(edge.to)
-        queue.push(edge.to)
+        queue.push({ from: edge.to, steps: steps + 1 })
         kept.push(edge)
       }
     }

@@ -28,6 +28,7 @@ test.each([
     ]),
   ],
   ["they work in teams", fifty((n) => [[Math.floor(n / 7), n]])],
+  ["each asks the next", fifty((n) => [[n, (n + 1) % 50]])],
   ["nobody is connected", fifty(() => [])],
   ["everybody is", fifty((n) => Array.from({ length: 50 }, (_, to) => [n, to]))],
 ])("fifty servants fit about one screen when %s", (_, map) => {
