@@ -68,7 +68,10 @@ function printRows(rows: ReadonlyArray<TimelineRow>): void {
     const end = row.end ?? now
     const from = Math.min(BAR_WIDTH - 1, Math.floor(column(start)))
     const bar = " ".repeat(from) + "█".repeat(Math.max(1, Math.round(column(end)) - from))
-    const spent = [inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : "", dollars(row.cost)]
+    const spent = [
+      inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : "",
+      row.cost ? dollars(row.cost) : "",
+    ]
     const remarks = [row.detail, ...spent].filter(Boolean).join("  ")
     print(
       (labels[index] ?? "").padEnd(width + 2),
