@@ -200,6 +200,16 @@ describe("what is reviewed", () => {
     expect([village.decisions.length, secondTries(village)[0].model]).toEqual([1, agent])
   })
 
+  test("after a transfer, the second try sees both the request and what was handed over", async () => {
+    const script = passOn("transfer_to_ix", { message: "It is the staging one." })
+    const servants = { luna: { connectedAgents: ["ix"], script }, ix: {} }
+    const village = await reviewed({ servants, decide: saying({ request_fit: "finding" }) })
+    await run(village)
+    expect(secondTries(village)[0].body.messages[1].content).toBe(
+      "Which port?\n\n[Sender: Luna]\nIt is the staging one.",
+    )
+  })
+
   test("not a turn that failed", async () => {
     const village = await reviewed({ luna: { script: () => respond(400) } })
     expect([(await run(village)).status, village.decisions]).toEqual(["failed", []])

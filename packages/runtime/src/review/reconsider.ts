@@ -2,9 +2,8 @@
 import { estimateTokens } from "@village/core/budget/price"
 import { systemPrompt } from "@village/core/chat/system-prompt"
 import { Transcript } from "@village/core/chat/transcript"
-import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
-import { defuse } from "@village/core/delivery/envelope"
-import type { Evidence } from "@village/core/review/evidence"
+import type { Delivery, DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { defuse, line } from "@village/core/delivery/envelope"
 import { quoteResults } from "@village/core/review/messages"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -16,11 +15,19 @@ import { attemptChat } from "../turns/attempt.ts"
 import { historyRoom, inputRoom } from "../turns/call-model.ts"
 import { countTokens } from "../turns/model-turn.ts"
 import type { Turn } from "../turns/turn.ts"
+import type { AnsweringTurn } from "./answering-turn.ts"
 
 const failed = (reason: string): Unanswered => ({ status: "failed", reason })
 
+/** What the servant was sent. After a transfer the user's own words go first, since the answer was held to those. */
+function openingOf({ workspace, submission }: Turn["request"], { from, body }: Delivery): string {
+  if (from === undefined) return body
+  const sender = line(workspace.world.language, "sender", workspace.servants.get(from)?.name ?? from)
+  return `${defuse(submission.message)}\n\n${sender}\n${body}`
+}
+
 export const reconsider = Effect.fnUntraced(
-  function* (turn: Turn, model: string, { request: asked, answer, tools }: Evidence) {
+  function* (turn: Turn, { model, tools, delivery: first }: AnsweringTurn, answer: string) {
     const { request, servant, delivery } = turn
     const { workspace, submission } = request
     const endpoint = endpointsOf(workspace, servant).find(({ id }) => id === model)
@@ -28,15 +35,11 @@ export const reconsider = Effect.fnUntraced(
 
     // Older exchanges may be dropped for room, so the one under review goes in as part of this turn.
     turn.history = yield* readHistory(request, servant.id, historyRoom(endpoint))
-    const earlier = turn.history.slice(
-      0,
-      Math.max(
-        0,
-        turn.history.findLastIndex(({ reply }) => reply === answer),
-      ),
-    )
+    const reviewed = turn.history.findLastIndex(({ reply }) => reply === answer)
+    const earlier = turn.history.slice(0, Math.max(0, reviewed))
     const system = systemPrompt(workspace, servant)
-    const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, defuse(asked))
+    const opening = openingOf(request, first)
+    const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, opening)
     transcript.add({ role: "assistant", text: answer, calls: [] })
     // The results are quoted, because some providers refuse a history of calls to tools that are not offered.
     const parts = [turn.incoming, ...quoteResults(tools), submission.schema && schemaInstruction(submission.schema)]

@@ -1,7 +1,6 @@
 // The review of an answer that is already out. Whatever goes wrong in it, that answer stands.
 import { hash } from "node:crypto"
 import type { Answered, Delivery } from "@village/core/delivery/delivery"
-import type { Evidence } from "@village/core/review/evidence"
 import { reconsiderationMessage } from "@village/core/review/messages"
 import type { ReviewReason, ReviewRecord } from "@village/core/review/record"
 import type { ReviewSettings } from "@village/core/review/settings"
@@ -41,6 +40,11 @@ function skip(review: Review, reason: ReviewReason): Answered {
   return review.first
 }
 
+function finishOn(review: Review, second: Answered): Answered {
+  advance(review, { status: "finished", reason: "reconsidered" })
+  return review.first.outputs ? { ...second, outputs: { [second.from]: second.output } } : second
+}
+
 /** The journal knows of a later request in the conversation, whichever process took it. */
 const hasNewInput = ({ id, runtime, conversation }: RunningRequest): Effect.Effect<boolean, JournalError> =>
   runtime.journal
@@ -61,10 +65,9 @@ const unlessSuperseded = (request: RunningRequest): Effect.Effect<void, JournalE
 
 const secondTry = Effect.fnUntraced(function* (
   review: Review,
-  evidence: Evidence,
   findings: Partial<ReviewRecord>,
 ): Effect.fn.Return<Answered | ReviewReason, JournalError> {
-  const { request, turn } = review
+  const { request, first, turn } = review
   const body = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
   // The slot is on disk before anything is sent, so no restart can send a second.
   advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", body) })
@@ -73,11 +76,10 @@ const secondTry = Effect.fnUntraced(function* (
 
   const delivery: Delivery = { ...turn.delivery, step: STEPS.reconsidering, from: undefined, body, via: "review" }
   const outcome = yield* deliverAndWait(request, delivery, (again) =>
-    Effect.tap(reconsider(again, turn.model, evidence), unlessSuperseded(request)),
+    Effect.tap(reconsider(again, turn, first.text), unlessSuperseded(request)),
   )
   if (outcome.status !== "answered") return "reconsideration_failed"
-  advance(review, { status: "finished", reason: "reconsidered" })
-  return review.first.outputs ? { ...outcome, outputs: { [outcome.from]: outcome.output } } : outcome
+  return finishOn(review, outcome)
 })
 
 /** Gives the answer that the review finished on, or why it was skipped. */
@@ -99,7 +101,7 @@ const evaluate = Effect.fnUntraced(function* (
   const { questions } = assessed.success
   if (findingsOf(questions).length > 0) {
     yield* unlessSuperseded(request)
-    return yield* secondTry(review, evidence, assessed.success)
+    return yield* secondTry(review, assessed.success)
   }
   const reason = questions.some(({ outcome }) => outcome === "abstain") ? "abstained" : "no_findings"
   advance(review, { ...assessed.success, status: "finished", reason })
@@ -110,10 +112,7 @@ const evaluate = Effect.fnUntraced(function* (
 function afterRestart(review: Review): Answered {
   const { request, first, record } = review
   const second = request.trail.recall(STEPS.reconsidering, "end")
-  if (second?.status === "answered") {
-    advance(review, { status: "finished", reason: "reconsidered" })
-    return second
-  }
+  if (second?.status === "answered") return finishOn(review, second)
   if (record.reason) return first
   return skip(review, record.status === "reconsidering" ? "delivery_uncertain" : "restart_no_retry")
 }
