@@ -6,6 +6,10 @@ export type Question =
 /** By name, in file order. A map, because `constructor` is a valid name. */
 export type Questions = ReadonlyMap<string, Question>
 
+/** JSON for a value that holds questions, whose maps would otherwise be written as `{}`. */
+export const stringifyQuestions = (value: unknown): string =>
+  JSON.stringify(value, (_, part: unknown) => (part instanceof Map ? [...part] : part))
+
 /** A validated answer, as plain JSON. Its numbers are the decimals that people see, so rules compare them as they are. */
 export type Answer = { readonly question: string } & (
   | {

@@ -1,5 +1,6 @@
 import { decisionTariff, estimateTokens, priceOf } from "@village/core/budget/price"
 import type { Decision, DecisionRequest } from "@village/core/decision/decision-model"
+import { stringifyQuestions } from "@village/core/decision/question"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { type BudgetExhausted, Reservation } from "../budget/reservation.ts"
@@ -18,8 +19,7 @@ const NO_MODEL: Decision = {
 const OVERHEAD_TOKENS = 400
 
 const estimateOf = ({ state, questions }: DecisionRequest): number =>
-  OVERHEAD_TOKENS +
-  estimateTokens(JSON.stringify([state, questions], (_, value) => (value instanceof Map ? [...value] : value)))
+  OVERHEAD_TOKENS + estimateTokens(stringifyQuestions([state, questions]))
 
 /** The one decision path, for judges, gates and review: journalled, priced, and held to the request's cost limit. */
 export function decide(

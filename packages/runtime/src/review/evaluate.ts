@@ -2,6 +2,7 @@
 import { hash } from "node:crypto"
 import { readAnswers, toWireAnswer, outcomesOf } from "@village/core/decision/answers"
 import type { Decision, DecisionRequest } from "@village/core/decision/decision-model"
+import { stringifyQuestions } from "@village/core/decision/question"
 import type { Case } from "@village/core/review/evaluation/data-set"
 import { type Form, FORMS, inquiryFor, type Trial } from "@village/core/review/evaluation/trial"
 import type { ReviewSettings } from "@village/core/review/settings"
@@ -24,10 +25,7 @@ export interface TrialPlan {
 }
 
 const digestOf = ({ state, questions }: DecisionRequest): string =>
-  hash(
-    "sha256",
-    JSON.stringify([state, questions], (_, value) => (value instanceof Map ? [...value] : value)),
-  )
+  hash("sha256", stringifyQuestions([state, questions]))
 
 /** Picked by the input's digest, with no regard to its meaning: clear answers, unclear ones and now and then none. */
 function fixedResponse(request: DecisionRequest): Decision {

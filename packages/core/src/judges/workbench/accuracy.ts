@@ -1,4 +1,5 @@
 // How well the model answered one question, against the cases' labels.
+import { sumAll } from "effect/Number"
 import type { Answer } from "../../decision/question.ts"
 import type { Case, Label } from "./case.ts"
 
@@ -40,13 +41,13 @@ export function scoreQuestion(attempts: ReadonlyArray<Attempt>): QuestionScore {
   const misses = guesses.filter(({ expected, got }) => expected !== got)
   const bands = Map.groupBy(guesses, ({ p }) => Math.min(BANDS - 1, Math.floor(p * BANDS)))
   const gaps = [...bands.values()].map((band) =>
-    Math.abs(sum(band.map(({ expected, got, p }) => Number(expected === got) - p))),
+    Math.abs(sumAll(band.map(({ expected, got, p }) => Number(expected === got) - p))),
   )
   const pairs = Map.groupBy(guesses, ({ expected, got }) => `${expected} ${got}`)
   return {
     labelled: attempts.length,
     accuracy: share(guesses.length - misses.length, attempts.length),
-    calibrationError: share(sum(gaps), guesses.length),
+    calibrationError: share(sumAll(gaps), guesses.length),
     confusion: [...pairs.values()]
       .map((same) => ({ expected: same[0]!.expected, got: same[0]!.got, count: same.length }))
       .toSorted((a, b) => b.count - a.count),
@@ -61,6 +62,5 @@ function guessOf(answer: Answer): Pick<Miss, "got" | "p"> {
   return answer.value >= 0.5 ? { got: true, p: answer.value } : { got: false, p: tidy(1 - answer.value) }
 }
 
-const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((a, b) => a + b, 0)
 const share = (part: number, whole: number): number | null => (whole === 0 ? null : tidy(part / whole))
 const tidy = (number: number): number => Number(number.toFixed(12))

@@ -1,7 +1,8 @@
 // How well a set of trials went.
+import { sumAll } from "effect/Number"
 import * as Record from "effect/Record"
 import { Outcome, ReviewQuestion } from "../record.ts"
-import { percentile, type Rate, rateOf, sum } from "./statistics.ts"
+import { percentile, type Rate, rateOf } from "./statistics.ts"
 import type { Trial } from "./trial.ts"
 
 /** One question of one trial. */
@@ -80,6 +81,6 @@ export function measuresOf(trials: ReadonlyArray<Trial>, random: () => number): 
     completed: ratesOf(observationsOf(completed), random),
     confusion: confusionOf(observations),
     timeMs: { p50: percentile(times, 50), p95: percentile(times, 95) },
-    inputTokens: sum(trials.map(({ inputTokens }) => inputTokens)),
+    inputTokens: sumAll(trials.map(({ inputTokens }) => inputTokens)),
   }
 }

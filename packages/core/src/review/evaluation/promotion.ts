@@ -1,9 +1,10 @@
 // Whether claim checks have earned the place of the one grounding question.
+import { sumAll } from "effect/Number"
 import * as Schema from "effect/Schema"
 import { Language } from "../../world/world.ts"
 import type { Outcome } from "../record.ts"
 import { type Observation, observationsOf } from "./measures.ts"
-import { percentile, rateOf, ratio, sum } from "./statistics.ts"
+import { percentile, rateOf, ratio } from "./statistics.ts"
 import type { Method, Trial } from "./trial.ts"
 
 const Count = Schema.optionalKey(Schema.Natural)
@@ -71,7 +72,7 @@ function againstWhole({ claims, whole }: Sample, measure: (trials: ReadonlyArray
   return ratio(measure(claims), measure(whole))
 }
 
-const tokens = (trials: ReadonlyArray<Trial>): number => sum(trials.map(({ inputTokens }) => inputTokens))
+const tokens = (trials: ReadonlyArray<Trial>): number => sumAll(trials.map(({ inputTokens }) => inputTokens))
 
 function slowTime(trials: ReadonlyArray<Trial>): number {
   const times = trials.map(({ ms }) => ms)

@@ -1,3 +1,5 @@
+import { sumAll } from "effect/Number"
+
 const RESAMPLES = 2000
 
 /** What one observation adds to a rate's numerator and denominator. */
@@ -16,8 +18,6 @@ export interface Rate {
   readonly interval: readonly [number, number] | null
 }
 
-export const sum = (values: ReadonlyArray<number>): number => values.reduce((total, value) => total + value, 0)
-
 export const ratio = (count: number, of: number): number | null => (of > 0 ? count / of : null)
 
 /** By nearest rank, and so always one of the values; 0 if there are none. */
@@ -28,9 +28,9 @@ export const percentile = (values: ReadonlyArray<number>, percent: number): numb
 export function rateOf(tallies: ReadonlyArray<Tally>, random: () => number): Rate {
   const counted = tallies.filter(({ of }) => of > 0)
   const groups = [...Map.groupBy(counted, ({ groupId }) => groupId).values()]
-  const counts = groups.map((group) => sum(group.map(({ count }) => count)))
-  const sizes = groups.map((group) => sum(group.map(({ of }) => of)))
-  const [count, of] = [sum(counts), sum(sizes)]
+  const counts = groups.map((group) => sumAll(group.map(({ count }) => count)))
+  const sizes = groups.map((group) => sumAll(group.map(({ of }) => of)))
+  const [count, of] = [sumAll(counts), sumAll(sizes)]
   if (of === 0) return { count, of, value: null, interval: null }
 
   const resampled = Array.from({ length: RESAMPLES }, () => {

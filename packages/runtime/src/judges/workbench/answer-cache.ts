@@ -2,7 +2,7 @@
 import { hash } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
-import type { Answers } from "@village/core/decision/question"
+import { type Answers, stringifyQuestions } from "@village/core/decision/question"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -24,9 +24,7 @@ export const openAnswerCache = Effect.fnUntraced(function* ({
   file: judge,
 }: Bench): Effect.fn.Return<AnswerCache, Invalid> {
   const { provider, baseUrl, model } = workspace.decisionModel ?? {}
-  const asked = JSON.stringify([provider, baseUrl, model, judge.questions], (_, value: unknown) =>
-    value instanceof Map ? [...value] : value,
-  )
+  const asked = stringifyQuestions([provider, baseUrl, model, judge.questions])
   const file = path.join(yield* makeDataFolder(workspace.dir), `answers-${hash("sha256", asked).slice(0, 32)}.jsonl`)
   const keyOf = (message: string): string => hash("sha256", message, "base64url")
 
