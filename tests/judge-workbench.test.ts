@@ -52,6 +52,12 @@ test("try exits 4 when undecided, and 2 with no decision model", async () => {
   })
 })
 
+test("test warns when it has read no label, as from a column of another name", async () => {
+  const village = await bench({ "cases.csv": "message,route\nbilling,zari\n" })
+  const { stderr } = await village.cli("judge", "test", "desk", "--cases", "cases.csv")
+  expect(stderr).toContain("no case has an `expect`")
+})
+
 test("test exits 1 for a wrong route or an undecided case, and names their lines", async () => {
   const village = await bench({
     [CASES]: lines(

@@ -3,7 +3,7 @@ import { casesFor, testJudge } from "@village/runtime/judges/workbench/run-cases
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
-import { printJson } from "../terminal/output.ts"
+import { printJson, warn } from "../terminal/output.ts"
 import { bar, showProgress } from "../terminal/progress.ts"
 import { type BenchInput, openBench } from "./bench.ts"
 import { decisionModelFor } from "./decision-model.ts"
@@ -20,6 +20,8 @@ export const runCases: Handler<Input> = Effect.fnUntraced(function* (input) {
   const { repeat = 1, concurrency = 8, fresh } = input
   const bench = yield* openBench(input)
   const cases = yield* casesFor(bench, input.cases)
+  if (!cases.some(({ expect, answers }) => expect || answers.size > 0))
+    warn("no case has an `expect` or the answer to a question, so none can fail on its route")
   const model = yield* decisionModelFor(bench)
 
   const calls = cases.length * repeat

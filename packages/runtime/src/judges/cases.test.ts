@@ -45,6 +45,10 @@ test("a spreadsheet and JSON Lines give the same cases", async () => {
   const csv =
     "Message,Expect,Topic,answers.urgent,effort,id\nRefund me,ann bob,Billing ,FALSE,2.0,\nHello,Return,,,,7\n"
   expect(await read("a.csv", csv)).toEqual(cases)
+  const packed = `message,expect,answers
+Refund me,"[""ann"",""bob""]","{""topic"":""billing"",""urgent"":false,""effort"":2}"
+Hello,"{""do"":""return""}",`
+  expect(await read("b.csv", packed)).toEqual(cases)
 })
 
 test.each([

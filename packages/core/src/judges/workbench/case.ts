@@ -44,38 +44,46 @@ export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, 
   return Result.map(labels, (read) => ({ message, ...read }))
 }
 
-const EXPECT_COLUMNS = ["expect", "expect.to", "expect.do", "to", "do"]
+const EXPECT_COLUMNS = ["expect", "expect.to", "expect.do", "expect_to", "expect_do", "to", "do"]
 
 const columnOf = (question: string): string =>
-  question === "message" || EXPECT_COLUMNS.includes(question) ? `answers.${question}` : question
+  [...KEYS, ...EXPECT_COLUMNS].includes(question) ? `answers.${question}` : question
 
 export const csvColumns = (questions: Questions): [string, ...Array<string>] => [
   "message",
+  "answers",
   ...EXPECT_COLUMNS,
   ...[...questions.keys()].flatMap((name) => [name, `answers.${name}`]),
 ]
 
-/** `expect` holds `return` or servants' ids, and each question has a column of its name. JSON's paths also serve. */
+/**
+ * `expect` holds `return` or servants' ids, and each question has a column of its name. What a script makes of JSON
+ * Lines also serves: a column for each path, or JSON in the cells of `expect` and `answers`.
+ */
 export function caseFromCells(cells: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
   const cell = (name: string): string | undefined =>
     Object.hasOwn(cells, name) ? String(cells[name]).normalize("NFKC").trim() : undefined
   const slip = slipAmong(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
   if (slip) return slip
   const words = EXPECT_COLUMNS.map(cell).filter(Boolean).join(" ")
-  const answers = [...scope.questions.keys()].map((name) => [name, cell(columnOf(name)) ?? cell(`answers.${name}`)])
-  return caseFromJson(
-    {
-      message: cells.message,
-      expect: words ? expectFromWords(words) : undefined,
-      answers: Object.fromEntries(answers),
-    },
-    scope,
-  )
+  const expect = words ? (objectIn(words) ?? expectFromWords(words)) : undefined
+  const packed = objectIn(cell("answers") ?? "{}")
+  if (!packed) return mistake("`answers` is not a JSON object", "give each question a column of its name")
+  const labels = [...scope.questions.keys()].flatMap((name) => {
+    const label = cell(columnOf(name)) ?? cell(`answers.${name}`)
+    return label === undefined ? [] : [[name, label] as const]
+  })
+  return caseFromJson({ message: cells.message, expect, answers: { ...packed, ...Object.fromEntries(labels) } }, scope)
+}
+
+function objectIn(text: string): Fields | undefined {
+  const parsed = text.startsWith("{") ? Result.getOrUndefined(Result.try((): unknown => JSON.parse(text))) : undefined
+  return Predicate.isObject(parsed) ? parsed : undefined
 }
 
 /** `return`, or ids such as `ix, zari`, as the `expect` of a case. */
 export const expectFromWords = (words: string): object =>
-  words.toLowerCase() === "return" ? { do: "return" } : { to: words.match(/[^\s,;+|]+/g) }
+  words.toLowerCase() === "return" ? { do: "return" } : { to: words.match(/[^\s,;+|[\]"']+/g) }
 
 export const caseToJson = ({ message, expect, answers }: Omit<Case, "line">): object => ({
   message,
