@@ -19,7 +19,7 @@ export interface Purse {
   /** Attempts that hold a reservation. */
   inFlight: number
   /** Called when one of them settles. */
-  readonly waiters: Set<() => void>
+  waiters: Set<() => void> | undefined
   /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
@@ -31,7 +31,7 @@ export const makePurse = (unit: Purse["unit"], limit: number, setting: string, s
   spent,
   reserved: 0,
   inFlight: 0,
-  waiters: new Set(),
+  waiters: undefined,
 })
 
 /** What an attempt expects to use. */
@@ -93,7 +93,7 @@ export function hold(purses: ReadonlyArray<Purse>, tariff: Tariff, reserve: Usag
   move(1)
   return (used) => {
     move(-1, used)
-    for (const { waiters } of purses) if (waiters.size > 0) for (const wake of Array.from(waiters)) wake()
+    for (const { waiters } of purses) if (waiters) for (const wake of Array.from(waiters)) wake()
   }
 }
 

@@ -12,11 +12,11 @@ const nextSettlement = (purse: Purse): Effect.Effect<void> =>
   Effect.callback((resume) => {
     if (purse.inFlight === 0) return resume(Effect.void)
     const wake = (): void => {
-      purse.waiters.delete(wake)
+      purse.waiters?.delete(wake)
       resume(Effect.void)
     }
-    purse.waiters.add(wake)
-    return Effect.sync(() => purse.waiters.delete(wake))
+    purse.waiters = (purse.waiters ?? new Set<() => void>()).add(wake)
+    return Effect.sync(() => purse.waiters?.delete(wake))
   })
 
 /**
@@ -30,7 +30,8 @@ export class Reservation {
   #release: ((used?: Usage) => void) | undefined
 
   constructor(purses: ReadonlyArray<Purse>, tariff: Tariff) {
-    this.#purses = purses.filter(({ unit }) => tariff[unit])
+    const pays = ({ unit }: Purse): boolean => tariff[unit] !== undefined
+    this.#purses = purses.every(pays) ? purses : purses.filter(pays)
     this.#tariff = tariff
     this.#reconcile = this.#purses.find(({ reconcile }) => reconcile)?.reconcile
   }

@@ -24,7 +24,7 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
 
   function attempt(request: ChatRequest, terms: Terms, began = terms): Effect.Effect<ChatReply, ChatError> {
     const tool = typeof request.toolChoice === "string" ? undefined : request.toolChoice.name
-    const [forcing = "asked", ...untried] = terms.forcing
+    const forcing = terms.forcing[0] ?? "asked"
 
     function onRefusal({ response }: Refusal) {
       const error = refused(endpoint, response)
@@ -33,7 +33,7 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
         return attempt(withoutCarry(request), terms, began)
       }
       if (tool && forcing !== "asked" && FORCING_REFUSED.test(response.text)) {
-        return attempt(request, { ...terms, forcing: untried }, began)
+        return attempt(request, { ...terms, forcing: terms.forcing.slice(1) }, began)
       }
       const lesser = conceding(terms, response.text)
       return lesser ? attempt(request, lesser, began) : Effect.fail(error)
@@ -44,7 +44,7 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
       if (terms !== began) agreed = terms
       const forced = tool ? forcedReply(reply, tool, forcing) : reply
       // The caller will ask again. A host that overlooks one form of `tool_choice` is not trusted with another.
-      if (!forced) agreed = { ...terms, forcing: untried.filter((way) => way !== "required") }
+      if (!forced) agreed = { ...terms, forcing: terms.forcing.slice(1).filter((way) => way !== "required") }
       return Effect.succeed(forced ?? reply)
     }
 

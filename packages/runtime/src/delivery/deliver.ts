@@ -23,7 +23,7 @@ import { beginTurn, endTurn, workDirOf } from "../turns/turn.ts"
 const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
 
 /**
- * Delivers, and waits for the target's reply or for that of whoever it transfers to. The turn runs in the caller's own
+ * Delivers, and waits for the target's reply or for that of whoever it transfers to. The turn runs under the caller's
  * fiber, so interrupting the caller withdraws the message or ends the turn.
  */
 export function deliverAndWait(
@@ -31,11 +31,12 @@ export function deliverAndWait(
   delivery: Delivery,
   takeTurn = request.runtime.takeTurn,
 ): Effect.Effect<Outcome, JournalError> {
-  const ended = Effect.acquireUseRelease(
-    Effect.sync(() => admit(request, delivery)),
-    (admitted) => ("status" in admitted ? Effect.succeed(admitted) : serve(request, admitted, takeTurn)),
-    () => Effect.sync(() => withdraw(request, delivery.step)),
-  )
+  const served = Effect.suspend(() => {
+    const admitted = admit(request, delivery)
+    if ("status" in admitted) return Effect.succeed(admitted)
+    return Effect.flatMap(Deferred.await(admitted.called), () => serve(request, delivery, takeTurn))
+  })
+  const ended = Effect.onExit(served, () => (withdraw(request, delivery.step), Effect.void))
   return Effect.flatMap(ended, (end) =>
     end.status === "transferred" ? deliverAndWait(request, end.next) : Effect.succeed(end),
   )
@@ -119,23 +120,19 @@ export function servantOf({ workspace }: RunningRequest, id: string): Servant {
 
 function serve(
   request: RunningRequest,
-  { delivery, called }: Ticket,
+  delivery: Delivery,
   takeTurn: Runtime["takeTurn"],
 ): Effect.Effect<DeliveryEnd, JournalError> {
-  return Effect.flatMap(Deferred.await(called), () => {
-    const { askTimeoutSecs } = request.workspace.world
-    const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
-    const timed = request.runtime.within(
-      takeTurn(turn),
-      () => turn.clock.workedMs >= askTimeoutSecs * 1000,
-      () =>
-        Effect.succeed<Unanswered>({
-          status: "timeout",
-          reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
-        }),
-    )
-    return Effect.onExit(timed, (exit) =>
-      Effect.sync(() => endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)),
-    )
-  })
+  const { askTimeoutSecs } = request.workspace.world
+  const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
+  const timed = request.runtime.within(
+    takeTurn(turn),
+    () => turn.clock.workedMs >= askTimeoutSecs * 1000,
+    () =>
+      Effect.succeed<Unanswered>({
+        status: "timeout",
+        reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
+      }),
+  )
+  return Effect.onExit(timed, (exit) => (endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED), Effect.void))
 }

@@ -27,10 +27,11 @@ export function fanoutAndWait(
   request: RunningRequest,
   deliveries: ReadonlyArray<Delivery>,
 ): Effect.Effect<ReadonlyArray<Section>, JournalError> {
-  const deliver = ({ index, delivery, servant: { id, name } }: Target) =>
-    Effect.map(deliverAndWait(request, delivery), (outcome) => ({ index, id, name, outcome }))
-  return Effect.map(
-    Effect.forEach(lanesOf(request, deliveries), (lane) => Effect.forEach(lane, deliver), { concurrency: "unbounded" }),
-    (lanes) => lanes.flat().sort((a, b) => a.index - b.index),
+  const sections: Array<Section> = []
+  const deliver = ({ index, delivery, servant: { id, name } }: Target): Effect.Effect<unknown, JournalError> =>
+    Effect.map(deliverAndWait(request, delivery), (outcome) => (sections[index] = { id, name, outcome }))
+  const lanes = lanesOf(request, deliveries).map((lane) =>
+    lane.map(deliver).reduce((before, next) => Effect.andThen(before, next)),
   )
+  return Effect.as(Effect.all(lanes, { concurrency: "unbounded", discard: true }), sections)
 }

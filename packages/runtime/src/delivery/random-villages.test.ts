@@ -117,7 +117,8 @@ test("in a random village every request ends, only cycles are refused, the budge
       expect(["answered", "cancelled", "budget_exhausted"]).toContain(status)
       expect(usage.spend).toBeLessThanOrEqual(spec.budget)
     }
-    expect(purse).toMatchObject({ reserved: 0, inFlight: 0, waiters: new Set() })
+    expect(purse).toMatchObject({ reserved: 0, inFlight: 0 })
+    expect([...(purse.waiters ?? [])]).toEqual([])
     expect(purse.spent).toBe(results.reduce((sum, { usage }) => sum + usage.spend, 0))
     expect(purse.spent).toBeLessThanOrEqual(purse.limit)
     expect(v.chats.filter(({ state }) => state === "running")).toEqual([])

@@ -9,7 +9,6 @@ import type { Judge, JudgeFile } from "@village/core/judges/judge"
 import { answersForLog, answerSummary } from "@village/core/judges/verdict"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import { deliverAndWait } from "../delivery/deliver.ts"
 import { fanoutAndWait } from "../delivery/fanout.ts"
 import type { JournalError } from "../journal/database.ts"
@@ -28,60 +27,70 @@ export interface JudgeCall {
   readonly message: string
 }
 
+type Judging = Effect.Effect<Outcome, JournalError>
+
 /** From the user, the outcome is the request's. To a servant, a bundle is an answer even if every target failed. */
-export const callJudge = Effect.fnUntraced(function* (
+export function callJudge(request: RunningRequest, call: JudgeCall): Judging {
+  const { step, judge, file, message } = call
+  const examples = judgeExamples(request.workspace.dir, { id: judge.id, file })
+  const decided = decide(request, step, judge.id, { state: { message }, questions: file.questions, examples })
+  return Effect.matchEffect(
+    Effect.onInterrupt(decided, () => Effect.suspend(() => undecided(request, call, "cancelled", ""))),
+    {
+      onFailure: (error) =>
+        error._tag === "BudgetExhausted" ? undecided(request, call, "budget", error.message) : Effect.fail(error),
+      onSuccess: (decision) =>
+        decision.decided
+          ? route(request, call, decision)
+          : undecided(request, call, decision.reason, decision.detail, decision),
+    },
+  )
+}
+
+function record({ trail }: RunningRequest, { step }: JudgeCall, taken: Route): void {
+  if (!trail.recall(step, "route")) trail.tally.routes.push(taken)
+  trail.store(step, "route", taken)
+}
+
+const logLineOf = ({ caller, judge, rule, outcome, to }: Route, decision?: Decision): VillageEvent<"judge"> => ({
+  event: "judge",
+  caller,
+  judge,
+  rule,
+  outcome,
+  answers: decision?.decided ? answersForLog(decision.answers) : "",
+  to,
+  input_tokens: decision?.inputTokens ?? 0,
+  output_tokens: decision?.outputTokens ?? 0,
+})
+
+/** No rule runs, not even `otherwise`, and nothing is delivered. */
+function undecided(
   request: RunningRequest,
   call: JudgeCall,
-): Effect.fn.Return<Outcome, JournalError> {
-  const { trail, workspace } = request
-  const { language } = workspace.world
+  reason: VillageEvent<"judge">["reason"],
+  detail: string,
+  decision?: Decision,
+): Effect.Effect<Unanswered> {
+  const { step, from = "user", judge } = call
+  const taken: Route = { caller: from, judge: judge.id, rule: "none", outcome: "undecided", to: [], reason }
+  if (!request.trail.suspended) record(request, call, taken)
+  request.trail.emit(step, { ...logLineOf(taken, decision), reason })
+  const status = reason === "budget" ? "budget_exhausted" : "undecided"
+  return Effect.succeed({
+    status,
+    reason: `${judge.name} is undecided (${reason}), so nothing was delivered: ${detail}`,
+  })
+}
+
+function route(request: RunningRequest, call: JudgeCall, decision: Decision & { readonly decided: true }): Judging {
   const { step, from, hop, judge, file, message } = call
-  const about = { caller: from ?? "user", judge: judge.id }
-
-  function record(ruled: Omit<Route, "caller" | "judge">): void {
-    const route = { ...about, ...ruled }
-    if (!trail.recall(step, "route")) trail.tally.routes.push(route)
-    trail.store(step, "route", route)
-  }
-  function log(
-    { rule, outcome, to }: Omit<Route, "caller" | "judge">,
-    made?: Decision,
-    more?: Partial<VillageEvent<"judge">>,
-  ): void {
-    const answers = made?.decided ? answersForLog(made.answers) : ""
-    const tokens = { input_tokens: made?.inputTokens ?? 0, output_tokens: made?.outputTokens ?? 0 }
-    trail.emit(step, { event: "judge", ...about, rule, outcome, answers, to, ...tokens, ...more })
-  }
-  function undecided(reason: VillageEvent<"judge">["reason"], detail: string, made?: Decision): Unanswered {
-    const ruled = { rule: "none", outcome: "undecided", to: [], reason } as const
-    if (!trail.suspended) record(ruled)
-    log(ruled, made, { reason })
-    const status = reason === "budget" ? "budget_exhausted" : "undecided"
-    return { status, reason: `${judge.name} is undecided (${reason}), so nothing was delivered: ${detail}` }
-  }
-
-  const examples = judgeExamples(workspace.dir, { id: judge.id, file })
-  const decision = yield* decide(request, step, judge.id, {
-    state: { message },
-    questions: file.questions,
-    examples,
-  }).pipe(
-    Effect.onInterrupt(() => Effect.sync(() => undecided("cancelled", ""))),
-    Effect.catchTag("BudgetExhausted", (error) => Effect.succeed(undecided("budget", error.message))),
-  )
-  if ("status" in decision) return decision
-  if (!decision.decided) return undecided(decision.reason, decision.detail, decision)
-
+  const { language } = request.workspace.world
   const { rule, to, note } = evaluate(file, decision.answers)
   const verdict = line(language, "verdict", judge.name, answerSummary(decision.answers))
   const judgment = note ? `${verdict}\n${line(language, "note", defuse(note))}` : verdict
-  const ruled = {
-    rule,
-    outcome: outcomeOf(to),
-    to,
-    verdict,
-  } as const
-  record(ruled)
+  const taken: Route = { caller: from ?? "user", judge: judge.id, rule, outcome: outcomeOf(to), to, verdict }
+  record(request, call, taken)
 
   const body = `${defuse(message)}\n\n${judgment}`
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
@@ -94,32 +103,40 @@ export const callJudge = Effect.fnUntraced(function* (
     via: "judge",
     answers,
   }))
+  if (deliveries.length > 1) return fanOut(request, call, deliveries, logLineOf(taken, decision))
 
-  if (deliveries.length <= 1) {
-    log(ruled, decision)
-    if (!deliveries[0]) return { status: "answered", from: judge.id, text: judgment }
-    const outcome = yield* deliverAndWait(request, deliveries[0])
-    return outcome.status === "answered" && "output" in outcome
-      ? { ...outcome, outputs: { [outcome.from]: outcome.output } }
-      : outcome
-  }
+  request.trail.emit(step, logLineOf(taken, decision))
+  const [only] = deliveries
+  return only
+    ? Effect.map(deliverAndWait(request, only), withOutputs)
+    : Effect.succeed({ status: "answered", from: judge.id, text: judgment })
+}
 
-  trail.emit(step, { event: "judge fanout", ...about, to })
-  const { sections, text } = yield* fanoutAndWait(request, deliveries).pipe(
-    Effect.map((all) => ({ sections: all, text: bundleAnswers(language, all) })),
-    Effect.onExit((exit) =>
-      Effect.sync(() => log(ruled, decision, { bundle_chars: Exit.isSuccess(exit) ? exit.value.text.length : 0 })),
-    ),
+/** The judge's line comes once the bundle is made, or the fan-out is cancelled. */
+function fanOut(
+  request: RunningRequest,
+  { step, from }: JudgeCall,
+  deliveries: ReadonlyArray<Delivery>,
+  logLine: VillageEvent<"judge">,
+): Judging {
+  const { trail, workspace } = request
+  const { caller, judge, to } = logLine
+  let text = ""
+  trail.emit(step, { event: "judge fanout", caller, judge, to })
+  return fanoutAndWait(request, deliveries).pipe(
+    Effect.map((sections): Outcome => {
+      text = bundleAnswers(workspace.world.language, sections)
+      const failure = from === undefined ? failureOfAll(sections) : undefined
+      return failure ?? { status: "answered", from: judge, text, ...outputsOf(sections) }
+    }),
+    Effect.ensuring(Effect.sync(() => trail.emit(step, { ...logLine, bundle_chars: text.length }))),
   )
-  return (
-    (from === undefined && failureOfAll(sections)) || {
-      status: "answered",
-      from: judge.id,
-      text,
-      ...outputsOf(sections),
-    }
-  )
-})
+}
+
+const withOutputs = (outcome: Outcome): Outcome =>
+  outcome.status === "answered" && "output" in outcome
+    ? { ...outcome, outputs: { [outcome.from]: outcome.output } }
+    : outcome
 
 function failureOfAll(sections: ReadonlyArray<Section>): Unanswered | undefined {
   const failures = sections.flatMap(({ outcome }) => (outcome.status === "answered" ? [] : [outcome]))

@@ -36,6 +36,10 @@ export const historyRoom = (endpoint: ChatEndpoint): number =>
 const unsent = (reason: ChatError["reason"], message: string): ChatError =>
   new ChatError({ reason, message, retryable: false, billed: false })
 
+const asValue = Effect.catch((error: ChatError | BudgetExhausted | JournalError) =>
+  error._tag === "ChatError" ? Effect.succeed(error) : Effect.fail(error),
+)
+
 export const callModel = Effect.fnUntraced(function* (
   turn: Turn,
   step: string,
@@ -61,7 +65,7 @@ export const callModel = Effect.fnUntraced(function* (
         toolChoice: endpoint.useTools ? toolChoice : "auto",
         inputTokens: tokens,
         onText: show,
-      }).pipe(Effect.catchTag("ChatError", Effect.succeed))
+      }).pipe(asValue)
       if (!(ended instanceof ChatError)) return ended
       error = ended
       // A second attempt would print its answer after the first one's.

@@ -20,7 +20,7 @@ function keyOf({ name, arguments: written }: ToolCall): string {
 export class Repeats {
   readonly refusal =
     "Refused: you have repeated this call twice with the same result, and nothing has changed since. Use that result, or try something else."
-  readonly #seen = new Map<string, Seen>()
+  #seen: Map<string, Seen> | undefined
   readonly #request: { readonly writes: number }
 
   constructor(request: { readonly writes: number }) {
@@ -28,7 +28,7 @@ export class Repeats {
   }
 
   isStuck(call: ToolCall): boolean {
-    const seen = this.#seen.get(keyOf(call))
+    const seen = this.#seen?.get(keyOf(call))
     return seen !== undefined && seen.times >= 2 && seen.writes === this.#request.writes
   }
 
@@ -36,8 +36,9 @@ export class Repeats {
   note(call: ToolCall, result: string, wrote: boolean): void {
     if (result === this.refusal) return
     const { writes } = this.#request
-    const seen = this.#seen.get(keyOf(call))
+    const key = keyOf(call)
+    const seen = (this.#seen ??= new Map<string, Seen>()).get(key)
     const times = seen?.result === result && seen.writes === writes ? seen.times + 1 : 1
-    this.#seen.set(keyOf(call), { result, times, writes: writes + Number(wrote) })
+    this.#seen.set(key, { result, times, writes: writes + Number(wrote) })
   }
 }

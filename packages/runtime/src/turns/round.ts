@@ -92,51 +92,59 @@ function perform({ action, context }: Planned): Effect.Effect<string, ToolFailur
   )
 }
 
-function answer({ turn, tools, repeats }: Round, planned: Planned): Effect.Effect<ToolResult, JournalError> {
+function answer(round: Round, planned: Planned): Effect.Effect<CallResult, JournalError> {
   const { call, action, context } = planned
+  const { step } = context
+  const { trail } = round.turn.request
+  // A transfer has no effect but its place in an inbox, which it must find again after a crash.
+  const known = action.access === "transfer" ? undefined : trail.recall(step, "result")
+  if (known) return Effect.sync(() => conclude(round, planned, known))
+
+  // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
+  const isStuck =
+    round.repeats.isStuck(call) && !trail.recall(step, "started") && !trail.recall(`${step}.0`, "admitted")
+  return Effect.matchEffect(isStuck ? refuse(round.repeats.refusal) : perform(planned), {
+    onSuccess: (text) => Effect.succeed(conclude(round, planned, { ok: true, text })),
+    onFailure: (error) =>
+      error._tag === "ToolFailure"
+        ? Effect.succeed(conclude(round, planned, { ok: false, text: error.message }, error.fenced))
+        : Effect.fail(error),
+  })
+}
+
+function conclude({ turn, tools, repeats }: Round, planned: Planned, result: ToolResult, fenced = false): CallResult {
+  const { call, action, context, ran } = planned
   const { request, rounds: round } = turn
   const { trail } = request
   const { step } = context
+  const { ok, text } = result
   const agent = turn.servant.id
   // A name that the model made up is text, and so stays out of the log.
   const name = tools.has(call.name) ? call.name : "unknown"
 
-  // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
-  const isStuck = repeats.isStuck(call) && !trail.recall(step, "started") && !trail.recall(`${step}.0`, "admitted")
-  const fresh = (isStuck ? refuse(repeats.refusal) : perform(planned)).pipe(
-    Effect.map((text): ToolResult => ({ ok: true, text })),
-    Effect.catchTag("ToolFailure", ({ message, fenced }) => {
-      if (fenced) trail.emit(step, { event: "fence refused", agent, name })
-      return Effect.succeed({ ok: false, text: message })
-    }),
-  )
-  // A transfer has no effect but its place in an inbox, which it must find again after a crash.
-  const known = action.access === "transfer" ? undefined : trail.recall(step, "result")
-  return Effect.map(known ? Effect.succeed(known) : fresh, (result) => {
-    const { ok, text } = result
-    const wrote = ok && (action.access === "write" || action.access === "note")
-    if (!(ok && action.cumulative)) repeats.note(call, text, wrote)
-    if (wrote) request.writes++
-    trail.store(step, "result", result)
-    trail.emit(step, {
-      event: "tool",
-      agent,
-      round,
-      name,
-      ok,
-      args_chars: call.arguments.length,
-      body_chars: text.length,
-    })
-    return result
+  const wrote = ok && (action.access === "write" || action.access === "note")
+  if (!(ok && action.cumulative)) repeats.note(call, text, wrote)
+  if (wrote) request.writes++
+  trail.store(step, "result", result)
+  if (fenced) trail.emit(step, { event: "fence refused", agent, name })
+  trail.emit(step, {
+    event: "tool",
+    agent,
+    round,
+    name,
+    ok,
+    args_chars: call.arguments.length,
+    body_chars: text.length,
   })
+  return { ok, text, callId: call.id, ran }
 }
 
 /** Gives the results in the order of the calls. */
-export const runRound = Effect.fnUntraced(function* (
+export function runRound(
   round: Round,
   step: string,
   calls: ReadonlyArray<ToolCall>,
-): Effect.fn.Return<ReadonlyArray<CallResult>, JournalError> {
+): Effect.Effect<ReadonlyArray<CallResult>, JournalError> {
   const { turn } = round
   const { servant, workDir, request } = turn
   const planned = calls.map((call, index): Planned => {
@@ -145,10 +153,18 @@ export const runRound = Effect.fnUntraced(function* (
     const ran = typeof action !== "string"
     return { index, call, context, ran, action: ran ? action : { access: "read", run: refuse(action) } }
   })
+  const [first] = planned
+  return first && planned.length === 1
+    ? Effect.map(answer(round, first), (result) => [result])
+    : runBatches(round, planned)
+}
+
+const runBatches = Effect.fnUntraced(function* (round: Round, planned: ReadonlyArray<Planned>) {
   const results: Array<CallResult> = []
   const run = (one: Planned): Effect.Effect<unknown, JournalError> =>
-    Effect.map(answer(round, one), (result) => (results[one.index] = { ...result, callId: one.call.id, ran: one.ran }))
-  for (const batch of batchesOf(planned))
+    Effect.map(answer(round, one), (result) => (results[one.index] = result))
+  for (const batch of batchesOf(planned)) {
     yield* Effect.forEach(batch, run, { concurrency: Math.min(batch.length, limits.fanout), discard: true })
+  }
   return results
 })

@@ -22,25 +22,20 @@ export const takeTurn = (
   kitOf: (turn: Turn) => Effect.Effect<Kit, Invalid>,
 ): Effect.Effect<DeliveryEnd, JournalError> => {
   const { request, servant } = turn
-  const unanswered =
-    (status: Unanswered["status"]) =>
-    (error: Error): Effect.Effect<Unanswered> =>
-      Effect.succeed({ status, reason: `${servant.id} could not answer: ${error.message}` })
+  const { command } = servant
   const room = Math.max(0, ...endpointsOf(request.workspace, servant).map(historyRoom))
-
-  return readHistory(request, servant.id, room).pipe(
-    Effect.flatMap((history): Effect.Effect<DeliveryEnd, Failure> => {
+  const taken = Effect.flatMapEager(
+    readHistory(request, servant.id, room),
+    (history): Effect.Effect<DeliveryEnd, Failure> => {
       turn.history = history
-      const { command } = servant
       return command
         ? Effect.flatMap(programs, ({ programTurn }) => programTurn(turn, command))
         : Effect.flatMap(kitOf(turn), (kit) => modelTurn(turn, kit))
-    }),
-    Effect.catchTags({
-      ChatError: unanswered("failed"),
-      SandboxFailure: unanswered("failed"),
-      Invalid: unanswered("failed"),
-      BudgetExhausted: unanswered("budget_exhausted"),
-    }),
+    },
   )
+  return Effect.catch(taken, (error) => {
+    if (error._tag === "JournalError") return Effect.fail(error)
+    const status = error._tag === "BudgetExhausted" ? "budget_exhausted" : "failed"
+    return Effect.succeed<Unanswered>({ status, reason: `${servant.id} could not answer: ${error.message}` })
+  })
 }

@@ -30,11 +30,10 @@ export class WorkClock {
   }
 
   #shifted<A, E>(waits: number, during: Effect.Effect<A, E>): Effect.Effect<A, E> {
-    return Effect.acquireUseRelease(
-      Effect.sync(() => this.#shift(waits)),
-      () => during,
-      () => Effect.sync(() => this.#shift(-waits)),
-    )
+    return Effect.suspend(() => {
+      this.#shift(waits)
+      return Effect.onExit(during, () => (this.#shift(-waits), Effect.void))
+    })
   }
 
   #shift(waits: number): void {
