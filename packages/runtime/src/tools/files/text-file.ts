@@ -1,17 +1,17 @@
+// Worker threads load this too, so it throws plain errors and does without Effect.
 import { isUtf8 } from "node:buffer"
 import { constants, type FileHandle, open } from "node:fs/promises"
 import { limits } from "@village/core/limits"
 import { entryAt } from "../../fence/disk.ts"
-import { failure } from "./disk-work.ts"
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
 /** Throws unless a regular file is there. Opening a FIFO or a device can wait for ever, or do something. */
 export function expectFile(file: string, name: string): void {
   const entry = entryAt(file)
-  if (!entry) throw failure(`${name} does not exist.`)
-  if (entry.isDirectory()) throw failure(`${name} is a folder, not a file.`)
-  if (!entry.isFile()) throw failure(`${name} is not a regular file.`)
+  if (!entry) throw new Error(`${name} does not exist.`)
+  if (entry.isDirectory()) throw new Error(`${name} is a folder, not a file.`)
+  if (!entry.isFile()) throw new Error(`${name} is not a regular file.`)
 }
 
 export async function reading<A>(
@@ -32,14 +32,14 @@ export async function reading<A>(
 /** Text that encodes back to the very same bytes, BOM included. */
 export function decode(bytes: Buffer, name: string): string {
   if (!isUtf8(bytes) || bytes.includes(0))
-    throw failure(`${name} is not UTF-8 text. These tools cannot read or edit it.`)
+    throw new Error(`${name} is not UTF-8 text. These tools cannot read or edit it.`)
   return bytes.toString()
 }
 
 export const readText = (file: string, name: string): Promise<string> =>
   reading(file, name, async (handle, size) => {
     if (size <= limits.fileBytes) return decode(await handle.readFile(), name)
-    throw failure(`${name} is over ${limits.fileBytes} bytes, too large for this tool. Use grep, or read it in parts.`)
+    throw new Error(`${name} is over ${limits.fileBytes} bytes, too large for this tool. Use grep, or read it in parts.`)
   })
 
 /** Up to `length` bytes of whole characters from `position` on, and where they really start. */
