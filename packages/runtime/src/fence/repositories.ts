@@ -26,13 +26,14 @@ export function repositoryPaths(root: string, trail: ReadonlyArray<string>): Rea
   ])
 }
 
+/** A linked work tree keeps its own data two levels inside the repository whose settings it shares. */
+const LINKED = /\/worktrees\/[^/]+$/
 const HOOKS_PATH = /^\s*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
 
 /** The folders of a work tree that its `core.hooksPath` names. Git is not asked, since it runs what its settings say. */
 export function hookFolders(workTree: string): ReadonlyArray<FencedPath> {
-  // A linked work tree keeps its data two levels below the settings that it shares.
   const settings = gitDirsOf(workTree).flatMap((gitDir) => [
-    path.join(gitDir.replace(/\/worktrees\/[^/]+$/, ""), "config"),
+    path.join(gitDir.replace(LINKED, ""), "config"),
     path.join(gitDir, "config.worktree"),
   ])
   return (
@@ -52,6 +53,14 @@ export function gitDirsOf(workTree: string): ReadonlyArray<string> {
   if (!entryAt(dotGit)) return []
   const named = /^gitdir: (.+)/.exec(textAt(dotGit))?.[1]
   return named ? [dotGit, path.resolve(workTree, named)] : [dotGit]
+}
+
+/** The repository that a linked work tree belongs to, if that repository agrees: a command could have written `.git`. */
+export function mainGitDirOf(workTree: string): string | undefined {
+  const [dotGit, own] = gitDirsOf(workTree)
+  if (own === undefined || !LINKED.test(own)) return undefined
+  const pointsBack = path.resolve(own, textAt(path.join(own, "gitdir")).trim()) === dotGit
+  return pointsBack ? own.replace(LINKED, "") : undefined
 }
 
 /** The nearest folder, from this one up, that is the top of a repository. */

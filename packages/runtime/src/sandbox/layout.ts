@@ -2,7 +2,7 @@
 import { homedir, tmpdir } from "node:os"
 import path from "node:path"
 import { entriesOf, entryAt, follow, lineageOf, type Link, realPath } from "../fence/disk.ts"
-import { workTreeOf } from "../fence/repositories.ts"
+import { mainGitDirOf, workTreeOf } from "../fence/repositories.ts"
 import type { Confinement } from "./confinement.ts"
 import { createEmpty, type GuardedPath, guardedPaths, hasEmptyForm } from "./guarded-paths.ts"
 import type { Program } from "./process-tree.ts"
@@ -69,7 +69,8 @@ function grant(places: Places, confinement: Confinement, command: string, variab
   if (places.get(home) !== "scratch") hideSettings(places, home)
 
   // Nobody listed these, so none may uncover a whole folder, or lead through a link that a program could have planted.
-  const repositories = confinement.readable.flatMap((file) => workTreeOf(file) ?? [])
+  const workTrees = confinement.readable.flatMap((file) => workTreeOf(file) ?? [])
+  const repositories = [...workTrees, ...workTrees.flatMap((workTree) => mainGitDirOf(workTree) ?? [])]
   const needed = [...repositories, ...toolchainPaths(home, variables), ...installedAs(command, variables)]
   for (const file of [...needed, "/etc/resolv.conf"]) {
     const { target: real = file, links: onTheWay } = follow(file)

@@ -207,6 +207,15 @@ test("git works around hidden files: it stages none, and keeps those that are tr
   expect(git("diff")).toContain("+SECRET, not yet committed")
 })
 
+test("git reads the repository of a linked work tree, but not one that a `.git` file merely names", async () => {
+  const village = servantContext({ workDir: "work" }, { "main/a": "", "other/.git": "gitdir: ../main/.git/worktrees/work" })
+  const git = (args) => execFileSync("git", args.split(" "), { cwd: village.at("main") })
+  for (const args of ["init -q", "add a", "-c user.name=x -c user.email=x@x commit -qm one", "worktree add -q ../work"])
+    git(args)
+  expect((await sh(village, "git status -s && git log --format=%s")).stdout).toBe("one\n")
+  await refuses({ context: { ...village.context, workDir: village.at("other") } }, ["git log"])
+})
+
 describe("the process tree, with a descendant in a session of its own,", () => {
   const family = (marker) => `setsid sh -c 'touch started; sleep 600; :' ${marker} & sleep 600; :`
 
