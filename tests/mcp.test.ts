@@ -198,3 +198,9 @@ test("a mistake in mcp.json is reported with its place, and without the keys on 
     expect(stderr).not.toContain("secret")
   }
 })
+
+test("a server that is turned off in either spelling is not offered", async () => {
+  const village = await withServers({ a: stdio({ disabled: true }), b: stdio({ enabled: false }) }, {})
+  await village.cli("run", "go")
+  expect(village.chats[0].tools.filter((name) => name.startsWith("mcp__"))).toEqual([])
+})

@@ -17,7 +17,9 @@ const ServerEntry = Schema.Struct({
   cwd: optional(Schema.String),
   url: optional(Schema.String),
   headers: withDefault(Values, {}),
+  // Clients differ in which of these two turns a server off.
   disabled: withDefault(Schema.Boolean, false),
+  enabled: withDefault(Schema.Boolean, true),
   /** The tools that need no approval, by the server's own names. */
   allow: withDefault(Strings, []),
   /** Whether to believe the server when it marks a tool as read-only. */
@@ -39,7 +41,7 @@ export interface ServerSettings extends ServerEntry {
 export function parseServers(file: string, text: string): Result.Result<ReadonlyArray<ServerSettings>, Invalid> {
   if (/^\s*(\{\s*\})?\s*$/.test(text)) return Result.succeed([])
   return Result.map(decodeJson(file, text, McpFile, { check: mistakesIn }), ({ mcpServers }) =>
-    Object.entries(mcpServers).flatMap(([name, entry]) => (entry.disabled ? [] : { ...entry, name, file })),
+    Object.entries(mcpServers).flatMap(([name, entry]) => (entry.disabled || !entry.enabled ? [] : { ...entry, name, file })),
   ).pipe(Result.mapError(withoutSource))
 }
 
