@@ -189,12 +189,9 @@ test("a mistake in mcp.json is reported with its place, and without the keys on 
   const text =
     '{ "mcpServers": { "a": { "comand": "x", "env": { "KEY": "secret" } }, "b": { "command": "x", "env": "KEY=secret" } } }'
   const village = await makeVillage({ files: { "mcp.json": text } })
-  for (const [command, exit] of [
-    [["check"], 2],
-    [["run", "go"], 1],
-  ]) {
+  for (const command of [["check"], ["run", "go"]]) {
     const { code, stderr } = await village.cli(...command)
-    expect([code, stderr]).toEqual([exit, expect.stringMatching(/mcp.json:1:26.*did you mean `command`/s)])
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/mcp.json:1:26.*did you mean `command`/s)])
     expect(stderr).not.toContain("secret")
   }
 })

@@ -41,7 +41,9 @@ export interface ServerSettings extends ServerEntry {
 export function parseServers(file: string, text: string): Result.Result<ReadonlyArray<ServerSettings>, Invalid> {
   if (/^\s*(\{\s*\})?\s*$/.test(text)) return Result.succeed([])
   return Result.map(decodeJson(file, text, McpFile, { check: mistakesIn }), ({ mcpServers }) =>
-    Object.entries(mcpServers).flatMap(([name, entry]) => (entry.disabled || !entry.enabled ? [] : { ...entry, name, file })),
+    Object.entries(mcpServers).flatMap(([name, entry]) =>
+      entry.disabled || !entry.enabled ? [] : { ...entry, name, file },
+    ),
   ).pipe(Result.mapError(withoutSource))
 }
 

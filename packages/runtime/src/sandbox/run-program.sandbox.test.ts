@@ -208,7 +208,10 @@ test("git works around hidden files: it stages none, and keeps those that are tr
 })
 
 test("git reads the repository of a linked work tree, but not one that a `.git` file merely names", async () => {
-  const village = servantContext({ workDir: "work" }, { "main/a": "", "other/.git": "gitdir: ../main/.git/worktrees/work" })
+  const village = servantContext(
+    { workDir: "work" },
+    { "main/a": "", "other/.git": "gitdir: ../main/.git/worktrees/work" },
+  )
   const git = (args) => execFileSync("git", args.split(" "), { cwd: village.at("main") })
   for (const args of ["init -q", "add a", "-c user.name=x -c user.email=x@x commit -qm one", "worktree add -q ../work"])
     git(args)

@@ -39,7 +39,9 @@ export function decode(bytes: Buffer, name: string): string {
 export const readText = (file: string, name: string): Promise<string> =>
   reading(file, name, async (handle, size) => {
     if (size <= limits.fileBytes) return decode(await handle.readFile(), name)
-    throw new Error(`${name} is over ${limits.fileBytes} bytes, too large for this tool. Use grep, or read it in parts.`)
+    throw new Error(
+      `${name} is over ${limits.fileBytes} bytes, too large for this tool. Use grep, or read it in parts.`,
+    )
   })
 
 /** Up to `length` bytes of whole characters from `position` on, and where they really start. */
