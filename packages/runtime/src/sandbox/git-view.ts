@@ -1,27 +1,26 @@
 // Git stops at a file that it cannot open, so one hidden file in a repository would break `git diff` and `git add -A`.
-// There, a hidden file is shown as a blank one, and git is told to ignore it or to keep what its index holds.
+// Git is told to ignore such a file. A tracked one it must open, so it gets a blank, which it takes for what its index holds.
 import { writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { gitDirsOf, workTreeOf } from "../fence/repositories.ts"
 import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
+import type { Program } from "./process-tree.ts"
 import type { Variables } from "./variables.ts"
 
 const MAX_BLANK_BYTES = 1024 * 1024
 
 export interface GitView {
-  /** By hidden file, the one to show in its place. */
+  /** By hidden file, the one to show in its place. Only git gets these: any other program should fail to read. */
   readonly blanks: ReadonlyMap<string, string>
   readonly variables: Variables
 }
 
 /** Writes what is needed into `folder`, which the program must be able to read. No repository is changed. */
-export function gitView({ places }: Layout, folder: string): GitView {
+export function gitView({ argv: [command = ""] }: Program, { places }: Layout, folder: string): GitView {
   const hidden = places.flatMap(([file, access]) => (access === "hidden" && entryAt(file)?.isFile() ? file : []))
   const standIns = places.flatMap(([file, access]) => (access === "read" && isEmpty(file) ? file : []))
-  const blanks = new Map<string, string>()
-  const variables: Record<string, string> = {}
   let written = 0
   const write = (text: string): string => {
     const file = path.join(folder, String(written++))
@@ -29,28 +28,33 @@ export function gitView({ places }: Layout, folder: string): GitView {
     return file
   }
 
-  let count = 0
-  for (const [workTree, files] of Map.groupBy(hidden, workTreeOf)) {
-    if (workTree === undefined) continue
-    // Git takes a file of another size for changed, without looking further.
-    for (const file of files)
-      blanks.set(file, write("\n".repeat(Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES))))
-    const pattern = (file: string) => literal(file.slice(workTree.length))
-    const ignored = [...files, ...standIns.filter((file) => workTreeOf(file) === workTree)]
-    const excludes = write(ignored.map((file) => `${pattern(file)}\n`).join(""))
-    const attributes = write(files.map((file) => `${JSON.stringify(pattern(file))} filter=fenced\n`).join(""))
-    variables[`GIT_CONFIG_KEY_${count}`] =
-      `includeIf.gitdir:${literal(realPath(gitDirsOf(workTree).at(-1) ?? ""))}.path`
-    variables[`GIT_CONFIG_VALUE_${count}`] = write(`
+  const workTrees = [...new Set(hidden.flatMap((file) => workTreeOf(file) ?? []))]
+  const settings = workTrees.flatMap((workTree, n) => {
+    const patterns = (files: ReadonlyArray<string>) =>
+      files.filter((file) => workTreeOf(file) === workTree).map((file) => literal(file.slice(workTree.length)))
+    const excludes = patterns([...hidden, ...standIns])
+    const attributes = patterns(hidden).map((pattern) => `${JSON.stringify(pattern)} filter=fenced`)
+    const config = `
       [core]
-      excludesFile = ${JSON.stringify(excludes)}
-      attributesFile = ${JSON.stringify(attributes)}
+      excludesFile = ${JSON.stringify(write(excludes.join("\n")))}
+      attributesFile = ${JSON.stringify(write(attributes.join("\n")))}
       [filter "fenced"]
       clean = git cat-file blob :%f
-    `)
-    variables.GIT_CONFIG_COUNT = String(++count)
+    `
+    const gitDir = realPath(gitDirsOf(workTree).at(-1) ?? workTree)
+    return [
+      [`GIT_CONFIG_KEY_${n}`, `includeIf.gitdir:${literal(gitDir)}.path`],
+      [`GIT_CONFIG_VALUE_${n}`, write(config)],
+    ]
+  })
+
+  // Git takes a file of another size for changed, without looking further.
+  const blankOf = (file: string) => write("\n".repeat(Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES)))
+  const blanked = path.basename(command) === "git" ? hidden.filter(workTreeOf) : []
+  return {
+    blanks: new Map(blanked.map((file) => [file, blankOf(file)])),
+    variables: settings.length > 0 ? { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: `${workTrees.length}` } : {},
   }
-  return { blanks, variables }
 }
 
 /** A path as a pattern that matches only itself. */

@@ -39,7 +39,7 @@ export const launch = Effect.fnUntraced(function* (
         : { writable: [...confinement.writable, scratch] }
       const laidOut = layOut({ ...program, cwd, variables }, { ...confinement, ...own })
       // A loose program reads the person's own git settings, which these would override.
-      const view = namespaced && confinement.form === "strict" ? gitView(laidOut, scratch) : undefined
+      const view = namespaced && confinement.form === "strict" ? gitView(program, laidOut, scratch) : undefined
       return { layout: { ...laidOut, blanks: view?.blanks }, gitVariables: view?.variables }
     },
     catch: (error) => new SandboxFailure({ message: `The sandbox could not be set up: ${String(error)}` }),

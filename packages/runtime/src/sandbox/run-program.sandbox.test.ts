@@ -200,9 +200,16 @@ test("git works around hidden files: it stages none, and keeps those that are tr
     git(...args.split(" "))
   village.write(".env", "SECRET")
   village.write("a [b]/mcp.json", "SECRET, not yet committed")
-  const script = "cat .env mcp.json && echo b > a && git diff && git add -A && git commit -qm two && git status -s"
-  const { exitCode, stdout, stderr } = await sh(village, script)
-  expect([exitCode, stderr, stdout]).toEqual([0, "", expect.not.stringMatching(/SECRET|TRACKED|mcp.json|\?\?/)])
+  await refuses(village, ["cat .env", "cat mcp.json"])
+  village.write("a", "b")
+  for (const args of ["diff", "add -A", "commit -qm two", "status -s"]) {
+    const finished = await Effect.runPromise(runProgram(village.context, { argv: ["git", ...args.split(" ")] }))
+    expect(finished).toMatchObject({
+      exitCode: 0,
+      stderr: "",
+      stdout: expect.not.stringMatching(/SECRET|TRACKED|\.env|diff.*mcp.json|\?\?/),
+    })
+  }
   expect(git("show", "--name-only", "--format=")).toBe("a\n")
   expect(git("diff")).toContain("+SECRET, not yet committed")
 })
