@@ -10,6 +10,11 @@ import { holdOwnership } from "./owner-lock.ts"
 
 const BUSY_MS = 30_000
 
+// All that `judge replay` reads, side by side, so that it need not page through every request's text.
+// It is no migration because only SQLite indexes a value of any length.
+const DECISIONS_INDEX = `CREATE INDEX IF NOT EXISTS entries_decided ON entries (request, kind, seq, step, value)
+  WHERE kind = 'route' OR kind = 'decision'`
+
 function describe(file: string, error: unknown): string {
   if (!(error instanceof Sqlite.SqliteError))
     return `${file}: ${error instanceof Error ? error.message : String(error)}`
@@ -42,6 +47,7 @@ function migrate(db: Sqlite.Database): void {
   db.transaction(() => {
     // Read again under the lock: another process may have got here first.
     for (const migration of migrations.slice(version())) db.exec(migration)
+    db.exec(DECISIONS_INDEX)
     db.pragma(`user_version = ${migrations.length}`)
   }).immediate()
 }
