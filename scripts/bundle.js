@@ -6,7 +6,8 @@ import { build } from "rolldown"
 import { bundleConsole } from "./bundle-console.js"
 
 const root = path.dirname(import.meta.dirname)
-const dir = process.argv[2] ?? path.join(root, "dist")
+const dist = path.join(root, "dist")
+const dir = process.argv[2] ?? dist
 
 const sources = globSync(["package.json", "scripts/bundle*.js", "packages/*/src/**/*.*"], { cwd: root })
   .filter((file) => !/\.(test|fixture)\.ts$/.test(file))
@@ -57,7 +58,7 @@ const from = (name, file) => ({ name, test: (id) => id === path.join(root, "pack
 
 const library = "packages/runtime/src/library"
 
-rmSync(dir, { recursive: true, force: true })
+if (dir === dist) rmSync(dist, { recursive: true, force: true })
 await Promise.all([
   build({
     ...shared,

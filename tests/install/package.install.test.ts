@@ -137,6 +137,19 @@ describe.each([
     )
   })
 
+  test("the daemon serves the console's page, and all that the page names", async () => {
+    const { village, start } = user(20, await exampleModels())
+    await village("init")
+    const { output, child, done } = start([command, "serve", "--port", "0"])
+    const url = await until(() => /http:\/\/[\d.]+:\d+/.exec(output.stderr)?.[0])
+    const page = await (await fetch(url)).text()
+    const files = Array.from(page.matchAll(/(?:src|href)="([^"]+)"/g), ([, file]) => new URL(file, url))
+    expect(files.length).toBeGreaterThan(1)
+    for (const file of files) expect((await fetch(file)).status, file.href).toBe(200)
+    child.kill()
+    await done
+  })
+
   if (global && !readOnly) {
     test.each([
       ["SIGINT", 130],
