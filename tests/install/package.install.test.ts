@@ -141,7 +141,7 @@ describe.each([
     const { village, start } = user(20, await exampleModels())
     await village("init")
     const { output, child, done } = start([command, "serve", "--port", "0"])
-    const url = await until(() => /http:\/\/[\d.]+:\d+/.exec(output.stderr)?.[0])
+    const url = await until(() => /Listening on (\S+),/.exec(output.stderr)?.[1])
     const page = await (await fetch(url)).text()
     const files = Array.from(page.matchAll(/(?:src|href)="([^"]+)"/g), ([, file]) => new URL(file, url))
     expect(files.length).toBeGreaterThan(1)
