@@ -28,6 +28,8 @@ const sets = {
   Banking77: { train: banking.filter((_, row) => row % 5 !== 0), unseen: banking.filter((_, row) => row % 5 === 0) },
 }
 
+/** Of every thread. Unlike the clock, it holds on a busy machine. */
+const cpuMs = (): number => Object.values(process.cpuUsage()).reduce((a, b) => a + b) / 1000
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 const spread = (rows: Array<Row>, count: number): Array<Row> =>
   count >= rows.length ? rows : Array.from({ length: count }, (_, at) => rows[Math.floor((at * rows.length) / count)]!)
@@ -54,10 +56,11 @@ const measure = Effect.gen(function* () {
       )
       const ask = Effect.fnUntraced(function* ([message, label]: Row) {
         const began = performance.now()
+        const cpuBefore = cpuMs()
         const decision = yield* model.decide({ state: { message }, questions, examples })
         const answer = decision.decided ? decision.answers[0] : undefined
         if (answer?.type !== "choice") return yield* Effect.die(decision)
-        return { case: { message }, label, answer, ms: performance.now() - began }
+        return { case: { message }, label, answer, ms: performance.now() - began, cpu: cpuMs() - cpuBefore }
       })
 
       const first = yield* ask(["hello", ""])
@@ -66,10 +69,15 @@ const measure = Effect.gen(function* () {
       const { accuracy, calibrationError } = scoreQuestion(inScope as never)
       const turnedBack = (asked: typeof inScope): string =>
         percent(asked.filter(({ answer }) => answer.margin < MARGIN).length / asked.length)
-      const median = inScope.map(({ ms }) => ms).sort((a, b) => a - b)[inScope.length >> 1]!
+      const median = (of: "ms" | "cpu"): string =>
+        inScope
+          .map((asked) => asked[of])
+          .sort((a, b) => a - b)
+          [inScope.length >> 1]!.toFixed(1)
       console.log(
         `${name}, ${rows.length} cases: accuracy ${percent(accuracy!)}, calibration error ${calibrationError!.toFixed(3)},`,
-        `median ${median.toFixed(1)} ms, fit ${(first.ms / 1000).toFixed(0)} s;`,
+        `median ${median("ms")} ms (CPU ${median("cpu")}),`,
+        `fit ${(first.ms / 1000).toFixed(0)} s (CPU ${(first.cpu / 1000).toFixed(0)});`,
         `margin < ${MARGIN} turns back ${turnedBack(outside)} out of scope and ${turnedBack(inScope)} in scope`,
       )
     }
