@@ -2,6 +2,7 @@ import { type Delivery, waiterOf } from "@village/core/delivery/delivery"
 import { WaitGraph } from "@village/core/delivery/wait-graph"
 import { limits } from "@village/core/limits"
 import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 
 /** A delivery's place in an inbox. */
@@ -23,9 +24,28 @@ export class Conversation {
   spoken: Set<string> | undefined = new Set()
   /** The first ticket of each is the turn being taken. */
   readonly #inboxes = new Map<string, Array<Ticket>>()
+  #line: Promise<void> | undefined
 
   constructor(id: string) {
     this.id = id
+  }
+
+  /** Runs `wait` after those of the requests that came earlier, so that they reach the inboxes in the order of arrival. */
+  inOrder<E>(wait: Effect.Effect<void, E>): Effect.Effect<void, E> {
+    return Effect.suspend(() => {
+      const earlier = this.#line
+      const { promise, resolve } = Promise.withResolvers<void>()
+      this.#line = earlier?.then(() => promise) ?? promise
+      return Effect.ensuring(
+        earlier
+          ? Effect.andThen(
+              Effect.promise(() => earlier),
+              wait,
+            )
+          : wait,
+        Effect.sync(resolve),
+      )
+    })
   }
 
   isFull(servant: string): boolean {

@@ -2,6 +2,7 @@ import type { Invalid } from "@village/core/problems/problem"
 import type { Submission } from "@village/core/requests/submission"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "../journal/database.ts"
 import { type Origin, type StoredRequest, storeWorkspace, WORKSPACE_FRESH_MS } from "../journal/requests.ts"
 import type { Attendant } from "./attendant.ts"
@@ -17,17 +18,29 @@ export function describer(
   owner: string,
 ): (submission: Submission, attendant: Attendant) => Effect.Effect<Start, Invalid | JournalError> {
   const digests = new WeakMap<Workspace, { readonly digest: string; readonly at: number }>()
+  const oneAtATime = Semaphore.makeUnsafe(1)
+
+  function freshDigest(workspace: Workspace): string | undefined {
+    const known = digests.get(workspace)
+    return known && now() - known.at <= WORKSPACE_FRESH_MS ? known.digest : undefined
+  }
+
+  // Of a burst of requests only the first stores the workspace, and they keep their order.
+  const store = Effect.fnUntraced(function* (workspace: Workspace) {
+    const known = freshDigest(workspace)
+    if (known) return known
+    const at = now()
+    const digest = yield* storeWorkspace(journal, workspace.files, at)
+    digests.set(workspace, { digest, at })
+    return digest
+  }, oneAtATime.withPermits(1))
 
   return Effect.fnUntraced(function* (submission, attendant) {
     const workspace = yield* source.current
     const priced = submission.maxCost !== undefined || attendant.purse?.unit === "dollars"
     const to = yield* preflight(workspace, submission, priced)
+    const digest = freshDigest(workspace) ?? (yield* store(workspace))
     const created = now()
-    let known = digests.get(workspace)
-    if (!known || created - known.at > WORKSPACE_FRESH_MS) {
-      known = { digest: yield* storeWorkspace(journal, workspace.files, created), at: created }
-      digests.set(workspace, known)
-    }
     const id = newRequestId(created)
     const stored: StoredRequest = {
       id,
@@ -35,7 +48,7 @@ export function describer(
       created,
       origin,
       owner,
-      workspace: known.digest,
+      workspace: digest,
       submission: { ...submission, to },
     }
     return { stored, workspace, attendant }

@@ -85,7 +85,9 @@ const timeUp = ({ now }: Runtime, created: number, timeoutSecs: number): Effect.
 export function work(request: RunningRequest, stored: StoredRequest): Effect.Effect<Outcome, JournalError> {
   const { runtime, conversation, submission } = request
   const delivered = Effect.suspend(() => firstDelivery(request))
-  const tree = conversation.spoken ? delivered : Effect.andThen(awaitConversation(runtime, stored), delivered)
+  const tree = conversation.spoken
+    ? delivered
+    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored)), delivered)
   const { timeoutSecs } = submission
   const deadline = timeoutSecs === undefined ? Effect.never : timeUp(runtime, stored.created, timeoutSecs)
   return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
