@@ -2,9 +2,9 @@
 import { hostname } from "node:os"
 import type { VillageEvent } from "@village/core/events/event"
 import type { Invalid } from "@village/core/problems/problem"
-import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Number from "effect/Number"
 import * as References from "effect/References"
 import type * as Scope from "effect/Scope"
 import { LEASE_MS } from "../journal/postgres/connection.ts"
@@ -12,7 +12,6 @@ import { cannotOpen, type Postgres } from "../journal/postgres/database.ts"
 import { bePresent } from "../journal/postgres/presence.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import { inBackground } from "../requests/background.ts"
-import { describer } from "../requests/describe.ts"
 import { cancelStored, heedCancellations, storedStatus } from "../requests/remote.ts"
 import type { Runtime } from "../requests/running.ts"
 import type { Requests } from "../requests/submit.ts"
@@ -21,8 +20,9 @@ import { openBulletin } from "./bulletin.ts"
 import { hostConversations, type Mailbox } from "./conversation-entity.ts"
 import { makeDispatch } from "./dispatch.ts"
 import { CLUSTER } from "./epoch.ts"
+import { openFront } from "./front.ts"
 import { watchOutcomes } from "./outcomes.ts"
-import { Audience, type Relayed, standIn } from "./relay.ts"
+import { Audience, standIn } from "./relay.ts"
 import { clusterLayer, retire } from "./sharding.ts"
 import type { Host } from "./tenure.ts"
 import { compareWorkspaces } from "./workspace-check.ts"
@@ -69,33 +69,13 @@ export const joinCluster = Effect.fnUntraced(
       Effect.sync(() => host.workspaces.clear()),
     )
 
-    const describe = describer(runtime, "daemon", CLUSTER)
-    const send = Effect.fnUntraced(function* (submission: Submission, attendant: Attendant, relayed: Relayed) {
-      const { stored } = yield* describe(submission, attendant)
-      const id = yield* Effect.onError(
-        dispatch.send(stored, relayed, () => audience.join(stored, attendant, relayed)),
-        () => Effect.sync(() => audience.leave(stored.id)),
-      )
-      return { id, isOurs: id === stored.id }
-    })
+    const { submit, run, taken } = yield* openFront(runtime, dispatch, audience, outcomeOf)
     const accepted = (request: string): Accepted => ({ request, result: outcomeOf(request) })
-    const withdraw = (id: string) => cancelStored(runtime, id).pipe(Effect.timeout(LEASE_MS), Effect.ignore)
-    /** The requests whose callers are waiting here, and would cancel them by leaving. */
-    const attended = new Set<string>()
+    const othersHere = () => host.live.values().filter(({ stored }) => !taken.has(stored.id))
 
     return {
-      submit: (submission, attendant = {}) =>
-        Effect.map(send(submission, attendant, attendant.onText ? "preview" : "nothing"), ({ id }) => accepted(id)),
-      run: (submission, attendant = {}) =>
-        Effect.acquireUseRelease(
-          send(submission, attendant, attendant.onText ? "text" : "events"),
-          ({ id }) => (attended.add(id), outcomeOf(id)),
-          ({ id, isOurs }, { _tag }) => {
-            attended.delete(id)
-            audience.leave(id)
-            return isOurs && _tag === "Failure" ? withdraw(id) : Effect.void
-          },
-        ),
+      submit,
+      run,
       find: accepted,
       status: (id) => storedStatus(runtime, id),
       cancel: (id) => cancelStored(runtime, id),
@@ -107,8 +87,10 @@ export const joinCluster = Effect.fnUntraced(
         overhear: (attend) => void (audience.overhearer = attend),
         retire: Effect.provideContext(retire(self), cluster),
       },
-      running: () => mailbox.open.size + attended.difference(mailbox.open).size,
-      heldChars: () => host.live.values().reduce((sum, { stored }) => sum + stored.submission.message.length, 0),
+      running: () => othersHere().reduce((count) => count + 1, taken.size),
+      heldChars: () =>
+        Number.sumAll(taken.values()) +
+        Number.sumAll(othersHere().map(({ stored }) => stored.submission.message.length)),
     }
   },
   // Effect's cluster logs each retry of an outage to standard output. The daemon says what matters in its own words.

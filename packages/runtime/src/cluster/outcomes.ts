@@ -15,13 +15,15 @@ import type { Bulletin } from "./bulletin.ts"
 
 const LOOK_MS = 1000
 
-export const outlastingOutages = <A>(work: Effect.Effect<A, JournalError>): Effect.Effect<A, JournalError> =>
+const outlastingOutages = <A>(work: Effect.Effect<A, JournalError>): Effect.Effect<A, JournalError> =>
   Effect.retry(work, { schedule: Schedule.spaced(LOOK_MS), while: (error) => error instanceof Unavailable })
+
+export type OutcomeOf = (request: string) => Effect.Effect<RequestResult, JournalError>
 
 export const watchOutcomes = Effect.fnUntraced(function* (
   journal: Journal,
   bulletin: Bulletin,
-): Effect.fn.Return<(request: string) => Effect.Effect<RequestResult, JournalError>, never, Scope.Scope> {
+): Effect.fn.Return<OutcomeOf, never, Scope.Scope> {
   const awaited = new Map<string, Deferred.Deferred<void>>()
   function wake(request: string): void {
     const news = awaited.get(request)
