@@ -11,7 +11,7 @@ const POSTGRES = "tests/cluster/global-setup.ts"
 const ON_BOTH_DATABASES = [
   "packages/runtime/src/{delivery,requests,schedules,turns}/*.test.ts",
   "packages/runtime/src/journal/{journal,retention}.test.ts",
-  "tests/{approvals,batch,console-api,conversations,gates,judge-workbench,model-limits,review,views}.test.ts",
+  "tests/{approvals,batch,console-api,conversations,crash,gates,judge-workbench,review,schedules,views}.test.ts",
   "tests/serve*.test.ts",
 ]
 

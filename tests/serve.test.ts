@@ -1,11 +1,11 @@
 import fs from "node:fs"
 import http from "node:http"
-import Sqlite from "better-sqlite3"
 import { describe, expect, test } from "vitest"
 import { limits } from "../packages/core/src/limits.ts"
 import { until } from "./support/command.ts"
 import { serve, type TestDaemon, TOKEN } from "./support/daemon.ts"
 import { desk } from "./support/desk.ts"
+import { journalOf } from "./support/journal.ts"
 import { hang } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -172,14 +172,13 @@ describe("the door", () => {
   test("a journal that cannot be written gives 503, and acknowledges nothing", async () => {
     const village = await makeVillage()
     const daemon = await serve(village)
-    const db = new Sqlite(`${village.dir}/.village/village.db`)
-    db.exec("CREATE TRIGGER full BEFORE INSERT ON requests BEGIN SELECT RAISE(FAIL, 'the disk is full'); END")
+    journalOf.execute(village, "ALTER TABLE requests RENAME TO elsewhere")
     for (const body of [{ message: "hi" }, { message: "hi", wait: true }]) {
       const response = await daemon.fetch("/v1/requests", body)
       expect([response.status, response.headers.get("retry-after")]).toEqual([503, "1"])
     }
     expect(village.chats).toEqual([])
-    db.exec("DROP TRIGGER full").close()
+    journalOf.execute(village, "ALTER TABLE elsewhere RENAME TO requests")
     expect((await daemon.ask("hi")).status).toBe("answered")
   })
 
@@ -235,10 +234,11 @@ describe("stopping", () => {
   test("a running daemon takes over from one that dies, for a caller who is waiting too", async () => {
     let stuck = true
     const village = await makeVillage({ servants: { luna: { script: () => (stuck ? hang() : "adopted") } } })
-    const [doomed, survivor] = await Promise.all([serve(village), serve(village)])
+    const doomed = await serve(village)
     const key = { "idempotency-key": "k" }
     await doomed.call("/v1/requests", { message: "hi" }, key)
     await until(() => village.chats.length)
+    const survivor = await serve(village)
     const waiting = survivor.call("/v1/requests", { message: "hi", wait: true }, key)
     stuck = false
     doomed.child.kill("SIGKILL")

@@ -107,6 +107,17 @@ test("dailyTokenBudget holds across daemons", async () => {
   expect(spent).toBeGreaterThan(10_000)
 })
 
+test("a schedule fires once for the whole cluster", async () => {
+  const schedule = { id: "job", message: "look", recurrence: "*/2 * * * * *" }
+  const { chats, rows } = await makeCluster(3, { files: { "schedules.json": [schedule] } })
+  await until(() => chats.length >= 5)
+  // A run's key ends with the time at which it was claimed.
+  const periods = rows("SELECT idempotency_key AS key FROM requests").map(({ key }) =>
+    Math.floor(key.split("\n").at(-1) / 2000),
+  )
+  expect(new Set(periods).size).toBe(periods.length)
+})
+
 test("a daemon whose workspace differs says so, and the request runs as it was where it was sent", async () => {
   const { daemons, chats, read, database, balanced } = await makeCluster(1)
   const other = await makeVillage({

@@ -11,6 +11,8 @@ journalOf.variables = () => {
   return { VILLAGE_DATABASE_URL: url }
 }
 
+journalOf.execute = ({ env }, sql) => void psql(env.VILLAGE_DATABASE_URL, sql)
+
 // The server keeps real time whatever TestClock says, and `settle` must know when it has answered.
 vi.mock("../../packages/runtime/src/journal/postgres/database.ts", async (original) => {
   const actual = await original()

@@ -1,5 +1,5 @@
 // A real PostgreSQL server in a scratch folder, on loopback.
-import { execFile, execFileSync } from "node:child_process"
+import { execFile, execFileSync, spawnSync } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import fs from "node:fs"
@@ -15,6 +15,9 @@ const program = (name: string): string => fs.globSync(`/usr/lib/postgresql/*/bin
 
 /** The server refuses to run as root. */
 const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined
+
+/** Nothing is flushed, and the next start recovers from the write-ahead log. */
+const CRASH = ["stop", "--wait", "--mode=immediate"]
 
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1")
@@ -37,20 +40,18 @@ export async function startPostgres() {
   await run("initdb", "--username=village", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale)
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`
   const start = () => run("pg_ctl", "start", "--wait", "--log=log", "-o", settings)
-  /** As a crash would: nothing is flushed, and the next start recovers from the write-ahead log. */
-  const crash = () => run("pg_ctl", "stop", "--wait", "--mode=immediate")
+  const crash = () => run("pg_ctl", ...CRASH)
+  const pid = () => Number.parseInt(fs.readFileSync(path.join(dir, "data/postmaster.pid"), "utf8"))
+  function remove(): void {
+    process.off("exit", remove)
+    spawnSync(program("pg_ctl"), ["-D", "data", ...CRASH], { cwd: dir, ...account })
+    fs.rmSync(dir, { recursive: true, force: true })
+  }
+  // The server detaches itself, and would outlive a run that is interrupted.
+  process.on("exit", remove)
   await start()
 
-  return {
-    url: `postgres://village:${PASSWORD}@127.0.0.1:${port}/postgres`,
-    pid: () => Number.parseInt(fs.readFileSync(path.join(dir, "data/postmaster.pid"), "utf8")),
-    start,
-    crash,
-    remove: async () => {
-      await crash().catch(() => {})
-      fs.rmSync(dir, { recursive: true, force: true })
-    },
-  }
+  return { url: `postgres://village:${PASSWORD}@127.0.0.1:${port}/postgres`, pid, start, crash, remove }
 }
 
 export function psql(url: string, sql: string): string {

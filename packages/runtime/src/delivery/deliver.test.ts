@@ -8,14 +8,20 @@ const after = (seconds, reply) => () => Effect.as(Effect.sleep(seconds * 1000), 
 
 it.effect("two requests that cross are not a deadlock: one wait is refused and both end", () =>
   Effect.gen(function* () {
-    const crossing = (other) => ({
+    const crossing = (other, seconds) => ({
       connectedAgents: [other],
-      script: (chat) => (chat.message.includes("ping") ? "pong" : relay(`ask_${other}`, { message: "ping" })(chat)),
+      script: (chat) =>
+        chat.message.includes("ping")
+          ? "pong"
+          : (chat.results[0] ??
+            Effect.delay(Effect.succeed({ calls: [[`ask_${other}`, { message: "ping" }]] }), seconds * 1000)),
     })
-    const v = stage({ servants: { ix: crossing("zari"), zari: crossing("ix") } })
+    const v = stage({ servants: { ix: crossing("zari", 1), zari: crossing("ix", 2) } })
     const village = yield* v.open()
-    const both = ["ix", "zari"].map((to) => village.run({ message: "go", to, conversation: "room" }))
-    const [first, second] = yield* Effect.all(both, { concurrency: 2 })
+    const both = ["ix", "zari"].map((to) => village.submit({ message: "go", to, conversation: "room" }))
+    const accepted = yield* Effect.all(both)
+    for (const _ of accepted) yield* elapse(1)
+    const [first, second] = yield* Effect.forEach(accepted, ({ result }) => result)
     expect([first.answer, first.partial, second.partial]).toEqual(["pong", false, true])
     expect(v.named("ask refused")).toMatchObject([{ reason: "circular", chain: ["zari", "ix", "zari"] }])
   }),
