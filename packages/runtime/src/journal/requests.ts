@@ -93,20 +93,20 @@ export function writeResult(writer: Writer, owner: string, result: RequestResult
 }
 
 /**
- * Takes a conversation's unfinished requests from their owner, unless another process got there first. They go to the
- * back of the line, behind any live process that has come to the conversation since.
+ * Takes a conversation's unfinished requests from their owners, unless another process got there first. They go to the
+ * back of the line together, behind any live process that has come to the conversation since.
  */
 export const takeOver = (
   journal: Journal,
   conversation: string,
-  owner: string,
+  owners: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<string>, JournalError> =>
   journal
     .query<{ id: string }>(
       `UPDATE requests SET owner = ?, n = n + 1 + (SELECT max(n) FROM requests)
          - (SELECT min(n) FROM requests WHERE conversation = ? AND result IS NULL)
-       WHERE conversation = ? AND owner = ? AND result IS NULL RETURNING id`,
-      [journal.owner, conversation, conversation, owner],
+       WHERE conversation = ? AND owner IN (${owners.map(() => "?").join()}) AND result IS NULL RETURNING id`,
+      [journal.owner, conversation, conversation, ...owners],
     )
     .pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
 

@@ -12,7 +12,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Conversation } from "../conversations/conversation.ts"
-import { deliverAndWait, withdraw } from "../delivery/deliver.ts"
+import { deliverAndWait } from "../delivery/deliver.ts"
 import type { JournalError } from "../journal/database.ts"
 import { ownersAhead, type StoredRequest, writeResult } from "../journal/requests.ts"
 import type { Past } from "../journal/steps.ts"
@@ -81,10 +81,14 @@ const timeUp = ({ now }: Runtime, created: number, timeoutSecs: number): Effect.
     Effect.as({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
   )
 
-/** The request's whole tree. Interrupting it stops all of it. */
-export function work(request: RunningRequest, stored: StoredRequest): Effect.Effect<Outcome, JournalError> {
+/** The request's whole tree. Interrupting it stops all of it. `onEntry` is told when its conversation is free. */
+export function work(
+  request: RunningRequest,
+  stored: StoredRequest,
+  onEntry?: () => void,
+): Effect.Effect<Outcome, JournalError> {
   const { runtime, conversation, submission } = request
-  const delivered = Effect.suspend(() => firstDelivery(request))
+  const delivered = Effect.suspend(() => (onEntry?.(), firstDelivery(request)))
   const tree = conversation.spoken
     ? delivered
     : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored)), delivered)
@@ -143,8 +147,7 @@ export function finish(
   stored: StoredRequest,
   exit: Exit.Exit<Outcome, JournalError>,
 ): Effect.Effect<RequestResult> {
-  const { runtime, trail, tickets } = request
-  for (const step of tickets.keys()) withdraw(request, step)
+  const { runtime, trail } = request
   if (Exit.isSuccess(exit)) return conclude(runtime, stored, trail, exit.value)
   if (trail.suspended) return Effect.succeed(resultOf(stored, trail.tally))
   return conclude(

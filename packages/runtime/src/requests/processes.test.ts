@@ -117,3 +117,36 @@ it.effect("a write that was still waiting for its work folder had not begun, and
     expect(v.read("work/ledger")).toBe("paid")
   }),
 )
+
+it.effect("requests that wait for another process's conversation go in by their order of arrival", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: slow } })
+    const [one, two] = [yield* v.open(), yield* v.open()]
+    const send = (village, message) => village.submit({ message, conversation: "room" })
+    const first = yield* send(one, "m0")
+    yield* send(two, "m1")
+    yield* elapse(0.05)
+    yield* send(two, "m2")
+    // It ends when the later of the two is the next to look.
+    yield* elapse(0.06)
+    yield* one.cancel(first.request)
+    for (const seconds of [0.05, 0.05, 0.1, 5, 5]) yield* elapse(seconds)
+    expect(v.chats.map(({ message }) => message.slice(0, 2))).toEqual(["m0", "m1", "m2"])
+  }),
+)
+
+it.effect("a request that is resumed into a conversation in use holds up nobody who is ahead of it", () =>
+  Effect.gen(function* () {
+    const asks = ({ results }) =>
+      results[0] ?? Effect.as(Effect.sleep(1000), { calls: [["ask_ix", { message: "m1" }]] })
+    const v = stage({ servants: { ix: slow, luna: { connectedAgents: ["ix"], script: asks } } })
+    yield* abandon(v, { message: "m0", conversation: "room" })
+    const [one, two] = [yield* v.open({ origin: "daemon" }), yield* v.open()]
+    yield* one.submit({ message: "m1", to: "luna", conversation: "room" })
+    yield* two.submit({ message: "m2", conversation: "room" })
+    const [resumed] = yield* one.resume()
+    for (let second = 0; second < 20; second++) yield* elapse(1)
+    expect(v.chatsOf("ix").map(({ message }) => /m\d/.exec(message)[0])).toEqual(["m0", "m1", "m2", "m0"])
+    expect((yield* resumed.result).answer).toBe("done")
+  }),
+)

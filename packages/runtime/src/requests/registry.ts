@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import { Conversation } from "../conversations/conversation.ts"
+import { withdraw } from "../delivery/deliver.ts"
 import type { StoredRequest } from "../journal/requests.ts"
 import { finish, prepareRequest, type Start, work } from "./lifecycle.ts"
 import type { RunningRequest, Runtime } from "./running.ts"
@@ -13,8 +14,8 @@ export interface Live {
   readonly stored: StoredRequest
   readonly request: RunningRequest
   readonly result: Effect.Effect<RequestResult>
-  /** Sets it running. */
-  readonly launch: () => void
+  /** Sets it running. `onEntry` is told when its conversation is free, just before it goes in. */
+  readonly launch: (onEntry?: () => void) => void
   /** Begins to stop its whole tree. */
   readonly interrupt: () => void
 }
@@ -56,6 +57,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const close = (result: RequestResult): void => {
       signal?.removeEventListener("abort", interrupt)
       live.delete(stored.id)
+      for (const step of request.tickets.keys()) withdraw(request, step)
       heldChars -= stored.submission.message.length
       if (--conversation.requests === 0) conversations.delete(conversation.id)
       Deferred.doneUnsafe(done, Exit.succeed(result))
@@ -64,8 +66,10 @@ export const makeRegistry = Effect.fnUntraced(function* (
       stored,
       request,
       result: Deferred.await(done),
-      launch() {
-        fiber = fork(Effect.onExit(work(request, stored), (exit) => Effect.map(finish(request, stored, exit), close)))
+      launch(onEntry) {
+        fiber = fork(
+          Effect.onExit(work(request, stored, onEntry), (exit) => Effect.map(finish(request, stored, exit), close)),
+        )
         if (stopped || signal?.aborted) interrupt()
         else signal?.addEventListener("abort", interrupt)
       },

@@ -26,13 +26,19 @@ function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
 function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
   const resumed = starts.map((start) => ({ live: registry.enrol(start), open: openDeliveries(start.past) }))
   const places = resumed.flatMap(({ live, open }) => open.map((admitted) => ({ ...admitted, request: live.request })))
-  for (const { request, delivery, place } of places.sort((a, b) => a.place - b.place)) {
-    request.tickets.set(delivery.step, request.conversation.enter(delivery))
-    request.conversation.place = Math.max(request.conversation.place, place)
+  function restore(): void {
+    for (const { request, delivery, place } of places.splice(0).sort((a, b) => a.place - b.place)) {
+      if (!registry.live.has(request.id)) continue
+      request.tickets.set(delivery.step, request.conversation.enter(delivery))
+      request.conversation.place = Math.max(request.conversation.place, place)
+    }
   }
+  // Earlier requests here must not queue behind these, which may be waiting for a process that is waiting for them.
+  const isAlone = resumed[0]?.live.request.conversation.requests === resumed.length
+  if (isAlone) restore()
   return resumed.map(({ live }) => {
     live.request.trail.emit("0", startOf(live.stored))
-    live.launch()
+    live.launch(restore)
     return live
   })
 }
@@ -90,7 +96,8 @@ export const resumeOrphans = Effect.fnUntraced(function* (
     unfinished.filter(({ owner, conversation }) => dead.has(owner) && (only?.has(conversation) ?? true)),
     (row) => row.conversation,
   )) {
-    const taken = new Set((yield* Effect.forEach(left, ({ owner }) => takeOver(journal, conversation, owner))).flat())
+    const owners = left.map(({ owner }) => owner)
+    const taken = new Set(yield* takeOver(journal, conversation, owners))
     const requests = yield* findRequests(journal, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
     yield* resumeConversation(
       runtime,
