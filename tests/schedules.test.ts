@@ -127,6 +127,14 @@ describe("schedules.json", () => {
     },
   )
 
+  test("the list may stand under `schedules`, where a mistake has its place too", async () => {
+    const job = { id: "job", message: "go", recurrence: "0 9 * * *" }
+    const village = await makeVillage({ files: { "schedules.json": { schedules: [job] } } })
+    expect((await village.cli("schedule", "list", "--json")).json).toMatchObject([{ id: "job" }])
+    village.write("schedules.json", `{"schedules": [\n${JSON.stringify({ ...job, to: "lunna" })}]}`)
+    expect((await village.cli("check", "--json")).json.problems).toMatchObject([{ place: { line: 2 } }])
+  })
+
   test("a key that does nothing is pointed out", async () => {
     const village = await makeVillage({ files: often({ precheck: ["true"] }) })
     expect(await village.cli("check")).toMatchObject({

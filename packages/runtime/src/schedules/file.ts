@@ -36,7 +36,17 @@ const Entry = Schema.Struct({
   commandTimeoutSecs: withDefault(Seconds, 60),
   env: withDefault(Schema.Array(VariableName), []),
 })
-const File = Schema.Array(Entry)
+const Entries = Schema.Array(Entry)
+const File = Schema.Union([Entries, Schema.Struct({ schedules: Entries })]).annotate({
+  expected: "a list of schedules",
+})
+
+/** The list is the whole file, or stands under `schedules`. Each entry comes with its path. */
+function entriesOf<A>(file: ReadonlyArray<A> | { readonly schedules: ReadonlyArray<A> }): Array<[A, JsonPath]> {
+  return "schedules" in file
+    ? file.schedules.map((entry, index) => [entry, ["schedules", index]])
+    : file.map((entry, index) => [entry, [index]])
+}
 
 export type Schedule = typeof Entry.Type & { readonly timing: Timing }
 
@@ -49,17 +59,17 @@ export function parseSchedules(text: string, workspace?: Workspace): Result.Resu
   const member =
     workspace &&
     referenceTo("servant or judge", "world.json", [...workspace.servants.keys(), ...workspace.judges.keys()])
-  function* check(entries: typeof File.Type): Generator<Finding> {
+  function* check(file: typeof File.Type): Generator<Finding> {
     const taken = new Set<string>()
-    for (const [index, { id, to }] of entries.entries()) {
+    for (const [{ id, to }, at] of entriesOf(file)) {
       if (taken.has(id))
-        yield { at: [index, "id"], message: `the id \`${id}\` is taken by another schedule`, fix: "choose another" }
+        yield { at: [...at, "id"], message: `the id \`${id}\` is taken by another schedule`, fix: "choose another" }
       taken.add(id)
-      if (member) yield* member(to, [index, "to"])
+      if (member) yield* member(to, [...at, "to"])
     }
   }
-  return Result.map(decodeJson(SCHEDULES_PATH, text, File, { check }), (entries) =>
-    entries.map((entry) => ({ ...entry, timing: timingOf(entry.recurrence, entry.timeZone) })),
+  return Result.map(decodeJson(SCHEDULES_PATH, text, File, { check }), (file) =>
+    entriesOf(file).map(([entry]) => ({ ...entry, timing: timingOf(entry.recurrence, entry.timeZone) })),
   )
 }
 
@@ -74,11 +84,13 @@ function ignoredKeys(text: string): Array<Problem> {
         message: `${quoted(key)} is ignored`,
         fix: `the keys here are ${Object.keys(fields).join(", ")}`,
       }))
-  const entries = Result.getOrThrow(parseJson(SCHEDULES_PATH, text)) as typeof File.Encoded
-  const findings = entries.flatMap(({ recurrence }, index) => [
-    ...beyond(entries[index]!, Entry, [index]),
-    ...(typeof recurrence === "string" ? [] : beyond(recurrence, KINDS[recurrence.kind], [index, "recurrence"])),
-  ])
+  const file = Result.getOrThrow(parseJson(SCHEDULES_PATH, text)) as typeof File.Encoded
+  const findings = entriesOf(file).flatMap(([entry, at]) => {
+    const { recurrence } = entry
+    const within =
+      typeof recurrence === "string" ? [] : beyond(recurrence, KINDS[recurrence.kind], [...at, "recurrence"])
+    return [...beyond(entry, Entry, at), ...within]
+  })
   return locate(SCHEDULES_PATH, text, findings)
 }
 
