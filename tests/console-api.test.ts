@@ -31,13 +31,19 @@ describe("the page", () => {
       expect((await fetch(`${url}/console/${name}`)).status, name).toBe(404)
   })
 
-  test("its link signs in with the daemon's own token, but VILLAGE_TOKEN stays out of a log", async () => {
+  test("a link in a log signs in without the token, at that daemon alone, and never from another machine", async () => {
     const village = await makeVillage()
     const own = await serve(village, [], { env: { VILLAGE_TOKEN: undefined } })
-    expect(own.output.stderr).toContain(`Console: ${own.url}/#token=${village.read(".village/token").trim()}\n`)
-    const given = await serve(village)
-    expect(given.output.stderr).toContain(`Console: ${given.url}/\n`)
+    const [given, proxied] = [await serve(village), await serve(village, ["--allow-host", "village.example"])]
+    const linkOf = ({ output }) => until(() => /Console: (\S+)\n/.exec(output.stderr)?.[1])
+    const passOf = async (daemon) => (await linkOf(daemon)).replace(`${daemon.url}/#token=`, "")
+    const statusAt = async ({ call }, pass) =>
+      (await call("/v1/village", undefined, { authorization: `Bearer ${pass}` })).status
+    for (const daemon of [own, given]) expect(await statusAt(daemon, await passOf(daemon))).toBe(200)
+    expect(await statusAt(given, await passOf(own))).toBe(401)
+    expect(own.output.stderr).not.toContain(village.read(".village/token").trim())
     expect(given.output.stderr).not.toContain(TOKEN)
+    expect(await linkOf(proxied)).toBe(`${proxied.url}/`)
   })
 })
 

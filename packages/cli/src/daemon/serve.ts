@@ -1,5 +1,6 @@
 import type { EventRecord } from "@village/core/events/event"
 import { limits } from "@village/core/limits"
+import { newPass } from "@village/runtime/daemon/http/token"
 import { startDaemon } from "@village/runtime/daemon/serve"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
@@ -35,13 +36,16 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
 }) {
   const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, graceSecs, log })
   village.subscribe(warnOfOtherWorkspace)
-  const { url, token } = yield* startDaemon(village, { host, port, allowHosts, maxRequests, graceSecs, warn })
+  const onLoopback = /^(localhost|127\.[\d.]+|::1)$/.test(host)
+  // Off a terminal the link may end up in a log. That never gets the token, nor a pass that another machine could use.
+  const { isTTY } = process.stderr
+  const pass = !isTTY && onLoopback && allowHosts.length === 0 ? newPass() : undefined
+  const { url, token } = yield* startDaemon(village, { host, port, allowHosts, pass, maxRequests, graceSecs, warn })
   // Being told to stop is how a daemon ends well.
   process.once("SIGTERM", () => (process.exitCode ??= ExitCode.ok))
-  note(
-    `Listening on ${url}, with the token in ${token.source}\nConsole: ${consoleLink(url, token, process.stderr.isTTY)}`,
-  )
-  if (!/^(localhost|127\.[\d.]+|::1)$/.test(host))
+  note(`Listening on ${url}, with the token in ${token.source}`)
+  note(`Console: ${consoleLink(url, (isTTY ? token : pass)?.secret)}`)
+  if (!onLoopback)
     warn("other machines can reach the daemon, and HTTP does not hide the token: put a TLS proxy in front of it")
 
   yield* Effect.addFinalizer(() =>

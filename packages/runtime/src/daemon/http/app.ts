@@ -19,7 +19,7 @@ import type { Daemon } from "../daemon.ts"
 import { ErrorBody, Refusal, refusalOf, responseTo } from "./refusal.ts"
 import { route, type Routes } from "./route.ts"
 import { screen } from "./screen.ts"
-import { Bearer, requireToken, type Token } from "./token.ts"
+import { admitting, Bearer, type Pass, requireToken, type Token } from "./token.ts"
 
 export type App = Effect.Effect<HttpServerResponse.HttpServerResponse, never, HttpServerRequest | Scope.Scope>
 
@@ -27,6 +27,7 @@ export interface AppOptions {
   readonly host: string
   /** More names by which the daemon may be called, such as a proxy's. */
   readonly allowHosts: ReadonlyArray<string>
+  readonly pass?: Pass | undefined
   /** Something went wrong that no caller can mend. */
   readonly warn: (message: string) => void
 }
@@ -88,7 +89,7 @@ export const makeApp = Effect.fnUntraced(function* (
   daemon: Daemon,
   listed: ReadonlyArray<Routes>,
   token: Token,
-  { host, allowHosts, warn }: AppOptions,
+  { host, allowHosts, pass, warn }: AppOptions,
 ): Effect.fn.Return<App, never, Scope.Scope> {
   const description = route(
     "This description",
@@ -114,7 +115,7 @@ export const makeApp = Effect.fnUntraced(function* (
   )
   const router = yield* HttpApiBuilder.layer(api).pipe(
     Layer.provide(groups.map((group) => handlersOf(api, group, daemon)).reduce((all, one) => Layer.merge(all, one))),
-    Layer.provide([requireToken(token), refusals, NodeHttpServer.layerHttpServices]),
+    Layer.provide([requireToken(admitting(token, pass)), refusals, NodeHttpServer.layerHttpServices]),
     HttpRouter.toHttpEffect,
   )
   const routed = Effect.catchCause(router, answer)

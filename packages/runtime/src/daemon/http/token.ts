@@ -18,6 +18,18 @@ export interface Token {
   readonly source: string
 }
 
+/** Stands in for the token for a while, in this process alone, and so can be written where the token must not. */
+export interface Pass {
+  readonly secret: string
+  readonly expires: number
+}
+
+const PASS_MS = 3_600_000
+
+const newSecret = (): string => randomBytes(32).toString("base64url")
+
+export const newPass = (): Pass => ({ secret: newSecret(), expires: Date.now() + PASS_MS })
+
 const KEPT = ".village/token"
 
 /** `VILLAGE_TOKEN`, or else the one that the workspace keeps, which is made on first use. */
@@ -35,7 +47,7 @@ export const loadToken = Effect.fnUntraced(function* (dir: string, env: Environm
 /** A link appears whole and replaces nothing, so daemons that start together agree on the token. */
 function create(file: string): void {
   const draft = `${file}.${randomBytes(6).toString("hex")}`
-  fs.writeFileSync(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flush: true })
+  fs.writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600, flush: true })
   try {
     fs.linkSync(draft, file)
   } catch (error) {
@@ -49,9 +61,21 @@ export class Bearer extends HttpApiMiddleware.Service<Bearer>()("village/Bearer"
   security: { bearer: HttpApiSecurity.bearer },
 }) {}
 
-export function requireToken({ secret }: Token): Layer.Layer<Bearer> {
-  const digest = (text: string): Buffer => hash("sha256", text, "buffer")
-  const expected = digest(secret)
+const digest = (text: string): Buffer => hash("sha256", text, "buffer")
+
+/** Gives the way to tell whether a credential lets its bearer in. */
+export function admitting(token: Token, pass: Pass | undefined): (credential: string) => boolean {
+  const valid = [{ ...token, expires: Infinity }, ...(pass ? [pass] : [])].map(({ secret, expires }) => ({
+    expected: digest(secret),
+    expires,
+  }))
+  return (credential) => {
+    const given = digest(credential)
+    return valid.some(({ expected, expires }) => timingSafeEqual(given, expected) && Date.now() < expires)
+  }
+}
+
+export function requireToken(admits: (credential: string) => boolean): Layer.Layer<Bearer> {
   const unauthorized = responseTo(
     new Refusal({
       status: 401,
@@ -61,7 +85,6 @@ export function requireToken({ secret }: Token): Layer.Layer<Bearer> {
     }),
   )
   return Layer.succeed(Bearer, {
-    bearer: (handler, { credential }) =>
-      timingSafeEqual(digest(Redacted.value(credential)), expected) ? handler : Effect.succeed(unauthorized),
+    bearer: (handler, { credential }) => (admits(Redacted.value(credential)) ? handler : Effect.succeed(unauthorized)),
   })
 }
