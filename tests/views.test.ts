@@ -1,8 +1,9 @@
 import { createServer } from "node:http"
 import { text } from "node:stream/consumers"
 import { expect, onTestFinished, test } from "vitest"
+import { until } from "./support/command.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
-import { passOn, respond } from "./support/replies.ts"
+import { hang, passOn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
 const PRICES = { inputPerMtok: 1000, outputPerMtok: 2000 }
@@ -40,6 +41,39 @@ test("trace shows who asked whom, the rule that matched, each refusal and the co
   expect(stdout).toMatch(/│ {2}└─ ! luna .* refused \(circular\): ix → luna → ix/)
   expect(stdout).not.toContain("private")
   expect((await v.cli("trace", "--text")).stdout).toMatch(/› private request[^]*‹ zari answers/)
+})
+
+test("trace takes the start of an id, if only one begins so", async () => {
+  const v = await makeVillage()
+  const { request } = (await v.cli("run", "--json", "first")).json
+  await v.cli("run", "second")
+  expect((await v.cli("trace", "--json", request.slice(0, 12))).json.request).toBe(request)
+  expect(await v.cli("trace", request[0])).toMatchObject({ code: 2, stderr: expect.stringContaining("several ids") })
+  expect(await v.cli("trace", "00")).toMatchObject({ code: 2, stderr: expect.stringContaining("no request") })
+})
+
+test("a turn whose process died shows as working until its request ends, and then as cut off", async () => {
+  const v = await makeVillage({ servants: { luna: { script: hang } } })
+  const { child, done } = v.start(["run", "go"])
+  await until(() => v.chats.length)
+  child.kill("SIGKILL")
+  await done
+  const { request, rows: open } = (await v.cli("trace", "--json")).json
+  expect(open[1]).toMatchObject({ name: "luna", detail: "working", end: null })
+  await v.cli("cancel", request)
+  const { rows } = (await v.cli("trace", "--json")).json
+  expect(rows).toMatchObject([{ detail: "cancelled" }, { detail: "cut off", failed: true, end: rows[0].end }])
+})
+
+test("what is printed for reading holds no control sequence, even in a pipe", async () => {
+  const said = "a\u001b[2J\u001b]0;title\u0007\u009b1m\rb"
+  const v = await makeVillage({ servants: { luna: { name: said, script: () => said } } })
+  await v.cli("run", "--conversation", "room", said)
+  for (const command of ["trace --text", "map", "conversation show room", "agent list"]) {
+    const { stdout } = await v.cli(...command.split(" "))
+    expect(stdout, command).toContain("]0;title")
+    expect(stdout, command).not.toMatch(/[^\P{Cc}\n]/u)
+  }
 })
 
 test("stats sums by servant, model, judge and day, and keeps the decision model's tokens apart", async () => {

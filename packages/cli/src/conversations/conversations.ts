@@ -7,7 +7,7 @@ import {
 } from "@village/runtime/conversations/stored"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
-import { note, print, printJson, styled } from "../terminal/output.ts"
+import { harmless, note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
 
 interface Named {
@@ -38,7 +38,8 @@ export const show: Handler<Named & { readonly json: boolean }> = Effect.fnUntrac
 }) {
   const stored = yield* readConversation(yield* openJournal(workspace), name)
   if (json) return printJson(stored)
-  const say = (who: string, text: string): void => print(styled("bold", who), `\n${text.replaceAll(/^/gm, "  ")}\n`)
+  const say = (who: string, text: string): void =>
+    print(styled("bold", who), `\n${harmless(text).replaceAll(/^/gm, "  ")}\n`)
 
   // A fork has the histories of the requests before it, but not those requests themselves.
   const own = new Set(stored.requests.map(({ id }) => id))

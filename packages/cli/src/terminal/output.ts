@@ -4,7 +4,7 @@ import { printable } from "@village/core/problems/excerpt"
 import * as Effect from "effect/Effect"
 import { aboveLive } from "./live.ts"
 
-/** Text from a user, a file or a model, with its control sequences disarmed. */
+/** Disarms control sequences. What is only ever for reading needs it in a pipe too, which may end on a terminal. */
 export const harmless = (text: string): string => printable(text.replaceAll("\r\n", "\n"))
 
 /** A stretch of text in a colour or weight, which shows only on a terminal. */

@@ -1,5 +1,5 @@
 import { displayWidth } from "@village/core/problems/excerpt"
-import { type Piece, print, styled } from "./output.ts"
+import { harmless, type Piece, print, styled } from "./output.ts"
 
 /** A column of numbers is aligned to the right. */
 export type Cell = Piece | number
@@ -28,4 +28,4 @@ export function printTable(head: ReadonlyArray<string>, body: ReadonlyArray<Read
 const textOf = (cell: Cell): string =>
   typeof cell === "number"
     ? cell.toLocaleString("en-US")
-    : (typeof cell === "string" ? cell : cell.text).replaceAll(/[\r\n\t]+/g, " ")
+    : harmless((typeof cell === "string" ? cell : cell.text).replaceAll(/[\r\n\t]+/g, " "))

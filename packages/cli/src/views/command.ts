@@ -9,7 +9,7 @@ export const trace = Command.make(
   "trace",
   {
     request: Argument.String("request").pipe(
-      Argument.withDescription("Its id (default: the latest)"),
+      Argument.withDescription("Its id, or how that begins (default: the latest)"),
       Argument.optional,
     ),
     text: toggle("text", "Add the messages and the answers"),

@@ -4,7 +4,7 @@ import { mapSvg } from "@village/core/map/svg"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
-import { print, printJson, styled } from "../terminal/output.ts"
+import { harmless, print, printJson, styled } from "../terminal/output.ts"
 
 interface Input {
   readonly format: "text" | "mermaid" | "svg"
@@ -25,7 +25,7 @@ function printMap({ nodes, edges }: VillageMap): void {
   const judges = new Set(nodes.flatMap(({ id, kind }) => (kind === "judge" ? [id] : [])))
   const marked = (id: string): string => (judges.has(id) ? `◆ ${id}` : id)
   for (const node of nodes) {
-    const name = node.name === node.id ? "" : ` (${node.name.replaceAll(/\s+/g, " ")})`
+    const name = node.name === node.id ? "" : ` (${harmless(node.name.replaceAll(/\s+/g, " "))})`
     const caption = captionOf(node)
     print(
       styled(judges.has(node.id) ? "magenta" : "cyan", marked(node.id)),

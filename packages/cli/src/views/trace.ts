@@ -1,13 +1,15 @@
 import { displayWidth } from "@village/core/problems/excerpt"
-import { invalid } from "@village/core/problems/problem"
+import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import type { TimelineRow } from "@village/core/trace/timeline"
 import { openJournal } from "@village/runtime/composition/journal"
-import { findRequest, findRequests, noSuchRequest } from "@village/runtime/journal/requests"
+import type { JournalError } from "@village/runtime/journal/database"
+import type { Journal } from "@village/runtime/journal/journal"
+import { findRequests, noSuchRequest, type StoredRequest } from "@village/runtime/journal/requests"
 import { readTimeline } from "@village/runtime/views/timeline"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Handler } from "../program/lazy.ts"
-import { print, printJson, styled } from "../terminal/output.ts"
+import { harmless, print, printJson, styled } from "../terminal/output.ts"
 import { dollars, duration } from "../terminal/amounts.ts"
 
 interface Input {
@@ -27,12 +29,24 @@ const COLOURS = {
   note: "yellow",
 } as const
 
+type Found = Effect.fn.Return<StoredRequest, Invalid | JournalError>
+
+const latest = Effect.fnUntraced(function* (journal: Journal): Found {
+  const [last] = yield* findRequests(journal, "TRUE ORDER BY id DESC LIMIT 1")
+  return last ?? (yield* invalid("there has been no request yet", "Send one with `village run`."))
+})
+
+const beginningWith = Effect.fnUntraced(function* (journal: Journal, start: string): Found {
+  const next = yield* findRequests(journal, "id >= ? ORDER BY id LIMIT 2", [start])
+  const [one, other] = next.filter(({ id }) => id.startsWith(start))
+  if (!one) return yield* noSuchRequest(start)
+  if (!other) return one
+  return yield* invalid(`${quoted(start)} begins several ids, such as ${one.id} and ${other.id}`, "Give more of it.")
+})
+
 export const trace: Handler<Input> = Effect.fnUntraced(function* ({ workspace, request, text, json }) {
   const journal = yield* openJournal(workspace)
-  const stored = Option.isSome(request)
-    ? ((yield* findRequest(journal, request.value)) ?? (yield* noSuchRequest(request.value)))
-    : ((yield* findRequests(journal, "TRUE ORDER BY id DESC LIMIT 1"))[0] ??
-      (yield* invalid("there has been no request yet", "Send one with `village run`.")))
+  const stored = yield* Option.isSome(request) ? beginningWith(journal, request.value) : latest(journal)
   const rows = yield* readTimeline(journal, stored, text)
   if (json) return printJson({ request: stored.id, status: stored.result?.status ?? "running", rows })
   print(styled("bold", stored.id), styled("dim", `  ${new Date(stored.created).toLocaleString("sv")}`))
@@ -83,7 +97,7 @@ function printRows(rows: ReadonlyArray<TimelineRow>): void {
       ["›", row.message],
       ["‹", row.reply],
     ]) {
-      if (said) print(said.trimEnd().replaceAll(/^/gm, `${tree[index]?.below}  ${mark} `))
+      if (said) print(harmless(said).trimEnd().replaceAll(/^/gm, `${tree[index]?.below}  ${mark} `))
     }
   }
 }

@@ -96,6 +96,7 @@ function isImplied({ record, children }: TraceNode): boolean {
 export function timelineOf(node: TraceNode, depth = 0): Array<TimelineRow> {
   const { children, record, end = null, ...figures } = node
   if (isImplied(node)) return children.flatMap((child) => timelineOf(child, depth))
-  const row = { ...describe(record), step: record.step ?? "0", depth, ...figures, end }
+  const cutOff = record.event === "turn start" && end !== null && { detail: "cut off", failed: true }
+  const row = { ...describe(record), ...cutOff, step: record.step ?? "0", depth, ...figures, end }
   return [row, ...children.flatMap((child) => timelineOf(child, depth + 1))]
 }

@@ -77,7 +77,7 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
     if (node.record.event !== "model" && node.record.event !== "decision") continue
     for (const payer of new Set([node, parent, root])) if (payer) charge(payer, node.record)
   }
-  if (root) settle(root)
+  if (root) settle(root, root.end)
   return root
 }
 
@@ -89,8 +89,10 @@ function charge(node: Draft, record: EventRecord<"model" | "decision">): void {
 }
 
 /** A judge is logged at one moment, but lasts from its decision to its last target's reply. */
-function settle(node: Draft): void {
-  node.children.forEach(settle)
+function settle(node: Draft, requestEnd: number | undefined): void {
+  // A request whose process died is ended from outside, with no word of the turns that were open.
+  node.end ??= requestEnd
+  for (const child of node.children) settle(child, requestEnd)
   node.children.sort((a, b) => a.start - b.start)
   if (LEVELS[node.record.event] !== 2) return
   for (const { start, end } of node.children) {
