@@ -1,6 +1,7 @@
 import * as fs from "node:fs"
 import { EventSourceParserStream } from "eventsource-parser/stream"
 import { describe, expect, test } from "vitest"
+import { until } from "./support/command.ts"
 import { serve, type TestDaemon, TOKEN } from "./support/daemon.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
 import { hang } from "./support/replies.ts"
