@@ -1,6 +1,7 @@
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
 import { backOff, isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
+import { limits } from "@village/core/limits"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
@@ -48,13 +49,15 @@ export function poster({ baseUrl, apiKey }: DecisionEndpoint, path: string, http
 
   const broken = ({ code, answered }: HttpError): Undecided =>
     undecided("jev_error", `${who} ${answered ? "did not finish its answer" : "could not be reached"} (${code})`)
+  const endless = undecided("jev_error", `${who} sent more than ${limits.responseBytes >> 20} MiB: check the base URL`)
 
   return Effect.fnUntraced(function* (body, retry = true) {
     for (let failures = 0; ; failures++) {
       const sent = yield* Effect.result(http.post({ url, headers, body }))
       const last = !retry || failures === RETRIES
       if (Result.isFailure(sent)) {
-        if (last || sent.failure.code === "RESPONSE_TOO_LARGE") return yield* Effect.fail(broken(sent.failure))
+        if (sent.failure.code === "RESPONSE_TOO_LARGE") return yield* Effect.fail(endless)
+        if (last) return yield* Effect.fail(broken(sent.failure))
         yield* backOff(failures, undefined)
       } else {
         if (last || !isRetryableStatus(sent.success.status)) return yield* read(sent.success)

@@ -1,5 +1,6 @@
 // What the servants of one conversation can see of each other.
 import { defuse } from "@village/core/delivery/envelope"
+import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "../../journal/database.ts"
@@ -9,7 +10,6 @@ import { defineTool, type Tool, ToolFailure } from "../tool.ts"
 
 const PAGE = 20
 const EXCERPT_CHARS = 600
-const NOTE_CHARS = 16_000
 const LISTED_NOTES = 200
 const CUT = thereIsMore("Only the start of a long message is shown.")
 
@@ -54,7 +54,7 @@ const BlackboardArgs = Schema.Struct({
     Schema.String.check(Schema.isPattern(/^.{1,100}$/)).annotate({ description: "The note's name." }),
   ),
   content: Schema.optionalKey(
-    Schema.String.check(Schema.isMaxLength(NOTE_CHARS)).annotate({ description: "For write." }),
+    Schema.String.check(Schema.isMaxLength(limits.noteChars)).annotate({ description: "For write." }),
   ),
   skip: Skip,
 })

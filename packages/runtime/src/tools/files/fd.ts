@@ -1,14 +1,18 @@
+import { limits } from "@village/core/limits"
 import path from "node:path"
 import type { FileCall, SearchArgs } from "./file-tools.ts"
 import { offThread } from "./off-thread.ts"
-import { page, PAGE_LINES } from "./page.ts"
+import { page } from "./page.ts"
 import { firstReadable, nothingFound, search } from "./search.ts"
 
 export async function run(args: SearchArgs, call: FileCall): Promise<string> {
   const { target, files } = await search(["--files"], args, call)
   const paths = [...foldersOf(files, target), ...files].sort()
   const matched = await offThread("matchNames", { pattern: args.pattern, paths, under: target }, call.signal)
-  return page(firstReadable(matched, (args.offset ?? 0) + PAGE_LINES + 1, call), args.offset) || nothingFound(args)
+  return (
+    page(firstReadable(matched, (args.offset ?? 0) + limits.toolResultLines + 1, call), args.offset) ||
+    nothingFound(args)
+  )
 }
 
 /** ripgrep lists only files. These are the folders between them and `top`. */

@@ -1,5 +1,6 @@
+import { limits } from "@village/core/limits"
 import type { FileCall, SearchArgs } from "./file-tools.ts"
-import { page, PAGE_LINES } from "./page.ts"
+import { page } from "./page.ts"
 import { ripgrep } from "./ripgrep.ts"
 import { firstReadable, nothingFound, search } from "./search.ts"
 
@@ -12,7 +13,7 @@ const LINE_FORMAT = ["--with-filename", "--line-number", "--max-columns=500", "-
  */
 export async function run(args: SearchArgs, call: FileCall): Promise<string> {
   const matching = ["--crlf", `--regexp=${args.pattern}`]
-  const wanted = (args.offset ?? 0) + PAGE_LINES + 1
+  const wanted = (args.offset ?? 0) + limits.toolResultLines + 1
   const found = await search(["--files-with-matches", ...matching], args, call)
   const files = firstReadable(found.files, wanted, call)
 

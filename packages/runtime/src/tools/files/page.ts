@@ -1,14 +1,12 @@
 import { limits } from "@village/core/limits"
 import { clip, readOn, thereIsMore } from "../partial.ts"
 
-export const PAGE_LINES = 500
-
 /** As many lines from `offset` on as fit one result. If there are more, a last line says how to get them. */
 export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): string {
   if (offset > 0 && offset >= lines.length) return `Nothing is left at offset ${offset}.`
   const shown: Array<string> = []
   let room = limits.toolResultChars
-  for (const line of lines.slice(offset, offset + PAGE_LINES)) {
+  for (const line of lines.slice(offset, offset + limits.toolResultLines)) {
     const fitted = shown.length === 0 ? clip(line, room) : line
     if (shown.length > 0 && fitted.length > room) break
     shown.push(fitted)
