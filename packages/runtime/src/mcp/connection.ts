@@ -16,7 +16,7 @@ import { EnvHttpProxyAgent, fetch } from "undici"
 import { capture } from "../sandbox/capture.ts"
 import { expandPath } from "../sandbox/confinement.ts"
 import { launch } from "../sandbox/launch.ts"
-import { redact } from "../sandbox/variables.ts"
+import { redact, type Variables } from "../sandbox/variables.ts"
 import { HttpTransport } from "./http-transport.ts"
 import { McpFailure } from "./failure.ts"
 import type { ServerSettings } from "./settings.ts"
@@ -71,9 +71,20 @@ export const connect = Effect.fnUntraced(function* (
   const { tools } = yield* request((options) => client.listTools(undefined, options))
   return {
     tools,
-    call: (name, args) => request((options) => client.callTool({ name, arguments: args }, options)),
+    call: (name, args) =>
+      request((options) => client.callTool({ name, arguments: args }, options)).pipe(
+        Effect.map((result) => (result.isError ? redactResult(result, values) : result)),
+      ),
     closed: Effect.promise(() => closed),
   }
+})
+
+/** A tool that fails may quote the key that it was refused with. */
+const redactResult = (result: CallToolResult, given: Variables): CallToolResult => ({
+  isError: true,
+  content: result.content.map((block) =>
+    block.type === "text" ? { ...block, text: redact(block.text, given) } : block,
+  ),
 })
 
 /** Of an HTTP error only the status is told, since its body may repeat a key. */

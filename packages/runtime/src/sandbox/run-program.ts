@@ -9,7 +9,7 @@ import { capture } from "./capture.ts"
 import { confinementOf, type SandboxFailure } from "./confinement.ts"
 import { launch } from "./launch.ts"
 import { cannotStart, type ProcessTree } from "./process-tree.ts"
-import { listedVariables } from "./variables.ts"
+import { listedVariables, redact } from "./variables.ts"
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -62,5 +62,7 @@ export const runProgram = Effect.fnUntraced(function* (
   if (breach) return yield* breach
   const { exitCode, stderr } = finished
   if (exitCode !== 0 && /^(bwrap|sandbox-exec): /.test(stderr)) return yield* cannotStart(argv[0] ?? "", stderr)
-  return finished
+  if (exitCode === 0) return finished
+  // A program that fails may quote the key that it was refused with.
+  return { ...finished, stdout: redact(finished.stdout, variables), stderr: redact(stderr, variables) }
 }, Effect.scoped)

@@ -9,7 +9,6 @@ import { checkOutput, schemaInstruction } from "../requests/output-schema.ts"
 import { SandboxFailure } from "../sandbox/confinement.ts"
 import { runProgram } from "../sandbox/run-program.ts"
 import { withScript } from "../sandbox/script.ts"
-import { listedVariables, redact } from "../sandbox/variables.ts"
 import type { Turn } from "./turn.ts"
 
 const LAST_WORDS_CHARS = 2000
@@ -37,7 +36,7 @@ export const programTurn = Effect.fnUntraced(function* (
   if (!servant.readOnly) request.writes++
 
   if (exitCode !== 0) {
-    const said = redact(stderr.trim() || stdout.trim(), yield* listedVariables(context)).slice(-LAST_WORDS_CHARS)
+    const said = (stderr.trim() || stdout.trim()).slice(-LAST_WORDS_CHARS)
     return yield* fail(`its program ended with exit code ${exitCode}${said && `: ${said.toWellFormed()}`}`)
   }
   const text = stdout.trimEnd()

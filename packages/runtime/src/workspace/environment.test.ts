@@ -12,12 +12,19 @@ it.effect("comments, blank lines, `export` and quoted values of several lines ar
   }),
 )
 
-it.effect.each(["KEY: secret", "KEY secret", "secret", "set KEY=secret", '$env:KEY="secret"', "KEY＝secret"])(
-  "the line `%s` is refused by its number, and is not shown",
-  (line) =>
-    Effect.gen(function* () {
-      const { message } = yield* Effect.flip(load(`A=1\n${line}\nB=2\n`))
-      expect(message).toMatch(/\.env: line 2 sets no variable/)
-      expect(message).not.toContain("secret")
-    }),
+it.effect.each([
+  "KEY: secret",
+  "KEY secret",
+  "secret",
+  "set KEY=secret",
+  '$env:KEY="secret"',
+  "KEY＝secret",
+  'KEY="secret',
+  "KEY= 'secret",
+])("the line `%s` is refused by its number, and is not shown", (line) =>
+  Effect.gen(function* () {
+    const { message } = yield* Effect.flip(load(`A=1\n${line}\nB=2\n`))
+    expect(message).toMatch(/\.env: line 2 sets no variable/)
+    expect(message).not.toContain("secret")
+  }),
 )

@@ -5,8 +5,8 @@ import { type Environment, environmentOf } from "@village/core/world/environment
 import * as Effect from "effect/Effect"
 import { readOptionalText, withUnixLines } from "./text-file.ts"
 
-/** What `parseEnv` reads: blanks, comments and assignments. It skips any other line without a word. */
-const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`)?.*/gy
+/** What `parseEnv` reads: blanks, comments and assignments. It skips any other line, and keeps a quote that never closes. */
+const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`|(?![ \t"'`])).*/gy
 
 /** The process's variables and the workspace's .env. The file stays out of `process.env`, which children inherit. */
 export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Environment, Invalid> {
@@ -15,5 +15,7 @@ export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect
   if (read === text.length) return environmentOf(process.env, parseEnv(text))
   // With no excerpt, since the line may well hold a key.
   const message = `line ${placeOf(text, { start: read, end: read }).line} sets no variable`
-  return yield* new Invalid({ problems: [{ path: ".env", message, fix: "write NAME=value, or begin it with #" }] })
+  return yield* new Invalid({
+    problems: [{ path: ".env", message, fix: "write NAME=value with any quote closed, or begin it with #" }],
+  })
 })
