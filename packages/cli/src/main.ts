@@ -1,4 +1,5 @@
 import { village } from "./commands.ts"
 import { start } from "./program/start.ts"
 
-start(village, process.argv.slice(2))
+const args = process.argv.slice(2)
+start(village, args[0] === "help" ? [...args.slice(1), "--help"] : args)

@@ -43,7 +43,12 @@ function batchRow({ file, idColumn, messageColumn }: BatchFile, { line, fields }
 }
 
 export const batchRows = (batch: BatchFile): Stream.Stream<BatchRow, Invalid> =>
-  readRows({ file: batch.file, path: batch.file, columns: [batch.messageColumn, batch.idColumn ?? "id"] }).pipe(
+  readRows({
+    file: batch.file,
+    path: batch.file,
+    columns: [batch.messageColumn, batch.idColumn ?? "id"],
+    withoutHeader: "name the column that holds the messages with --message-column",
+  }).pipe(
     Stream.map(
       Result.match({ onSuccess: (row) => batchRow(batch, row), onFailure: (problem) => ({ id: null, problem }) }),
     ),

@@ -26,7 +26,7 @@ const Entry = Schema.Struct({
   id: Id,
   to: optional(Schema.String),
   message: Schema.String.check(Schema.isPattern(/\S/, { expected: "some text" })),
-  recurrence: Recurrence,
+  recurrence: Recurrence.annotateKey({ description: 'when it runs, such as "0 9 * * mon-fri"' }),
   timeZone: optional(TimeZone),
   enabled: withDefault(Schema.Boolean, true),
   conversation: optional(Schema.NonEmptyString),

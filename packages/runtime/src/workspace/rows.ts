@@ -23,6 +23,8 @@ export interface RowSource {
   readonly path: string
   /** The CSV columns that the caller reads, matched in any letter case. The header is the line that has the first. */
   readonly columns: readonly [string, ...Array<string>]
+  /** What to do when no line has it. */
+  readonly withoutHeader?: string
 }
 
 export const isCsv = (file: string): boolean => /\.[ct]sv$/i.test(file)
@@ -48,7 +50,9 @@ export function readRows(source: RowSource): Stream.Stream<Result.Result<Row, Pr
         Stream.filter(([text]) => text.trim() !== ""),
         Stream.map(([text, index]) => jsonRow(text, index + 1, source.path)),
       )
-  return Stream.mapError(rows, (error) => new Invalid({ problems: [{ path: source.path, ...explain(error) }] }))
+  return Stream.mapError(rows, (error) =>
+    error instanceof Invalid ? error : new Invalid({ problems: [{ path: source.path, ...explain(error) }] }),
+  )
 }
 
 async function* textOf(file: string): AsyncGenerator<string> {
@@ -99,7 +103,10 @@ async function* csvRows(text: AsyncIterable<string>, source: RowSource): AsyncGe
   let header: Header | undefined
   while (!header) {
     const next = await lines.next()
-    if (next.done || line++ > HEADER_WITHIN) throw new Error(`no header row has a column named \`${columns[0]}\``)
+    if (next.done || line++ > HEADER_WITHIN) {
+      const message = `no header row has a column named \`${columns[0]}\``
+      throw new Invalid({ problems: [{ path, message, fix: source.withoutHeader }] })
+    }
     header = headerOf(next.value, columns)
   }
   const { delimiter, names } = header

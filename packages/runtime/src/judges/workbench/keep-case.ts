@@ -44,7 +44,9 @@ export const keepCase = Effect.fnUntraced(function* (
     const before = fs.existsSync(file) ? yield* readCases({ ...caseScopeOf(bench), file, path: shownAs }) : []
     const same = before.find((each) => each.message === message)
     if (same)
-      return yield* new Invalid({ problems: [rowProblem(shownAs, same.line, "this message is a case already")] })
+      return yield* new Invalid({
+        problems: [rowProblem(shownAs, same.line, "this message is a case already", "to correct it, edit that line")],
+      })
     return yield* Effect.try({
       try: () => appendLine(file, JSON.stringify(caseToJson(kept))),
       catch: (cause) => fileProblem(shownAs, "written", cause),

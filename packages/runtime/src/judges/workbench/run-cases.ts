@@ -1,3 +1,4 @@
+import fs from "node:fs"
 import path from "node:path"
 import type { Decision, DecisionModel, Example } from "@village/core/decision/decision-model"
 import type { Case } from "@village/core/judges/workbench/case"
@@ -37,10 +38,13 @@ export const casesFor = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<Case>, Invalid> {
   const { workspace, id } = bench
   const source = { file: other ?? path.join(workspace.dir, casesPath(id)), path: other ?? casesPath(id) }
-  const cases = yield* readCases({ ...source, ...caseScopeOf(bench) })
+  const unwritten = other === undefined && !fs.existsSync(source.file)
+  const cases = unwritten ? [] : yield* readCases({ ...source, ...caseScopeOf(bench) })
   if (cases.length > 0) return cases
-  const fix = 'a case is a line like { "message": "…", "expect": { "to": ["servant"] } }'
-  return yield* new Invalid({ problems: [{ path: source.path, message: "there are no cases in it", fix }] })
+  const fix = 'a case is a line like { "message": "…", "expect": { "to": ["servant"] } }; --cases FILE also reads CSV'
+  return yield* new Invalid({
+    problems: [{ path: source.path, message: unwritten ? "there is no such file" : "there are no cases in it", fix }],
+  })
 })
 
 export const testJudge = Effect.fnUntraced(function* (
