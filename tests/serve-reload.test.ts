@@ -1,3 +1,4 @@
+import * as fs from "node:fs"
 import { expect, test } from "vitest"
 import { until } from "./support/command.ts"
 import { serve } from "./support/daemon.ts"
@@ -58,6 +59,14 @@ test("a broken edit is reported without waiting for a request", async () => {
   const { output } = await serve(village)
   village.write("world.json", "{ broken")
   await until(() => output.stderr.includes("world.json is broken"))
+})
+
+test("a world.json that is deleted is said to be gone, and goes on serving", async () => {
+  const village = await makeVillage()
+  const daemon = await serve(village)
+  fs.rmSync(`${village.dir}/world.json`)
+  expect((await daemon.ask("go")).status).toBe("answered")
+  await until(() => daemon.output.stderr.includes("world.json: the file is gone"))
 })
 
 test("disabling or deleting a judge applies", async () => {

@@ -45,9 +45,11 @@ export function reload(last: Workspace, env: Environment): Reloaded {
 }
 
 function readWorld(last: Workspace): Result.Result<{ text: string; world: World }, Invalid> {
-  return Result.flatMap(readTextSync(path.join(last.dir, WORLD_PATH), WORLD_PATH), (text = "") =>
-    text === last.files[WORLD_PATH]
+  return Result.flatMap(readTextSync(path.join(last.dir, WORLD_PATH), WORLD_PATH), (text) => {
+    if (text === undefined)
+      return Result.fail(new Invalid({ problems: [{ path: WORLD_PATH, message: "the file is gone" }] }))
+    return text === last.files[WORLD_PATH]
       ? Result.succeed({ text, world: last.world })
-      : Result.map(parseWorld(text), (world) => ({ text, world })),
-  )
+      : Result.map(parseWorld(text), (world) => ({ text, world }))
+  })
 }
