@@ -1,6 +1,5 @@
-import { createServer } from "node:http"
-import { text } from "node:stream/consumers"
-import { expect, onTestFinished, test } from "vitest"
+import { expect, test } from "vitest"
+import { startCollector } from "./support/collector.ts"
 import { until } from "./support/command.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
 import { hang, passOn, respond } from "./support/replies.ts"
@@ -128,17 +127,12 @@ test("a name stays text in every form of the map", async () => {
 })
 
 test("with an OTLP endpoint set, a request is exported as one trace by the GenAI conventions, with no text", async () => {
-  const bodies = []
-  const collector = createServer(
-    (request, response) => void text(request).then((body) => (bodies.push([request.url, body]), response.end("{}"))),
-  )
-  await new Promise((listening) => collector.listen(0, "127.0.0.1", listening))
-  onTestFinished(() => void collector.close())
-  const v = await busyDesk({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector.address().port}` } })
+  const collector = await startCollector()
+  const v = await busyDesk({ env: collector.env })
   expect((await v.cli("run", "private request")).code).toBe(0)
 
-  const [[url, body]] = bodies
-  const { spans } = JSON.parse(body).resourceSpans[0].scopeSpans[0]
+  const [{ url, body }] = collector.received
+  const spans = collector.spans()
   const pathOf = (span) =>
     span ? `${pathOf(spans.find(({ spanId }) => spanId === span.parentSpanId))}/${span.name}` : ""
   const chat = spans.find(({ name }) => name === "chat zari")

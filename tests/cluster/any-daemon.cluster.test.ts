@@ -1,5 +1,6 @@
 import OpenAI from "openai"
 import { expect, test } from "vitest"
+import { startCollector } from "../support/collector.ts"
 import { until } from "../support/command.ts"
 import { serve, TOKEN } from "../support/daemon.ts"
 import { hang, passOn } from "../support/replies.ts"
@@ -131,4 +132,15 @@ test("a daemon whose workspace differs says so, and the request runs as it was w
   await balanced(2)
   await times(20, () => stranger.ask("go"))
   expect(chats.filter(({ system }) => system.includes("Another rule"))).toHaveLength(20)
+})
+
+test("each request is exported as one whole trace", async () => {
+  const { env, spans } = await startCollector()
+  const { daemons } = await makeCluster(1, { env })
+  await times(10, () => daemons[0].ask("go"))
+  daemons[0].child.kill("SIGTERM")
+  await daemons[0].done
+  const names = ["chat luna", "invoke_agent luna", "invoke_workflow village"]
+  const traces = Map.groupBy(spans(), ({ traceId }) => traceId).values()
+  expect([...traces].map((trace) => trace.map(({ name }) => name))).toEqual(await times(10, () => names))
 })

@@ -14,7 +14,7 @@ export async function makeCluster(size: number, spec: VillageSpec = {}, server: 
   const village = await makeVillage({
     ...spec,
     model: { apiKeyEnv: "CALLER", ...spec.model },
-    env: { VILLAGE_DATABASE_URL: url, CALLER: "-1" },
+    env: { ...spec.env, VILLAGE_DATABASE_URL: url, CALLER: "-1" },
   })
   const daemons: Array<TestDaemon> = []
   let started = 0

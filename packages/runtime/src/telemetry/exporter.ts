@@ -8,10 +8,12 @@ import * as FetchHttpClient from "effect/http/FetchHttpClient"
 import * as Layer from "effect/Layer"
 import * as OtlpSerialization from "effect/observability/OtlpSerialization"
 import * as OtlpTracer from "effect/observability/OtlpTracer"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Tracer from "effect/Tracer"
 import type { Journal } from "../journal/journal.ts"
 import { readEvents } from "../journal/steps.ts"
+import { POLL_MS } from "../requests/running.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 import { exportSpans } from "./spans.ts"
 
@@ -41,7 +43,12 @@ export const openExporter = Effect.fnUntraced(function* (
   yield* Effect.addFinalizer(() => FiberSet.awaitEmpty(exports))
 
   const exportRequest = Effect.fnUntraced(function* (request: string) {
-    const trace = traceOf(yield* readEvents(journal, request))
+    // In a cluster each conversation commits by itself, so this journal may be read before the end is in it.
+    const trace = yield* Effect.repeat(Effect.map(readEvents(journal, request), traceOf), {
+      until: (read) => read?.end !== undefined,
+      schedule: Schedule.spaced(POLL_MS),
+      times: 50,
+    })
     if (trace) exportSpans(tracer, yield* source.current, trace)
   })
   return ({ event, request }) => {
