@@ -44,7 +44,7 @@ function latestWithin(history: ReadonlyArray<Past>, room: number, block: number)
 export class Transcript {
   readonly #system: ChatMessage
   readonly #history: ReadonlyArray<Past>
-  readonly #messages: Array<ChatMessage> = []
+  readonly #messages: Array<ChatMessage>
   /** Of the system prompt, the tools and the turn's own messages. */
   #tokens: number
   readonly #openingTokens: number
@@ -59,9 +59,9 @@ export class Transcript {
         { role: "assistant", text: reply, calls: [] },
       ],
     }))
-    this.#tokens = fixedTokens
-    this.add({ role: "user", text: incoming })
-    this.#openingTokens = this.#tokens
+    const opening: ChatMessage = { role: "user", text: incoming }
+    this.#messages = [opening]
+    this.#openingTokens = this.#tokens = fixedTokens + tokensOf(opening)
   }
 
   add(message: ChatMessage): void {
@@ -82,7 +82,10 @@ export class Transcript {
     this.#shrinkResults(room - sum(history))
     if (this.#tokens + sum(history) > room) history = latestWithin(history, room - this.#tokens, block)
     return {
-      messages: [this.#system, ...history.flatMap(({ messages }) => messages), ...this.#messages],
+      messages: [this.#system].concat(
+        history.flatMap(({ messages }) => messages),
+        this.#messages,
+      ),
       tokens: this.#tokens + sum(history),
     }
   }

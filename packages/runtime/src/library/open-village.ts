@@ -69,15 +69,11 @@ export const openingWith =
 
     let closed: Promise<void> | undefined
     const close = (): Promise<void> => (closed ??= engine.close())
-    async function whileOpen<A>(work: () => Promise<A>): Promise<A> {
-      try {
-        if (!closed) return await work()
-      } catch (error) {
-        // What `close` overtook before it was accepted fails for that reason alone.
-        if (!closed) throw error
-      }
-      throw invalid("the village is closed", "Open it again with openVillage.")
+    // What `close` overtook before it was accepted fails for that reason alone.
+    const explain = (error?: unknown): never => {
+      throw closed ? invalid("the village is closed", "Open it again with openVillage.") : error
     }
+    const whileOpen = <A>(work: () => Promise<A>): Promise<A> => (closed ? explain() : work().catch(explain))
 
     return {
       async run(message, options = {}) {

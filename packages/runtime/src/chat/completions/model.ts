@@ -1,5 +1,5 @@
 import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
-import type { Http, HttpRequest, HttpResponse } from "@village/core/http/http"
+import type { Http, HttpError, HttpRequest, HttpResponse } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
@@ -17,20 +17,19 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
   const headers = { "content-type": "application/json", ...authHeaders(endpoint) }
   const encode = requestEncoder(endpoint)
 
+  const outcomes = {
+    onFailure: (error: HttpError) => Effect.fail(disconnected(endpoint, error)),
+    onSuccess: (response: HttpResponse) =>
+      response.status < 300 ? Effect.succeed(response) : Effect.fail(new Refusal({ response })),
+  }
   const post = (body: Uint8Array, stream?: HttpRequest["stream"]): Effect.Effect<HttpResponse, ChatError | Refusal> =>
-    Effect.matchEffect(http.post({ url, headers, body, stream }), {
-      onFailure: (error) => Effect.fail(disconnected(endpoint, error)),
-      onSuccess: (response) =>
-        response.status < 300 ? Effect.succeed(response) : Effect.fail(new Refusal({ response })),
-    })
+    Effect.matchEffect(http.post({ url, headers, body, stream }), outcomes)
 
-  const whole = (body: Uint8Array) =>
-    Effect.flatMap(post(body), ({ headers: received, text }) =>
-      // Some servers stream whether or not they are asked to.
-      received["content-type"]?.includes("text/event-stream")
-        ? Effect.map(openReader(), (reader) => reader.end(text))
-        : Effect.succeed(new Draft().add(text).close()),
-    )
+  const readWhole = ({ headers: received, text }: HttpResponse) =>
+    // Some servers stream whether or not they are asked to.
+    received["content-type"]?.includes("text/event-stream")
+      ? Effect.map(openReader(), (reader) => reader.end(text))
+      : Effect.succeed(new Draft().add(text).close())
 
   const streamed = Effect.fnUntraced(function* (body: Uint8Array, onText: (text: string) => void) {
     const reader = yield* openReader(onText)
@@ -38,9 +37,11 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
     return reader.end()
   })
 
+  const replyOf = (draft: Draft) => Effect.fromResult(draft.reply(endpoint))
+
   return negotiatingModel(endpoint, (request, terms) => {
     const body = encode(request, terms)
-    const draft = request.onText ? streamed(body, request.onText) : whole(body)
-    return Effect.flatMap(draft, (read) => Effect.fromResult(read.reply(endpoint)))
+    const draft = request.onText ? streamed(body, request.onText) : Effect.flatMap(post(body), readWhole)
+    return Effect.flatMap(draft, replyOf)
   })
 }

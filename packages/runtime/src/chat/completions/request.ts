@@ -10,37 +10,35 @@ import type { HostRequest } from "../forcing.ts"
 import type { Terms } from "../terms.ts"
 import { plainSchema } from "./plain-schema.ts"
 import type { Carried } from "./wire.ts"
-
-const MESSAGES = Buffer.from(',"messages":[')
-const COMMA = Buffer.from(",")
-const END = Buffer.from("]}")
+import { growingBodies } from "./growing-body.ts"
 
 /** What Gemini takes in place of a thought signature, on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } }
 
-/** Makes request bodies. Each message and tool list is encoded once, however many rounds resend it. */
+/** Makes request bodies. A prompt and a tool list are encoded once, and any other message once for its turn. */
 export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
-  const encodersFor = once((terms: Terms) => ({
-    message: once((message: ChatMessage) => Buffer.from(JSON.stringify(wireMessage(message, endpoint, terms)))),
-    tools: once((tools: ReadonlyArray<ToolSpec>) =>
-      Buffer.from(`,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`),
-    ),
-  }))
+  const encodersFor = once((terms: Terms) => {
+    const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, terms))
+    const prompt = once(json)
+    return {
+      body: growingBodies((message) =>
+        message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message),
+      ),
+      tools: once(
+        (tools: ReadonlyArray<ToolSpec>) => `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`,
+      ),
+    }
+  })
 
   return (request, terms) => {
     const encode = encodersFor(terms)
-    const parts = [Buffer.from(JSON.stringify(settings(request, endpoint, terms)).slice(0, -1))]
-    if (request.tools.length > 0) parts.push(encode.tools(request.tools))
-    let separator = MESSAGES
-    for (const message of request.messages) {
-      if (message.role === "assistant" && message.text === "" && message.calls.length === 0) continue
-      parts.push(separator, encode.message(message))
-      separator = COMMA
-    }
-    parts.push(END)
-    return Buffer.concat(parts)
+    const tools = request.tools.length > 0 ? encode.tools(request.tools) : ""
+    return encode.body(request.messages, `${tools},${JSON.stringify(settings(request, endpoint, terms)).slice(1)}`)
   }
 }
+
+const isBlank = (message: ChatMessage): boolean =>
+  message.role === "assistant" && message.text === "" && message.calls.length === 0
 
 function settings(
   { tools, toolChoice, maxOutputTokens, replySchema, onText }: HostRequest,
