@@ -59,7 +59,7 @@ export class Transcript {
         { role: "assistant", text: reply, calls: [] },
       ],
     }))
-    const opening: ChatMessage = { role: "user", text: incoming }
+    const opening: ChatMessage = { role: "user", text: incoming.toWellFormed() }
     this.#messages = [opening]
     this.#openingTokens = this.#tokens = fixedTokens + tokensOf(opening)
   }
