@@ -1,5 +1,5 @@
 import { inspectMcp } from "@village/runtime/mcp/inspect"
-import { loadEnvironment } from "@village/runtime/workspace/environment"
+import { databaseUrl, loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
@@ -10,6 +10,12 @@ import { checkFence } from "./fence.ts"
 import { checkModels } from "./models.ts"
 import { checkWorkspace } from "./workspace.ts"
 
+const IN_POSTGRES: Check = {
+  subject: "journal",
+  status: "ok",
+  summary: "messages and answers go to the database in VILLAGE_DATABASE_URL",
+}
+
 const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), problem: styled("red", "✗") }
 
 export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
@@ -18,6 +24,7 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
   const { servers, problems } = inspectMcp(workspace, env)
   const checks = [
     ...checkWorkspace(workspace),
+    ...(databaseUrl(env) ? [IN_POSTGRES] : []),
     ...checkModels(workspace),
     ...(yield* checkFence(workspace, servers)),
     ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),

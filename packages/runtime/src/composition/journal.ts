@@ -1,5 +1,5 @@
 import type { Invalid } from "@village/core/problems/problem"
-import { type Environment, variable } from "@village/core/world/environment"
+import type { Environment } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { makeDataFolder } from "../journal/data-folder.ts"
@@ -8,10 +8,8 @@ import { type Journal, makeJournal } from "../journal/journal.ts"
 import type { Postgres } from "../journal/postgres/database.ts"
 import type { Origin } from "../journal/requests.ts"
 import { openSqlite } from "../journal/sqlite.ts"
-import { loadEnvironment } from "../workspace/environment.ts"
+import { databaseUrl, loadEnvironment } from "../workspace/environment.ts"
 import { findWorkspace } from "../workspace/load.ts"
-
-export const databaseUrl = (env: Environment): string | undefined => variable(env, "VILLAGE_DATABASE_URL")
 
 /** PostgreSQL if `VILLAGE_DATABASE_URL` is set, and otherwise SQLite under `.village/`. */
 export const openDatabase = Effect.fnUntraced(function* (

@@ -1,7 +1,7 @@
 import path from "node:path"
 import { parseEnv } from "node:util"
 import { Invalid, placeOf } from "@village/core/problems/problem"
-import { type Environment, environmentOf } from "@village/core/world/environment"
+import { type Environment, environmentOf, variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
 import { readOptionalText, withUnixLines } from "./text-file.ts"
 
@@ -19,3 +19,5 @@ export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect
     problems: [{ path: ".env", message, fix: "write NAME=value with any quote closed, or begin it with #" }],
   })
 })
+
+export const databaseUrl = (env: Environment): string | undefined => variable(env, "VILLAGE_DATABASE_URL")
