@@ -7,22 +7,27 @@ import { startInstantModels } from "./support/instant-models.ts"
 import { cpuMs, daemon, repeat, scratchVillage } from "./support/processes.ts"
 import type { Shape } from "./support/workspace.ts"
 
-const REQUESTS = 1200
-const CLIENTS = 300
+/** For each daemon. */
+const REQUESTS = 500
+const CLIENTS = 50
 
 await using stack = new AsyncDisposableStack()
 const models = stack.use(await startInstantModels())
 const server = stack.adopt(await startPostgres(), ({ remove }) => remove())
 
-/** The server's processes, with those that have ended: the last four of these fields are times, in hundredths. */
+/** A process's own time and that of its children that have ended, in hundredths of a second. */
+function ticksOf(pid: number | string): Array<number> {
+  try {
+    return fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 17).map(Number)
+  } catch {
+    return []
+  }
+}
+
 function serverCpuMs(): number {
   const pid = server.pid()
   const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []
-  const ticks = [pid, ...children].flatMap((each) => {
-    const stat = fs.existsSync(`/proc/${each}`) ? fs.readFileSync(`/proc/${each}/stat`, "utf8") : ""
-    return stat.split(" ").slice(13, 17).map(Number)
-  })
-  return ticks.reduce((sum, each) => sum + each * 10, 0)
+  return [...children, pid].flatMap(ticksOf).reduce((sum, ticks) => sum + ticks * 10, 0)
 }
 
 /** Every transaction that writes takes the next id. */
@@ -38,7 +43,7 @@ async function measure(daemons: number, to: string, shape: Shape) {
   while (!isBalanced(url, daemons)) await sleep(100)
 
   const send = (count: number) =>
-    repeat(count, CLIENTS, async (index) => {
+    repeat(count, CLIENTS * daemons, async (index) => {
       const reply = await all[index % daemons]!.post("/v1/requests", { message: `job ${index}`, to, wait: true })
       assert.equal(JSON.parse(reply).status, "answered")
     })
@@ -47,17 +52,19 @@ async function measure(daemons: number, to: string, shape: Shape) {
     daemons: all.reduce((sum, { pid }) => sum + cpuMs(pid), 0),
     server: serverCpuMs(),
   })
-  await send(REQUESTS / 10)
+  const requests = REQUESTS * daemons
+  await send(requests / 10)
   const [before, began] = [sample(), performance.now()]
-  await send(REQUESTS)
-  const perSecond = REQUESTS / ((performance.now() - began) / 1000)
-  const each = Object.entries(sample()).map(([key, value]) => ((value - before[key]!) / REQUESTS).toFixed(1))
+  await send(requests)
+  const perSecond = requests / ((performance.now() - began) / 1000)
+  const each = Object.entries(sample()).map(([key, value]) => ((value - before[key]!) / requests).toFixed(1))
   console.log(`| ${shape.model ?? "instant"}, to ${to} | ${daemons} | ${perSecond.toFixed(1)} | ${each.join(" | ")} |`)
   return perSecond
 }
 
 console.log("| Model | Daemons | Requests/s | Commits | WAL, KiB | Daemons' CPU, ms | Server's CPU, ms |")
-const slow = { model: "slow-500", maxConcurrency: 16 }
+// Low enough that the model is the limit, and not two cores shared by the daemons, the server and the clients.
+const slow = { model: "slow-500", maxConcurrency: 8 }
 const [one, three] = [await measure(1, "s0", slow), await measure(3, "s0", slow)]
 await measure(3, "s0", {})
 await measure(3, "front", {})

@@ -1,16 +1,11 @@
 // Runs the ordinary tests on PostgreSQL: every scratch village gets a database of its own.
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { inject, onTestFinished, vi } from "vitest"
+import { inject, vi } from "vitest"
 import { journalOf } from "../support/journal.ts"
 import { newDatabase, psql } from "./postgres.ts"
 
-journalOf.variables = () => {
-  const url = newDatabase(inject("postgres"))
-  onTestFinished(() => void psql(inject("postgres"), `DROP DATABASE ${new URL(url).pathname.slice(1)} WITH (FORCE)`))
-  return { VILLAGE_DATABASE_URL: url }
-}
-
+journalOf.variables = () => ({ VILLAGE_DATABASE_URL: newDatabase(inject("postgres")) })
 journalOf.execute = ({ env }, sql) => void psql(env.VILLAGE_DATABASE_URL, sql)
 
 // The server keeps real time whatever TestClock says, and `settle` must know when it has answered.

@@ -1,12 +1,11 @@
 // A real PostgreSQL server in a scratch folder, on loopback.
 import { execFile, execFileSync, spawnSync } from "node:child_process"
 import { randomUUID } from "node:crypto"
-import { once } from "node:events"
 import fs from "node:fs"
-import { type AddressInfo, createServer } from "node:net"
 import os from "node:os"
 import path from "node:path"
 import { promisify } from "node:util"
+import { freePort } from "../support/free-port.ts"
 
 export const PASSWORD = "a-password-to-look-for"
 
@@ -19,14 +18,6 @@ const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined
 /** Nothing is flushed, and the next start recovers from the write-ahead log. */
 const CRASH = ["stop", "--wait", "--mode=immediate"]
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1")
-  await once(probe, "listening")
-  const { port } = probe.address() as AddressInfo
-  await once(probe.close(), "close")
-  return port
-}
-
 export async function startPostgres() {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "village-postgres-"))
   fs.writeFileSync(path.join(dir, "password"), PASSWORD)
@@ -37,7 +28,7 @@ export async function startPostgres() {
   const port = await freePort()
   // A locale whose order is not that of bytes, as on most servers.
   const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"]
-  await run("initdb", "--username=village", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale)
+  await run("initdb", "--username=admin", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale)
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`
   const start = () => run("pg_ctl", "start", "--wait", "--log=log", "-o", settings)
   const crash = () => run("pg_ctl", ...CRASH)
@@ -51,7 +42,10 @@ export async function startPostgres() {
   process.on("exit", remove)
   await start()
 
-  return { url: `postgres://village:${PASSWORD}@127.0.0.1:${port}/postgres`, pid, start, crash, remove }
+  // The village's own role is no superuser.
+  const urlOf = (role: string) => `postgres://${role}:${PASSWORD}@127.0.0.1:${port}/postgres`
+  psql(urlOf("admin"), `CREATE ROLE village LOGIN CREATEDB PASSWORD '${PASSWORD}'`)
+  return { url: urlOf("village"), pid, start, crash, remove }
 }
 
 export function psql(url: string, sql: string): string {

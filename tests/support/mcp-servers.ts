@@ -1,8 +1,7 @@
 // The official reference servers, as mcp.json names them.
-import { once } from "node:events"
-import { type AddressInfo, createServer } from "node:net"
 import path from "node:path"
 import { ROOT, type Running, startNode, until } from "./command.ts"
+import { freePort } from "./free-port.ts"
 
 const entry = (name: string) => path.join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
 
@@ -16,14 +15,6 @@ export const filesystem = (folder: string) => ({ command: process.execPath, args
 
 /** A call that takes ten minutes. */
 export const SLOW = ["trigger-long-running-operation", { duration: 600, steps: 1 }] as const
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1")
-  await once(probe, "listening")
-  const { port } = probe.address() as AddressInfo
-  await once(probe.close(), "close")
-  return port
-}
 
 export async function everythingOverHttp(
   transport: "streamableHttp" | "sse" = "streamableHttp",
