@@ -152,8 +152,10 @@ describe.each([
     const village = await project({ servants: { luna: { script: hang } } })
     const { json } = await village.run(`
       const village = await openVillage(".")
-      print(await Promise.all([village.run("a", { schema: {} }).catch((error) => error.message), village.close()]))`)
-    expect(json[0]).toContain("the village is closed")
+      const ended = village.run("a", { schema: {} }).then(({ status }) => status, (error) => error.message)
+      print(await Promise.all([ended, village.close()]))`)
+    // A child process may have accepted the request before word of the closing reaches it, and then it is cancelled.
+    expect(json[0]).toMatch(NODE_OPTIONS ? /^(the village is closed|cancelled$)/ : /^the village is closed/)
   })
 
   test("a program that never closes its village still ends", async () => {
