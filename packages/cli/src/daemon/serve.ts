@@ -9,6 +9,7 @@ import { openForCommand } from "../run/open.ts"
 import { note, warn } from "../terminal/output.ts"
 import { consoleLink } from "./console-link.ts"
 import { DEFAULTS } from "./defaults.ts"
+import { capYoungGeneration } from "./young-generation.ts"
 
 interface Input {
   readonly port: number | undefined
@@ -35,6 +36,7 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   log,
 }) {
   const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, graceSecs, log })
+  yield* Effect.forkScoped(capYoungGeneration)
   village.subscribe(warnOfOtherWorkspace)
   const onLoopback = /^(localhost|127\.[\d.]+|::1)$/.test(host)
   // Off a terminal the link may end up in a log. That never gets the token, nor a pass that another machine could use.
