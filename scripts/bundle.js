@@ -28,6 +28,19 @@ const lazyHttp2 = {
   },
 }
 
+// Importing a built-in module also loads all of its lazy parts, such as WebCrypto. Asking the process for it does not.
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  resolveId: {
+    filter: { id: /^node:(crypto|fs|util)$/ },
+    handler: (id, _, { kind }) => (kind === "import-statement" ? `\0${id}.cjs` : null),
+  },
+  load: {
+    filter: { id: /node:\w+\.cjs$/ },
+    handler: (id) => `module.exports = process.getBuiltinModule("${id.slice(1, -4)}")`,
+  },
+}
+
 const shared = {
   cwd: root,
   platform: "node",
@@ -42,7 +55,7 @@ const shared = {
     mainFields: ["module", "main"],
   },
   external: ["better-sqlite3", "onnxruntime-node", "@vscode/ripgrep"],
-  plugins: [lazyHttp2],
+  plugins: [lazyHttp2, lazyBuiltins],
 }
 
 // Start-up pays for each byte and each file, so what always loads together is one chunk. Names are kept, for stack traces.

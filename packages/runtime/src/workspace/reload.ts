@@ -1,5 +1,4 @@
 import path from "node:path"
-import { isDeepStrictEqual } from "node:util"
 import { judgePath } from "@village/core/judges/judge"
 import { judgeProblems } from "@village/core/judges/status"
 import { Invalid } from "@village/core/problems/problem"
@@ -8,6 +7,7 @@ import type { Environment } from "@village/core/world/environment"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/world/workspace"
 import type { World } from "@village/core/world/world"
+import * as Equivalence from "effect/Equivalence"
 import * as Result from "effect/Result"
 import { readMembersFiles } from "./load.ts"
 import { readTextSync } from "./text-file.ts"
@@ -18,6 +18,8 @@ export interface Reloaded {
   /** By path: the files whose present text was not taken. */
   readonly broken: ReadonlyMap<string, Invalid>
 }
+
+const sameFiles = Equivalence.Record(Equivalence.String)
 
 /** Reads the folder again. Each file that an edit broke stays as it is in `last`. */
 export function reload(last: Workspace, env: Environment): Reloaded {
@@ -30,7 +32,7 @@ export function reload(last: Workspace, env: Environment): Reloaded {
   const withLastGood = (): Workspace => {
     const good = broken.keys().flatMap((name) => (last.files[name] === undefined ? [] : [[name, last.files[name]]]))
     const serving = { ...files, ...Object.fromEntries(good) }
-    return isDeepStrictEqual(serving, last.files) ? last : assemble(last.dir, world, serving, env)
+    return sameFiles(serving, last.files) ? last : assemble(last.dir, world, serving, env)
   }
 
   // Whether a judge's edit is broken shows only beside the servants that it routes to.

@@ -7,9 +7,18 @@ import { type Fault, faulty } from "../failure.ts"
 import { CallDrafts } from "./call-drafts.ts"
 import { type Carried, Completion, usageOf, type WireMessage } from "./wire.ts"
 
-// Every reply and every piece of a stream is checked, which soon repays compiling the check.
-SchemaJITCompiler.enable(Completion.ast)
-const isCompletion = Schema.is(Completion)
+/** Compiling the check costs a few milliseconds, which a process that reads only a few replies would never get back. */
+const CHECKS_BEFORE_COMPILING = 16
+let checks = 0
+let check = Schema.is(Completion)
+
+function isCompletion(piece: unknown): piece is Completion {
+  if (++checks === CHECKS_BEFORE_COMPILING) {
+    SchemaJITCompiler.enable(Completion.ast)
+    check = Schema.is(Completion)
+  }
+  return check(piece)
+}
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
 export class Draft {
