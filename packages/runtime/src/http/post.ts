@@ -24,7 +24,14 @@ export const post = (
     let size = 0
     let interrupted = false
 
+    /** A stream's pieces come many to a packet, and the reader takes each packet's at once. */
+    function readArrived() {
+      if (!read || interrupted || chunks.length === 0 || read(Buffer.concat(chunks.splice(0))) !== "enough") return
+      lingering ??= setTimeout(() => controller?.abort(abandoned), LINGER_MS)
+    }
+
     function end(error?: NodeJS.ErrnoException) {
+      readArrived()
       clearTimeout(lingering)
       const outcome =
         head && (!error || lingering)
@@ -49,8 +56,7 @@ export const post = (
         onResponseData(reading, bytes) {
           size += bytes.length
           if (size > limits.responseBytes) reading.abort(tooLarge)
-          else if (!read) chunks.push(bytes)
-          else if (read(bytes) === "enough") lingering ??= setTimeout(() => reading.abort(abandoned), LINGER_MS)
+          else if (chunks.push(bytes) === 1 && read) queueMicrotask(readArrived)
         },
         onResponseEnd: () => end(),
         onResponseError: (_, error) => end(error),
