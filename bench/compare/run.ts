@@ -1,4 +1,4 @@
-// Village beside its peers: npm run bench [-- --peers ai-sdk,pi --only routed,start --samples 3 --chart FILE]
+// Village beside its peers: npm run bench [-- --peers ai-sdk,pi --only routed,start --samples 3 --warm-ups 10 --chart FILE]
 import { execFile, execFileSync } from "node:child_process"
 import * as fs from "node:fs"
 import * as os from "node:os"
@@ -14,6 +14,7 @@ const { values: flags } = parseArgs({
     peers: { type: "string", default: "ai-sdk,pi,openai-agents,langgraph,mastra" },
     only: { type: "string", default: Object.keys(workloads).join() },
     samples: { type: "string", default: "3" },
+    "warm-ups": { type: "string", default: "1" },
     chart: { type: "string" },
   },
 })
@@ -26,7 +27,14 @@ async function sample(contender: string, name: string): Promise<number> {
   using folder = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "village-bench-"))
   const solo = { id: "solo", enabledTools: model.startsWith("calls") ? ["work"] : [], maxToolIterations: 250 }
   writeVillage(folder.path, models.url, { model, specialists: width, fanOut: true, servants: [solo] })
-  const args = ["--expose-gc", path.join(import.meta.dirname, "sample.js"), contender, name, models.url]
+  const args = [
+    "--expose-gc",
+    path.join(import.meta.dirname, "sample.js"),
+    contender,
+    name,
+    models.url,
+    flags["warm-ups"],
+  ]
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder.path, env: NO_TELEMETRY })
   return Number(stdout.trim().split("\n").at(-1))
 }

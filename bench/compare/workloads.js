@@ -6,7 +6,7 @@ const routed = { model: "plain", judged: true, chats: 3 }
 
 /** CPU time of the whole process, its compiler and collector threads included, for each job after the warm-up. */
 const cpuPerJob = ({ warmUp, jobs, atOnce = 1 }) =>
-  async function (job, { counts, chats }) {
+  async function (job, { counts, chats, warmUps }) {
     async function run(total) {
       let left = total
       const lane = async () => {
@@ -14,11 +14,11 @@ const cpuPerJob = ({ warmUp, jobs, atOnce = 1 }) =>
       }
       await Promise.all(Array.from({ length: atOnce }, lane))
     }
-    await run(warmUp)
+    await run(warmUp * warmUps)
     const before = process.cpuUsage()
     await run(jobs)
     const { user, system } = process.cpuUsage(before)
-    assert.equal((await counts()).chats, (warmUp + jobs) * chats)
+    assert.equal((await counts()).chats, (warmUp * warmUps + jobs) * chats)
     return (user + system) / 1000 / jobs
   }
 
