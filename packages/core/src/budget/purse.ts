@@ -4,7 +4,7 @@ import type { Usage } from "../chat/chat-model.ts"
 import { priceOf, type Tariff, tidy } from "./price.ts"
 
 export const DEFAULT_OUTPUT_CAP = 4096
-export const LEAST_OUTPUT_CAP = 256
+const LEAST_OUTPUT_CAP = 256
 /** With no cap set, none is sent while every attempt in flight could write this much and the budget still hold. */
 const AMPLE_OUTPUT = 32_768
 

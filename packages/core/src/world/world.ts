@@ -43,7 +43,7 @@ export const ServantEntry = Schema.Struct({
   writePaths: withDefault(Strings, []),
 })
 
-export const JudgeEntry = Schema.Struct({
+const JudgeEntry = Schema.Struct({
   id: Id,
   name: optional(Schema.NonEmptyString),
   order: optional(Schema.Finite),

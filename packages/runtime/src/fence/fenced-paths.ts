@@ -11,7 +11,7 @@ export interface FencedPath {
 }
 
 /** Relative to the workspace. */
-export const workspaceFence: ReadonlyArray<FencedPath> = [
+const workspaceFence: ReadonlyArray<FencedPath> = [
   { path: "judges", kind: "folder", unreadable: false },
   { path: "agents", kind: "folder", unreadable: false },
   { path: "world.json", kind: "file", unreadable: false },
@@ -23,7 +23,7 @@ export const workspaceFence: ReadonlyArray<FencedPath> = [
 ]
 
 /** Relative to each folder in `agents/`. */
-export const servantFence: ReadonlyArray<FencedPath> = [{ path: "mcp.json", kind: "file", unreadable: true }]
+const servantFence: ReadonlyArray<FencedPath> = [{ path: "mcp.json", kind: "file", unreadable: true }]
 
 /** Relative to the `.git` of any repository: git runs what these name, outside any sandbox. */
 export const repositoryFence: ReadonlyArray<FencedPath> = [

@@ -29,7 +29,7 @@ const ServerEntry = Schema.Struct({
 })
 export type ServerEntry = typeof ServerEntry.Type
 
-export const McpFile = Schema.Struct({ mcpServers: Schema.Record(Schema.String, ServerEntry) })
+const McpFile = Schema.Struct({ mcpServers: Schema.Record(Schema.String, ServerEntry) })
 
 export interface ServerSettings extends ServerEntry {
   readonly name: string

@@ -28,7 +28,7 @@ const IN_HOME = [
 
 const BESIDE_BIN = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"]
 
-export const searchPath = (variables: Variables): ReadonlyArray<string> =>
+const searchPath = (variables: Variables): ReadonlyArray<string> =>
   (variables.PATH ?? "").split(path.delimiter).filter((dir) => path.isAbsolute(dir))
 
 /** Each file of that name on the search path, in order. */

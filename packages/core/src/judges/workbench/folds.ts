@@ -11,8 +11,7 @@ export interface Fold {
 }
 
 /** Copies of a message that differ only in case or spacing are one message. */
-export const messageKey = (message: string): string =>
-  message.normalize("NFKC").toLowerCase().trim().replaceAll(/\s+/g, " ")
+const messageKey = (message: string): string => message.normalize("NFKC").toLowerCase().trim().replaceAll(/\s+/g, " ")
 
 /** Cases that are among the examples are cross-validated. The others get all the examples, as a real message would. */
 export function foldsOf(cases: ReadonlyArray<Case>, examples: ReadonlyArray<Example>): ReadonlyArray<Fold> {

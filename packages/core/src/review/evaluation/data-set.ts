@@ -5,7 +5,7 @@ import { Outcome } from "../record.ts"
 /** The task, the answer, and what the tools returned, if any were used. */
 const Texts = Schema.Tuple([Schema.String, Schema.String, Schema.NullOr(Schema.String)])
 
-export const Split = Schema.Literals(["tune", "final"])
+const Split = Schema.Literals(["tune", "final"])
 
 const Case = Schema.Struct({
   id: Schema.NonEmptyString,
