@@ -30,16 +30,14 @@ function batchRow({ file, idColumn, messageColumn }: BatchFile, { line, fields }
     return bad(null, "this row's id is not text, or a number of up to 15 digits", "put it in quotes")
   }
   const message = fields[messageColumn]
-  if (typeof message === "string" && message.trim() !== "" && Buffer.byteLength(message) <= limits.messageBytes) {
-    return { id, line, message }
+  if (typeof message !== "string" || message.trim() === "") {
+    const fix = "fill it in, or name another column with --message-column"
+    return bad(id, `this row has no text in \`${messageColumn}\``, fix)
   }
-  return typeof message === "string" && message.trim() !== ""
-    ? bad(id, `this row's message is over the limit of ${limits.messageBytes >> 20} MiB`)
-    : bad(
-        id,
-        `this row has no text in \`${messageColumn}\``,
-        "fill it in, or name another column with --message-column",
-      )
+  if (Buffer.byteLength(message) > limits.messageBytes) {
+    return bad(id, `this row's message is over the limit of ${limits.messageBytes >> 20} MiB`)
+  }
+  return { id, line, message }
 }
 
 export const batchRows = (batch: BatchFile): Stream.Stream<BatchRow, Invalid> =>

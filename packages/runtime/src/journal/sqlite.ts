@@ -1,5 +1,6 @@
 import * as fs from "node:fs"
 import * as path from "node:path"
+import { errorMessage } from "@village/core/problems/error-message"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
@@ -16,8 +17,7 @@ const DECISIONS_INDEX = `CREATE INDEX IF NOT EXISTS entries_decided ON entries (
   WHERE kind = 'route' OR kind = 'decision'`
 
 function describe(file: string, error: unknown): string {
-  if (!(error instanceof Sqlite.SqliteError))
-    return `${file}: ${error instanceof Error ? error.message : String(error)}`
+  if (!(error instanceof Sqlite.SqliteError)) return `${file}: ${errorMessage(error)}`
   const fix = /FULL|IOERR/.test(error.code) ? " Free some disk space; what was stored is intact." : ""
   return `The journal ${file} cannot be used: ${error.message} (${error.code}).${fix}`
 }

@@ -1,5 +1,6 @@
 // The runtime behind promises. It takes only JSON and functions of JSON, so that it can also be in another process.
 import type { JsonSchema } from "@village/core/chat/chat-model"
+import { errorMessage } from "@village/core/problems/error-message"
 import { invalid } from "@village/core/problems/problem"
 import { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
@@ -60,8 +61,7 @@ const attendantOf = ({ signal, stream, onEvent, onAnswer, approve }: ResumeOptio
   approve: approve && ((request) => Effect.promise(async () => approve(request))),
 })
 
-const failure = (error: unknown): ToolFailure =>
-  new ToolFailure({ message: `Error: ${error instanceof Error ? error.message : String(error)}` })
+const failure = (error: unknown): ToolFailure => new ToolFailure({ message: `Error: ${errorMessage(error)}` })
 
 const check = (schema: JsonSchema, args: unknown): Effect.Effect<void, ToolFailure> =>
   Effect.flatMap(validatorOf(schema), (validator) => {

@@ -4,6 +4,7 @@ import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { defuse } from "@village/core/delivery/envelope"
 import type { VillageEvent } from "@village/core/events/event"
 import { judgeStatus } from "@village/core/judges/status"
+import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Tally } from "@village/core/requests/tally"
 import { closed } from "@village/core/review/status"
@@ -119,7 +120,7 @@ export function resultOf(
 
 const failure = (error: unknown): Unanswered => ({
   status: "failed",
-  reason: error instanceof Error ? error.message : String(error),
+  reason: errorMessage(error),
 })
 
 /** Ends the request in the journal. The result is given only once it is stored, or else says why it could not be. */

@@ -1,6 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import { once } from "node:events"
 import { constants } from "node:os"
+import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
@@ -30,7 +31,7 @@ export const startTree = (program: Program, tether: boolean): Effect.Effect<Proc
   Effect.acquireRelease(
     Effect.tryPromise({
       try: () => start(program, tether),
-      catch: (error) => cannotStart(program.argv[0] ?? "", error instanceof Error ? error.message : String(error)),
+      catch: (error) => cannotStart(program.argv[0] ?? "", errorMessage(error)),
     }),
     (tree) => Effect.promise(() => (tree.kill(), tree.exitCode)),
   )

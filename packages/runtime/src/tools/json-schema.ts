@@ -1,4 +1,5 @@
 import type { JsonSchema } from "@village/core/chat/chat-model"
+import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 
@@ -18,7 +19,7 @@ async function compile(schema: JsonSchema): Promise<Result.Result<Validator, str
       const validate = ajv.compile(rules)
       return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors?.slice(0, 10), { dataVar: "$" }))
     },
-    catch: (error) => (error instanceof Error ? error.message : String(error)),
+    catch: errorMessage,
   })
   compiled.set(schema, validator)
   return validator

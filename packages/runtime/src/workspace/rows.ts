@@ -2,6 +2,7 @@
 import { createReadStream } from "node:fs"
 import { pipeline, Readable } from "node:stream"
 import { limits } from "@village/core/limits"
+import { errorMessage } from "@village/core/problems/error-message"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import { type CsvError, parse } from "csv-parse"
 import { parse as parseAll } from "csv-parse/sync"
@@ -75,7 +76,7 @@ function explain(error: unknown): Pick<Problem, "message" | "fix"> {
     case "ERR_ENCODING_INVALID_ENCODED_DATA":
       return { message: "this is not UTF-8 text", fix: 'save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")' }
     default:
-      return { message: error instanceof Error ? error.message : String(error) }
+      return { message: errorMessage(error) }
   }
 }
 

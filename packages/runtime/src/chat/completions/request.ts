@@ -1,4 +1,5 @@
 import type { AssistantMessage, ChatEndpoint, ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import * as Function from "effect/Function"
 import type {
   ChatCompletionCreateParams,
   ChatCompletionFunctionTool,
@@ -17,14 +18,14 @@ const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validato
 
 /** Makes request bodies. A prompt and a tool list are encoded once, and any other message once for its turn. */
 export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
-  const encodersFor = once((terms: Terms) => {
+  const encodersFor = Function.memoize((terms: Terms) => {
     const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, terms))
-    const prompt = once(json)
+    const prompt = Function.memoize(json)
     return {
       body: growingBodies((message) =>
         message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message),
       ),
-      tools: once(
+      tools: Function.memoize(
         (tools: ReadonlyArray<ToolSpec>) => `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`,
       ),
     }
@@ -56,15 +57,6 @@ function settings(
     response_format: replySchema && { type: "json_schema", json_schema: { name: "arguments", schema: replySchema } },
     stream: onText && true,
     stream_options: onText && terms.streamOptions ? { include_usage: true } : undefined,
-  }
-}
-
-function once<K extends object, V>(make: (key: K) => V): (key: K) => V {
-  const made = new WeakMap<K, V>()
-  return (key) => {
-    let value = made.get(key)
-    if (value === undefined) made.set(key, (value = make(key)))
-    return value
   }
 }
 

@@ -1,5 +1,6 @@
 // The inside of a model's thread. Jobs take turns between the steps of inference, and stop there when cancelled.
 import { parentPort, workerData } from "node:worker_threads"
+import { errorMessage } from "@village/core/problems/error-message"
 import type { FromThread, ToThread } from "../jobs.ts"
 import type { Architecture, ModelSource } from "../weights/install.ts"
 import { type OpenModel, openModel } from "./open-model.ts"
@@ -40,7 +41,7 @@ export function serve<Config, Input, Output>(
       const output = input === undefined ? undefined : await run(model, input, cancelling.signal, onText)
       send({ kind: "done", job, output })
     } catch (error) {
-      send({ kind: "failed", job, reason: error instanceof Error ? error.message : String(error) })
+      send({ kind: "failed", job, reason: errorMessage(error) })
     } finally {
       jobs.delete(job)
     }

@@ -1,5 +1,6 @@
 // Calls in both directions between a process and its child, each of which can be aborted.
 import type { ChildProcess } from "node:child_process"
+import { errorMessage } from "@village/core/problems/error-message"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 
 type Message =
@@ -22,7 +23,7 @@ export type Call<Side extends Methods<Side>> = <Name extends keyof Side & string
 ) => Promise<Awaited<ReturnType<Side[Name]>>>
 
 const describe = (error: unknown): Thrown => ({
-  message: error instanceof Error ? error.message : String(error),
+  message: errorMessage(error),
   problems: error instanceof Invalid ? error.problems : undefined,
 })
 
