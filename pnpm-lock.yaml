@@ -97,7 +97,7 @@ importers:
         version: 3.3.1
       openai:
         specifier: 7.83.0
-        version: 7.83.0(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
+        version: 7.83.0(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
       pbf:
         specifier: 5.2.1
         version: 5.2.1
@@ -123,8 +123,8 @@ importers:
         specifier: 1.0.3
         version: 1.0.3
       undici:
-        specifier: 8.14.1
-        version: 8.14.1
+        specifier: 7.30.5
+        version: 7.30.5
       yaml:
         specifier: 2.9.1
         version: 2.9.1
@@ -1868,6 +1868,10 @@ packages:
   undici-types@7.24.6:
     resolution: {integrity: sha512-WRNW+sJgj5OBN4/0JpHFqtqzhpbnV0GuB+OozA9gCL7a993SmU+1JBZCzLNxYsbMfIeDL+lTsphD5jN5N+n0zg==}
 
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
+
   undici@8.14.1:
     resolution: {integrity: sha512-mZ8eZekRw1Cv94xAigmXNwZJqvLz8VSt4w61TYkf61twqjTMog818vNzOIbnnuUeyWE5VrKQHG3607WVwRHEGQ==}
     engines: {node: '>=22.19.0'}
@@ -3043,9 +3047,9 @@ snapshots:
       global-agent: 4.1.10
       onnxruntime-common: 1.30.0
 
-  openai@7.83.0(undici@8.14.1)(ws@8.23.4)(zod@4.6.7):
+  openai@7.83.0(undici@7.30.5)(ws@8.23.4)(zod@4.6.7):
     optionalDependencies:
-      undici: 8.14.1
+      undici: 7.30.5
       ws: 8.23.4
       zod: 4.6.7
 
@@ -3404,6 +3408,8 @@ snapshots:
       '@typescript/typescript-win32-x64': 7.0.2
 
   undici-types@7.24.6: {}
+
+  undici@7.30.5: {}
 
   undici@8.14.1: {}
 
