@@ -31,10 +31,13 @@ export function tokensOf(message: ChatMessage): number {
   )
 }
 
-/** The latest exchanges within `room`. They start at a multiple of `block`, so the prefix that providers cache seldom changes. */
-function latestWithin(history: ReadonlyArray<Past>, room: number, block: number): ReadonlyArray<Past> {
+const tokensIn = (history: ReadonlyArray<Past>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
+
+/** The latest exchanges within `room`. They move on by a quarter of `most`, so the prefix that providers cache seldom changes. */
+function latestWithin(history: ReadonlyArray<Past>, room: number, most: number): ReadonlyArray<Past> {
   const last = history.at(-1)
   if (!last) return history
+  const block = Math.max(1, Math.floor(most / 4))
   const earliest = last.start + last.tokens - room
   const from = Math.max(earliest, Math.min(Math.ceil(earliest / block) * block, last.start))
   return history.filter(({ start }) => start >= from)
@@ -75,19 +78,13 @@ export class Transcript {
    * tool results shrink first, and then the history. What is returned is over `room` only if nothing more could go.
    */
   fit(room: number, historyRoom: number): Fitted {
-    const block = Math.max(1, Math.floor(historyRoom / 4))
-    const sum = (exchanges: ReadonlyArray<Past>): number => exchanges.reduce((all, { tokens }) => all + tokens, 0)
     // The history is sized by how the turn opened, so that it stays put while tool results come in.
-    let history = latestWithin(this.#history, Math.min(historyRoom, room - this.#openingTokens), block)
-    this.#shrinkResults(room - sum(history))
-    if (this.#tokens + sum(history) > room) history = latestWithin(history, room - this.#tokens, block)
-    return {
-      messages: [this.#system].concat(
-        history.flatMap(({ messages }) => messages),
-        this.#messages,
-      ),
-      tokens: this.#tokens + sum(history),
-    }
+    let history = latestWithin(this.#history, Math.min(historyRoom, room - this.#openingTokens), historyRoom)
+    this.#shrinkResults(room - tokensIn(history))
+    if (this.#tokens + tokensIn(history) > room) history = latestWithin(history, room - this.#tokens, historyRoom)
+    const messages = [this.#system]
+    for (const exchange of history) messages.push(...exchange.messages)
+    return { messages: messages.concat(this.#messages), tokens: this.#tokens + tokensIn(history) }
   }
 
   #shrinkResults(room: number): void {

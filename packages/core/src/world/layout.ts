@@ -1,10 +1,11 @@
 // Where a workspace keeps its files, by path from its folder. An id has passed `Id` before it gets here.
 export const WORLD_PATH = "world.json"
 export const ORDINANCE_PATH = "Ordinance.md"
+export const MCP_PATH = "mcp.json"
 
 /** A servant's own part of its system prompt, in order. */
 export const promptPaths = (id: string): Array<string> =>
   ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)
 
 /** The files that name a servant's MCP servers: the village's, then its own. */
-export const mcpPaths = (id: string): Array<string> => ["mcp.json", `agents/${id}/mcp.json`]
+export const mcpPaths = (id: string): Array<string> => [MCP_PATH, `agents/${id}/${MCP_PATH}`]

@@ -104,7 +104,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
   const models = options.models ?? (yield* openModels)
-  const kitOf = kits(options.tools ?? [], yield* openMcp(workspace, source.env))
+  const kitOf = kits(options.tools ?? [], yield* openMcp(source))
   const runtime: Runtime = {
     source,
     journal,

@@ -83,7 +83,7 @@ export const openSqlite = Effect.fnUntraced(function* (
     return statement
   }
   const runAll = db.transaction((statements: ReadonlyArray<Statement>) => {
-    for (const { sql, params } of statements) prepare(sql).run(params)
+    for (const { sql, params } of statements) prepare(sql).run(...params)
   })
 
   return {

@@ -17,38 +17,35 @@ export type Within = <A, E, B, F>(
  * Every turn and every attempt has a deadline that it hardly ever meets. `Effect.timeout` would give each a timer and a
  * sleeping fiber; here one fiber looks at them all, ten times a second, for as long as there are any.
  */
-export const watchDeadlines: Effect.Effect<Within, never, Scope.Scope> = Effect.map(
-  FiberSet.makeRuntime<never>(),
-  (fork) => {
-    const checks = new Set<() => void>()
-    let watching = false
-    const watch = Effect.fnUntraced(function* () {
-      do {
-        yield* Effect.sleep(TICK_MS)
-        for (const check of checks) check()
-      } while (checks.size > 0)
-      watching = false
-    })
+export const watchDeadlines: Effect.Effect<Within, never, Scope.Scope> = Effect.gen(function* () {
+  const inBackground = yield* FiberSet.makeRuntime<never>()
+  const fork = Effect.runForkWith(yield* Effect.context())
+  const checks = new Set<() => void>()
+  let watching = false
+  const watch = Effect.gen(function* () {
+    do {
+      yield* Effect.sleep(TICK_MS)
+      for (const check of checks) check()
+    } while (checks.size > 0)
+    watching = false
+  })
 
-    return <A, E, B, F>(work: Effect.Effect<A, E>, isLate: () => boolean, late: () => Effect.Effect<B, F>) =>
-      Effect.withFiber(({ context }) =>
-        Effect.callback<A | B, E | F>((resume) => {
-          const fiber = Effect.runForkWith(context)(work)
-          let expired = false
-          const check = (): void => {
-            if (!expired && (expired = isLate())) fiber.interruptUnsafe()
-          }
-          checks.add(check)
-          if (!watching) {
-            watching = true
-            fork(watch())
-          }
-          fiber.addObserver((exit) => {
-            checks.delete(check)
-            resume(expired && Exit.hasInterrupts(exit) ? late() : exit)
-          })
-          return Fiber.interrupt(fiber)
-        }),
-      )
-  },
-)
+  return <A, E, B, F>(work: Effect.Effect<A, E>, isLate: () => boolean, late: () => Effect.Effect<B, F>) =>
+    Effect.callback<A | B, E | F>((resume) => {
+      const fiber = fork(work)
+      let expired = false
+      const check = (): void => {
+        if (!expired && (expired = isLate())) fiber.interruptUnsafe()
+      }
+      checks.add(check)
+      if (!watching) {
+        watching = true
+        inBackground(watch)
+      }
+      fiber.addObserver((exit) => {
+        checks.delete(check)
+        resume(expired && Exit.hasInterrupts(exit) ? late() : exit)
+      })
+      return Fiber.interrupt(fiber)
+    })
+})

@@ -7,6 +7,7 @@ import { didYouMean } from "@village/core/problems/nearest"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
 import { askTool, transferTool } from "../delivery/handoff-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
 import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
@@ -25,8 +26,10 @@ export interface Kit {
   readonly firstTool: string | undefined
 }
 
+const mayTransfer = ({ servant, delivery }: Turn): boolean => servant.allowHandoff && delivery.answers === "user"
+
 /** `connectedAgents`, split in two: servants give the handoff tools, and active judges give theirs. */
-function deliveryTools(workspace: Workspace, servant: Servant, mayTransfer: boolean): Array<Tool<TurnCall>> {
+function deliveryTools(workspace: Workspace, servant: Servant, transfers: boolean): Array<Tool<TurnCall>> {
   const colleagues = colleaguesOf(workspace, servant)
   const judges = [...new Set(servant.connectedAgents)].flatMap((id) => {
     const judge = workspace.judges.get(id)
@@ -37,7 +40,7 @@ function deliveryTools(workspace: Workspace, servant: Servant, mayTransfer: bool
     ...judges,
     ...colleagues.map(askTool),
     ...(colleagues.length >= 2 ? [planTool(colleagues)] : []),
-    ...(mayTransfer ? colleagues.map(transferTool) : []),
+    ...(transfers ? colleagues.map(transferTool) : []),
   ]
 }
 
@@ -61,29 +64,39 @@ function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<
   }
 }
 
+const equip = Effect.fnUntraced(function* (
+  turn: Turn,
+  ownTools: ReadonlyArray<Tool>,
+  mcp: ReadonlyArray<Tool>,
+): Effect.fn.Return<Kit, Invalid> {
+  const { servant } = turn
+  const { workspace } = turn.request
+  const tools = [
+    ...deliveryTools(workspace, servant, mayTransfer(turn)),
+    ...(yield* enabledTools(turn, ownTools)),
+    ...mcp,
+  ]
+  const kit = makeKit(workspace, servant, tools)
+  const { firstTool } = servant
+  // To go on without it would let the model skip what the tool is there to enforce.
+  if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
+    const fix = didYouMean(firstTool, kit.tools.keys()) ?? "see `village check`"
+    return yield* invalid(`its firstTool \`${firstTool}\` is not among its tools`, fix)
+  }
+  return kit
+})
+
 /** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
 export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: Turn) => Effect.Effect<Kit, Invalid> {
-  const made = new WeakMap<Workspace, Map<string, { readonly kit: Kit; readonly mcp: ReadonlyArray<Tool> }>>()
-  return Effect.fnUntraced(function* (turn) {
-    const { servant, delivery, workDir } = turn
-    const { workspace } = turn.request
-    const mayTransfer = servant.allowHandoff && delivery.answers === "user"
-    const key = `${servant.id} ${mayTransfer} ${workDir !== undefined}`
-    let known = made.get(workspace)
-    if (!known) made.set(workspace, (known = new Map()))
-    // MCP tools are no part of the workspace: they change when a server does.
-    const mcp = yield* mcpTools(turn)
-    const last = known.get(key)
-    if (last?.mcp.length === mcp.length && last.mcp.every((tool, index) => tool === mcp[index])) return last.kit
-    const tools = [...deliveryTools(workspace, servant, mayTransfer), ...(yield* enabledTools(turn, ownTools)), ...mcp]
-    const kit = makeKit(workspace, servant, tools)
-    const { firstTool } = servant
-    // To go on without it would let the model skip what the tool is there to enforce.
-    if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
-      const fix = didYouMean(firstTool, kit.tools.keys()) ?? "see `village check`"
-      return yield* invalid(`its firstTool \`${firstTool}\` is not among its tools`, fix)
-    }
-    known.set(key, { kit, mcp })
-    return kit
-  })
+  const madeFor = Function.memoize((_: Workspace) => new Map<string, { kit: Kit; mcp: ReadonlyArray<Tool> }>())
+  // MCP tools are no part of the workspace: they change when a server does.
+  return (turn) =>
+    Effect.flatMapEager(mcpTools(turn), (mcp) => {
+      const made = madeFor(turn.request.workspace)
+      const key = `${turn.servant.id} ${mayTransfer(turn)} ${turn.workDir !== undefined}`
+      const last = made.get(key)
+      return last?.mcp.length === mcp.length && last.mcp.every((tool, index) => tool === mcp[index])
+        ? Effect.succeed(last.kit)
+        : Effect.map(equip(turn, ownTools, mcp), (kit) => (made.set(key, { kit, mcp }), kit))
+    })
 }

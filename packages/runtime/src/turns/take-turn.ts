@@ -30,7 +30,7 @@ export const takeTurn = (
       turn.history = history
       return command
         ? Effect.flatMap(programs, ({ programTurn }) => programTurn(turn, command))
-        : Effect.flatMap(kitOf(turn), (kit) => modelTurn(turn, kit))
+        : Effect.flatMapEager(kitOf(turn), (kit) => modelTurn(turn, kit))
     },
   )
   return Effect.catch(taken, (error) => {

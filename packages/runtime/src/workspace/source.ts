@@ -15,6 +15,8 @@ export interface WorkspaceSource {
   readonly first: Workspace
   /** The workspace for a request that starts now: the same object for as long as nothing changes. */
   readonly current: Effect.Effect<Workspace>
+  /** Goes up whenever the folder may have changed. Until then, what was found in it can be trusted. */
+  readonly edition: () => number
   /** The workspace that a stored request first saw, with today's keys. */
   readonly restore: (files: WorkspaceFiles) => Result.Result<Workspace, Invalid>
   /** Read once, so `auto` never changes its choice while the village is open. */
@@ -47,7 +49,7 @@ export const openWorkspace = Effect.fnUntraced(function* (
     first,
     env,
     restore: (files) => workspaceFrom(root, files, env),
-    current: watch ? yield* following(first, env, onBroken) : Effect.succeed(first),
+    ...(watch ? yield* following(first, env, onBroken) : { current: Effect.succeed(first), edition: () => 0 }),
   }
 })
 
@@ -55,10 +57,11 @@ const following = Effect.fnUntraced(function* (
   first: Workspace,
   env: Environment,
   onBroken: SourceOptions["onBroken"],
-): Effect.fn.Return<Effect.Effect<Workspace>, never, Scope.Scope> {
+): Effect.fn.Return<Pick<WorkspaceSource, "current" | "edition">, never, Scope.Scope> {
   let workspace = first
   let reported: ReadonlyMap<string, Invalid> = new Map()
   let touched = true
+  let edition = 0
   let readAt: number | undefined
   let unwatch: (() => void) | undefined
   yield* Effect.addFinalizer(() => Effect.sync(() => unwatch?.()))
@@ -78,10 +81,12 @@ const following = Effect.fnUntraced(function* (
     workspace = next.workspace
     reported = next.broken
     readAt = performance.now()
+    edition++
   }
 
-  return Effect.map(hearWatchers, () => {
+  const current = Effect.map(hearWatchers, () => {
     if (touched || performance.now() - (readAt ?? 0) > TRUSTED_MS) refresh()
     return workspace
   })
+  return { current, edition: () => edition }
 })

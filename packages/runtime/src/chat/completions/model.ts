@@ -1,11 +1,12 @@
-import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
-import type { Http, HttpError, HttpRequest, HttpResponse } from "@village/core/http/http"
+import type { ChatEndpoint, ChatError, ChatModel, ChatReply } from "@village/core/chat/chat-model"
+import type { Http, HttpError, HttpHead } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
 import { negotiatingModel, Refusal } from "../negotiate.ts"
 import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
+import type { StreamReader } from "./stream.ts"
 
 const openReader = (onText?: (text: string) => void) =>
   Effect.promise(async () => (await import("./stream.ts")).streamReader(onText))
@@ -17,31 +18,28 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
   const headers = { "content-type": "application/json", ...authHeaders(endpoint) }
   const encode = requestEncoder(endpoint)
 
-  const outcomes = {
-    onFailure: (error: HttpError) => Effect.fail(disconnected(endpoint, error)),
-    onSuccess: (response: HttpResponse) =>
-      response.status < 300 ? Effect.succeed(response) : Effect.fail(new Refusal({ response })),
-  }
-  const post = (body: Uint8Array, stream?: HttpRequest["stream"]): Effect.Effect<HttpResponse, ChatError | Refusal> =>
-    Effect.matchEffect(http.post({ url, headers, body, stream }), outcomes)
-
-  const readWhole = ({ headers: received, text }: HttpResponse) =>
-    // Some servers stream whether or not they are asked to.
-    received["content-type"]?.includes("text/event-stream")
-      ? Effect.map(openReader(), (reader) => reader.end(text))
-      : Effect.succeed(new Draft().add(text).close())
-
-  const streamed = Effect.fnUntraced(function* (body: Uint8Array, onText: (text: string) => void) {
-    const reader = yield* openReader(onText)
-    yield* post(body, ({ status }) => (status < 300 ? reader.read : undefined))
-    return reader.end()
-  })
-
+  const unreached = (error: HttpError) => Effect.fail(disconnected(endpoint, error))
   const replyOf = (draft: Draft) => Effect.fromResult(draft.reply(endpoint))
+
+  function exchange(body: Uint8Array, reader?: StreamReader): Effect.Effect<ChatReply, ChatError | Refusal> {
+    const stream = reader && (({ status }: HttpHead) => (status < 300 ? reader.read : undefined))
+    return Effect.matchEffect(http.post({ url, headers, body, stream }), {
+      onFailure: unreached,
+      onSuccess(response): Effect.Effect<ChatReply, ChatError | Refusal> {
+        if (response.status >= 300) return Effect.fail(new Refusal({ response }))
+        if (reader) return replyOf(reader.end())
+        // Some servers stream whether or not they are asked to.
+        return response.headers["content-type"]?.includes("text/event-stream")
+          ? Effect.flatMap(openReader(), (late) => replyOf(late.end(response.text)))
+          : replyOf(new Draft().add(response.text).close())
+      },
+    })
+  }
 
   return negotiatingModel(endpoint, (request, terms) => {
     const body = encode(request, terms)
-    const draft = request.onText ? streamed(body, request.onText) : Effect.flatMap(post(body), readWhole)
-    return Effect.flatMap(draft, replyOf)
+    return request.onText
+      ? Effect.flatMap(openReader(request.onText), (reader) => exchange(body, reader))
+      : exchange(body)
   })
 }
