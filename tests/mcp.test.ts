@@ -185,6 +185,33 @@ test("an edit to mcp.json applies to the next turn, and a broken one leaves the 
   expect([code, ...echoes]).toEqual([0, "mcp__first__echo", "mcp__second__echo", "mcp__second__echo"])
 })
 
+test.each(["mcp.json", "agents/luna/mcp.json"])("a new %s applies to the next request", async (file) => {
+  const village = await makeVillage({ files: { "later.json": { mcpServers: { ref: stdio() } } } })
+  const { code } = await village.library(`
+    import { cpSync } from "node:fs"
+    await using village = await openVillage(".")
+    for (let i = 0; i < 3; i++) await village.run("go")
+    cpSync("later.json", "${file}")
+    await village.run("go")`)
+  expect([code, ...village.chats.map(({ tools }) => tools.includes("mcp__ref__echo"))]).toEqual([
+    0,
+    false,
+    false,
+    false,
+    true,
+  ])
+})
+
+test("an HTTP server on this machine is reached directly, whatever HTTP_PROXY says", async () => {
+  const [{ url }, proxy] = await Promise.all([everythingOverHttp("streamableHttp"), startModelServer({})])
+  const village = await withServers(
+    { ref: { url, allow: ["*"] } },
+    { script: inTurn(echo("near")) },
+    { env: { HTTP_PROXY: proxy.url } },
+  )
+  expect((await village.cli("run", "go")).json).toEqual(["Echo: near"])
+})
+
 test("a mistake in mcp.json is reported with its place, and without the keys on its line", async () => {
   const text =
     '{ "mcpServers": { "a": { "comand": "x", "env": { "KEY": "secret" } }, "b": { "command": "x", "env": "KEY=secret" } } }'

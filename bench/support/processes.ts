@@ -46,6 +46,7 @@ export async function command(
 export interface Daemon extends AsyncDisposable {
   readonly pid: number
   readonly post: (route: string, body?: object) => Promise<string>
+  readonly get: (route: string) => Promise<string>
 }
 
 export async function daemon(cwd: string): Promise<Daemon> {
@@ -62,14 +63,16 @@ export async function daemon(cwd: string): Promise<Daemon> {
     "content-type": "application/json",
     accept: "application/json, text/event-stream",
   }
+  async function call(route: string, init?: RequestInit): Promise<string> {
+    const response = await fetch(url + route, { ...init, headers })
+    const text = await response.text()
+    if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`)
+    return text
+  }
   return {
     pid: child.pid!,
-    async post(route, body = {}) {
-      const response = await fetch(url + route, { method: "POST", headers, body: JSON.stringify(body) })
-      const text = await response.text()
-      if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`)
-      return text
-    },
+    post: (route, body = {}) => call(route, { method: "POST", body: JSON.stringify(body) }),
+    get: call,
     async [Symbol.asyncDispose]() {
       if (child.kill("SIGKILL")) await once(child, "exit")
     },

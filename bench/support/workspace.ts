@@ -25,16 +25,18 @@ export interface Shape {
   /** The first routes to one specialist, or with `fanOut` to them all. */
   readonly judges?: number
   readonly fanOut?: boolean
+  /** How many times `front` calls the judge before it answers. */
+  readonly rounds?: number
   readonly servants?: ReadonlyArray<object>
 }
 
 /** A village whose `front` servant hands each message to the judge `j0`. All else is as by default. */
 export function writeVillage(dir: string, url: string, shape: Shape = {}): void {
-  const { model = "plain", specialists = 1, judges = 1, fanOut = false, servants = [] } = shape
+  const { model = "plain", specialists = 1, judges = 1, fanOut = false, rounds = 1, servants = [] } = shape
   const ids = Array.from({ length: specialists }, (_, i) => `s${i}`)
   const judgeIds = Array.from({ length: judges }, (_, i) => `j${i}`)
   const agents = [
-    { id: "front", modelTemplateId: "calls-1", connectedAgents: judgeIds },
+    { id: "front", modelTemplateId: `calls-${rounds}`, connectedAgents: judgeIds, maxToolIterations: rounds + 1 },
     ...ids.map((id) => ({ id, modelTemplateId: model })),
     ...servants,
   ].map((agent) => ({ enabledTools: [], modelTemplateId: model, ...agent }))

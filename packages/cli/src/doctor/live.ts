@@ -51,14 +51,13 @@ export const startServers = (
 
 const greet = (models: Models, endpoint: ChatEndpoint): Effect.Effect<unknown, string> =>
   Effect.flatMap(models.chat(endpoint), (model) =>
-    model
-      .complete({ messages: [{ role: "user", text: GREETING }], tools: [], toolChoice: "auto", maxOutputTokens: 16 })
-      .pipe(Effect.timeout(Duration.seconds(endpoint.requestTimeoutSecs))),
-  ).pipe(
-    Effect.mapError((error) =>
-      error._tag === "TimeoutError" ? `no answer within ${endpoint.requestTimeoutSecs} s` : error.message,
-    ),
-  )
+    model.complete({
+      messages: [{ role: "user", text: GREETING }],
+      tools: [],
+      toolChoice: "auto",
+      maxOutputTokens: 16,
+    }),
+  ).pipe(Effect.mapError(({ message }) => message))
 
 const decide = (models: Models, endpoint: DecisionEndpoint): Effect.Effect<unknown, string> =>
   models.decision(endpoint).pipe(

@@ -80,7 +80,7 @@ export class Transcript {
   fit(room: number, historyRoom: number): Fitted {
     // The history is sized by how the turn opened, so that it stays put while tool results come in.
     let history = latestWithin(this.#history, Math.min(historyRoom, room - this.#openingTokens), historyRoom)
-    this.#shrinkResults(room - tokensIn(history))
+    if (this.#tokens + tokensIn(history) > room) this.#shrinkResults(room - tokensIn(history))
     if (this.#tokens + tokensIn(history) > room) history = latestWithin(history, room - this.#tokens, historyRoom)
     const messages = [this.#system]
     for (const exchange of history) messages.push(...exchange.messages)

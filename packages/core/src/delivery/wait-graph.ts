@@ -5,6 +5,7 @@ export class WaitGraph {
 
   /** The chain from `waiter` round to itself that a wait on `target` would close, if it would close one. */
   cycle(waiter: string, target: string): ReadonlyArray<string> | undefined {
+    if (target !== waiter && !this.#targets.has(target)) return undefined
     const chains = new Map([[target, [waiter, target]]])
     for (const [servant, chain] of chains) {
       if (servant === waiter) return chain

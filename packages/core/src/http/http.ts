@@ -24,13 +24,13 @@ export interface HttpResponse extends HttpHead {
 }
 
 export class HttpError extends Data.TaggedError("HttpError")<{
-  /** Such as `ECONNREFUSED`, or `RESPONSE_TOO_LARGE`. */
+  /** Such as `ECONNREFUSED`, or our own `RESPONSE_TOO_LARGE` and `TIMEOUT`. */
   readonly code: string
   /** The response had begun. */
   readonly answered: boolean
 }> {}
 
 export interface Http {
-  /** Has no deadline and follows no redirect. Interruption closes the socket. */
-  readonly post: (request: HttpRequest) => Effect.Effect<HttpResponse, HttpError>
+  /** Follows no redirect. Interruption closes the socket, and so does passing `timeoutMs`, the only deadline. */
+  readonly post: (request: HttpRequest, timeoutMs?: number) => Effect.Effect<HttpResponse, HttpError>
 }

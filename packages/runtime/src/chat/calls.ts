@@ -3,9 +3,9 @@ import * as Predicate from "effect/Predicate"
 
 /** Gives a new id to each call that has none, or has one that an earlier call took. */
 export function withDistinctIds(calls: ReadonlyArray<ToolCall>): Array<ToolCall> {
-  const taken = new Set([""])
+  const taken = new Set<string>()
   return calls.map(({ id: given, name, arguments: written }) => {
-    const id = taken.has(given) ? `call_${crypto.randomUUID().replaceAll("-", "")}` : given
+    const id = given === "" || taken.has(given) ? `call_${crypto.randomUUID().replaceAll("-", "")}` : given
     taken.add(id)
     return { id, name, arguments: written }
   })

@@ -56,8 +56,14 @@ export function refused(endpoint: ChatEndpoint, response: HttpResponse): ChatErr
   })
 }
 
+export function timedOut(endpoint: ChatEndpoint): ChatError {
+  const what = `timed out after ${endpoint.requestTimeoutSecs} s. If it needs longer, raise its \`requestTimeoutSecs\`.`
+  return failure(endpoint, "timeout", what, { retryable: true, billed: true })
+}
+
 /** For a connection that could not be made, or that broke. */
 export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpError): ChatError {
+  if (code === "TIMEOUT") return timedOut(endpoint)
   if (code === "RESPONSE_TOO_LARGE") {
     const what = `sent more than ${limits.responseBytes / 2 ** 20} MiB in one reply. Set its \`maxOutputTokens\`.`
     return failure(endpoint, "bad_response", what, { billed: true })

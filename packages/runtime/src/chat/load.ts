@@ -3,16 +3,23 @@ import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { completionsModel } from "./completions/model.ts"
+import { timedOut } from "./failure.ts"
 
 export interface ChatDeps {
   readonly http: Http
 }
 
-/** The model behind an endpoint. Keep it for reuse: it remembers what its host accepts, and what it has encoded. */
+/**
+ * The model behind an endpoint, held to its `requestTimeoutSecs`. Keep it for reuse: it remembers what its host
+ * accepts, and what it has encoded.
+ */
 export function loadChatModel(
   endpoint: ChatEndpoint,
-  { http }: ChatDeps,
+  deps: ChatDeps,
 ): Effect.Effect<ChatModel, ChatError, Scope.Scope> {
+  const timeoutMs = endpoint.requestTimeoutSecs * 1000
+  // The client's own timer costs far less than the two fibers of `Effect.timeout`.
+  const http: Http = { post: (request) => deps.http.post(request, timeoutMs) }
   switch (endpoint.provider) {
     case "open_ai_compat":
     case "gemini":
@@ -22,9 +29,12 @@ export function loadChatModel(
     case "anthropic":
       return Effect.promise(async () => (await import("./anthropic/model.ts")).anthropicModel(endpoint, http))
     case "local":
-      return Effect.flatMap(
-        Effect.promise(() => import("../embedded/local-chat.ts")),
-        ({ loadLocalChatModel }) => loadLocalChatModel(endpoint),
+      return Effect.promise(() => import("../embedded/local-chat.ts")).pipe(
+        Effect.flatMap(({ loadLocalChatModel }) => loadLocalChatModel(endpoint)),
+        Effect.map(({ complete }) => ({
+          complete: (request) =>
+            Effect.timeoutOrElse(complete(request), { duration: timeoutMs, orElse: () => timedOut(endpoint) }),
+        })),
       )
   }
 }

@@ -12,12 +12,10 @@ export function usageFrom(counts: {
   const { input, cached, cacheWrite, output } = counts
   if (!isCount(input) || input === 0 || !isCount(output)) return undefined
   const cachedTokens = isCount(cached) ? Math.min(cached, input) : 0
-  return {
-    inputTokens: input,
-    cachedTokens,
-    ...(isCount(cacheWrite) && cacheWrite > 0 && { cacheWriteTokens: Math.min(cacheWrite, input - cachedTokens) }),
-    outputTokens: output,
-  }
+  const usage = { inputTokens: input, cachedTokens, outputTokens: output }
+  return isCount(cacheWrite) && cacheWrite > 0
+    ? { ...usage, cacheWriteTokens: Math.min(cacheWrite, input - cachedTokens) }
+    : usage
 }
 
 const isCount = (count: Count): count is number => Number.isSafeInteger(count) && Number(count) >= 0

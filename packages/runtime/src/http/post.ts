@@ -5,15 +5,21 @@ import type { Dispatcher } from "undici"
 
 /** How long a server has to end a response that we have read enough of. If it does, its connection can be used again. */
 const LINGER_MS = 250
+const LONGEST_TIMER_MS = 2 ** 31
 
 const decoder = new TextDecoder()
 const tooLarge = Object.assign(new Error("the response is too large"), { code: "RESPONSE_TOO_LARGE" })
+const tooLate = Object.assign(new Error("the response took too long"), { code: "TIMEOUT" })
 const abandoned = new Error("the response is no longer wanted")
+
+const joined = (chunks: ReadonlyArray<Uint8Array>): Uint8Array =>
+  (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks)
 
 /** Uses `dispatch`, which `undici.request` is built on: it spares each call a stream, a promise and an abort signal. */
 export const post = (
   agent: Dispatcher,
   { url, headers, body, stream }: HttpRequest,
+  timeoutMs = Infinity,
 ): Effect.Effect<HttpResponse, HttpError> =>
   Effect.callback((resume) => {
     const chunks: Array<Uint8Array> = []
@@ -23,19 +29,32 @@ export const post = (
     let lingering: NodeJS.Timeout | undefined
     let size = 0
     let interrupted = false
+    const deadline = timeoutMs < LONGEST_TIMER_MS ? setTimeout(expire, timeoutMs) : undefined
+
+    function abandon() {
+      interrupted = true
+      clearTimeout(deadline)
+      controller?.abort(abandoned)
+    }
+
+    function expire() {
+      end(tooLate)
+      abandon()
+    }
 
     /** A stream's pieces come many to a packet, and the reader takes each packet's at once. */
     function readArrived() {
-      if (!read || interrupted || chunks.length === 0 || read(Buffer.concat(chunks.splice(0))) !== "enough") return
+      if (!read || interrupted || chunks.length === 0 || read(joined(chunks.splice(0))) !== "enough") return
       lingering ??= setTimeout(() => controller?.abort(abandoned), LINGER_MS)
     }
 
     function end(error?: NodeJS.ErrnoException) {
       readArrived()
+      clearTimeout(deadline)
       clearTimeout(lingering)
       const outcome =
         head && (!error || lingering)
-          ? Effect.succeed({ ...head, text: decoder.decode(Buffer.concat(chunks)) })
+          ? Effect.succeed({ status: head.status, headers: head.headers, text: decoder.decode(joined(chunks)) })
           : Effect.fail(new HttpError({ code: error?.code ?? error?.name ?? "NO_RESPONSE", answered: !!head }))
       // The caller must not go on inside undici's parser, which has yet to free the connection.
       queueMicrotask(() => resume(outcome))
@@ -63,8 +82,5 @@ export const post = (
       },
     )
 
-    return Effect.sync(() => {
-      interrupted = true
-      controller?.abort(abandoned)
-    })
+    return Effect.sync(abandon)
   })

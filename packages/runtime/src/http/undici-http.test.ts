@@ -14,7 +14,7 @@ beforeEach(() => {
   const { lookup } = dns
   vi.spyOn(dns, "lookup").mockImplementation((_, ...rest) => lookup("127.0.0.1", ...rest))
 })
-afterEach(() => void vi.unstubAllEnvs().restoreAllMocks())
+afterEach(() => void vi.useRealTimers().unstubAllEnvs().restoreAllMocks())
 
 const serve = (name) => listen(createServer((request, response) => response.end(`${name} got ${request.url}`)))
 const postWith = (http, url) => http.post({ url: new URL(url), headers: {}, body: "{}" })
@@ -72,6 +72,31 @@ test("connections are used again", async () => {
   const http = await forTest(undiciHttp)
   await Effect.runPromise(Effect.replicateEffect(postWith(http, `http://127.0.0.1:${port}`), 20))
   expect(connections).toBeLessThanOrEqual(2)
+})
+
+test.each(["its head", "its end"])("a server that withholds %s is hung up on at the deadline", async (withheld) => {
+  const [stalled, hungUp] = [Promise.withResolvers(), Promise.withResolvers()]
+  const server = createServer((_, response) => {
+    response.on("close", hungUp.resolve)
+    if (withheld === "its head") stalled.resolve()
+    else response.write("part")
+  })
+  const request = { url: new URL(`http://127.0.0.1:${await listen(server)}`), headers: {}, body: "{}" }
+  const http = await forTest(undiciHttp)
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] })
+  const failure = Effect.runPromise(Effect.flip(http.post({ ...request, stream: () => stalled.resolve }, 5000)))
+  await stalled.promise
+  vi.advanceTimersByTime(5000)
+  expect(await failure).toMatchObject({ code: "TIMEOUT", answered: withheld === "its end" })
+  await hungUp.promise
+})
+
+test("a deadline too far off for a timer is no deadline", async () => {
+  const request = { url: new URL(`http://127.0.0.1:${await serve("server")}`), headers: {}, body: "{}" }
+  const http = await forTest(undiciHttp)
+  const timers = vi.spyOn(globalThis, "setTimeout")
+  expect(await Effect.runPromise(http.post(request, 2 ** 40))).toMatchObject({ status: 200 })
+  expect(timers).not.toHaveBeenCalledWith(expect.anything(), 2 ** 40)
 })
 
 test("a response that never ends is refused at the size limit", async () => {

@@ -7,39 +7,45 @@ import pino from "pino"
 
 const DAY_MS = 86_400_000
 const LINGER_MS = 50
+/** What could not be written, as on a full disk, is kept for the next try, up to this much. */
+const BACKLOG_BYTES = 16 * 2 ** 20
+const { info: INFO, warn: WARN } = pino.levels.values
+
+interface DayFile {
+  readonly fd: number
+  readonly destination: pino.DestinationStream
+}
 
 /** Holds one file for each day in UTC, named like `2027-01-31.jsonl`. */
 export const logFolderOf = (dataDir: string): string => path.join(dataDir, "logs")
+
+function openDay(dataDir: string, day: number): DayFile {
+  fs.mkdirSync(logFolderOf(dataDir), { recursive: true, mode: 0o700 })
+  const name = `${new Date(day * DAY_MS).toISOString().slice(0, 10)}.jsonl`
+  const fd = fs.openSync(path.join(logFolderOf(dataDir), name), "a", 0o600)
+  return { fd, destination: pino.destination({ dest: fd, sync: true, maxLength: BACKLOG_BYTES }) }
+}
 
 /** Gives the function that logs a record and returns it as a line of JSON. Lines go out in groups, whole and appended, so processes can share a file. */
 export const openLog = Effect.fnUntraced(function* (
   dataDir: string,
 ): Effect.fn.Return<(record: EventRecord) => string, never, Scope.Scope> {
   let lines = ""
-  let line = ""
   let day = 0
-  let file: number | undefined
-  const logger = pino({ base: null, timestamp: false }, { write: (written) => void (line = written) })
+  let file: DayFile | undefined
 
   function flush(): void {
     try {
-      if (lines === "") return
-      if (file === undefined) {
-        fs.mkdirSync(logFolderOf(dataDir), { recursive: true, mode: 0o700 })
-        const name = `${new Date(day * DAY_MS).toISOString().slice(0, 10)}.jsonl`
-        file = fs.openSync(path.join(logFolderOf(dataDir), name), "a", 0o600)
-      }
-      fs.writeSync(file, lines)
+      if (lines !== "") (file ??= openDay(dataDir, day)).destination.write(lines)
     } catch {
       // The journal holds the same events, and it is the journal that fails a request when the disk is full.
-    } finally {
-      lines = ""
     }
+    lines = ""
   }
 
   function close(): void {
     flush()
-    if (file !== undefined) fs.closeSync(file)
+    if (file) fs.closeSync(file.fd)
     file = undefined
   }
 
@@ -51,11 +57,10 @@ export const openLog = Effect.fnUntraced(function* (
     if (today !== day) close()
     day = today
     if (lines === "") timer.refresh()
-    if (record.request === undefined) logger.warn(record)
-    else logger.info(record)
-    lines += line
+    // The line is in pino's format, but V8 encodes it: pino's logger goes key by key, and is slower.
+    const json = JSON.stringify(record)
+    lines += `{"level":${record.request === undefined ? WARN : INFO},${json.slice(1)}\n`
     if (record.event === "request end") flush()
-    // The level comes first, and is pino's own.
-    return `{${line.slice(line.indexOf(",") + 1)}`
+    return `${json}\n`
   }
 })

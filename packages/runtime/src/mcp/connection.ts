@@ -12,7 +12,9 @@ import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { EnvHttpProxyAgent, fetch } from "undici"
+import { fetch } from "undici"
+import { proxyAgent } from "../http/proxy-agent.ts"
+import { isLoopback } from "../http/proxy-settings.ts"
 import { capture } from "../sandbox/capture.ts"
 import { expandPath } from "../sandbox/confinement.ts"
 import { launch } from "../sandbox/launch.ts"
@@ -128,7 +130,7 @@ const reachServer = Effect.fnUntraced(function* (
   sse: boolean,
 ): Effect.fn.Return<Line, never, Scope.Scope> {
   const dispatcher = yield* Effect.acquireRelease(
-    Effect.sync(() => new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 })),
+    Effect.sync(() => proxyAgent({ headersTimeout: 0, bodyTimeout: 0, ...(isLoopback(url) && { noProxy: "*" }) })),
     (agent) => Effect.promise(() => agent.destroy()),
   )
   const through = (target: string | URL, init?: object) => fetch(target, { ...init, dispatcher })

@@ -39,8 +39,8 @@ type Failure = ChatError | BudgetExhausted | JournalError
 
 const NOTHING: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 }
 
-const failure = ({ id }: ChatEndpoint, reason: ChatError["reason"], retryable: boolean, what: string): ChatError =>
-  new ChatError({ reason, retryable, billed: true, message: `the model \`${id}\` ${what}` })
+const badResponse = ({ id }: ChatEndpoint, retryable: boolean, what: string): ChatError =>
+  new ChatError({ reason: "bad_response", retryable, billed: true, message: `the model \`${id}\` ${what}` })
 
 /** The reply that it gives always has its usage. */
 export function attemptChat(
@@ -76,16 +76,11 @@ const reserveAndSend = Effect.fnUntraced(function* (attempt: Attempt): Effect.fn
   const { message, cutOff } = reply
   if (message.calls.length > 0 || message.text.trim() !== "")
     return reply.usage ? reply : { ...reply, usage: usageOf(attempt) }
-  if (!cutOff) return yield* failure(endpoint, "bad_response", true, "gave an empty reply.")
+  if (!cutOff) return yield* badResponse(endpoint, true, "gave an empty reply.")
   if (cap !== undefined && cap < (endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP)) {
     return yield* new BudgetExhausted({ message: "the budget ran out before the model had written anything" })
   }
-  return yield* failure(
-    endpoint,
-    "bad_response",
-    false,
-    "was cut off before it wrote anything. Raise its maxOutputTokens.",
-  )
+  return yield* badResponse(endpoint, false, "was cut off before it wrote anything. Raise its maxOutputTokens.")
 })
 
 function send(
@@ -93,23 +88,11 @@ function send(
   model: ChatModel,
   maxOutputTokens: number | undefined,
 ): Effect.Effect<ChatReply, ChatError> {
-  const { turn, endpoint, asked } = attempt
+  const { turn, asked } = attempt
   const { messages, tools, toolChoice } = asked
-  const { now, within } = turn.request.runtime
-  const seconds = endpoint.requestTimeoutSecs
-  const sentAt = (attempt.sentAt = now())
+  attempt.sentAt = turn.request.runtime.now()
   const onText = asked.onText && ((text: string) => ((attempt.streamedChars += text.length), asked.onText?.(text)))
-  return within(
-    model.complete({ messages, tools, toolChoice, maxOutputTokens, onText }),
-    () => now() - sentAt >= seconds * 1000,
-    () =>
-      failure(
-        endpoint,
-        "timeout",
-        true,
-        `timed out after ${seconds} s. If it needs longer, raise its requestTimeoutSecs.`,
-      ),
-  )
+  return model.complete({ messages, tools, toolChoice, maxOutputTokens, onText })
 }
 
 /** Missing usage is estimated, never zero; only an attempt that was turned away before generation is free. */

@@ -14,7 +14,7 @@ export type Within = <A, E, B, F>(
 ) => Effect.Effect<A | B, E | F>
 
 /**
- * Every turn and every attempt has a deadline that it hardly ever meets. `Effect.timeout` would give each a timer and a
+ * Every turn has a deadline that it hardly ever meets. `Effect.timeout` would give each a timer and a
  * sleeping fiber; here one fiber looks at them all, ten times a second, for as long as there are any.
  */
 export const watchDeadlines: Effect.Effect<Within, never, Scope.Scope> = Effect.gen(function* () {

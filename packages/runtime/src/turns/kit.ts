@@ -88,7 +88,7 @@ const equip = Effect.fnUntraced(function* (
 
 /** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
 export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: Turn) => Effect.Effect<Kit, Invalid> {
-  const madeFor = Function.memoize((_: Workspace) => new Map<string, { kit: Kit; mcp: ReadonlyArray<Tool> }>())
+  const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: ReadonlyArray<Tool> }>>(() => new Map())
   // MCP tools are no part of the workspace: they change when a server does.
   return (turn) =>
     Effect.flatMapEager(mcpTools(turn), (mcp) => {

@@ -1,5 +1,5 @@
 // The turn of a servant that is a model: a loop of model calls and tool calls that ends in a reply.
-import type { ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
+import type { AssistantMessage, ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
 import { Transcript } from "@village/core/chat/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
 import { citationInstruction, cite } from "@village/core/review/citation"
@@ -15,6 +15,16 @@ import { runRound } from "./round.ts"
 import type { Turn } from "./turn.ts"
 
 const CUT_OFF = "Error: your reply was cut off at its length limit, so this call was not run. Send less at a time."
+
+const objectionTo =
+  (cutOff: boolean, owed: string | undefined) =>
+  ({ name }: ToolCall): string | undefined =>
+    cutOff ? CUT_OFF : owed && name !== owed ? `Refused: call ${owed} first.` : undefined
+
+function retort(transcript: Transcript, message: AssistantMessage, correction: string): void {
+  transcript.add({ ...message, calls: [] })
+  transcript.add({ role: "user", text: correction })
+}
 
 export const modelTurn = Effect.fnUntraced(function* (
   turn: Turn,
@@ -52,30 +62,25 @@ export const modelTurn = Effect.fnUntraced(function* (
     const { message, cutOff } = reply
 
     if (message.calls.length > 0 && !isLast) {
-      const first = owed
-      const objection = ({ name }: ToolCall): string | undefined =>
-        cutOff ? CUT_OFF : first && name !== first ? `Refused: call ${first} first.` : undefined
+      const objection = objectionTo(cutOff, owed)
       const results = yield* runRound({ turn, tools: kit.tools, repeats, objection }, step, message.calls)
       if (turn.transfer) return { status: "transferred", next: turn.transfer }
       if (results.some(({ ran }) => ran)) owed = undefined
       transcript.add(message)
       // Many models never see a call's id, so a result that may be cited carries it.
-      for (const { callId, ok, text } of results)
-        transcript.add({ role: "tool", callId, ok, text: citing ? `${text}\n${cite(callId)}` : text })
+      results.forEach(({ callId, ok, text }) =>
+        transcript.add({ role: "tool", callId, ok, text: citing ? `${text}\n${cite(callId)}` : text }),
+      )
       continue
     }
 
     const { text } = message
     if (text.trim() === "")
       return failed(`still called tools after its ${servant.maxToolIterations} rounds (maxToolIterations)`)
-    const retort = (correction: string): void => {
-      transcript.add({ ...message, calls: [] })
-      transcript.add({ role: "user", text: correction })
-    }
     if (owed) {
       if (reminded || isLast) return failed(`would not begin with ${owed}, as its firstTool requires`)
       reminded = true
-      retort(`You must call ${owed} before you answer. Call it now.`)
+      retort(transcript, message, `You must call ${owed} before you answer. Call it now.`)
       continue
     }
     if (!schema) return { status: "answered", from: servant.id, text, ...(cutOff && { cutOff }) }
@@ -84,7 +89,11 @@ export const modelTurn = Effect.fnUntraced(function* (
     if (Result.isSuccess(checked)) return { status: "answered", from: servant.id, ...checked.success }
     if (repairing) return failed(`gave an answer that does not meet the schema: ${checked.failure}`)
     repairing = true
-    retort(`That does not meet the schema: ${checked.failure}. Reply with the corrected JSON and nothing else.`)
+    retort(
+      transcript,
+      message,
+      `That does not meet the schema: ${checked.failure}. Reply with the corrected JSON and nothing else.`,
+    )
   }
 })
 

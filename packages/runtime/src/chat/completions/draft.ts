@@ -23,8 +23,8 @@ function isCompletion(piece: unknown): piece is Completion {
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
 export class Draft {
   readonly #onText: ((text: string) => void) | undefined
-  readonly #calls = new CallDrafts()
-  readonly #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } = {}
+  #calls: CallDrafts | undefined
+  #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } | undefined
   #text = ""
   #begun = false
   #finish: string | undefined
@@ -65,16 +65,14 @@ export class Draft {
     const fault = this.#fault ?? this.#shortfall()
     if (fault) return Result.fail(faulty(endpoint, fault, this.#usage))
 
-    const calls = this.#calls.all()
-    const data: Carried = { fields: this.#reasoning, extras: calls.map((call) => call.extra) }
-    const carries = Object.keys(data.fields).length > 0 || data.extras.some(Boolean)
+    const calls = this.#calls?.all() ?? []
+    const message = { role: "assistant", text: this.#text, calls: withDistinctIds(calls) } as const
+    const data: Carried | undefined =
+      this.#reasoning || calls.some((call) => call.extra)
+        ? { fields: this.#reasoning ?? {}, extras: calls.map((call) => call.extra) }
+        : undefined
     return Result.succeed({
-      message: {
-        role: "assistant",
-        text: this.#text,
-        calls: withDistinctIds(calls),
-        ...(carries ? { carry: { model: endpoint.id, data } } : undefined),
-      },
+      message: data ? { ...message, carry: { model: endpoint.id, data } } : message,
       cutOff: this.#finish === "length",
       usage: this.#usage,
     })
@@ -99,9 +97,10 @@ export class Draft {
       this.#onText?.(text)
     }
     if (typeof reasoning_content === "string") {
+      this.#reasoning ??= {}
       this.#reasoning.reasoning_content = (this.#reasoning.reasoning_content ?? "") + reasoning_content
     }
-    for (const detail of reasoning_details ?? []) (this.#reasoning.reasoning_details ??= []).push(detail)
-    for (const piece of tool_calls ?? []) this.#calls.add(piece, whole)
+    reasoning_details?.forEach((detail) => ((this.#reasoning ??= {}).reasoning_details ??= []).push(detail))
+    tool_calls?.forEach((piece) => (this.#calls ??= new CallDrafts()).add(piece, whole))
   }
 }

@@ -1,6 +1,7 @@
 import { createWriteStream } from "node:fs"
 import { pipeline } from "node:stream/promises"
-import { EnvHttpProxyAgent, fetch } from "undici"
+import { fetch } from "undici"
+import { proxyAgent } from "../../http/proxy-agent.ts"
 
 export interface DownloadProgress {
   readonly bytes: number
@@ -16,7 +17,7 @@ export async function download(
   signal: AbortSignal,
   onProgress?: (progress: DownloadProgress) => void,
 ): Promise<void> {
-  const dispatcher = new EnvHttpProxyAgent()
+  const dispatcher = proxyAgent()
   try {
     const response = await fetch(url, { dispatcher, signal })
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`)
