@@ -43,6 +43,12 @@ export async function command(
   return { ms: performance.now() - began, mb }
 }
 
+export async function fastestOf3(cwd: string, args: ReadonlyArray<string>, input?: string): Promise<number> {
+  const times: Array<number> = []
+  await repeat(3, 1, async () => times.push((await command(cwd, args, input)).ms))
+  return Math.min(...times)
+}
+
 export interface Daemon extends AsyncDisposable {
   readonly pid: number
   readonly post: (route: string, body?: object) => Promise<string>

@@ -1,0 +1,78 @@
+// One job through every interface, as each thing that it depends on grows tenfold.
+import { scratchVillage } from "../support/processes.ts"
+import type { Shape } from "../support/workspace.ts"
+import { converse, fillWithEvents } from "./fill.ts"
+import { interfaces, type Job } from "./interfaces.ts"
+import { count, heading, ms, row } from "./table.ts"
+
+interface Case extends Job {
+  readonly title: string
+  readonly shape?: Shape
+  readonly prepare?: (dir: string) => Promise<void>
+}
+
+const message = "hello"
+
+const cases: Record<string, ReadonlyArray<Case>> = {
+  routed: [{ title: "A routed job", message, times: 2000 }],
+  village: [50, 500].map((specialists) => ({
+    title: `${specialists} servants and ${specialists / 5} judges`,
+    shape: { specialists, judges: specialists / 5 },
+    message,
+    times: 2000,
+  })),
+  store: [1e5, 1e6].map((events) => ({
+    title: `${count(events)} events stored`,
+    prepare: (dir) => fillWithEvents(dir, events),
+    message,
+    times: 2000,
+  })),
+  message: [100, 1000].map((kb) => ({
+    title: `A message of ${count(kb)} KB, to a judge`,
+    message: "word\n".repeat(kb * 200),
+    to: "j0",
+    times: 50,
+  })),
+  conversation: [1000, 10_000].map((turns) => ({
+    title: `A conversation of ${count(turns)} turns`,
+    prepare: (dir) => converse(dir, "long", turns),
+    message,
+    conversation: { name: "long", turns },
+    times: 20,
+  })),
+  fanout: [25, 250].map((specialists) => ({
+    title: `Fan-out to ${specialists}`,
+    shape: { specialists, fanOut: true },
+    message,
+    times: 5000 / specialists,
+  })),
+  rounds: [20, 200].map((rounds) => ({
+    title: `${rounds} judge calls in one turn`,
+    shape: { rounds },
+    message,
+    times: 2000 / rounds,
+  })),
+  stream: [2000, 20_000].map((pieces) => ({
+    title: `${count(pieces)} streamed pieces`,
+    shape: { model: `pieces-${pieces}` },
+    message,
+    to: "s0",
+    stream: true,
+    times: 100_000 / pieces,
+  })),
+}
+
+/** `only` names some of the cases. */
+export async function timeJobs(url: string, only: ReadonlyArray<string> = Object.keys(cases)): Promise<void> {
+  heading("Milliseconds a job", ...Object.keys(interfaces))
+  for (const one of only.flatMap((name) => cases[name] ?? [])) {
+    using village = scratchVillage(url, one.shape)
+    await one.prepare?.(village.path)
+    const times: Array<string> = []
+    for (const through of Object.values(interfaces)) {
+      const time = await through(village.path, one)
+      times.push(time === undefined ? "" : ms(time))
+    }
+    row(one.title, ...times)
+  }
+}

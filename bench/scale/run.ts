@@ -1,0 +1,22 @@
+// Every interface, on small and large inputs: npm run bench:scale [-- SECTION… jobs:message,stream]
+import { startInstantModels } from "../support/instant-models.ts"
+import { timeJobs } from "./jobs.ts"
+import { endure, holdWaiting, timeBatches } from "./load.ts"
+import { timeConversationViews, timeStoreViews, timeVillageViews } from "./views.ts"
+
+const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Promise<void>> = {
+  jobs: timeJobs,
+  village: timeVillageViews,
+  store: timeStoreViews,
+  conversation: timeConversationViews,
+  batch: timeBatches,
+  waiting: holdWaiting,
+  endurance: endure,
+}
+
+using models = await startInstantModels()
+for (const asked of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections)) {
+  const [name, only] = asked.split(":")
+  await sections[name!]!(models.url, only?.split(","))
+  console.log()
+}
