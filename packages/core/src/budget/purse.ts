@@ -18,8 +18,8 @@ export interface Purse {
   reserved: number
   /** Attempts that hold a reservation. */
   inFlight: number
-  /** Called when one of them settles. */
-  waiters: Set<() => void> | undefined
+  /** Called in order of arrival when one of them settles, until one says that it must wait on. */
+  waiters: Set<() => "woken" | "waiting"> | undefined
   /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
@@ -93,7 +93,7 @@ export function hold(purses: ReadonlyArray<Purse>, tariff: Tariff, reserve: Usag
   move(1)
   return (used) => {
     move(-1, used)
-    for (const { waiters } of purses) if (waiters) for (const wake of Array.from(waiters)) wake()
+    for (const { waiters } of purses) if (waiters) for (const wake of waiters) if (wake() === "waiting") break
   }
 }
 

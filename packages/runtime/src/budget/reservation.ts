@@ -8,14 +8,16 @@ export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ reado
 
 type Taking = Effect.Effect<number | undefined, BudgetExhausted>
 
-const nextSettlement = (purse: Purse): Effect.Effect<void> =>
+/** Waits in line until the purse can pay, or has nothing in flight to wait for. */
+const untilRoom = (purse: Purse, estimate: Estimate): Effect.Effect<void> =>
   Effect.callback((resume) => {
-    if (purse.inFlight === 0) return resume(Effect.void)
-    const wake = (): void => {
+    const wake = (): "woken" | "waiting" => {
+      if (fit([purse], estimate).verdict === "wait") return "waiting"
       purse.waiters?.delete(wake)
       resume(Effect.void)
+      return "woken"
     }
-    purse.waiters = (purse.waiters ?? new Set<() => void>()).add(wake)
+    if (wake() === "waiting") (purse.waiters ??= new Set()).add(wake)
     return Effect.sync(() => purse.waiters?.delete(wake))
   })
 
@@ -54,7 +56,7 @@ export class Reservation {
     const answer = fit(this.#purses, estimate)
     if (answer.verdict !== "fits") {
       return answer.verdict === "wait"
-        ? Effect.flatMap(nextSettlement(answer.purse), again)
+        ? Effect.flatMap(untilRoom(answer.purse, estimate), again)
         : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
     }
     this.#release = hold(this.#purses, this.#tariff, answer.reserve)

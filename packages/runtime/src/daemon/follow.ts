@@ -8,7 +8,7 @@ import type { StoredRequest } from "../journal/requests.ts"
 import { readEvents } from "../journal/steps.ts"
 import { POLL_MS } from "../requests/running.ts"
 import type { Daemon } from "./daemon.ts"
-import { frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "./http/event-stream.ts"
+import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "./http/event-stream.ts"
 
 const PAGE = 256
 /** A request of this process wakes its readers itself, so this is only for one that ends with no event. */
@@ -25,15 +25,19 @@ export const follow = Effect.fnUntraced(function* (
   yield* Effect.addFinalizer(() => Effect.sync(leave))
   const readText = liveText.of(id)?.reader(after)
 
+  const textUpTo = (seq: number): string =>
+    (readText?.(seq) ?? [])
+      .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
+      .join("")
+  let woken = false
+
   const read = Effect.gen(function* () {
     news.closeUnsafe()
+    // While a model writes there is only text, and no need to ask the journal for each piece.
+    if (woken && liveText.of(id)?.seq === after) return { text: textUpTo(after), last: false }
     // Asked first: a request that has ended has all of its events stored.
     const running = yield* journal.query("SELECT id FROM requests WHERE id = ? AND result IS NULL", [id])
     const events = yield* readEvents(journal, id, { after, limit: PAGE })
-    const textUpTo = (seq: number): string =>
-      (readText?.(seq) ?? [])
-        .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
-        .join("")
     let text = textUpTo(after)
     for (const record of events) {
       after = record.seq ?? after
@@ -53,7 +57,7 @@ export const follow = Effect.fnUntraced(function* (
         sentAt = now
         return { text: text || (last ? "" : KEEP_ALIVE), last }
       }
-      yield* Effect.timeoutOption(news.await, pollMs)
+      woken = yield* awaitNews(news, pollMs)
     }
   })
 })

@@ -12,6 +12,8 @@ export interface Piece extends TextPiece {
 const PIECE_CHARS = 32
 
 export class TextTail {
+  /** The `seq` of the request's latest event. */
+  seq = 0
   #pieces: Array<Piece> = []
   #dropped = 0
   #chars = 0
@@ -53,16 +55,17 @@ export class LiveText {
   /** The attendant for one request whose text is wanted. */
   attendant(): Attendant {
     const tail = new TextTail()
-    let latest = { request: "", seq: 0 }
+    let id = ""
     return {
       onEvent: ({ event, request = "", seq = 0 }) => {
-        latest = { request, seq }
+        id = request
+        tail.seq = seq
         if (event === "request end") this.#tails.delete(request)
         else this.#tails.set(request, tail)
       },
       onText: (piece) => {
-        tail.add({ ...piece, after: latest.seq })
-        this.#readers.wake(latest.request)
+        tail.add({ ...piece, after: tail.seq })
+        this.#readers.wake(id)
         // Pieces are only a preview of the result, so a failed attempt may still be retried.
         return false
       },

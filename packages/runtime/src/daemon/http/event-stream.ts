@@ -1,6 +1,7 @@
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
+import type * as Latch from "effect/Latch"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 
@@ -18,6 +19,13 @@ export interface Frames {
   readonly text: string
   readonly last: boolean
 }
+
+/** Whether there was news in time. It lets the rest of a burst come in, so that all of it goes out in one write. */
+export const awaitNews = (news: Latch.Latch, withinMs: number): Effect.Effect<boolean> =>
+  Effect.timeoutOrElse(Effect.as(Effect.andThen(news.await, Effect.yieldNow), true), {
+    duration: withinMs,
+    orElse: () => Effect.succeed(false),
+  })
 
 /** Server-sent events. `next` is run only once the reader has taken what came before, so nothing piles up. */
 export function eventStream<E>(

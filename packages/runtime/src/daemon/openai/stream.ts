@@ -8,7 +8,7 @@ import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { ChatCompletionChunk } from "openai/resources/chat/completions"
 import type { Attendant } from "../../requests/attendant.ts"
-import { eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
+import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import { errorBody, type Failure, refusalFor } from "../http/refusal.ts"
 import type { Intake } from "../intake.ts"
 import type { ChatRequest } from "./chat-request.ts"
@@ -97,7 +97,7 @@ export const streamCompletion = Effect.fnUntraced(function* (
     },
   })
 
-  const awaitNews = Effect.timeoutOption(news.await, KEEP_ALIVE_MS)
+  const heard = awaitNews(news, KEEP_ALIVE_MS)
   const next = Effect.sync((): Frames => {
     news.closeUnsafe()
     const content = draft.take()
@@ -105,8 +105,8 @@ export const streamCompletion = Effect.fnUntraced(function* (
     return { text: text || KEEP_ALIVE, last: ended !== undefined }
   })
 
-  yield* awaitNews
+  yield* heard
   if (ended && Result.isFailure(ended)) return yield* ended.failure
   const opening = delta({ role: "assistant", content: "" })
-  return eventStream(Effect.andThen(awaitNews, next), { opening, headers: { "x-request-id": request } })
+  return eventStream(Effect.andThen(heard, next), { opening, headers: { "x-request-id": request } })
 })
