@@ -64,7 +64,7 @@ async function measure(daemons: number, to: string, shape: Shape) {
 
 console.log("| Model | Daemons | Requests/s | Commits | WAL, KiB | Daemons' CPU, ms | Server's CPU, ms |")
 // Low enough that the model is the limit, and not two cores shared by the daemons, the server and the clients.
-const slow = { model: "slow-500", maxConcurrency: 8 }
+const slow = { model: "slow-500", models: { maxConcurrency: 8 } }
 const [one, three] = [await measure(1, "s0", slow), await measure(3, "s0", slow)]
 await measure(3, "s0", {})
 await measure(3, "front", {})

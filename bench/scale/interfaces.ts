@@ -1,8 +1,9 @@
 // The ways in, each giving the milliseconds that one job costs through it.
 import assert from "node:assert/strict"
+import { fork } from "node:child_process"
+import { once } from "node:events"
 import * as fs from "node:fs"
-import { openVillage } from "village"
-import { command, cpuMs, type Daemon, daemon, fastestOf3, repeat } from "../support/processes.ts"
+import { command, cpuPerCall, type Daemon, daemon, fastestOf3 } from "../support/processes.ts"
 
 export interface Job {
   readonly message: string
@@ -10,6 +11,7 @@ export interface Job {
   /** With the number of turns that it has had, for the interface whose caller sends them all again. */
   readonly conversation?: { readonly name: string; readonly turns: number }
   readonly stream?: boolean
+  readonly schema?: Record<string, unknown>
   /** How many to time, after as many to warm up. */
   readonly times: number
 }
@@ -17,20 +19,7 @@ export interface Job {
 /** Nothing, if it does not offer what the job needs. */
 type Interface = (dir: string, job: Job) => Promise<number | undefined>
 
-const atOnce = ({ conversation, times }: Job): number => (conversation ? 1 : Math.min(16, times))
-
-/** The CPU time of the process `pid`. */
-export async function cpuPerCall(
-  pid: number,
-  times: number,
-  width: number,
-  call: () => Promise<unknown>,
-): Promise<number> {
-  await repeat(times, width, call)
-  const before = cpuMs(pid)
-  await repeat(times, width, call)
-  return (cpuMs(pid) - before) / times
-}
+export const atOnce = ({ conversation, times }: Job): number => (conversation ? 1 : Math.min(16, times))
 
 const served =
   (send: (to: Daemon, job: Job) => Promise<string>): Interface =>
@@ -39,10 +28,15 @@ const served =
     return await cpuPerCall(server.pid, job.times, atOnce(job), async () => assert.match(await send(server, job), /ok/))
   }
 
-const flags = ({ to = "front", conversation }: Job): Array<string> => [
-  ...["--to", to],
-  ...(conversation ? ["--conversation", conversation.name] : []),
-]
+function flags(dir: string, { to = "front", conversation, stream, schema }: Job): Array<string> {
+  if (schema) fs.writeFileSync(`${dir}/schema.json`, JSON.stringify(schema))
+  return [
+    `--to=${to}`,
+    conversation && `--conversation=${conversation.name}`,
+    stream && "--stream",
+    schema && "--schema=schema.json",
+  ].filter((flag) => typeof flag === "string")
+}
 
 const overMcp = served((server, { message, to, conversation }) =>
   server.post("/mcp", {
@@ -55,22 +49,20 @@ const overMcp = served((server, { message, to, conversation }) =>
 
 export const interfaces: Record<string, Interface> = {
   async Library(dir, job) {
-    const { message, to, conversation, stream } = job
-    await using village = await openVillage(dir)
-    const options = { to, conversation: conversation?.name, stream, onEvent: stream ? () => {} : undefined }
-    return await cpuPerCall(process.pid, job.times, atOnce(job), async () =>
-      assert.equal((await village.run(message, options)).status, "answered"),
-    )
+    const program = fork(`${import.meta.dirname}/library.ts`)
+    program.send([dir, job])
+    const [[time]] = await Promise.all([once(program, "message"), once(program, "exit")])
+    return time
   },
 
-  HTTP: served(async (server, { message, to, conversation, stream }) => {
-    const body = { message, to, conversation: conversation?.name }
+  HTTP: served(async (server, { message, to, conversation, stream, schema }) => {
+    const body = { message, to, conversation: conversation?.name, schema }
     if (!stream) return server.post("/v1/requests", { ...body, wait: true })
     const { request } = JSON.parse(await server.post("/v1/requests", { ...body, stream }))
     return server.get(`/v1/requests/${request}/events`)
   }),
 
-  OpenAI: served((server, { message, to = "front", conversation, stream }) => {
+  OpenAI: served((server, { message, to = "front", conversation, stream, schema }) => {
     const earlier = Array.from({ length: conversation?.turns ?? 0 }, (_, turn) => ({
       role: turn % 2 ? "assistant" : "user",
       content: `turn ${turn}`,
@@ -78,18 +70,19 @@ export const interfaces: Record<string, Interface> = {
     return server.post("/v1/chat/completions", {
       model: to,
       stream,
+      response_format: schema && { type: "json_schema", json_schema: { name: "answer", schema } },
       messages: [...earlier, { role: "user", content: message }],
     })
   }),
 
-  MCP: async (dir, job) => (job.stream ? undefined : overMcp(dir, job)),
+  MCP: async (dir, job) => (job.stream || job.schema ? undefined : overMcp(dir, job)),
 
   async "`batch`"(dir, job) {
     if (job.stream) return undefined
     fs.writeFileSync(`${dir}/rows.jsonl`, `${JSON.stringify({ message: job.message })}\n`.repeat(job.times * 2))
-    const run = await command(dir, ["batch", "rows.jsonl", "--again", "--concurrency", "16", ...flags(job)])
+    const run = await command(dir, ["batch", "rows.jsonl", "--again", "--concurrency", "16", ...flags(dir, job)])
     return run.ms / job.times / 2
   },
 
-  "`run`": (dir, job) => fastestOf3(dir, ["run", ...flags(job), ...(job.stream ? ["--stream"] : []), "-"], job.message),
+  "`run`": (dir, job) => fastestOf3(dir, ["run", ...flags(dir, job), "-"], job.message),
 }

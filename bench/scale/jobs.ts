@@ -1,4 +1,5 @@
-// One job through every interface, as each thing that it depends on grows tenfold.
+// One job through every interface: with each feature, and as each thing that it depends on grows tenfold.
+import * as fs from "node:fs/promises"
 import { scratchVillage } from "../support/processes.ts"
 import type { Shape } from "../support/workspace.ts"
 import { converse, fillWithEvents } from "./fill.ts"
@@ -12,9 +13,41 @@ interface Case extends Job {
 }
 
 const message = "hello"
+const oneTurn = { message, to: "s0", times: 1000 }
 
 const cases: Record<string, ReadonlyArray<Case>> = {
   routed: [{ title: "A routed job", message, times: 2000 }],
+  schema: [
+    {
+      title: "One turn, with a schema",
+      shape: { model: "json" },
+      schema: { type: "object", properties: { status: { enum: ["ok", "failed"] } }, required: ["status"] },
+      ...oneTurn,
+    },
+  ],
+  providers: ["open_ai_compat", "open_ai_responses", "anthropic"].map((provider) => ({
+    title: `One turn, with \`${provider}\``,
+    shape: { models: { provider } },
+    ...oneTurn,
+  })),
+  settings: Object.entries({ dailyTokenBudget: 1e12, answerReview: {}, gates: {} }).map(([key, value]) => ({
+    title: `A routed job, with \`${key}\``,
+    shape: { world: { [key]: value } },
+    message,
+    times: 1000,
+  })),
+  tool: [
+    {
+      title: "One turn that reads a file",
+      shape: { servants: [{ id: "reader", modelTemplateId: "calls-1", workDir: "work", enabledTools: ["read_file"] }] },
+      async prepare(dir) {
+        await fs.mkdir(`${dir}/work`)
+        await fs.writeFile(`${dir}/work/step 0`, "A line of text.\n".repeat(64))
+      },
+      ...oneTurn,
+      to: "reader",
+    },
+  ],
   village: [50, 500].map((specialists) => ({
     title: `${specialists} servants and ${specialists / 5} judges`,
     shape: { specialists, judges: specialists / 5 },

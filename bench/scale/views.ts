@@ -1,7 +1,6 @@
 // What only reads or checks, by command and by route, on villages and stores of growing size.
-import { daemon, fastestOf3, scratchVillage } from "../support/processes.ts"
+import { cpuPerCall, daemon, fastestOf3, scratchVillage } from "../support/processes.ts"
 import { converse, fillWithEvents } from "./fill.ts"
-import { cpuPerCall } from "./interfaces.ts"
 import { heading, ms, row } from "./table.ts"
 
 type Route = readonly [path: string, body?: object]

@@ -1,6 +1,7 @@
 // A chat model and a decision model that answer at once, in a process of their own so that their CPU time is not counted.
 // A chat model's name says what it does: `calls-3` calls the first tool three times and then answers, `pieces-2000`
-// streams that many pieces, `slow-500` takes that many milliseconds, and `held` answers only when released.
+// streams that many pieces, `slow-500` takes that many milliseconds, `json` answers in JSON, and `held` answers only when
+// released.
 import { fork } from "node:child_process"
 import { once } from "node:events"
 import { createServer, type ServerResponse } from "node:http"
@@ -36,11 +37,27 @@ interface Chat {
 }
 
 const usage = { prompt_tokens: 20, completion_tokens: 4, total_tokens: 24 }
-const DECISION = {
-  answers: {
-    desk: { type: "choice", choice: "billing", probabilities: { billing: 0.95, other: 0.05 }, confidence: 0.9 },
+
+type Questions = Record<string, { readonly type: string; readonly criteria: object }>
+
+/** Yes to every question, or else its first option. */
+function decide(questions: Questions): object {
+  const answers = Object.entries(questions).map(([name, { type, criteria }]) => {
+    if (type === "noul") return [name, { type, noul: 1 }]
+    const options = Object.keys(criteria)
+    const probabilities = Object.fromEntries(options.map((option, index) => [option, index === 0 ? 1 : 0]))
+    return [name, { type, [type]: type === "score" ? 0 : options[0], probabilities, confidence: 1 }]
+  })
+  return { answers: Object.fromEntries(answers), usage: { input_tokens: 20, output_tokens: 2 } }
+}
+
+/** Anthropic's and OpenAI's own APIs only ever say "ok". */
+const OTHER_APIS: Record<string, object> = {
+  "/v1/messages": { content: [{ type: "text", text: "ok" }], stop_reason: "end_turn" },
+  "/v1/responses": {
+    status: "completed",
+    output: [{ type: "message", content: [{ type: "output_text", text: "ok" }] }],
   },
-  usage: { input_tokens: 20, output_tokens: 2 },
 }
 
 const send = (response: ServerResponse, body: object): unknown =>
@@ -54,7 +71,8 @@ function answer({ model, stream, messages, tools }: Chat, id: string, response: 
   const tool = behaviour === "calls" && done < Number(amount) ? tools?.[0].function : undefined
   const args = tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: `step ${done}` })
   const tool_calls = tool && [{ index: 0, id, type: "function", function: { name: tool.name, arguments: args } }]
-  const message = { role: "assistant", content: tool ? null : "ok", tool_calls }
+  const text = behaviour === "json" ? '{"status":"ok"}' : "ok"
+  const message = { role: "assistant", content: tool ? null : text, tool_calls }
   const finish_reason = tool ? "tool_calls" : "stop"
   const head = { id, model, created: 0 }
   if (!stream)
@@ -80,8 +98,9 @@ if (import.meta.main) {
   const server = createServer({ keepAliveTimeout: 3_600_000, requestTimeout: 0 }, async (request, response) => {
     if (request.url === "/release") for (const release of held) release()
     if (request.method === "GET") return send(response, { chats, held: held.size, hungUpMs })
-    const chat = (await json(request)) as Chat
-    if (request.url!.endsWith("/systemone")) return send(response, DECISION)
+    const chat = (await json(request)) as Chat & { readonly questions: Questions }
+    if (request.url!.endsWith("/systemone")) return send(response, decide(chat.questions))
+    if (request.url! in OTHER_APIS) return send(response, OTHER_APIS[request.url!]!)
     const id = `call_${++chats}`
     if (chat.model.startsWith("slow-")) return setTimeout(answer, Number(chat.model.slice(5)), chat, id, response)
     if (chat.model !== "held") return answer(chat, id, response)

@@ -92,3 +92,16 @@ export async function repeat(times: number, atOnce: number, job: (index: number)
   }
   await Promise.all(Array.from({ length: atOnce }, lane))
 }
+
+/** The CPU time that each call costs the process `pid`, after as many calls to warm it up. */
+export async function cpuPerCall(
+  pid: number,
+  times: number,
+  width: number,
+  call: () => Promise<unknown>,
+): Promise<number> {
+  await repeat(times, width, call)
+  const before = cpuMs(pid)
+  await repeat(times, width, call)
+  return (cpuMs(pid) - before) / times
+}

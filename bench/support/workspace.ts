@@ -20,7 +20,9 @@ do = "return"
 export interface Shape {
   /** The specialists' model. */
   readonly model?: string
-  readonly maxConcurrency?: number
+  /** More settings, for every model and for the world. */
+  readonly models?: object
+  readonly world?: object
   readonly specialists?: number
   /** The first routes to one specialist, or with `fanOut` to them all. */
   readonly judges?: number
@@ -47,10 +49,11 @@ export function writeVillage(dir: string, url: string, shape: Shape = {}): void 
       id,
       model: id,
       baseUrl: `${url}/v1`,
-      maxConcurrency: shape.maxConcurrency,
+      ...shape.models,
     })),
     judges: judgeIds.map((id) => ({ id })),
     agents,
+    ...shape.world,
   }
   for (const [index, id] of judgeIds.entries()) {
     fs.mkdirSync(path.join(dir, "judges", id), { recursive: true })

@@ -2,6 +2,7 @@
 import type { VillageEvent } from "@village/core/events/event"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
 import type * as Scope from "effect/Scope"
 import { digestOf } from "../journal/requests.ts"
 import { inBackground } from "../requests/background.ts"
@@ -10,15 +11,10 @@ import type { Bulletin } from "./bulletin.ts"
 
 const TELL_MS = 2000
 
-const digests = new WeakMap<Workspace, string>()
-
 /** Sorted, since machines may list the same folder in different orders. */
-function digestFor(workspace: Workspace): string {
-  const { files } = workspace
-  const digest = digests.get(workspace) ?? digestOf(JSON.stringify(files, Object.keys(files).toSorted())).slice(0, 8)
-  digests.set(workspace, digest)
-  return digest
-}
+const digestFor = Function.memoize(({ files }: Workspace): string =>
+  digestOf(JSON.stringify(files, Object.keys(files).toSorted())).slice(0, 8),
+)
 
 /** Reports each difference once, when it is heard for the second time: an edit does not reach all daemons at once. */
 export function compareWorkspaces(
