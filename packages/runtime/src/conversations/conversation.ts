@@ -24,18 +24,25 @@ export class Conversation {
   spoken: Set<string> | undefined = new Set()
   /** The first ticket of each is the turn being taken. */
   readonly #inboxes = new Map<string, Array<Ticket>>()
-  #line: Promise<void> | undefined
+  /** Settled once all the requests so far have got in, and once all the resumed ones have. */
+  #all: Promise<void> | undefined
+  #resumed: Promise<void> | undefined
 
   constructor(id: string) {
     this.id = id
   }
 
-  /** Runs `wait` after those of the requests that came earlier, so that they reach the inboxes in the order of arrival. */
-  inOrder<E>(wait: Effect.Effect<void, E>): Effect.Effect<void, E> {
+  /**
+   * Runs `wait` after those of the requests that came earlier, so that they reach the inboxes in the order of arrival.
+   * A resumed request waits for no new one: that may stand behind it in the journal, with another process in between.
+   */
+  inOrder<E>(wait: Effect.Effect<void, E>, isResumed: boolean): Effect.Effect<void, E> {
     return Effect.suspend(() => {
-      const earlier = this.#line
+      const earlier = isResumed ? this.#resumed : this.#all
       const { promise, resolve } = Promise.withResolvers<void>()
-      this.#line = earlier?.then(() => promise) ?? promise
+      const joining = (line: Promise<void> | undefined): Promise<void> => line?.then(() => promise) ?? promise
+      this.#all = joining(this.#all)
+      if (isResumed) this.#resumed = joining(this.#resumed)
       return Effect.ensuring(
         earlier
           ? Effect.andThen(

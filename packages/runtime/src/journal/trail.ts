@@ -54,6 +54,10 @@ export class Trail {
     this.seq = Math.max(past.events.at(-1)?.seq ?? 0, past.steps.at(-1)?.seq ?? 0)
   }
 
+  get isResumed(): boolean {
+    return this.#past !== undefined
+  }
+
   recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
     return this.#past?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
   }

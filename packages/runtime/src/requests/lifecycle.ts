@@ -88,11 +88,11 @@ export function work(
   stored: StoredRequest,
   onEntry?: () => void,
 ): Effect.Effect<Outcome, JournalError> {
-  const { runtime, conversation, submission } = request
+  const { runtime, conversation, submission, trail } = request
   const delivered = Effect.suspend(() => (onEntry?.(), firstDelivery(request)))
   const tree = conversation.spoken
     ? delivered
-    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored)), delivered)
+    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), trail.isResumed), delivered)
   const { timeoutSecs } = submission
   const deadline = timeoutSecs === undefined ? Effect.never : timeUp(runtime, stored.created, timeoutSecs)
   return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
