@@ -1,5 +1,6 @@
 // What the fence and the sandbox have to know of the disk.
 import { type BigIntStats, type Dirent, lstatSync, readdirSync, readlinkSync } from "node:fs"
+import { homedir } from "node:os"
 import path from "node:path"
 
 const MAX_LINKS = 40
@@ -16,6 +17,10 @@ export interface Route {
   readonly trail: ReadonlyArray<string>
   readonly links: ReadonlyArray<Link>
 }
+
+/** A path as a person writes it in a file of settings: from `folder`, or from `~`. */
+export const expandPath = (folder: string, written: string): string =>
+  path.resolve(folder, written.replace(/^~(?=\/|$)/, homedir))
 
 /** Resolves an absolute path as the kernel does. Unlike `realpath`, it carries on past what does not exist yet. */
 export function follow(absolute: string): Route {

@@ -1,5 +1,5 @@
 import fs from "node:fs"
-import { describe, expect, test } from "vitest"
+import { describe, expect, onTestFinished, test, vi } from "vitest"
 import { scratchVillage } from "../../../../tests/support/scratch-village.ts"
 
 const FENCED = {
@@ -255,4 +255,14 @@ test.each([
   const v = scratchVillage({ ".git/config": `[core]\r\n\t${setting}\r\n`, "notes.txt": "" })
   expect(await v.call("file", { op: "write", path: hook, content: "x" })).toMatch(/^FENCED/)
   expect(await v.call("file", { op: "write", path: "other", content: "x" })).toMatch(/^Wrote/)
+})
+
+test.each([
+  [".gitconfig", ".githooks"],
+  [".config/git/config", "~/../.githooks"],
+])("so is the one that the person's own %s names for every repository", async (settings, folder) => {
+  const v = scratchVillage({ ".git/config": "", [`home/${settings}`]: `[core]\n\thooksPath = ${folder}\n` })
+  onTestFinished(() => vi.unstubAllEnvs())
+  vi.stubEnv("HOME", v.at("home")).stubEnv("XDG_CONFIG_HOME", "").stubEnv("GIT_CONFIG_GLOBAL", "")
+  expect(await v.call("file", { op: "write", path: ".githooks/pre-commit", content: "x" })).toMatch(/^FENCED/)
 })

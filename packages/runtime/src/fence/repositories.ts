@@ -1,8 +1,9 @@
 // A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
+import { homedir } from "node:os"
 import path from "node:path"
 import * as Result from "effect/Result"
 import { readTextSync } from "../workspace/text-file.ts"
-import { entriesBelow, entryAt, fold, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entriesBelow, entryAt, expandPath, fold, isWithin, lineageOf, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
 const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
@@ -30,16 +31,24 @@ export function repositoryPaths(root: string, trail: ReadonlyArray<string>): Rea
 const LINKED = /\/worktrees\/[^/]+$/
 const HOOKS_PATH = /^\s*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
 
+/** The settings that every repository starts from. */
+const commonSettings = ({ GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, XDG_CONFIG_HOME } = process.env): Array<string> => [
+  GIT_CONFIG_SYSTEM || "/etc/gitconfig",
+  GIT_CONFIG_GLOBAL || path.join(homedir(), ".gitconfig"),
+  path.join(XDG_CONFIG_HOME || path.join(homedir(), ".config"), "git/config"),
+]
+
 /** The folders of a work tree that its `core.hooksPath` names. Git is not asked, since it runs what its settings say. */
 export function hookFolders(workTree: string): ReadonlyArray<FencedPath> {
   const settings = gitDirsOf(workTree).flatMap((gitDir) => [
     path.join(gitDir.replace(LINKED, ""), "config"),
     path.join(gitDir, "config.worktree"),
   ])
+  if (settings.length === 0) return []
   return (
-    settings
+    [...settings, ...commonSettings()]
       .flatMap((file) => [...textAt(file).matchAll(HOOKS_PATH)])
-      .map(([, quoted, bare = ""]) => path.resolve(workTree, quoted ?? bare.trim()))
+      .map(([, quoted, bare = ""]) => expandPath(workTree, quoted ?? bare.trim()))
       // Husky names a folder `_`, whose hooks only run those of the folder above.
       .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
       .filter((folder) => folder !== workTree && isWithin(workTree, folder))

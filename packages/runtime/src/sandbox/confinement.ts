@@ -1,7 +1,7 @@
-import { homedir } from "node:os"
 import path from "node:path"
 import type { Servant } from "@village/core/world/workspace"
 import * as Data from "effect/Data"
+import { expandPath } from "../fence/disk.ts"
 import type { ToolContext } from "../tools/tool.ts"
 import { withScript } from "./script.ts"
 
@@ -21,10 +21,6 @@ export interface Confinement {
 
 /** A program could not be started, or was stopped to keep the fence whole. The message says what to do. */
 export class SandboxFailure extends Data.TaggedError("SandboxFailure")<{ readonly message: string }> {}
-
-/** A path as a person writes it in a workspace's files: from the workspace, or from `~`. */
-export const expandPath = (workspaceDir: string, written: string): string =>
-  path.resolve(workspaceDir, written.replace(/^~(?=\/|$)/, homedir))
 
 /** A servant that is a program is often there to call a service of its own. A model's commands have to be given it. */
 export const hasNetwork = ({ network, command }: Servant): boolean => network ?? command !== undefined
