@@ -80,7 +80,9 @@ function readQuestion(name: string, table: unknown, findings: Array<Finding>): Q
 
 function readType(table: Table, at: KeyPath, findings: Array<Finding>): Question["type"] | undefined {
   // Which other keys belong depends on the type, so for now only `type` and its misspellings are looked at.
-  const candidates = Object.entries(table).filter(([key]) => nearest(key, ["type"]))
+  const candidates = Object.entries(table).filter(([key]) =>
+    "type" in table ? key === "type" : nearest(key, ["type"]),
+  )
   return readTable(TypeTable, Object.fromEntries(candidates), at, findings).type
 }
 
