@@ -3,27 +3,19 @@ import * as path from "node:path"
 import type { EventRecord } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import pino from "pino"
 
 const DAY_MS = 86_400_000
 const LINGER_MS = 50
-/** What could not be written, as on a full disk, is kept for the next try, up to this much. */
-const BACKLOG_BYTES = 16 * 2 ** 20
-const { info: INFO, warn: WARN } = pino.levels.values
-
-interface DayFile {
-  readonly fd: number
-  readonly destination: pino.DestinationStream
-}
+/** Lines are in pino's format, with its levels, so that the usual tools read them. */
+const [INFO, WARN] = [30, 40]
 
 /** Holds one file for each day in UTC, named like `2027-01-31.jsonl`. */
 export const logFolderOf = (dataDir: string): string => path.join(dataDir, "logs")
 
-function openDay(dataDir: string, day: number): DayFile {
+function openDay(dataDir: string, day: number): number {
   fs.mkdirSync(logFolderOf(dataDir), { recursive: true, mode: 0o700 })
   const name = `${new Date(day * DAY_MS).toISOString().slice(0, 10)}.jsonl`
-  const fd = fs.openSync(path.join(logFolderOf(dataDir), name), "a", 0o600)
-  return { fd, destination: pino.destination({ dest: fd, sync: true, maxLength: BACKLOG_BYTES }) }
+  return fs.openSync(path.join(logFolderOf(dataDir), name), "a", 0o600)
 }
 
 /** Gives the function that logs a record and returns it as a line of JSON. Lines go out in groups, whole and appended, so processes can share a file. */
@@ -32,11 +24,11 @@ export const openLog = Effect.fnUntraced(function* (
 ): Effect.fn.Return<(record: EventRecord) => string, never, Scope.Scope> {
   let lines = ""
   let day = 0
-  let file: DayFile | undefined
+  let file: number | undefined
 
   function flush(): void {
     try {
-      if (lines !== "") (file ??= openDay(dataDir, day)).destination.write(lines)
+      if (lines !== "") fs.appendFileSync((file ??= openDay(dataDir, day)), lines)
     } catch {
       // The journal holds the same events, and it is the journal that fails a request when the disk is full.
     }
@@ -45,7 +37,7 @@ export const openLog = Effect.fnUntraced(function* (
 
   function close(): void {
     flush()
-    if (file) fs.closeSync(file.fd)
+    if (file !== undefined) fs.closeSync(file)
     file = undefined
   }
 
@@ -57,7 +49,6 @@ export const openLog = Effect.fnUntraced(function* (
     if (today !== day) close()
     day = today
     if (lines === "") timer.refresh()
-    // The line is in pino's format, but V8 encodes it: pino's logger goes key by key, and is slower.
     const json = JSON.stringify(record)
     lines += `{"level":${record.request === undefined ? WARN : INFO},${json.slice(1)}\n`
     if (record.event === "request end") flush()

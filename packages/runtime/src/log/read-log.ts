@@ -83,7 +83,7 @@ function selecting({ request, event, agent, since = 0 }: LogFilter): (lines: Buf
     mayMatch(lines) ? lines.toString().split("\n").filter(mayMatch).flatMap(parse).filter(matches) : []
 }
 
-/** A line that a crash or a full disk cut short is no record. `level` is pino's own. */
+/** A line that a crash or a full disk cut short is no record. `level` is the file's own. */
 function parse(line: string): Array<LogEntry> {
   const json = line.replace(/^\{"level":\d+,/, "{")
   try {
