@@ -18,8 +18,8 @@ export interface Purse {
   reserved: number
   /** Attempts that hold a reservation. */
   inFlight: number
-  /** Called in order of arrival when one of them settles, until one says that it must wait on. */
-  waiters: Set<() => "woken" | "waiting"> | undefined
+  /** Called when one of them settles. */
+  waiters: Set<() => void> | undefined
   /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
@@ -56,14 +56,17 @@ function affordable(purse: Purse, { tariff, inputTokens }: Estimate, reserved: n
   return rates.output === 0 ? Infinity : Math.floor(tidy(left / rates.output))
 }
 
+export const mustWait = (purse: Purse, estimate: Estimate): boolean =>
+  purse.inFlight > 0 && affordable(purse, estimate, purse.reserved) < (estimate.outputTokens ?? DEFAULT_OUTPUT_CAP)
+
 /** An attempt that doesn't fit waits for those in flight, then goes with a lower cap, and only then is refused. */
 export function fit(purses: ReadonlyArray<Purse>, estimate: Estimate): Fit {
   const wanted = estimate.outputTokens ?? DEFAULT_OUTPUT_CAP
   let cap = wanted
   let ample = estimate.outputTokens === undefined
   for (const purse of purses) {
+    if (mustWait(purse, estimate)) return { verdict: "wait", purse }
     const tokens = affordable(purse, estimate, purse.reserved)
-    if (tokens < wanted && purse.inFlight > 0) return { verdict: "wait", purse }
     if (tokens < Math.min(wanted, LEAST_OUTPUT_CAP)) return { verdict: "refused", purse }
     cap = Math.min(cap, tokens)
     ample &&= tokens >= AMPLE_OUTPUT * (purse.inFlight + 1)
@@ -93,7 +96,7 @@ export function hold(purses: ReadonlyArray<Purse>, tariff: Tariff, reserve: Usag
   move(1)
   return (used) => {
     move(-1, used)
-    for (const { waiters } of purses) if (waiters) for (const wake of waiters) if (wake() === "waiting") break
+    for (const { waiters } of purses) if (waiters) for (const wake of Array.from(waiters)) wake()
   }
 }
 

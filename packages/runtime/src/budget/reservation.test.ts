@@ -2,39 +2,40 @@ import { expect, it } from "@effect/vitest"
 import { BUDGET_RATES } from "@village/core/budget/price"
 import { makePurse } from "@village/core/budget/purse"
 import * as Effect from "effect/Effect"
-import * as Fiber from "effect/Fiber"
 import { Reservation } from "./reservation.ts"
 
 /** A purse with room for two attempts of 1,000 output tokens, and one attempt for each of `outputs`, in that order. */
-const contending = Effect.fnUntraced(function* (...outputs) {
-  const purse = makePurse("tokens", 8000, "tokenBudget")
+const contending = Effect.fnUntraced(function* (outputs, purse = makePurse("tokens", 8000, "tokenBudget")) {
   const admitted = []
   const attempts = yield* Effect.forEach(outputs, (output, index) => {
     const reservation = new Reservation([purse], { tokens: BUDGET_RATES })
     const taken = Effect.map(reservation.take(0, output), () => admitted.push(index))
-    return Effect.map(Effect.forkChild(taken, { startImmediately: true }), (fiber) => ({ reservation, fiber }))
+    return Effect.as(Effect.forkChild(taken, { startImmediately: true }), reservation)
   })
-  const settle = (index) => Effect.andThen(attempts[index].reservation.settle(), Effect.yieldNow)
-  return { admitted, attempts, settle }
+  const settle = (index) => Effect.andThen(attempts[index].settle(), Effect.yieldNow)
+  return { admitted, settle }
 })
 
-it.effect("attempts that wait for the budget go in order, so small ones cannot keep a large one out", () =>
+it.effect("a settlement lets in the waiting attempts that it makes room for, in order, and no others", () =>
   Effect.gen(function* () {
-    const { admitted, settle } = yield* contending(1000, 1000, 2000, 1000, 1000)
+    const { admitted, settle } = yield* contending([1000, 1000, 2000, 1000, 1000])
     yield* settle(0)
-    expect(admitted).toEqual([0, 1])
+    expect(admitted).toEqual([0, 1, 3])
     yield* settle(1)
-    expect(admitted).toEqual([0, 1, 2])
-    yield* settle(2)
-    expect(admitted).toEqual([0, 1, 2, 3, 4])
+    yield* settle(3)
+    expect(admitted).toEqual([0, 1, 3, 4])
+    yield* settle(4)
+    expect(admitted).toEqual([0, 1, 3, 4, 2])
   }),
 )
 
-it.effect("an attempt that gives up waiting holds up nobody behind it", () =>
+it.effect("a settlement lets a waiting attempt see what another process has freed", () =>
   Effect.gen(function* () {
-    const { admitted, attempts, settle } = yield* contending(1000, 1000, 2000, 1000)
-    yield* Fiber.interrupt(attempts[2].fiber)
+    let limit = 8000
+    const shared = { ...makePurse("tokens", limit, ""), reconcile: Effect.sync(() => (shared.limit = limit)) }
+    const { admitted, settle } = yield* contending([1000, 1000, 2000], shared)
+    limit = 12_000
     yield* settle(0)
-    expect(admitted).toEqual([0, 1, 3])
+    expect(admitted).toEqual([0, 1, 2])
   }),
 )

@@ -1,5 +1,5 @@
 import type { Tariff } from "@village/core/budget/price"
-import { type Estimate, exhausted, fit, hold, isOverdrawn, type Purse } from "@village/core/budget/purse"
+import { type Estimate, exhausted, fit, hold, isOverdrawn, mustWait, type Purse } from "@village/core/budget/purse"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -8,16 +8,16 @@ export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ reado
 
 type Taking = Effect.Effect<number | undefined, BudgetExhausted>
 
-/** Waits in line until the purse can pay, or has nothing in flight to wait for. */
+/** Waits for a settlement that may have made room. What other processes have freed is known only by trying again. */
 const untilRoom = (purse: Purse, estimate: Estimate): Effect.Effect<void> =>
   Effect.callback((resume) => {
-    const wake = (): "woken" | "waiting" => {
-      if (fit([purse], estimate).verdict === "wait") return "waiting"
+    if (purse.inFlight === 0) return resume(Effect.void)
+    const wake = (): void => {
+      if (!purse.reconcile && mustWait(purse, estimate)) return
       purse.waiters?.delete(wake)
       resume(Effect.void)
-      return "woken"
     }
-    if (wake() === "waiting") (purse.waiters ??= new Set()).add(wake)
+    purse.waiters = (purse.waiters ?? new Set<() => void>()).add(wake)
     return Effect.sync(() => purse.waiters?.delete(wake))
   })
 
