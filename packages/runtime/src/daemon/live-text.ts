@@ -10,6 +10,11 @@ export interface Piece extends TextPiece {
 
 /** What a piece takes up besides its text, so that many small ones are bounded too. */
 const PIECE_CHARS = 32
+/** Once this many pieces lie unread, new ones are joined, up to this length. */
+const JOIN = { unread: 64, chars: 4096 }
+
+const goesOn = (last: Piece, { agent, toUser, after }: Piece): boolean =>
+  last.agent === agent && last.toUser === toUser && last.after === after && last.text.length < JOIN.chars
 
 export class TextTail {
   /** The `seq` of the request's latest event. */
@@ -17,6 +22,8 @@ export class TextTail {
   #pieces: Array<Piece> = []
   #dropped = 0
   #chars = 0
+  /** The place of the reader who is furthest on. */
+  #furthest = 0
 
   add(piece: Piece): void {
     if (this.#chars > limits.liveTextChars) {
@@ -24,8 +31,14 @@ export class TextTail {
       this.#dropped += old.length
       for (const { text } of old) this.#chars -= text.length + PIECE_CHARS
     }
-    this.#pieces.push(piece)
-    this.#chars += piece.text.length + PIECE_CHARS
+    const last = this.#pieces.at(-1)
+    if (last && this.#dropped + this.#pieces.length - this.#furthest >= JOIN.unread && goesOn(last, piece)) {
+      this.#pieces[this.#pieces.length - 1] = { ...last, text: last.text + piece.text }
+    } else {
+      this.#pieces.push(piece)
+      this.#chars += PIECE_CHARS
+    }
+    this.#chars += piece.text.length
   }
 
   /** Each call of a reader gives the new pieces that followed the events `from` to `upTo`. One that lags misses some. */
@@ -35,6 +48,7 @@ export class TextTail {
       const start = Math.max(0, read - this.#dropped)
       const fresh = this.#pieces.slice(start).filter(({ after }) => after <= upTo)
       read = this.#dropped + start + fresh.length
+      this.#furthest = Math.max(this.#furthest, read)
       return fresh.filter(({ after }) => after >= from)
     }
   }
