@@ -15,11 +15,8 @@ export interface ChatDeps {
  */
 export function loadChatModel(
   endpoint: ChatEndpoint,
-  deps: ChatDeps,
+  { http }: ChatDeps,
 ): Effect.Effect<ChatModel, ChatError, Scope.Scope> {
-  const timeoutMs = endpoint.requestTimeoutSecs * 1000
-  // The client's own timer costs far less than the two fibers of `Effect.timeout`.
-  const http: Http = { post: (request) => deps.http.post(request, timeoutMs) }
   switch (endpoint.provider) {
     case "open_ai_compat":
     case "gemini":
@@ -33,7 +30,10 @@ export function loadChatModel(
         Effect.flatMap(({ loadLocalChatModel }) => loadLocalChatModel(endpoint)),
         Effect.map(({ complete }) => ({
           complete: (request) =>
-            Effect.timeoutOrElse(complete(request), { duration: timeoutMs, orElse: () => timedOut(endpoint) }),
+            Effect.timeoutOrElse(complete(request), {
+              duration: endpoint.requestTimeoutSecs * 1000,
+              orElse: () => timedOut(endpoint),
+            }),
         })),
       )
   }

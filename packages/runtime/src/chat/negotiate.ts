@@ -9,20 +9,30 @@ import { conceding, type Terms, usualTerms } from "./terms.ts"
 /** A response that was not 2xx. Its body can echo a key, so it goes no further than this module. */
 export class Refusal extends Data.TaggedError("Refusal")<{ readonly response: HttpResponse }> {}
 
-/** Sends one request in a provider's own protocol. */
-export type Send = (request: HostRequest, terms: Terms) => Effect.Effect<ChatReply, ChatError | Refusal>
+/** Sends one request in a provider's own protocol, and hangs up after `timeoutMs`. */
+export type Send = (
+  request: HostRequest,
+  terms: Terms,
+  timeoutMs: number,
+) => Effect.Effect<ChatReply, ChatError | Refusal>
 
 const FORCING_REFUSED = /tool.?choice|forc\w+ tool|response_format|json_schema/i
 const REASONING_IS_STALE = /signature.{0,20}thinking|prefix.binding|invalid_encrypted_content/i
 
 /**
  * A model that sends a request again, at once, without whatever the host objected to, and remembers the terms that
- * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated.
+ * worked. That is still one attempt: a refusal costs nothing, at most one reply is generated, and all share
+ * one `requestTimeoutSecs`. The HTTP client keeps it, whose timer costs far less than the two fibers of `Effect.timeout`.
  */
 export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
   let agreed = usualTerms(endpoint)
 
-  function attempt(request: ChatRequest, terms: Terms, began = terms): Effect.Effect<ChatReply, ChatError> {
+  function attempt(
+    deadline: number,
+    request: ChatRequest,
+    terms: Terms,
+    began = terms,
+  ): Effect.Effect<ChatReply, ChatError> {
     const tool = typeof request.toolChoice === "string" ? undefined : request.toolChoice.name
     const forcing = terms.forcing[0] ?? "asked"
 
@@ -30,13 +40,13 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
       const error = refused(endpoint, response)
       if (error.reason !== "rejected") return Effect.fail(error)
       if (REASONING_IS_STALE.test(response.text) && request.messages.some((message) => "carry" in message)) {
-        return attempt(withoutCarry(request), terms, began)
+        return attempt(deadline, withoutCarry(request), terms, began)
       }
       if (tool && forcing !== "asked" && FORCING_REFUSED.test(response.text)) {
-        return attempt(request, { ...terms, forcing: terms.forcing.slice(1) }, began)
+        return attempt(deadline, request, { ...terms, forcing: terms.forcing.slice(1) }, began)
       }
       const lesser = conceding(terms, response.text)
-      return lesser ? attempt(request, lesser, began) : Effect.fail(error)
+      return lesser ? attempt(deadline, request, lesser, began) : Effect.fail(error)
     }
 
     function onReply(reply: ChatReply) {
@@ -48,13 +58,17 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
       return Effect.succeed(forced ?? reply)
     }
 
-    return Effect.matchEffect(send(tool ? forcedRequest(request, tool, forcing) : request, terms), {
+    const sent = tool ? forcedRequest(request, tool, forcing) : request
+    return Effect.matchEffect(send(sent, terms, Math.max(1, Math.ceil(deadline - performance.now()))), {
       onSuccess: onReply,
       onFailure: (error) => (error._tag === "Refusal" ? onRefusal(error) : Effect.fail(error)),
     })
   }
 
-  return { complete: (request) => Effect.suspend(() => attempt(request, agreed)) }
+  return {
+    complete: (request) =>
+      Effect.suspend(() => attempt(performance.now() + endpoint.requestTimeoutSecs * 1000, request, agreed)),
+  }
 }
 
 /** Reasoning is signed together with all that came before it, so it is void once an earlier message is shortened. */

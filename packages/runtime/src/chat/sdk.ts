@@ -28,6 +28,7 @@ const SDK_HEADERS = new Set(["accept", "anthropic-version", "content-type", "use
 export const callSdk = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
   http: Http,
+  timeoutMs: number,
   call: (options: SdkOptions) => Promise<Result.Result<ChatReply, ChatError>>,
 ): Effect.fn.Return<ChatReply, ChatError | Refusal, Scope.Scope> {
   const signal = yield* Effect.abortSignal
@@ -48,11 +49,13 @@ export const callSdk = Effect.fnUntraced(function* (
       }
       const allowed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.has(name))
       const headers = { ...Object.fromEntries(allowed), ...authHeaders(endpoint) }
-      const exchange = http.post({ url: new URL(url as string), headers, body: init?.body as string, stream }).pipe(
-        Effect.mapError((error) => disconnected(endpoint, error)),
-        Effect.flatMap((response) => (response.status < 300 ? Effect.void : Effect.fail(new Refusal({ response })))),
-        Effect.tapError((error) => Effect.sync(() => (failed = error))),
-      )
+      const exchange = http
+        .post({ url: new URL(url as string), headers, body: init?.body as string, stream }, timeoutMs)
+        .pipe(
+          Effect.mapError((error) => disconnected(endpoint, error)),
+          Effect.flatMap((response) => (response.status < 300 ? Effect.void : Effect.fail(new Refusal({ response })))),
+          Effect.tapError((error) => Effect.sync(() => (failed = error))),
+        )
       run(exchange, { signal }).then(
         () => body?.close(),
         (error: unknown) => (body ? body.error(error) : reject(error)),

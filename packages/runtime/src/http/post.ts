@@ -52,8 +52,11 @@ export const post = (
       readArrived()
       clearTimeout(deadline)
       clearTimeout(lingering)
+      // undici makes an error of a proxy's demand for a login, tunnel or not.
+      const wantsLogin = error?.message.includes("(407)")
+      if (wantsLogin) head = { status: 407, headers: {} }
       const outcome =
-        head && (!error || lingering)
+        head && (!error || lingering || wantsLogin)
           ? Effect.succeed({ status: head.status, headers: head.headers, text: decoder.decode(joined(chunks)) })
           : Effect.fail(new HttpError({ code: error?.code ?? error?.name ?? "NO_RESPONSE", answered: !!head }))
       // The caller must not go on inside undici's parser, which has yet to free the connection.

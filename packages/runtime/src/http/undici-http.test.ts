@@ -2,8 +2,9 @@ import dns from "node:dns"
 import { createServer } from "node:http"
 import { Readable } from "node:stream"
 import * as Effect from "effect/Effect"
-import { afterEach, beforeEach, expect, test, vi } from "vitest"
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest"
 import { forTest, listen } from "../../../../tests/support/chat-host.ts"
+import { proxyAgent } from "./proxy-agent.ts"
 import { undiciHttp } from "./undici-http.ts"
 
 beforeEach(() => {
@@ -47,6 +48,22 @@ test("an https server is reached through a tunnel at HTTPS_PROXY", async () => {
   const host = `models.test:${await serve("server")}`
   await post(`https://${host}/v1`)
   expect(tunnels).toEqual([host])
+})
+
+test.each(["http", "https"])("a proxy that wants a login for %s is heard to say so", async (scheme) => {
+  const proxy = createServer((_, response) => response.writeHead(407).end())
+  proxy.on("connect", (_, socket) => socket.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n"))
+  vi.stubEnv(`${scheme}_proxy`, `http://127.0.0.1:${await listen(proxy)}`)
+  const answer = postWith(await forTest(undiciHttp), `${scheme}://models.test/v1`)
+  expect(await Effect.runPromise(answer)).toMatchObject({ status: 407 })
+})
+
+test("the limits of an agent, such as its deadlines, hold through a plain proxy", async () => {
+  vi.stubEnv("HTTP_PROXY", `http://127.0.0.1:${await serve("proxy")}`)
+  const agent = proxyAgent({ maxHeaderSize: 1 })
+  onTestFinished(() => agent.destroy())
+  const asked = agent.request({ origin: "http://models.test", path: "/", method: "GET" })
+  await expect(asked).rejects.toMatchObject({ code: "UND_ERR_HEADERS_OVERFLOW" })
 })
 
 test("a server in NO_PROXY is reached directly", async () => {

@@ -11,8 +11,8 @@ export function anthropicModel(endpoint: ChatEndpoint, http: Http): ChatModel {
   // The SDK adds /v1, and people write the address both with and without it.
   const baseURL = endpoint.baseUrl.replace(/\/v1$/, "")
 
-  return negotiatingModel(endpoint, (request, terms) =>
-    callSdk(endpoint, http, async (options) => {
+  return negotiatingModel(endpoint, (request, terms, timeoutMs) =>
+    callSdk(endpoint, http, timeoutMs, async (options) => {
       const { messages } = new Anthropic({ ...options, baseURL, streamIdleTimeout: null, openTelemetry: false })
       const body = messagesRequest(request, endpoint, terms)
       return request.onText

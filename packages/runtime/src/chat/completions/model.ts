@@ -21,9 +21,13 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
   const unreached = (error: HttpError) => Effect.fail(disconnected(endpoint, error))
   const replyOf = (draft: Draft) => Effect.fromResult(draft.reply(endpoint))
 
-  function exchange(body: Uint8Array, reader?: StreamReader): Effect.Effect<ChatReply, ChatError | Refusal> {
+  function exchange(
+    body: Uint8Array,
+    timeoutMs: number,
+    reader?: StreamReader,
+  ): Effect.Effect<ChatReply, ChatError | Refusal> {
     const stream = reader && (({ status }: HttpHead) => (status < 300 ? reader.read : undefined))
-    return Effect.matchEffect(http.post({ url, headers, body, stream }), {
+    return Effect.matchEffect(http.post({ url, headers, body, stream }, timeoutMs), {
       onFailure: unreached,
       onSuccess(response): Effect.Effect<ChatReply, ChatError | Refusal> {
         if (response.status >= 300) return Effect.fail(new Refusal({ response }))
@@ -36,10 +40,10 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
     })
   }
 
-  return negotiatingModel(endpoint, (request, terms) => {
+  return negotiatingModel(endpoint, (request, terms, timeoutMs) => {
     const body = encode(request, terms)
     return request.onText
-      ? Effect.flatMap(openReader(request.onText), (reader) => exchange(body, reader))
-      : exchange(body)
+      ? Effect.flatMap(openReader(request.onText), (reader) => exchange(body, timeoutMs, reader))
+      : exchange(body, timeoutMs)
   })
 }

@@ -8,8 +8,8 @@ import { responsesRequest } from "./request.ts"
 
 /** OpenAI's Responses API. */
 export const responsesModel = (endpoint: ChatEndpoint, http: Http): ChatModel =>
-  negotiatingModel(endpoint, (request, terms) =>
-    callSdk(endpoint, http, async (options) => {
+  negotiatingModel(endpoint, (request, terms, timeoutMs) =>
+    callSdk(endpoint, http, timeoutMs, async (options) => {
       const { responses } = new OpenAI({ ...options, baseURL: endpoint.baseUrl })
       const body = responsesRequest(request, endpoint, terms)
       return request.onText
