@@ -261,7 +261,8 @@ test.each([
   [".gitconfig", ".githooks"],
   [".config/git/config", "~/../.githooks"],
 ])("so is the one that the person's own %s names for every repository", async (settings, folder) => {
-  const v = scratchVillage({ ".git/config": "", [`home/${settings}`]: `[core]\n\thooksPath = ${folder}\n` })
+  const v = scratchVillage({ ".git/config": "", [`home/${settings}`]: "" })
+  fs.writeFileSync(v.at(`home/${settings}`), `# Réglages\n[core]\n\thooksPath = ${folder}\n`, "latin1")
   onTestFinished(() => vi.unstubAllEnvs())
   vi.stubEnv("HOME", v.at("home")).stubEnv("XDG_CONFIG_HOME", "").stubEnv("GIT_CONFIG_GLOBAL", "")
   expect(await v.call("file", { op: "write", path: ".githooks/pre-commit", content: "x" })).toMatch(/^FENCED/)

@@ -1,8 +1,9 @@
 // A work folder can hold any number of repositories, so their fenced paths are known by name rather than listed.
+import { readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import path from "node:path"
+import { limits } from "@village/core/limits"
 import * as Result from "effect/Result"
-import { readTextSync } from "../workspace/text-file.ts"
 import { entriesBelow, entryAt, expandPath, fold, isWithin, lineageOf, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
@@ -76,6 +77,12 @@ export function mainGitDirOf(workTree: string): string | undefined {
 export const workTreeOf = (file: string): string | undefined =>
   lineageOf(file).find((folder) => entryAt(path.join(folder, ".git")))
 
-/** Only a regular file is opened: a command may have left a FIFO under any name. */
-const textAt = (file: string): string =>
-  entryAt(realPath(file))?.isFile() ? (Result.getOrElse(readTextSync(file, file), () => "") ?? "") : ""
+/** Only a regular file is opened: a command may have left a FIFO under any name. Git takes any encoding, so this does. */
+function textAt(file: string): string {
+  const entry = entryAt(realPath(file))
+  if (!entry?.isFile() || entry.size > limits.fileBytes) return ""
+  return Result.getOrElse(
+    Result.try(() => new TextDecoder().decode(readFileSync(file))),
+    () => "",
+  )
+}
