@@ -1,4 +1,4 @@
-// The ways in, each giving the milliseconds that one job costs through it.
+// The ways in, each giving the milliseconds that one job costs: of CPU once warm, or for a command by the clock.
 import assert from "node:assert/strict"
 import { fork } from "node:child_process"
 import { once } from "node:events"
@@ -21,11 +21,15 @@ type Interface = (dir: string, job: Job) => Promise<number | undefined>
 
 export const atOnce = ({ conversation, times }: Job): number => (conversation ? 1 : Math.min(16, times))
 
+const ANSWERED = /"status":"answered"|"finish_reason":"stop"/
+
 const served =
   (send: (to: Daemon, job: Job) => Promise<string>): Interface =>
   async (dir, job) => {
     await using server = await daemon(dir)
-    return await cpuPerCall(server.pid, job.times, atOnce(job), async () => assert.match(await send(server, job), /ok/))
+    return await cpuPerCall(server.pid, job.times, atOnce(job), async () =>
+      assert.match(await send(server, job), ANSWERED),
+    )
   }
 
 function flags(dir: string, { to = "front", conversation, stream, schema }: Job): Array<string> {
@@ -77,12 +81,12 @@ export const interfaces: Record<string, Interface> = {
 
   MCP: async (dir, job) => (job.stream || job.schema ? undefined : overMcp(dir, job)),
 
-  async "`batch`"(dir, job) {
+  async "`batch`, by the clock"(dir, job) {
     if (job.stream) return undefined
     fs.writeFileSync(`${dir}/rows.jsonl`, `${JSON.stringify({ message: job.message })}\n`.repeat(job.times * 2))
     const run = await command(dir, ["batch", "rows.jsonl", "--again", "--concurrency", "16", ...flags(dir, job)])
     return run.ms / job.times / 2
   },
 
-  "`run`": (dir, job) => fastestOf3(dir, ["run", ...flags(dir, job), "-"], job.message),
+  "`run`, by the clock": (dir, job) => fastestOf3(dir, ["run", ...flags(dir, job), "-"], job.message),
 }

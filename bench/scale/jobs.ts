@@ -30,7 +30,7 @@ const cases: Record<string, ReadonlyArray<Case>> = {
     shape: { models: { provider } },
     ...oneTurn,
   })),
-  settings: Object.entries({ dailyTokenBudget: 1e12, answerReview: {}, gates: {} }).map(([key, value]) => ({
+  settings: Object.entries({ dailyTokenBudget: 1e12, answerReview: {} }).map(([key, value]) => ({
     title: `A routed job, with \`${key}\``,
     shape: { world: { [key]: value } },
     message,
@@ -38,11 +38,11 @@ const cases: Record<string, ReadonlyArray<Case>> = {
   })),
   tool: [
     {
-      title: "One turn that reads a file",
-      shape: { servants: [{ id: "reader", modelTemplateId: "calls-1", workDir: "work", enabledTools: ["read_file"] }] },
+      title: "One turn that searches a file",
+      shape: { servants: [{ id: "reader", modelTemplateId: "calls-1", workDir: "work", enabledTools: ["grep"] }] },
       async prepare(dir) {
         await fs.mkdir(`${dir}/work`)
-        await fs.writeFile(`${dir}/work/step 0`, "A line of text.\n".repeat(64))
+        await fs.writeFile(`${dir}/work/notes.txt`, "This is step 0.\n".repeat(64))
       },
       ...oneTurn,
       to: "reader",
@@ -97,7 +97,7 @@ const cases: Record<string, ReadonlyArray<Case>> = {
 
 /** `only` names some of the cases. */
 export async function timeJobs(url: string, only: ReadonlyArray<string> = Object.keys(cases)): Promise<void> {
-  heading("Milliseconds a job", ...Object.keys(interfaces))
+  heading("Milliseconds of CPU a job", ...Object.keys(interfaces))
   for (const one of only.flatMap((name) => cases[name] ?? [])) {
     using village = scratchVillage(url, one.shape)
     await one.prepare?.(village.path)
