@@ -8,7 +8,7 @@ import { startCommand } from "./support/command.ts"
 import { choiceOf, examplesOf, openDecisionModel, questionsOf } from "./support/decisions.ts"
 import { scratchFolder } from "./support/folder.ts"
 
-const localChat = () => openModel({ provider: "local", baseUrl: "", model: "" })
+const localChat = (settings) => openModel({ provider: "local", baseUrl: "", model: "", ...settings })
 const says = (text) => ({ messages: [{ role: "user", text }] })
 
 async function example() {
@@ -83,6 +83,11 @@ test("the chat model writes the arguments of a tool that it is held to", async (
     toolChoice: { name: "lookup" },
   })
   expect(message.calls.map((call) => [call.name, JSON.parse(call.arguments).city])).toEqual([["lookup", "Oslo"]])
+})
+
+test("the chat model is held to its requestTimeoutSecs", async () => {
+  const model = await localChat({ requestTimeoutSecs: 0.001 })
+  await expect(model.complete(says("Tell a long story."))).rejects.toMatchObject({ reason: "timeout", billed: true })
 })
 
 test("a reply can be cancelled while it is written, and the model goes on to serve the next", async () => {

@@ -39,6 +39,7 @@ export async function openModel(settings: Partial<ChatEndpoint>) {
     id: "main",
     provider: "open_ai_compat",
     model: "some-model",
+    requestTimeoutSecs: 120,
     apiKey: Redacted.make(KEY, { label: "MAIN_KEY" }),
     ...settings,
   } as ChatEndpoint
