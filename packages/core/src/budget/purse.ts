@@ -56,17 +56,14 @@ function affordable(purse: Purse, { tariff, inputTokens }: Estimate, reserved: n
   return rates.output === 0 ? Infinity : Math.floor(tidy(left / rates.output))
 }
 
-export const mustWait = (purse: Purse, estimate: Estimate): boolean =>
-  purse.inFlight > 0 && affordable(purse, estimate, purse.reserved) < (estimate.outputTokens ?? DEFAULT_OUTPUT_CAP)
-
 /** An attempt that doesn't fit waits for those in flight, then goes with a lower cap, and only then is refused. */
 export function fit(purses: ReadonlyArray<Purse>, estimate: Estimate): Fit {
   const wanted = estimate.outputTokens ?? DEFAULT_OUTPUT_CAP
   let cap = wanted
   let ample = estimate.outputTokens === undefined
   for (const purse of purses) {
-    if (mustWait(purse, estimate)) return { verdict: "wait", purse }
     const tokens = affordable(purse, estimate, purse.reserved)
+    if (tokens < wanted && purse.inFlight > 0) return { verdict: "wait", purse }
     if (tokens < Math.min(wanted, LEAST_OUTPUT_CAP)) return { verdict: "refused", purse }
     cap = Math.min(cap, tokens)
     ample &&= tokens >= AMPLE_OUTPUT * (purse.inFlight + 1)

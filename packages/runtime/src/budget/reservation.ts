@@ -1,5 +1,5 @@
 import type { Tariff } from "@village/core/budget/price"
-import { type Estimate, exhausted, fit, hold, isOverdrawn, mustWait, type Purse } from "@village/core/budget/purse"
+import { type Estimate, exhausted, fit, hold, isOverdrawn, type Purse } from "@village/core/budget/purse"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -13,7 +13,7 @@ const untilRoom = (purse: Purse, estimate: Estimate): Effect.Effect<void> =>
   Effect.callback((resume) => {
     if (purse.inFlight === 0) return resume(Effect.void)
     const wake = (): void => {
-      if (!purse.reconcile && mustWait(purse, estimate)) return
+      if (!purse.reconcile && fit([purse], estimate).verdict === "wait") return
       purse.waiters?.delete(wake)
       resume(Effect.void)
     }

@@ -1,6 +1,8 @@
-import { describe, expect, test } from "vitest"
+import * as Effect from "effect/Effect"
+import { describe, expect, onTestFinished, test, vi } from "vitest"
 import { completion, hostedModel, lookup } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
+import { negotiatingModel, Refusal } from "./negotiate.ts"
 
 const say = (content, finish) =>
   respond(200, completion({ content }, finish, { prompt_tokens: 9, completion_tokens: 2 }))
@@ -101,4 +103,25 @@ describe("a forced call", () => {
     const host = await hostedModel(() => say("I'd rather not."))
     for (let attempt = 0; attempt < 4; attempt++) expect((await host.complete(forced)).message.calls).toEqual([])
   })
+})
+
+test("a request that is sent again gets only what is left of requestTimeoutSecs", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] })
+  onTestFinished(() => vi.useRealTimers())
+  const endpoint = {
+    id: "main",
+    model: "m",
+    provider: "open_ai_compat",
+    baseUrl: "http://127.0.0.1/v1",
+    requestTimeoutSecs: 2,
+  }
+  const allowed = []
+  const model = negotiatingModel(endpoint, (_request, _terms, timeoutMs) => {
+    vi.advanceTimersByTime(1800)
+    return allowed.push(timeoutMs) === 1
+      ? Effect.fail(new Refusal({ response: { status: 400, headers: {}, text: "temperature is not supported" } }))
+      : Effect.succeed({})
+  })
+  await Effect.runPromise(model.complete({ messages: [], tools: [], toolChoice: "auto" }))
+  expect(allowed).toEqual([2000, 200])
 })

@@ -21,8 +21,8 @@ const REASONING_IS_STALE = /signature.{0,20}thinking|prefix.binding|invalid_encr
 
 /**
  * A model that sends a request again, at once, without whatever the host objected to, and remembers the terms that
- * worked. That is still one attempt: a refusal costs nothing, at most one reply is generated, and all share
- * one `requestTimeoutSecs`. The HTTP client keeps it, whose timer costs far less than the two fibers of `Effect.timeout`.
+ * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated. All the sendings
+ * share one `requestTimeoutSecs`, kept by the HTTP client, whose timer costs far less than `Effect.timeout`.
  */
 export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
   let agreed = usualTerms(endpoint)
