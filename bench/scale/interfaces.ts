@@ -12,6 +12,7 @@ export interface Job {
   readonly conversation?: { readonly name: string; readonly turns: number }
   readonly stream?: boolean
   readonly schema?: Record<string, unknown>
+  readonly requireComplete?: boolean
   /** How many to time, after as many to warm up. */
   readonly times: number
 }
@@ -32,15 +33,29 @@ const served =
     )
   }
 
-function flags(dir: string, { to = "front", conversation, stream, schema }: Job): Array<string> {
+function flags(dir: string, { to = "front", conversation, stream, schema, requireComplete }: Job): Array<string> {
   if (schema) fs.writeFileSync(`${dir}/schema.json`, JSON.stringify(schema))
   return [
     `--to=${to}`,
     conversation && `--conversation=${conversation.name}`,
     stream && "--stream",
     schema && "--schema=schema.json",
+    requireComplete && "--require-complete",
   ].filter((flag) => typeof flag === "string")
 }
+
+const overOpenAi = served((server, { message, to = "front", conversation, stream, schema }) => {
+  const earlier = Array.from({ length: conversation?.turns ?? 0 }, (_, turn) => ({
+    role: turn % 2 ? "assistant" : "user",
+    content: `turn ${turn}`,
+  }))
+  return server.post("/v1/chat/completions", {
+    model: to,
+    stream,
+    response_format: schema && { type: "json_schema", json_schema: { name: "answer", schema } },
+    messages: [...earlier, { role: "user", content: message }],
+  })
+})
 
 const overMcp = served((server, { message, to, conversation }) =>
   server.post("/mcp", {
@@ -59,30 +74,19 @@ export const interfaces: Record<string, Interface> = {
     return time
   },
 
-  HTTP: served(async (server, { message, to, conversation, stream, schema }) => {
-    const body = { message, to, conversation: conversation?.name, schema }
+  HTTP: served(async (server, { message, to, conversation, stream, schema, requireComplete }) => {
+    const body = { message, to, conversation: conversation?.name, schema, requireComplete }
     if (!stream) return server.post("/v1/requests", { ...body, wait: true })
     const { request } = JSON.parse(await server.post("/v1/requests", { ...body, stream }))
     return server.get(`/v1/requests/${request}/events`)
   }),
 
-  OpenAI: served((server, { message, to = "front", conversation, stream, schema }) => {
-    const earlier = Array.from({ length: conversation?.turns ?? 0 }, (_, turn) => ({
-      role: turn % 2 ? "assistant" : "user",
-      content: `turn ${turn}`,
-    }))
-    return server.post("/v1/chat/completions", {
-      model: to,
-      stream,
-      response_format: schema && { type: "json_schema", json_schema: { name: "answer", schema } },
-      messages: [...earlier, { role: "user", content: message }],
-    })
-  }),
+  OpenAI: async (dir, job) => (job.requireComplete ? undefined : overOpenAi(dir, job)),
 
-  MCP: async (dir, job) => (job.stream || job.schema ? undefined : overMcp(dir, job)),
+  MCP: async (dir, job) => (job.stream || job.schema || job.requireComplete ? undefined : overMcp(dir, job)),
 
   async "`batch`, by the clock"(dir, job) {
-    if (job.stream) return undefined
+    if (job.stream || job.requireComplete) return undefined
     fs.writeFileSync(`${dir}/rows.jsonl`, `${JSON.stringify({ message: job.message })}\n`.repeat(job.times * 2))
     const run = await command(dir, ["batch", "rows.jsonl", "--again", "--concurrency", "16", ...flags(dir, job)])
     return run.ms / job.times / 2

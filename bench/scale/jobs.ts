@@ -1,7 +1,7 @@
 // One job through every interface: with each feature, and as each thing that it depends on grows tenfold.
 import * as fs from "node:fs/promises"
 import { scratchVillage } from "../support/processes.ts"
-import type { Shape } from "../support/workspace.ts"
+import { ROOT, type Shape } from "../support/workspace.ts"
 import { converse, fillWithEvents } from "./fill.ts"
 import { interfaces, type Job } from "./interfaces.ts"
 import { count, heading, ms, row } from "./table.ts"
@@ -9,10 +9,15 @@ import { count, heading, ms, row } from "./table.ts"
 interface Case extends Job {
   readonly title: string
   readonly shape?: Shape
-  readonly prepare?: (dir: string) => Promise<void>
+  readonly prepare?: (dir: string, url: string) => Promise<void>
 }
 
 const message = "hello"
+const EVERYTHING = {
+  command: process.execPath,
+  args: [`${ROOT}/node_modules/@modelcontextprotocol/server-everything/dist/index.js`],
+  trusted: true,
+}
 const oneTurn = { message, to: "s0", times: 1000 }
 
 const cases: Record<string, ReadonlyArray<Case>> = {
@@ -46,6 +51,41 @@ const cases: Record<string, ReadonlyArray<Case>> = {
       },
       ...oneTurn,
       to: "reader",
+    },
+  ],
+  more: [
+    {
+      title: "One servant asks another",
+      shape: { servants: [{ id: "asker", modelTemplateId: "calls-1", connectedAgents: ["s0"] }] },
+      ...oneTurn,
+      to: "asker",
+    },
+    {
+      title: "One turn that calls an MCP server's tool",
+      shape: { servants: [{ id: "caller", modelTemplateId: "calls-1", enabledTools: ["mcp__every__echo"] }] },
+      prepare: (dir) => fs.writeFile(`${dir}/mcp.json`, JSON.stringify({ mcpServers: { every: EVERYTHING } })),
+      ...oneTurn,
+      to: "caller",
+    },
+    {
+      title: "A servant that is a program, in the sandbox",
+      shape: { servants: [{ id: "program", modelTemplateId: undefined, command: ["echo", "ok"] }] },
+      message,
+      to: "program",
+      times: 200,
+    },
+    {
+      title: "A routed job, with the completion gate",
+      shape: { world: { gates: {} } },
+      message,
+      requireComplete: true,
+      times: 1000,
+    },
+    {
+      title: "A routed job, with its trace exported",
+      prepare: (dir, url) => fs.writeFile(`${dir}/.env`, `OTEL_EXPORTER_OTLP_ENDPOINT=${url}`),
+      message,
+      times: 1000,
     },
   ],
   village: [50, 500].map((specialists) => ({
@@ -100,7 +140,7 @@ export async function timeJobs(url: string, only: ReadonlyArray<string> = Object
   heading("Milliseconds of CPU a job", ...Object.keys(interfaces))
   for (const one of only.flatMap((name) => cases[name] ?? [])) {
     using village = scratchVillage(url, one.shape)
-    await one.prepare?.(village.path)
+    await one.prepare?.(village.path, url)
     const times: Array<string> = []
     for (const through of Object.values(interfaces)) {
       const time = await through(village.path, one)

@@ -6,8 +6,15 @@ import { cpuPerCall } from "../support/processes.ts"
 import { atOnce, type Job } from "./interfaces.ts"
 
 const [[dir, job]] = (await once(process, "message")) as [[string, Job]]
-const { message, to, conversation, stream, schema } = job
-const options = { to, conversation: conversation?.name, stream, schema, onEvent: stream ? () => {} : undefined }
+const { message, to, conversation, stream, schema, requireComplete } = job
+const options = {
+  to,
+  conversation: conversation?.name,
+  stream,
+  schema,
+  requireComplete,
+  onEvent: stream ? () => {} : undefined,
+}
 await using village = await openVillage(dir)
 const run = async (): Promise<void> => assert.equal((await village.run(message, options)).status, "answered")
 process.send!(await cpuPerCall(process.pid, job.times, atOnce(job), run))

@@ -38,7 +38,7 @@ export async function holdWaiting(url: string): Promise<void> {
   row("From a cancel call to the deepest socket's closing, worst of 20", `${ms(Math.max(...delays))} ms`)
   await repeat(10_000, 32, submit)
   await untilHeld(10_000)
-  row("The daemon with 10,000 requests waiting on a model", mb(memoryMb(served.pid)))
+  row("Memory with 10,000 routed jobs waiting, each on its own socket to a model", mb(memoryMb(served.pid)))
 }
 
 export async function endure(url: string): Promise<void> {
@@ -49,5 +49,5 @@ export async function endure(url: string): Promise<void> {
     await repeat(50_000, 32, () => served.post("/v1/requests", { message: "hello", wait: true }))
     sizes.push(mb(memoryMb(served.pid)))
   })
-  row("The daemon after 50,000, 100,000, 150,000 and 200,000 requests", sizes.join(", "))
+  row("Memory after 50,000, 100,000, 150,000 and 200,000 requests", sizes.join(", "))
 }

@@ -40,10 +40,10 @@ const usage = { prompt_tokens: 20, completion_tokens: 4, total_tokens: 24 }
 
 type Questions = Record<string, { readonly type: string; readonly criteria: object }>
 
-/** Yes to every question, or else its first option. */
+/** Yes, or the first option, but no to the completion gate's two questions about faults. */
 function decide(questions: Questions): object {
   const answers = Object.entries(questions).map(([name, { type, criteria }]) => {
-    if (type === "noul") return [name, { type, noul: 1 }]
+    if (type === "noul") return [name, { type, noul: /unresolved|scope/.test(name) ? 0 : 1 }]
     const options = Object.keys(criteria)
     const probabilities = Object.fromEntries(options.map((option, index) => [option, index === 0 ? 1 : 0]))
     return [name, { type, [type]: type === "score" ? 0 : options[0], probabilities, confidence: 1 }]
@@ -51,8 +51,9 @@ function decide(questions: Questions): object {
   return { answers: Object.fromEntries(answers), usage: { input_tokens: 20, output_tokens: 2 } }
 }
 
-/** Anthropic's and OpenAI's own APIs only ever say "ok". */
+/** Anthropic's and OpenAI's own APIs only ever say "ok", and traces are thrown away. */
 const OTHER_APIS: Record<string, object> = {
+  "/v1/traces": {},
   "/v1/messages": { content: [{ type: "text", text: "ok" }], stop_reason: "end_turn" },
   "/v1/responses": {
     status: "completed",

@@ -56,7 +56,10 @@ export interface Daemon extends AsyncDisposable {
 }
 
 export async function daemon(cwd: string): Promise<Daemon> {
-  const child = spawn(process.execPath, [BIN, "serve", "--port", "0"], { cwd, env: { VILLAGE_TOKEN: TOKEN } })
+  const child = spawn(process.execPath, [BIN, "serve", "--port", "0"], {
+    cwd,
+    env: { PATH: process.env.PATH, VILLAGE_TOKEN: TOKEN },
+  })
   let said = ""
   const url = await new Promise<string>((resolve) =>
     child.stderr.on(

@@ -42,7 +42,7 @@ export function writeVillage(dir: string, url: string, shape: Shape = {}): void 
     ...ids.map((id) => ({ id, modelTemplateId: model })),
     ...servants,
   ].map((agent) => ({ enabledTools: [], modelTemplateId: model, ...agent }))
-  const models = new Set(agents.map(({ modelTemplateId }) => modelTemplateId))
+  const models = new Set(agents.flatMap(({ modelTemplateId }) => modelTemplateId ?? []))
   const world = {
     decisionModel: { baseUrl: url },
     modelTemplates: Array.from(models, (id) => ({
