@@ -48,10 +48,16 @@ export interface ChatRequest {
   readonly messages: ReadonlyArray<ChatMessage>
   readonly tools: ReadonlyArray<ToolSpec>
   readonly toolChoice: "auto" | "none" | { readonly name: string }
+  /** A provider sends a lower one if its host refuses this, but never a higher one, and never none. */
   readonly maxOutputTokens: number | undefined
   /** Asks for a stream, and gets each piece of the reply's text. */
   readonly onText?: ((text: string) => void) | undefined
+  /** Gets the length of each streamed piece, be it text, reasoning or a call: all of it is paid for. Asks for no stream. */
+  readonly onOutput?: ((chars: number) => void) | undefined
 }
+
+/** Those who hear of a reply while it arrives. */
+export type Listeners = Pick<ChatRequest, "onText" | "onOutput">
 
 export interface Usage {
   /** All input, the cached parts included. */

@@ -81,7 +81,7 @@ const CHECK_ADDRESS = "Check its `baseUrl`, which usually ends in /v1, its `mode
 const CHECK_SERVER = "Try again later, or look at the server's own log."
 const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_error|billing_hard_limit/i
 const TOO_LONG =
-  /context.(length|size|window)|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)/i
+  /context.(length|size|window|limit)|`inputs` tokens|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)/i
 const BAD_KEY = /API_KEY_INVALID|valid API key|invalid_api_key|authentication_error/i
 
 const checkKey = ({ apiKey }: ChatEndpoint): string =>
@@ -93,6 +93,11 @@ const worthRetrying = (reason: ChatFailure, status: number): boolean =>
 function diagnose(endpoint: ChatEndpoint, status: number, body: string): [ChatFailure, what: string, advice: string] {
   if (status === 402 || OUT_OF_CREDIT.test(body)) {
     return ["quota", "is out of quota or credit", "Add some to the account, or use another model."]
+  }
+  // No wait would let through a request that is larger than a whole minute's allowance.
+  if (/request too large.*\bLimit \d/is.test(body)) {
+    const what = "was sent more than the account may send in a minute"
+    return ["context_length", what, "Set its `contextLength` below that limit, or have the limit raised."]
   }
   if (status === 429) return ["rate_limited", "is rate limited", "Try again later, or lower its `maxConcurrency`."]
   if (status === 413 || TOO_LONG.test(body)) {

@@ -1,9 +1,11 @@
 import type { ChatEndpoint, ChatError, ChatModel, ChatReply, ChatRequest } from "@village/core/chat/chat-model"
+import { hostMessage } from "@village/core/http/host-message"
 import type { HttpResponse } from "@village/core/http/http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
+import { capWithin, lowerCap } from "./output-cap.ts"
 import { conceding, type Terms, usualTerms } from "./terms.ts"
 
 /** A response that was not 2xx. Its body can echo a key, so it goes no further than this module. */
@@ -35,9 +37,15 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
   ): Effect.Effect<ChatReply, ChatError> {
     const tool = typeof request.toolChoice === "string" ? undefined : request.toolChoice.name
     const forcing = terms.forcing[0] ?? "asked"
+    const cap = request.maxOutputTokens
 
     function onRefusal({ response }: Refusal) {
       const error = refused(endpoint, response)
+      const lower = cap === undefined ? undefined : lowerCap(cap, hostMessage(response.text))
+      if (lower) {
+        const limits = { ...terms.limits, ...lower.limits }
+        return attempt(deadline, { ...request, maxOutputTokens: lower.cap }, { ...terms, limits }, began)
+      }
       if (error.reason !== "rejected") return Effect.fail(error)
       if (REASONING_IS_STALE.test(response.text) && request.messages.some((message) => "carry" in message)) {
         return attempt(deadline, withoutCarry(request), terms, began)
@@ -67,7 +75,10 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
 
   return {
     complete: (request) =>
-      Effect.suspend(() => attempt(performance.now() + endpoint.requestTimeoutSecs * 1000, request, agreed)),
+      Effect.suspend(() => {
+        const capped = { ...request, maxOutputTokens: capWithin(agreed.limits, request) }
+        return attempt(performance.now() + endpoint.requestTimeoutSecs * 1000, capped, agreed)
+      }),
   }
 }
 

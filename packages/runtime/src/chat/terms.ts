@@ -1,6 +1,7 @@
 // Hosts differ in what they accept, and behind a gateway only their refusals tell which one we are talking to.
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { Forcing } from "./forcing.ts"
+import type { TokenLimits } from "./output-cap.ts"
 
 /** What a host is taken to accept. */
 export interface Terms {
@@ -14,6 +15,7 @@ export interface Terms {
   readonly unsignedCalls: boolean
   /** Adaptive thinking at Anthropic, and encrypted reasoning in the Responses API. */
   readonly thinking: boolean
+  readonly limits: TokenLimits
   /** The ways to force a tool call that are left to try, best first. */
   readonly forcing: ReadonlyArray<Forcing>
 }
@@ -32,6 +34,7 @@ export function usualTerms({ provider, baseUrl, model }: ChatEndpoint): Terms {
     fullSchemas: provider !== "gemini" && !model.includes("gemini"),
     unsignedCalls: true,
     thinking: true,
+    limits: {},
     forcing: speaksCompletions ? ["named", "required", "grammar", "asked"] : ["named", "asked"],
   }
 }

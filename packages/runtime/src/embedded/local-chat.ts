@@ -37,7 +37,7 @@ export const loadLocalChatModel = Effect.fnUntraced(function* (
   yield* Effect.onError(Effect.mapError(thread.load, broken), () => Scope.close(scope, Exit.void))
 
   const complete = Effect.fnUntraced(function* (request: ChatRequest): Effect.fn.Return<ChatReply, ChatError> {
-    const { messages, tools, toolChoice, onText } = request
+    const { messages, tools, toolChoice, onText, onOutput } = request
     const forced = typeof toolChoice === "object" ? tools.find(({ name }) => name === toolChoice.name) : undefined
 
     // A small model that rewrites a message garbles it, and one that rewords a refusal may grant it. So when it is held
@@ -55,10 +55,14 @@ export const loadLocalChatModel = Effect.fnUntraced(function* (
 
     const prompt = {
       ...(forced ? askForArguments(messages, forced) : { messages: plainChat(messages), opening: undefined }),
-      maxTokens: request.maxOutputTokens ?? DEFAULT_MAX_TOKENS,
+      maxTokens: Math.min(request.maxOutputTokens ?? Infinity, endpoint.maxOutputTokens ?? DEFAULT_MAX_TOKENS),
       temperature: endpoint.temperature ?? 0,
     }
-    const { text, stop, ...used } = yield* Effect.mapError(thread.run(prompt, forced ? undefined : onText), broken)
+    function onPiece(piece: string) {
+      onOutput?.(piece.length)
+      if (!forced) onText?.(piece)
+    }
+    const { text, stop, ...used } = yield* Effect.mapError(thread.run(prompt, onText && onPiece), broken)
     if (stop === "no_room") {
       return yield* failure(endpoint, "context_length", `was sent more than fits its context. ${INSTEAD}`)
     }

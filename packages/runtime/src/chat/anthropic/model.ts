@@ -16,7 +16,7 @@ export function anthropicModel(endpoint: ChatEndpoint, http: Http): ChatModel {
       const { messages } = new Anthropic({ ...options, baseURL, streamIdleTimeout: null, openTelemetry: false })
       const body = messagesRequest(request, endpoint, terms)
       return request.onText
-        ? streamedReplyOf(await messages.create({ ...body, stream: true }), endpoint, request.onText)
+        ? streamedReplyOf(await messages.create({ ...body, stream: true }), endpoint, request)
         : replyOf(await messages.create(body), endpoint)
     }),
   )

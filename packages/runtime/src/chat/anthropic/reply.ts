@@ -1,5 +1,5 @@
 import type * as Api from "@anthropic-ai/sdk/resources/messages"
-import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import type { ChatEndpoint, ChatError, ChatReply, Listeners, Usage } from "@village/core/chat/chat-model"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
@@ -73,7 +73,7 @@ function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
 export async function streamedReplyOf(
   events: AsyncIterable<Api.RawMessageStreamEvent>,
   endpoint: ChatEndpoint,
-  onText: (text: string) => void,
+  { onText, onOutput }: Listeners,
 ): Promise<Result.Result<ChatReply, ChatError>> {
   const blocks = new Map<number, { [field: string]: unknown }>()
   const usage = {}
@@ -83,7 +83,8 @@ export async function streamedReplyOf(
     const block = blocks.get(index)
     if (!block || typeof piece !== "string") throw new TypeError("a delta that belongs to no block")
     block[field] = (Predicate.isString(block[field]) ? block[field] : "") + piece
-    if (field === "text") onText(piece)
+    if (field !== "signature") onOutput?.(piece.length)
+    if (field === "text") onText?.(piece)
   }
 
   for await (const event of events) {

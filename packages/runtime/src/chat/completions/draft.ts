@@ -1,11 +1,11 @@
-import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import type { ChatEndpoint, ChatError, ChatReply, Listeners, Usage } from "@village/core/chat/chat-model"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { parseObject, withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
 import { CallDrafts } from "./call-drafts.ts"
-import { type Carried, Completion, usageOf, type WireMessage } from "./wire.ts"
+import { type Carried, Completion, unshownChars, usageOf, type WireMessage } from "./wire.ts"
 
 /** Compiling the check costs a few milliseconds, which a process that reads only a few replies would never get back. */
 const CHECKS_BEFORE_COMPILING = 16
@@ -22,7 +22,7 @@ function isCompletion(piece: unknown): piece is Completion {
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
 export class Draft {
-  readonly #onText: ((text: string) => void) | undefined
+  readonly #listeners: Listeners
   #calls: CallDrafts | undefined
   #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } | undefined
   #text = ""
@@ -31,8 +31,8 @@ export class Draft {
   #usage: Usage | undefined
   #fault: Fault | undefined
 
-  constructor(onText?: (text: string) => void) {
-    this.#onText = onText
+  constructor(listeners: Listeners = {}) {
+    this.#listeners = listeners
   }
 
   get failed(): boolean {
@@ -89,12 +89,14 @@ export class Draft {
     return this.#finish ? undefined : { kind: "ended_early" }
   }
 
-  #addMessage({ content, refusal, tool_calls, reasoning_content, reasoning_details }: WireMessage, whole: boolean) {
+  #addMessage(message: WireMessage, whole: boolean) {
+    const { content, refusal, tool_calls, reasoning_content, reasoning_details } = message
     this.#begun = true
     const text = (typeof content === "string" ? content : content?.map((part) => part.text ?? "").join("")) || refusal
+    this.#listeners.onOutput?.((text?.length ?? 0) + unshownChars(message))
     if (text) {
       this.#text += text
-      this.#onText?.(text)
+      this.#listeners.onText?.(text)
     }
     if (typeof reasoning_content === "string") {
       this.#reasoning ??= {}

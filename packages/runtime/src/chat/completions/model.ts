@@ -1,4 +1,4 @@
-import type { ChatEndpoint, ChatError, ChatModel, ChatReply } from "@village/core/chat/chat-model"
+import type { ChatEndpoint, ChatError, ChatModel, ChatReply, Listeners } from "@village/core/chat/chat-model"
 import type { Http, HttpError, HttpHead } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import { authHeaders } from "../auth.ts"
@@ -8,8 +8,8 @@ import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
 import type { StreamReader } from "./stream.ts"
 
-const openReader = (onText?: (text: string) => void) =>
-  Effect.promise(async () => (await import("./stream.ts")).streamReader(onText))
+const openReader = (listeners?: Listeners) =>
+  Effect.promise(async () => (await import("./stream.ts")).streamReader(listeners))
 
 /** Chat completions, as OpenAI, Gemini and the many servers that imitate them speak them. */
 export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel {
@@ -43,7 +43,7 @@ export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel 
   return negotiatingModel(endpoint, (request, terms, timeoutMs) => {
     const body = encode(request, terms)
     return request.onText
-      ? Effect.flatMap(openReader(request.onText), (reader) => exchange(body, timeoutMs, reader))
+      ? Effect.flatMap(openReader(request), (reader) => exchange(body, timeoutMs, reader))
       : exchange(body, timeoutMs)
   })
 }

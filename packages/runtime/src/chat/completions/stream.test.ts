@@ -25,7 +25,7 @@ function cut(whole, sizes) {
 
 function read(body, sizes) {
   let shown = ""
-  const reader = streamReader((text) => (shown += text))
+  const reader = streamReader({ onText: (text) => (shown += text) })
   for (const packet of cut(Buffer.from(body), sizes)) reader.read(packet)
   return { result: reader.end().reply({ id: "main", baseUrl: "http://127.0.0.1" }), shown }
 }

@@ -1,3 +1,4 @@
+import type { Listeners } from "@village/core/chat/chat-model"
 import type { BodyReader } from "@village/core/http/http"
 import { createParser } from "eventsource-parser"
 import { Draft } from "./draft.ts"
@@ -9,8 +10,8 @@ export interface StreamReader {
 }
 
 /** Reads a body that should be a stream of chunks, and may be one whole completion. */
-export function streamReader(onText?: (text: string) => void): StreamReader {
-  const draft = new Draft(onText)
+export function streamReader(listeners?: Listeners): StreamReader {
+  const draft = new Draft(listeners)
   const decoder = new TextDecoder()
   /** The body so far, until an event shows that it is a stream and not plain JSON. */
   let plain: string | undefined = ""

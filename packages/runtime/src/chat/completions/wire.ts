@@ -16,11 +16,19 @@ export type WireCall = typeof WireCall.Type
 const WireMessage = Schema.Struct({
   content: maybe(Schema.Union([Schema.String, Schema.Array(Schema.Struct({ type: Text, text: Text }))])),
   refusal: Text,
+  reasoning: maybe(Opaque),
   reasoning_content: Text,
   reasoning_details: maybe(Schema.Array(Opaque)),
   tool_calls: maybe(Schema.Array(WireCall)),
 })
 export type WireMessage = typeof WireMessage.Type
+
+/** The length of a message's reasoning and calls. Hosts that give reasoning under two names give the same under both. */
+export function unshownChars({ reasoning, reasoning_content, tool_calls }: WireMessage): number {
+  const length = (value: unknown) => (typeof value === "string" ? value.length : 0)
+  const calls = (tool_calls ?? []).reduce((sum, call) => sum + length(call.function?.arguments), 0)
+  return length(reasoning_content || reasoning) + calls
+}
 
 const WireUsage = Schema.Struct({
   prompt_tokens: Tokens,

@@ -13,7 +13,7 @@ export const responsesModel = (endpoint: ChatEndpoint, http: Http): ChatModel =>
       const { responses } = new OpenAI({ ...options, baseURL: endpoint.baseUrl })
       const body = responsesRequest(request, endpoint, terms)
       return request.onText
-        ? streamedReplyOf(await responses.create({ ...body, stream: true }), endpoint, request.onText)
+        ? streamedReplyOf(await responses.create({ ...body, stream: true }), endpoint, request)
         : replyOf(await responses.create(body), endpoint)
     }),
   )

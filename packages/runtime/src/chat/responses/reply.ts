@@ -1,4 +1,4 @@
-import type { ChatEndpoint, ChatError, ChatReply, Usage } from "@village/core/chat/chat-model"
+import type { ChatEndpoint, ChatError, ChatReply, Listeners, Usage } from "@village/core/chat/chat-model"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { ResponseStreamEvent } from "openai/resources/responses/responses"
@@ -72,14 +72,15 @@ function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
 export async function streamedReplyOf(
   events: AsyncIterable<ResponseStreamEvent>,
   endpoint: ChatEndpoint,
-  onText: (text: string) => void,
+  { onText, onOutput }: Listeners,
 ): Promise<Result.Result<ChatReply, ChatError>> {
   let result: Result.Result<ChatReply, ChatError> | undefined
   for await (const event of events) {
+    if ("delta" in event && typeof event.delta === "string") onOutput?.(event.delta.length)
     switch (event.type) {
       case "response.output_text.delta":
       case "response.refusal.delta":
-        if (typeof event.delta === "string") onText(event.delta)
+        if (typeof event.delta === "string") onText?.(event.delta)
         break
       case "response.completed":
       case "response.incomplete":
