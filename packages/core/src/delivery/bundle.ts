@@ -1,4 +1,4 @@
-import type { Language } from "../world/world.ts"
+import type { Workspace } from "../world/workspace.ts"
 import type { Outcome } from "./delivery.ts"
 import { defuse, line } from "./envelope.ts"
 
@@ -8,14 +8,20 @@ export interface Section {
   readonly outcome: Outcome
 }
 
-/** An outcome as its reader gets it: the answer, marked if it was cut off, or the reason why there is none. */
-export function outcomeText(language: Language, outcome: Outcome): string {
+/** An outcome as its reader gets it: the answer, marked if it is not whole, or the reason why there is none. */
+export function outcomeText({ world: { language }, servants }: Workspace, outcome: Outcome): string {
   if (outcome.status !== "answered") return line(language, "unanswered", outcome.reason)
-  return outcome.cutOff ? `${outcome.text}\n${line(language, "cutOff")}` : outcome.text
+  // A judge's own answer is a verdict or a bundle, which the runtime wrote.
+  let text = servants.has(outcome.from) ? defuse(outcome.text, servants) : outcome.text
+  if (outcome.cutOff) text += `\n${line(language, "cutOff")}`
+  if (outcome.outOfRounds) text += `\n${line(language, "outOfRounds")}`
+  return text
 }
 
 /** One section for each target, in input order, whether it answered or not. */
-export const bundleAnswers = (language: Language, sections: ReadonlyArray<Section>): string =>
-  sections
-    .map(({ id, name, outcome }) => `${line(language, "heading", id, name)}\n${defuse(outcomeText(language, outcome))}`)
+export function bundleAnswers(workspace: Workspace, sections: ReadonlyArray<Section>): string {
+  const { language } = workspace.world
+  return sections
+    .map(({ id, name, outcome }) => `${line(language, "heading", id, name)}\n${outcomeText(workspace, outcome)}`)
     .join("\n\n")
+}

@@ -20,6 +20,8 @@ export interface Answered {
   readonly from: string
   readonly text: string
   readonly cutOff?: boolean
+  /** The model was made to answer, having used all of its `maxToolIterations`. */
+  readonly outOfRounds?: boolean
   /** The text, parsed, when the request has a schema. */
   readonly output?: unknown
   /** The same by servant, from a judge's targets. */

@@ -1,4 +1,5 @@
 // The lines by which the runtime speaks to a servant, and the rule that nobody else's text can pass for one.
+import type { Workspace } from "../world/workspace.ts"
 import type { Language } from "../world/world.ts"
 
 const oneLine = (text: string): string => text.replaceAll(/[\s\u0085]+/g, " ")
@@ -13,6 +14,11 @@ const en = {
   unverified: (reason: string) => `[Verification: not verified. ${reason}]`,
   unanswered: (reason: string) => `[No answer: ${reason}]`,
   cutOff: () => "[Cut off: this answer reached its length limit]",
+  outOfRounds: () => "[Cut off: this answer was forced by the limit on tool rounds, so the work may be unfinished]",
+  lastRound: () =>
+    "[Tool limit: you have used all your rounds of tool calls (maxToolIterations), so you have no tools now. Answer with what you have, and say what is left undone.]",
+  review: () =>
+    "[Answer review] An automatic reviewer has doubts about your last answer. They are unconfirmed, and may be wrong.",
 }
 
 const ja: typeof en = {
@@ -25,6 +31,11 @@ const ja: typeof en = {
   unverified: (reason) => `［検証: 未検証。${reason}］`,
   unanswered: (reason) => `［回答なし: ${reason}］`,
   cutOff: () => "［中断: この回答は長さの上限に達しました］",
+  outOfRounds: () => "［中断: この回答はツール回数の上限で打ち切られたため、作業が終わっていない可能性があります］",
+  lastRound: () =>
+    "［ツール上限: ツールを呼べる回数（maxToolIterations）を使い切ったため、もうツールは使えません。分かっていることで答え、残った作業を伝えてください。］",
+  review: () =>
+    "［回答レビュー］自動レビューが直前の回答に疑問を示しました。いずれも未確認で、誤っている可能性があります。",
 }
 
 type Lines = typeof en
@@ -43,18 +54,32 @@ export function line<Kind extends keyof Lines>(
 const SUSPECT =
   /(?<=^|[\v\f\u0085])[\t\p{Zs}\p{Default_Ignorable_Code_Point}]*[[［【〔#＃][^\n\r\v\f\u0085\u2028\u2029]*/gmu
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu
-const MARKER =
-  /^[[【〔]\s*((?:sender|judge?ment(?:\s+note)?|verification|送り手|判断(?:の注記)?|検証)\s*:.*?)[\]】〕]?$/iu
-const HEADING = /^##\s*([\w-]{1,64}\s*\(.*\))[ #]{0,8}$/u
+const HEADING = /^##\s*(([\w-]{1,64})\s*\((.*)\))[ #]{0,8}$/u
 
-/** Rewrites each line that looks like a sender line, a verdict or a bundle's heading, in either language. */
-export function defuse(text: string): string {
+/** How each bracketed line above opens, such as `Sender:` or `Answer review]`, however it is spaced. */
+const OPENINGS = [...Object.values(en), ...Object.values(ja)].flatMap((write) => {
+  const [, label, end] = /^[[［【](.+?)([:\]］])/.exec(write("", "")) ?? []
+  if (!label) return []
+  return `${label.replaceAll(" ", "\\s+").replace("Judg", "Judge?")}\\s*${end === ":" ? ":" : "[\\]】〕]"}`
+})
+const MARKER = new RegExp(`^[[【〔]\\s*((?:${OPENINGS.join("|")}).*?)[\\]】〕]?$`, "iu")
+
+type Servants = Workspace["servants"]
+
+const namesServant = (servants: Servants, id: string, name: string): boolean =>
+  servants.has(id) || servants.values().some((servant) => servant.name.normalize("NFKC") === name.trim())
+
+/**
+ * Rewrites each line that looks like one of the runtime's, in either language. A heading passes for a bundle's only if
+ * it names one of `servants`, so that people's own headings are left alone.
+ */
+export function defuse(text: string, servants: Servants = new Map()): string {
   return text.replaceAll(SUSPECT, (suspect) => {
     const plain = suspect.replaceAll(INVISIBLE, "").normalize("NFKC").trim()
     const marker = MARKER.exec(plain)?.[1]
     if (marker) return `(quoted) ${marker}`
-    const heading = HEADING.exec(plain)?.[1]
-    return heading ? `**${heading}**` : suspect
+    const [, heading, id = "", name = ""] = HEADING.exec(plain) ?? []
+    return heading && namesServant(servants, id, name) ? `**${heading}**` : suspect
   })
 }
 

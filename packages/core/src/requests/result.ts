@@ -59,7 +59,7 @@ export const RequestResult = Schema.Struct({
   routes: Schema.Array(Route),
   /** A delivery failed, timed out or was refused, or a judge was undecided. */
   partial: Schema.Boolean,
-  /** A reply was cut off at its output cap. */
+  /** A reply was cut off at its output cap, or was forced by `maxToolIterations`. */
   truncated: Schema.Boolean,
   usage: RequestUsage,
   review: Schema.optional(ReviewRecord),

@@ -37,7 +37,7 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
     else if (event.event === "judge") this.partial ||= event.outcome === "undecided"
     else if (event.event === "ask refused") this.partial = true
     else if (event.event === "turn") {
-      this.truncated ||= event.stop === "length"
+      this.truncated ||= event.stop === "length" || event.stop === "max_iterations"
       this.partial ||= event.stop === "failed" || event.stop === "budget" || event.stop === "timeout"
     }
   }

@@ -1,5 +1,5 @@
 // What review says to a servant.
-import { defuse } from "../delivery/envelope.ts"
+import { defuse, line } from "../delivery/envelope.ts"
 import type { Language } from "../world/world.ts"
 import { cite } from "./citation.ts"
 import type { ToolRecord } from "./evidence.ts"
@@ -8,8 +8,6 @@ import { findingsOf } from "./status.ts"
 
 const WORDS = {
   en: {
-    opening:
-      "[Answer review] An automatic reviewer has doubts about your last answer. They are unconfirmed, and may be wrong.",
     request_fit: "It may not give what was asked for.",
     grounding: "It may contradict a tool's result.",
     verification: "It may claim more checking than was done.",
@@ -20,8 +18,6 @@ const WORDS = {
       "Read that answer again against the request and the tool results. You have no tools now. Reply with the whole answer for the user: corrected where a doubt is right, and unchanged where it is not.",
   },
   ja: {
-    opening:
-      "［回答レビュー］自動レビューが直前の回答に疑問を示しました。いずれも未確認で、誤っている可能性があります。",
     request_fit: "依頼された内容に応えていない可能性があります。",
     grounding: "ツールの結果と矛盾している可能性があります。",
     verification: "実際より多くの確認をしたと述べている可能性があります。",
@@ -46,7 +42,7 @@ export function reconsiderationMessage(review: ReviewRecord, language: Language)
     ),
   ])
   return [
-    words.opening,
+    line(language, "review"),
     ...doubts,
     review.unverified && words.unverified,
     review.calls.length > 0 && `${words.results} ${review.calls.map(cite).join(" ")}`,

@@ -33,7 +33,7 @@ export const deliveryFrom = (
 })
 
 export function asToolResult({ workspace }: TurnCall, outcome: Outcome): Effect.Effect<string, ToolFailure> {
-  const text = outcomeText(workspace.world.language, outcome)
+  const text = outcomeText(workspace, outcome)
   return outcome.status === "answered" ? Effect.succeed(text) : Effect.fail(new ToolFailure({ message: text }))
 }
 
@@ -45,7 +45,7 @@ export const askTool = ({ id, name }: Servant): Tool<TurnCall> =>
     action: ({ message }, call: TurnCall) => ({
       access: "delegate",
       run: Effect.flatMap(
-        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, defuse(message))),
+        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, defuse(message, call.workspace.servants))),
         (outcome) => asToolResult(call, outcome),
       ),
     }),
@@ -63,7 +63,10 @@ export const transferTool = ({ id, name }: Servant): Tool<TurnCall> =>
         if (turn.transfer)
           return Effect.fail(new ToolFailure({ message: `Refused: you already transferred to ${turn.transfer.to}.` }))
         // It takes its place now, while a refusal can still be a tool result, and is waited for once this turn is over.
-        const delivery: Delivery = { ...deliveryFrom(call, 0, "transfer", id, defuse(message)), answers: "user" }
+        const delivery: Delivery = {
+          ...deliveryFrom(call, 0, "transfer", id, defuse(message, call.workspace.servants)),
+          answers: "user",
+        }
         const admitted = admit(turn.request, delivery)
         if ("reason" in admitted) return asToolResult(call, admitted)
         turn.transfer = delivery

@@ -41,13 +41,16 @@ const runWave = Effect.fnUntraced(function* (
   tasks: ReadonlyArray<Task>,
 ): Effect.fn.Return<string, JournalError> {
   const { request } = call.turn
-  const { language, defaultVerifier } = call.workspace.world
+  const { workspace } = call
+  const { language, defaultVerifier } = workspace.world
   const about = { agent: call.servant.id, wave, tasks: tasks.length }
   const began = request.runtime.now()
 
   request.trail.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
-  const deliveries = tasks.map(({ to, message }, index) => deliveryFrom(call, index, "plan", to, defuse(message)))
-  const bundle = bundleAnswers(language, yield* fanoutAndWait(request, deliveries))
+  const deliveries = tasks.map(({ to, message }, index) =>
+    deliveryFrom(call, index, "plan", to, defuse(message, workspace.servants)),
+  )
+  const bundle = bundleAnswers(workspace, yield* fanoutAndWait(request, deliveries))
   request.trail.emit(call.step, {
     event: "plan bundle",
     ...about,
@@ -56,10 +59,10 @@ const runWave = Effect.fnUntraced(function* (
   })
   if (defaultVerifier === undefined) return bundle
 
-  const asked = defuse(tasks.map((task) => `- ${taskLine(task)}`).join("\n"))
+  const asked = defuse(tasks.map((task) => `- ${taskLine(task)}`).join("\n"), workspace.servants)
   const body = `Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:\n${asked}\n\nAnswers:\n${bundle}`
   const check = yield* deliverAndWait(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, body))
   if (check.status !== "answered") return `${bundle}\n\n${line(language, "unverified", check.reason)}`
   const heading = line(language, "verified", servantOf(request, defaultVerifier).name)
-  return `${bundle}\n\n${heading}\n${defuse(outcomeText(language, check))}`
+  return `${bundle}\n\n${heading}\n${outcomeText(workspace, check)}`
 })

@@ -92,7 +92,7 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
   const taken: Route = { caller: from ?? "user", judge: judge.id, rule, outcome: outcomeOf(to), to, verdict }
   record(request, call, taken)
 
-  const body = `${defuse(message)}\n\n${judgment}`
+  const body = `${defuse(message, request.workspace.servants)}\n\n${judgment}`
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
   const deliveries = to.map((id, index): Delivery => ({
     step: `${step}.${index}`,
@@ -125,7 +125,7 @@ function fanOut(
   trail.emit(step, { event: "judge fanout", caller, judge, to })
   return fanoutAndWait(request, deliveries).pipe(
     Effect.map((sections): Outcome => {
-      text = bundleAnswers(workspace.world.language, sections)
+      text = bundleAnswers(workspace, sections)
       const failure = from === undefined ? failureOfAll(sections) : undefined
       return failure ?? { status: "answered", from: judge, text, ...outputsOf(sections) }
     }),

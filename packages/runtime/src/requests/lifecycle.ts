@@ -70,7 +70,14 @@ function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalE
   const { to, message } = submission
   const first = { step: "0", from: undefined, hop: 0 }
   const judge = workspace.judges.get(to)
-  if (!judge) return deliverAndWait(request, { ...first, to, body: defuse(message), via: "ask", answers: "user" })
+  if (!judge)
+    return deliverAndWait(request, {
+      ...first,
+      to,
+      body: defuse(message, workspace.servants),
+      via: "ask",
+      answers: "user",
+    })
   const status = judgeStatus(workspace, judge)
   return status.status === "active"
     ? callJudge(request, { ...first, judge, file: status.file, message })

@@ -23,7 +23,7 @@ const failed = (reason: string): Unanswered => ({ status: "failed", reason })
 function openingOf({ workspace, submission }: Turn["request"], { from, body }: Delivery): string {
   if (from === undefined) return body
   const sender = line(workspace.world.language, "sender", workspace.servants.get(from)?.name ?? from)
-  return `${defuse(submission.message)}\n\n${sender}\n${body}`
+  return `${defuse(submission.message, workspace.servants)}\n\n${sender}\n${body}`
 }
 
 export const reconsider = Effect.fnUntraced(

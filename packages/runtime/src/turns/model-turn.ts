@@ -2,6 +2,7 @@
 import type { AssistantMessage, ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
 import { Transcript } from "@village/core/chat/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { line } from "@village/core/delivery/envelope"
 import { citationInstruction, cite } from "@village/core/review/citation"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -43,6 +44,7 @@ export const modelTurn = Effect.fnUntraced(function* (
   let owed = kit.firstTool
   let reminded = false
   let repairing = false
+  let outOfRounds = false
 
   for (;;) {
     const step = `${delivery.step}.${++turn.rounds}`
@@ -67,10 +69,15 @@ export const modelTurn = Effect.fnUntraced(function* (
       if (turn.transfer) return { status: "transferred", next: turn.transfer }
       if (results.some(({ ran }) => ran)) owed = undefined
       transcript.add(message)
-      // Many models never see a call's id, so a result that may be cited carries it.
-      results.forEach(({ callId, ok, text }) =>
-        transcript.add({ role: "tool", callId, ok, text: citing ? `${text}\n${cite(callId)}` : text }),
-      )
+      outOfRounds = turn.rounds >= servant.maxToolIterations
+      for (const result of results) {
+        const { callId, ok } = result
+        // Many models never see a call's id, so a result that may be cited carries it.
+        let text = citing ? `${result.text}\n${cite(callId)}` : result.text
+        // This goes with the last result, since some hosts refuse a user's message straight after a tool's.
+        if (outOfRounds && result === results.at(-1)) text += `\n${line(request.workspace.world.language, "lastRound")}`
+        transcript.add({ role: "tool", callId, ok, text })
+      }
       continue
     }
 
@@ -83,10 +90,11 @@ export const modelTurn = Effect.fnUntraced(function* (
       retort(transcript, message, `You must call ${owed} before you answer. Call it now.`)
       continue
     }
-    if (!schema) return { status: "answered", from: servant.id, text, ...(cutOff && { cutOff }) }
+    const answered = { status: "answered", from: servant.id, ...(outOfRounds && { outOfRounds }) } as const
+    if (!schema) return { ...answered, text, ...(cutOff && { cutOff }) }
 
     const checked = yield* checkOutput(schema, text)
-    if (Result.isSuccess(checked)) return { status: "answered", from: servant.id, ...checked.success }
+    if (Result.isSuccess(checked)) return { ...answered, ...checked.success }
     if (repairing) return failed(`gave an answer that does not meet the schema: ${checked.failure}`)
     repairing = true
     retort(

@@ -59,10 +59,10 @@ export function beginTurn(request: RunningRequest, delivery: Delivery, servant: 
   }
 }
 
-function stopOf({ rounds, servant }: Turn, end: DeliveryEnd): TurnStop {
+function stopOf(end: DeliveryEnd): TurnStop {
   switch (end.status) {
     case "answered":
-      return end.cutOff ? "length" : rounds > servant.maxToolIterations ? "max_iterations" : "reply"
+      return end.cutOff ? "length" : end.outOfRounds ? "max_iterations" : "reply"
     case "transferred":
       return "transfer"
     case "budget_exhausted":
@@ -88,5 +88,5 @@ export function endTurn(turn: Turn, end: DeliveryEnd): void {
     addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)
     trail.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
   }
-  trail.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(turn, end), ...turn.tokens })
+  trail.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(end), ...turn.tokens })
 }

@@ -102,5 +102,7 @@ const useBlackboard = Effect.fnUntraced(function* (
     "SELECT content FROM blackboard WHERE conversation = ? AND name = ?",
     [board, name],
   )
-  return note ? defuse(note.content) : yield* new ToolFailure({ message: `There is no note \`${name}\`. Use op=list.` })
+  return note
+    ? defuse(note.content, request.workspace.servants)
+    : yield* new ToolFailure({ message: `There is no note \`${name}\`. Use op=list.` })
 })
