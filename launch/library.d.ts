@@ -104,6 +104,8 @@ export interface RunOptions extends ResumeOptions {
   readonly requireComplete?: boolean | undefined
   /** A repeat gets the first request that had this key. */
   readonly idempotencyKey?: string | undefined
+  /** Your span, as W3C Trace Context writes it. The request's exported trace goes under it. */
+  readonly traceparent?: string | undefined
 }
 
 export type Approval = "once" | "always" | "no"

@@ -16,6 +16,7 @@ export const openForCommand = Effect.fnUntraced(function* (
   const village = yield* openRuntime(dir, {
     onEvent: log ? (record) => note(styled("dim", logLine(record))) : warnOfInactiveJudge,
     onBroken: (file, { message }) => warn(`${file} is broken, so its last good version stays in use\n${message}`),
+    onWarning: warn,
     ...options,
   })
   noteAutoChoices(village.source.first)

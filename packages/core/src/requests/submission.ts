@@ -24,5 +24,7 @@ export const Submission = Schema.Struct({
   attended: Schema.optional(Schema.Boolean),
   /** A repeat gets the first request that had this key. */
   idempotencyKey: Schema.optional(Schema.NonEmptyString),
+  /** The caller's span, as W3C Trace Context writes it. The exported trace goes under it. */
+  traceparent: Schema.optional(Schema.String),
 })
 export type Submission = typeof Submission.Type

@@ -37,6 +37,8 @@ export interface OpenOptions {
   readonly watch?: boolean | undefined
   /** An edit broke `file`, and was not taken. */
   readonly onBroken?: ((file: string, error: Invalid) => void) | undefined
+  /** Trouble that belongs to no request. By default it is a warning of the process. */
+  readonly onWarning?: ((message: string) => void) | undefined
   /** A subscriber from the very start, which so gets the start-up warnings too. */
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** The person's own tools, for the servants that name them. */
@@ -95,7 +97,8 @@ export const openRuntime = Effect.fnUntraced(function* (
   )
   if (telemetry) {
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
-    subscribers.add(yield* openExporter(journal, source, telemetry))
+    const { onWarning = (message) => process.emitWarning(message) } = options
+    subscribers.add(yield* openExporter(journal, source, telemetry, onWarning))
   }
   for (const event of inactiveJudges(workspace)) announce(event)
 

@@ -5,6 +5,8 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import { HttpServerRequest } from "effect/http/HttpServerRequest"
+import * as Option from "effect/Option"
 import type { JournalError } from "../journal/database.ts"
 import { findRequests, type StoredRequest } from "../journal/requests.ts"
 import type { Attendant } from "../requests/attendant.ts"
@@ -28,6 +30,13 @@ export interface Intake {
 
 const stopping = (): Refusal =>
   new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
+
+/** Adds the `traceparent` of the HTTP call that is being answered, whichever route it came by. */
+const traced = (submission: Submission): Effect.Effect<Submission> =>
+  Effect.map(Effect.serviceOption(HttpServerRequest), (call) => {
+    const traceparent = submission.traceparent ?? Option.getOrUndefined(call)?.headers.traceparent
+    return traceparent === undefined ? submission : { ...submission, traceparent }
+  })
 
 /** `always` attends every request, beneath its own attendant. */
 export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
@@ -63,7 +72,9 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     submission: Submission,
   ): Effect.fn.Return<StoredRequest | undefined, Failure> {
     const [first] = yield* findRequests(village.journal, "idempotency_key = ?", [key])
-    const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? first?.submission.to }))
+    // A retry is another span of the caller's, and still the same request.
+    const { to, traceparent } = first?.submission ?? {}
+    const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? to, traceparent }))
     if (!first || isDeepStrictEqual(first.submission, asStored)) return first
     const message = `this Idempotency-Key belongs to the request ${first.id}, whose body was different. Use a new key.`
     return yield* new Refusal({ status: 409, code: "idempotency_conflict", param: "Idempotency-Key", message })
@@ -71,7 +82,10 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
 
   const submit: Intake["submit"] = Effect.fnUntraced(function* (submission, attendant) {
     const key = submission.idempotencyKey
-    const enter = admit((attending) => village.submit(submission, attending), attendant)
+    const enter = admit(
+      (attending) => Effect.flatMap(traced(submission), (sent) => village.submit(sent, attending)),
+      attendant,
+    )
     if (key === undefined) return yield* enter
     // A repeat adds no work, so it is answered even when the daemon is full.
     const first = yield* firstWith(key, submission)
@@ -85,7 +99,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     outcome: (accepted) => Effect.raceFirst(untilEnded(accepted), closed),
     run: (submission, attendant) =>
       Effect.raceFirst(
-        admit((attending) => village.run(submission, attending), attendant),
+        admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), attendant),
         Effect.flatMap(closed, stopping),
       ),
     ensureOpen,

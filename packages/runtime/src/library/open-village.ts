@@ -24,6 +24,7 @@ const RUN: Kinds<RunOptions> = {
   schema: "object",
   requireComplete: "boolean",
   idempotencyKey: "string",
+  traceparent: "string",
   ...RESUME,
 }
 

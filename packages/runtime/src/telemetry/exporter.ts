@@ -1,43 +1,41 @@
 import type { EventRecord } from "@village/core/events/event"
 import { traceOf } from "@village/core/trace/trace"
-import * as ConfigProvider from "effect/ConfigProvider"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
-import * as FetchHttpClient from "effect/http/FetchHttpClient"
-import * as Layer from "effect/Layer"
-import * as OtlpSerialization from "effect/observability/OtlpSerialization"
-import * as OtlpTracer from "effect/observability/OtlpTracer"
+import { constVoid } from "effect/Function"
+import * as Headers from "effect/http/Headers"
+import * as HttpTraceContext from "effect/http/HttpTraceContext"
+import * as Option from "effect/Option"
+import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
-import * as Tracer from "effect/Tracer"
+import type * as Tracer from "effect/Tracer"
 import type { Journal } from "../journal/journal.ts"
+import { findRequest, type StoredRequest } from "../journal/requests.ts"
 import { readEvents } from "../journal/steps.ts"
 import { POLL_MS } from "../requests/running.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
+import { exportSettings } from "./settings.ts"
 import { exportSpans } from "./spans.ts"
+import { openTracer } from "./tracer.ts"
 
-/** Gives the subscriber that exports each request once it has ended, whole even if it was resumed on the way. */
+/**
+ * Gives the subscriber that exports each request once it has ended, whole even if it was resumed on the way.
+ * Nothing about telemetry stops the village: whatever goes wrong is a warning.
+ */
 export const openExporter = Effect.fnUntraced(function* (
   journal: Journal,
   source: WorkspaceSource,
   variables: ReadonlyMap<string, string>,
+  warn: (message: string) => void,
 ): Effect.fn.Return<(record: EventRecord) => void, never, Scope.Scope> {
-  const env: Record<string, string> = {
-    OTEL_TRACES_EXPORTER: "otlp",
-    OTEL_SERVICE_NAME: "village",
-    ...Object.fromEntries(variables),
+  const settings = exportSettings(variables, warn)
+  if (!settings) return constVoid
+  const tracer = yield* Effect.result(openTracer(settings, warn))
+  if (Result.isFailure(tracer)) {
+    warn(`no traces are exported: a certificate or key for the collector cannot be read (${tracer.failure}).`)
+    return constVoid
   }
-  const protobuf = (env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? env.OTEL_EXPORTER_OTLP_PROTOCOL) === "http/protobuf"
-  const services = yield* OtlpTracer.layerFromConfig().pipe(
-    Layer.provide([
-      FetchHttpClient.layer,
-      protobuf ? OtlpSerialization.layerProtobuf : OtlpSerialization.layerJson,
-      ConfigProvider.layer(ConfigProvider.fromEnv({ env })),
-    ]),
-    Layer.build,
-  )
-  const tracer = Context.get(services, Tracer.Tracer)
   const exports = yield* FiberSet.make()
   const run = yield* FiberSet.runtime(exports)<never>()
   yield* Effect.addFinalizer(() => FiberSet.awaitEmpty(exports))
@@ -49,9 +47,16 @@ export const openExporter = Effect.fnUntraced(function* (
       schedule: Schedule.spaced(POLL_MS),
       times: 50,
     })
-    if (trace) exportSpans(tracer, yield* source.current, trace)
+    const stored = settings.joinsCallers ? yield* findRequest(journal, request) : undefined
+    if (trace) exportSpans(tracer.success, yield* source.current, trace, stored && callerOf(stored, source))
   })
   return ({ event, request }) => {
     if (event === "request end" && request !== undefined) run(Effect.ignore(exportRequest(request)))
   }
 })
+
+/** A daemon outlives whatever started it, so only a command's requests go under the process's own `TRACEPARENT`. */
+function callerOf({ submission, origin }: StoredRequest, { env }: WorkspaceSource): Tracer.AnySpan | undefined {
+  const traceparent = submission.traceparent ?? (origin === "direct" ? env.process.get("TRACEPARENT") : undefined)
+  return Option.getOrUndefined(HttpTraceContext.w3c(Headers.fromInput({ traceparent })))
+}

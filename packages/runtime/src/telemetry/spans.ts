@@ -68,12 +68,17 @@ function spanOf({ record, inputTokens, outputTokens }: TraceNode, workspace: Wor
 
 const nanos = (ms: number): bigint => BigInt(Math.round(ms)) * 1_000_000n
 
-export function exportSpans(tracer: Tracer.Tracer, workspace: Workspace, node: TraceNode, parent?: Tracer.Span): void {
+export function exportSpans(
+  tracer: Tracer.Tracer,
+  workspace: Workspace,
+  node: TraceNode,
+  parent?: Tracer.AnySpan,
+): void {
   const { event, time, seq: _, ...fields } = node.record
   const own = Object.fromEntries(Object.entries(fields).map(([key, value]) => [`village.${key}`, value]))
   const described = spanOf(node, workspace)
   if (!described) {
-    parent?.event(event, nanos(time), own)
+    if (parent?._tag === "Span") parent.event(event, nanos(time), own)
     for (const child of node.children) exportSpans(tracer, workspace, child, parent)
     return
   }

@@ -49,7 +49,7 @@ export const answerMcp = Effect.fnUntraced(function* (
   yield* Effect.acquireRelease(Effect.succeed(call), () => Effect.sync(() => (inFlight.delete(key), caller.abort())))
 
   const options = { responseMode: "sse", maxRequestBodySize: limits.bodyBytes } as const
-  const handler = createMcpHandler(() => mcpServer({ source, run }), options)
+  const handler = createMcpHandler(() => mcpServer({ source, run, traceparent: headers.traceparent }), options)
   const response = HttpServerResponse.fromWeb(yield* Effect.promise(() => handler.fetch(call)))
   return message?.method === "initialize" ? HttpServerResponse.setHeader(response, SESSION, session) : response
 })

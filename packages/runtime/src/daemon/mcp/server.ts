@@ -13,6 +13,8 @@ export interface Front {
   readonly source: WorkspaceSource
   /** Interrupting it cancels the request. */
   readonly run: (submission: Submission, attendant: Attendant) => Effect.Effect<RequestResult, Error>
+  /** The transport's, for a call that has none in its `_meta`. */
+  readonly traceparent?: string | undefined
 }
 
 const text = (description: string) => Schema.NonEmptyString.annotate({ description })
@@ -31,7 +33,7 @@ function replyOf(result: RequestResult): CallToolResult {
   return { ...saying(isError ? `${status}: ${error}` : answer), structuredContent: result, isError }
 }
 
-export function mcpServer({ source, run }: Front): McpServer {
+export function mcpServer({ source, run, traceparent }: Front): McpServer {
   const server = new McpServer({ name: "village", version: manifest.version })
 
   server.registerTool(
@@ -45,7 +47,8 @@ export function mcpServer({ source, run }: Front): McpServer {
         const params = { progressToken: meta.progressToken, progress: record.seq ?? 0, message }
         notify({ method: "notifications/progress", params }).catch(() => {})
       }
-      const reply = Effect.match(run(submission, { onEvent }), {
+      const parent = typeof meta?.traceparent === "string" ? meta.traceparent : traceparent
+      const reply = Effect.match(run({ ...submission, traceparent: parent }, { onEvent }), {
         onSuccess: replyOf,
         onFailure: ({ message }) => ({ ...saying(message), isError: true }),
       })
