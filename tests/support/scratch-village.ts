@@ -11,7 +11,7 @@ import { scratchFolder } from "./folder.ts"
 /** A workspace on the disk, inside a folder of its own, with one servant whose tools a test can call. */
 export function scratchVillage(
   files: Record<string, string | Buffer> = {},
-  { workDir = ".", ragSources = [] as Array<string> } = {},
+  { workDir = ".", ragSources = [] as Array<string>, readPaths = [] as Array<string> } = {},
 ) {
   const outer = scratchFolder().dir
   const at = (name: string) => path.resolve(outer, "village", name)
@@ -20,7 +20,7 @@ export function scratchVillage(
   fs.mkdirSync(at("."))
   for (const [name, content] of Object.entries(files)) write(name, content)
 
-  const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources }, workDir: at(workDir) }
+  const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources, readPaths }, workDir: at(workDir) }
   const prepare = (name: string, args: object) => {
     const tool = [...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
     return Result.getOrThrow(tool.prepare(args, context as unknown as ToolContext))

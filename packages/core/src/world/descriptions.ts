@@ -31,7 +31,7 @@ const servant = {
   sandbox: "False runs its commands outside the fence.",
   network: "Whether its commands reach the network. If unset, only a servant that is a program does.",
   env: "The names of variables to pass to its commands.",
-  readPaths: "More files and folders that its commands may read.",
+  readPaths: "More files and folders that its commands may read, and secrets, such as a .env.test, that its tools may.",
   writePaths: "More files and folders that its commands may write.",
 }
 

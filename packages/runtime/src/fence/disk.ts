@@ -89,8 +89,11 @@ export const isWithin = (folder: string, file: string): boolean =>
 
 /** One spelling for all those that some file system takes for the same name: case, composition, invisible marks. */
 export const fold = (name: string): string =>
-  name
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
-    .toUpperCase()
-    .toLowerCase()
-    .normalize()
+  // Every name in a tree comes through here, and nearly all are ASCII.
+  /^[ -~]*$/.test(name)
+    ? name.toLowerCase()
+    : name
+        .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+        .toUpperCase()
+        .toLowerCase()
+        .normalize()

@@ -98,7 +98,6 @@ test.each([
   "src/agents/a.ts",
   "docs/judges/x",
   "app/world.json",
-  "app/.env",
   ".env.example",
   ".gitignore",
   ".github/hooks/x",

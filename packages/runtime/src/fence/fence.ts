@@ -2,9 +2,12 @@
 import path from "node:path"
 import { ToolFailure } from "../tools/tool.ts"
 import { enclose, type Enclosure } from "./enclosure.ts"
-import { fencedPaths, unreadableName } from "./fenced-paths.ts"
-import { fold, follow, isWithin } from "./disk.ts"
+import { fencedPaths } from "./fenced-paths.ts"
+import { expandPath, follow, isWithin } from "./disk.ts"
+import { secretFinder } from "./find-secrets.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
+import { type Clearance, secretFolderAround, whySecret } from "./secrets.ts"
+import { type Survey, survey } from "./survey.ts"
 
 /** What a tool means to do at a path. */
 export type Intent =
@@ -28,20 +31,24 @@ export interface Fence {
   readonly isReadable: (file: string) => boolean
 }
 
-export function fenceAround(workspaceDir: string, workDir: string): Fence {
+export function fenceAround(workspaceDir: string, workDir: string, readPaths: ReadonlyArray<string>): Fence {
   const root = resolve(workDir, "The work folder")
-  const isReadable = readability(workspaceDir)
+  const found = survey([root])
+  const listed = readPaths.map((written) => expandPath(workspaceDir, written))
+  const whyUnreadable = secrecy(workspaceDir, found, { workDirs: [root], listed })
   const visited: Array<string> = []
   let enclosure: Enclosure | undefined
 
   const check = (intent: Intent, file: string, name: string): void => {
     if (!isWithin(root, file)) throw refusal(name, "is outside the work folder. Use a path inside it")
     if (intent === "read") {
-      if (!isReadable(file)) throw refusal(name, "is behind the fence: it may hold keys, so no servant can read it")
+      const reason = whyUnreadable(file)
+      if (reason) throw refusal(name, reason)
       return
     }
-    enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths(root, visited)])
-    if (isRepositorySetting(file) || enclosure.holding(file)) throw refusal(name, ONLY_PEOPLE)
+    enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths([...visited, ...found.workTrees])])
+    if (isRepositorySetting(file) || enclosure.holding(file) || secretFolderAround(file))
+      throw refusal(name, ONLY_PEOPLE)
     if (intent === "mkdir") return
     if (file === root) throw refusal(name, "is the work folder itself. Name a path inside it")
     const beyond = enclosure.reachedThrough(file)
@@ -50,7 +57,7 @@ export function fenceAround(workspaceDir: string, workDir: string): Fence {
 
   return {
     root,
-    isReadable,
+    isReadable: (file) => whyUnreadable(file) === undefined,
     admit: (intent, given) => {
       // Not `path.resolve`: after a link, `..` is the parent of where the link leads.
       const spelt = path.isAbsolute(given) ? given : root + path.sep + given
@@ -67,12 +74,18 @@ export function fenceAround(workspaceDir: string, workDir: string): Fence {
   }
 }
 
-/** Tells whether a servant may see what is in a file, given by its resolved path. */
-export function readability(workspaceDir: string): (file: string) => boolean {
-  let secrets: Enclosure | undefined
+/** Tells why a servant may not see what is in a file, given by its resolved path in a tree that was surveyed. */
+export function secrecy(
+  workspaceDir: string,
+  found: Survey,
+  clearance: Clearance,
+): (file: string) => string | undefined {
+  const own = enclose(fencedPaths(workspaceDir).filter((fenced) => fenced.unreadable))
+  const secretKindOf = secretFinder(found, clearance)
   return (file) => {
-    secrets ??= enclose(fencedPaths(workspaceDir).filter((fenced) => fenced.unreadable))
-    return fold(path.basename(file)) !== unreadableName && !secrets.holding(file)
+    if (own.holding(file)) return OWN_SECRET
+    const kind = secretKindOf(file)
+    return kind && whySecret(kind)
   }
 }
 
@@ -88,6 +101,7 @@ export function admitMemory(workspaceDir: string, servantId: string): string {
   return file
 }
 
+const OWN_SECRET = "is behind the fence: it is this village's own keys or data, which not even `readPaths` opens"
 const ONLY_PEOPLE = "is behind the fence: only a person can create, change, move or delete it"
 
 const refusal = (name: string, reason: string) =>

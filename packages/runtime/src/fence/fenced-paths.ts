@@ -45,8 +45,5 @@ export function fencedPaths(workspaceDir: string): ReadonlyArray<FencedPath> {
   ]
 }
 
-/** Other programs keep their keys in files of this name too, so the file tools read none, wherever it lies. */
-export const unreadableName = "mcp.json"
-
 /** Where `file` puts what it removes, relative to the workspace. It holds only what was never fenced. */
 export const trashFolder = ".village/trash"

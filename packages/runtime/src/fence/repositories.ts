@@ -4,7 +4,7 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { limits } from "@village/core/limits"
 import * as Result from "effect/Result"
-import { entriesBelow, entryAt, expandPath, fold, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entryAt, expandPath, fold, isWithin, lineageOf, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
 const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
@@ -14,23 +14,23 @@ const FENCED_BY_NAME = new RegExp(`/\\.git(?:$|/(?:(?:modules|worktrees)/.+/)?(?
 /** Whether a path is some `.git` itself or one of its fenced paths, whether or not that repository exists yet. */
 export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.test(fold(file))
 
-/**
- * A link or a `gitdir:` line can put a repository's fenced paths under other names. These are those of the repositories
- * on the way to a path, and of those within two levels of the work folder: to search it all would slow each write.
- */
-export function repositoryPaths(root: string, trail: ReadonlyArray<string>): ReadonlyArray<FencedPath> {
-  const near = entriesBelow(root, 2).flatMap((entry) => (entry.isDirectory() ? entry.path : []))
-  return [...new Set([...trail, ...near])].flatMap((folder) => [
+/** A link or a `gitdir:` line can put a repository's fenced paths under other names. These are those of some folders. */
+export function repositoryPaths(folders: ReadonlyArray<string>): ReadonlyArray<FencedPath> {
+  return [...new Set(folders)].flatMap((folder) => [
     ...gitDirsOf(folder).flatMap((gitDir) =>
       repositoryFence.map((fenced) => ({ ...fenced, path: gitDir + path.sep + fenced.path })),
     ),
-    ...hookFolders(folder),
+    ...namedBySettings(folder),
   ])
 }
 
 /** A linked work tree keeps its own data two levels inside the repository whose settings it shares. */
 const LINKED = /\/worktrees\/[^/]+$/
 const HOOKS_PATH = /^\s*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
+const INCLUDED = /^\s*(?:\[include.*\]\s*)?path\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
+const INCLUDE_SECTION = /^\s*\[include[^]*?(?=^\s*\[|(?![^]))/gim
+/** As deep as git itself goes. */
+const MAX_INCLUDES = 10
 
 /** The settings that every repository starts from. */
 const commonSettings = ({ GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, XDG_CONFIG_HOME } = process.env): Array<string> => [
@@ -39,23 +39,41 @@ const commonSettings = ({ GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, XDG_CONFIG_HOME 
   path.join(XDG_CONFIG_HOME || path.join(homedir(), ".config"), "git/config"),
 ]
 
-/** The folders of a work tree that its `core.hooksPath` names. Git is not asked, since it runs what its settings say. */
-export function hookFolders(workTree: string): ReadonlyArray<FencedPath> {
-  const settings = gitDirsOf(workTree).flatMap((gitDir) => [
+/**
+ * What a repository's settings name in its work tree: the folder of `core.hooksPath`, and more settings to include. Git is
+ * not asked, since it runs what its settings say.
+ */
+export function namedBySettings(workTree: string): ReadonlyArray<FencedPath> {
+  const own = gitDirsOf(workTree).flatMap((gitDir) => [
     path.join(gitDir.replace(LINKED, ""), "config"),
     path.join(gitDir, "config.worktree"),
   ])
-  if (settings.length === 0) return []
-  return (
-    [...settings, ...commonSettings()]
-      .flatMap((file) => [...textAt(file).matchAll(HOOKS_PATH)])
-      .map(([, quoted, bare = ""]) => expandPath(workTree, quoted ?? bare.trim()))
-      // Husky names a folder `_`, whose hooks only run those of the folder above.
-      .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
-      .filter((folder) => folder !== workTree && isWithin(workTree, folder))
-      .map((folder) => ({ path: folder, kind: "folder", unreadable: false }))
-  )
+  if (own.length === 0) return []
+  const settings = [...own, ...commonSettings()]
+  const included = includedBy(settings)
+  const hooks = [...settings, ...included]
+    .flatMap((file) => valuesOf(HOOKS_PATH, textAt(file)))
+    .map((folder) => expandPath(workTree, folder))
+    // Husky names a folder `_`, whose hooks only run those of the folder above.
+    .map((folder) => (path.basename(folder) === "_" ? path.dirname(folder) : folder))
+  return [
+    ...hooks.map((folder): FencedPath => ({ path: folder, kind: "folder", unreadable: false })),
+    ...included.map((file): FencedPath => ({ path: file, kind: "file", unreadable: false })),
+  ].filter((fenced) => fenced.path !== workTree && isWithin(workTree, fenced.path))
 }
+
+/** The condition of an `includeIf` is taken to hold, since it may tomorrow. */
+function includedBy(settings: ReadonlyArray<string>, depth = MAX_INCLUDES): ReadonlyArray<string> {
+  const included = [...new Set(settings)].flatMap((file) =>
+    (textAt(file).match(INCLUDE_SECTION) ?? [])
+      .flatMap((section) => valuesOf(INCLUDED, section))
+      .map((written) => expandPath(path.dirname(file), written)),
+  )
+  return included.length === 0 || depth === 1 ? included : [...included, ...includedBy(included, depth - 1)]
+}
+
+const valuesOf = (setting: RegExp, text: string): ReadonlyArray<string> =>
+  Array.from(text.matchAll(setting), ([, quoted, bare = ""]) => quoted ?? bare.trim())
 
 /** A work tree's `.git`, and then the folder that it names if it is a file. */
 export function gitDirsOf(workTree: string): ReadonlyArray<string> {

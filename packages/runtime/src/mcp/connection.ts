@@ -17,6 +17,7 @@ import { expandPath } from "../fence/disk.ts"
 import { proxyAgent } from "../http/proxy-agent.ts"
 import { isLoopback } from "../http/proxy-settings.ts"
 import { capture } from "../sandbox/capture.ts"
+import { confinementOfServer } from "../sandbox/confinement.ts"
 import { launch } from "../sandbox/launch.ts"
 import { redact, type Variables } from "../sandbox/variables.ts"
 import { HttpTransport } from "./http-transport.ts"
@@ -97,21 +98,14 @@ function describe(error: unknown): string {
 }
 
 const startServer = Effect.fnUntraced(function* (
-  { command = "", args, cwd = ".", sandbox }: ServerSettings,
+  { command = "", args, cwd = ".", sandbox, readPaths }: ServerSettings,
   variables: Readonly<Record<string, string>>,
   workspace: Workspace,
 ): Effect.fn.Return<Line, McpFailure, Scope.Scope> {
-  const folders = [".", cwd, ...workspace.servants.values().flatMap(({ workDir }) => (workDir ? [workDir] : []))]
-  const tree = yield* launch(
-    { argv: [command, ...args], cwd: expandPath(workspace.dir, cwd), variables },
-    {
-      form: sandbox ? "loose" : "off",
-      workspaceDir: workspace.dir,
-      readable: [],
-      writable: [...new Set(folders.map((folder) => expandPath(workspace.dir, folder)))],
-      network: true,
-    },
-  ).pipe(Effect.mapError(({ message }) => new McpFailure({ message })))
+  const program = { argv: [command, ...args], cwd: expandPath(workspace.dir, cwd), variables }
+  const tree = yield* launch(program, confinementOfServer(program, { sandbox, readPaths }, workspace)).pipe(
+    Effect.mapError(({ message }) => new McpFailure({ message })),
+  )
 
   const stderr = capture(tree.child.stderr, LAST_WORDS_BYTES)
   const transport = stdioTransport(tree)

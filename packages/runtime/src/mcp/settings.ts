@@ -25,6 +25,8 @@ const ServerEntry = Schema.Struct({
   /** Whether to believe the server when it marks a tool as read-only. */
   trusted: withDefault(Schema.Boolean, false),
   sandbox: withDefault(Schema.Boolean, true),
+  /** Secrets and ignored files that the sandbox is not to hide from it. */
+  readPaths: withDefault(Strings, []),
   timeoutSecs: withDefault(Seconds, 120),
 })
 export type ServerEntry = typeof ServerEntry.Type

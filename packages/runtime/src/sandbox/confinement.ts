@@ -1,20 +1,23 @@
 import path from "node:path"
-import type { Servant } from "@village/core/world/workspace"
+import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Data from "effect/Data"
-import { expandPath } from "../fence/disk.ts"
+import { entryAt, expandPath, realPath } from "../fence/disk.ts"
+import type { Clearance } from "../fence/secrets.ts"
 import type { ToolContext } from "../tools/tool.ts"
+import type { Program } from "./process-tree.ts"
 import { withScript } from "./script.ts"
 
 /** What a program may touch. Whatever this grants, the fenced paths stay as they are. */
-export interface Confinement {
+export interface Confinement extends Clearance {
   /**
    * `strict` reads the system and `readable`, and writes `writable` and a scratch folder.
-   * `loose` reaches all that its user can, but for the fenced paths. `off` has no sandbox.
+   * `loose` reaches all that its user can, but for the fenced paths and the secrets. `off` has no sandbox.
    */
   readonly form: "strict" | "loose" | "off"
   readonly workspaceDir: string
+  /** In either form, these folders are searched for secrets. */
   readonly readable: ReadonlyArray<string>
-  /** In either form, the repositories in these folders are fenced too. */
+  /** So are these, and the repositories in them are fenced. */
   readonly writable: ReadonlyArray<string>
   readonly network: boolean
 }
@@ -27,16 +30,44 @@ export const hasNetwork = ({ network, command }: Servant): boolean => network ??
 
 export function confinementOf({ workspace, servant, workDir }: ToolContext): Confinement {
   const expand = (written: string) => expandPath(workspace.dir, written)
-  const work = workDir === undefined || servant.readOnly ? [] : [workDir]
+  const workDirs = workDir === undefined ? [] : [workDir]
+  const readPaths = servant.readPaths.map(expand)
+  const writePaths = servant.writePaths.map(expand)
   // The script of a servant that is a program is often kept in the workspace, or named by its full path.
-  const own = servant.command
-    ? [workspace.dir, ...withScript(servant.command, workspace.dir).filter((word) => path.isAbsolute(word))]
-    : []
+  const named = withScript(servant.command ?? [], workspace.dir).filter((word) => path.isAbsolute(word))
   return {
     form: servant.sandbox ? "strict" : "off",
     workspaceDir: workspace.dir,
-    readable: [workDir ?? workspace.dir, ...own, ...servant.readPaths.map(expand)],
-    writable: [...work, ...servant.writePaths.map(expand)],
+    workDirs,
+    listed: [...readPaths, ...writePaths, ...named.filter(isFile)],
+    readable: [workDir ?? workspace.dir, ...(servant.command ? [workspace.dir] : []), ...named, ...readPaths],
+    writable: [...(servant.readOnly ? [] : workDirs), ...writePaths],
     network: hasNetwork(servant),
   }
 }
+
+/** A server works wherever the servants do. The folders that its settings name are where it is most likely to read. */
+export function confinementOfServer(
+  { argv, cwd, variables }: Program,
+  { sandbox, readPaths }: { readonly sandbox: boolean; readonly readPaths: ReadonlyArray<string> },
+  workspace: Workspace,
+): Confinement {
+  const expand = (written: string) => expandPath(workspace.dir, written)
+  const ofServants = workspace.servants.values().flatMap(({ workDir }) => (workDir ? [expand(workDir)] : []))
+  const workDirs = [...new Set([...ofServants, ...(cwd === expand(".") ? [] : [cwd])])]
+  const named = [...argv, ...Object.values(variables)]
+    .flatMap((word) => word?.replace(/^--[\w-]+=/, "") || [])
+    .map((word) => expandPath(cwd, word))
+    .filter(entryAt)
+  return {
+    form: sandbox ? "loose" : "off",
+    workspaceDir: workspace.dir,
+    workDirs,
+    listed: [...readPaths.map(expand), ...named.filter(isFile)],
+    readable: named.filter((file) => !isFile(file)),
+    writable: [...new Set([workspace.dir, ...workDirs])],
+    network: true,
+  }
+}
+
+const isFile = (file: string): boolean => entryAt(realPath(file))?.isFile() === true

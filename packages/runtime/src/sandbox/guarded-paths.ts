@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entriesBelow, entryAt, follow, lineageOf, type Link, realPath, sharedInode } from "../fence/disk.ts"
-import { type FencedPath, fencedPaths, repositoryFence, unreadableName } from "../fence/fenced-paths.ts"
-import { hookFolders } from "../fence/repositories.ts"
+import { type FencedPath, fencedPaths, repositoryFence } from "../fence/fenced-paths.ts"
+import { namedBySettings } from "../fence/repositories.ts"
 import type { Confinement } from "./confinement.ts"
 
 /** A work folder is searched this many levels down, so that a huge tree does not slow each launch. */
@@ -38,7 +38,7 @@ const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
 
 const otherMcpFiles = (cwd: string): ReadonlyArray<FencedPath> =>
   entriesBelow(cwd, SEARCH_DEPTH + 1)
-    .filter((entry) => entry.name === unreadableName && entry.isFile())
+    .filter((entry) => entry.name === "mcp.json" && entry.isFile())
     .map((entry) => ({ path: entry.path, kind: "file", unreadable: true }))
 
 function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
@@ -47,7 +47,7 @@ function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
     .filter(entryAt)
   const below = entriesBelow(folder, SEARCH_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
   return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
-    const hooks = hookFolders(path.dirname(git))
+    const hooks = namedBySettings(path.dirname(git))
     // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
     if (entryAt(git)?.isFile()) return [...hooks, { path: git, kind: "file", unreadable: false }]
     const inner = ["modules", "worktrees"]

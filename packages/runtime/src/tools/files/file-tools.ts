@@ -25,13 +25,14 @@ const fileTool = <Args>(tool: {
 }): Tool =>
   defineTool({
     ...tool,
-    action: (args, { workspace, workDir }) => ({
+    action: (args, { workspace, servant, workDir }) => ({
       access: tool.access(args),
       cumulative: tool.cumulative?.(args),
       run: diskWork(async (signal) => {
         if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
         const [{ fenceAround }, { run }] = await Promise.all([import("../../fence/fence.ts"), tool.load()])
-        return run(args, { workspaceDir: workspace.dir, fence: fenceAround(workspace.dir, workDir), signal })
+        const fence = fenceAround(workspace.dir, workDir, servant.readPaths)
+        return run(args, { workspaceDir: workspace.dir, fence, signal })
       }).pipe(slots.withPermits(1)),
     }),
   })

@@ -1,6 +1,7 @@
 import path from "node:path"
-import { readability } from "../../fence/fence.ts"
+import { secrecy } from "../../fence/fence.ts"
 import { entryAt, follow, isWithin, type Link, realPath } from "../../fence/disk.ts"
+import { survey } from "../../fence/survey.ts"
 import { listFiles } from "../files/ripgrep.ts"
 import type { ToolContext } from "../tool.ts"
 
@@ -14,7 +15,7 @@ export interface Documents {
 /** The readable files in a servant's sources. Hidden and git-ignored files count only when they are named. */
 export async function findDocuments(context: ToolContext, signal: AbortSignal): Promise<Documents> {
   const { workspace, servant, workDir } = context
-  const isReadable = readability(workspace.dir)
+  const whyUnreadable = secrecy(workspace.dir, survey([]), { workDirs: [], listed: [] })
   const stamps = new Map<string, string>()
   const skipped: Array<string> = []
   for (const source of servant.ragSources) {
@@ -25,7 +26,7 @@ export async function findDocuments(context: ToolContext, signal: AbortSignal): 
     }
     const files = target === undefined ? undefined : await filesAt(target, signal)
     if (!files) skipped.push(`${source} is not a file or folder`)
-    for (const file of files?.filter(isReadable) ?? []) {
+    for (const file of files?.filter((found) => !whyUnreadable(found)) ?? []) {
       const entry = entryAt(file)
       if (entry) stamps.set(file, `${entry.ino}:${entry.size}:${entry.ctimeNs}`)
     }

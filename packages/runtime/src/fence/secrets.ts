@@ -1,0 +1,129 @@
+// Which files are secret wherever they lie, and what opens one. The file tools and the sandbox both go by this.
+import { closeSync, constants, existsSync, openSync, readSync } from "node:fs"
+import path from "node:path"
+import { entryAt, fold, follow, isWithin, lineageOf, realPath } from "./disk.ts"
+
+export type SecretKind = "variables" | "private key" | "village data" | "MCP settings"
+
+/** What a person has let one servant, or one MCP server, read. */
+export interface Clearance {
+  readonly workDirs: ReadonlyArray<string>
+  /** The paths that its settings name, such as `readPaths`. */
+  readonly listed: ReadonlyArray<string>
+}
+
+// .env, .env.local, .env-prod, .env~, .envrc, prod.env, prod.env.bak, an editor's copy, and the same of other tools.
+const VARIABLES = /^[.#]?\.(?:env(?:rc)?|flaskenv|dev\.vars)(?:$|[^a-z])|\.env(?:\.(?:local|bak|old|orig))?~?$/
+const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema)s?(?:$|[._-])/
+const VARIABLES_FOLDER = /^\.env(?:s|\.d)?$/
+const VILLAGE_DATA = ".village"
+
+/** These are keys by their name alone, since most are not text. */
+const KEY =
+  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|\.(?:p12|pfx|jks|keystore|ppk|p8|pk8)$|^(?:master|secring)\.(?:key|gpg)$/
+/** These are keys only if they hold one: a .pem file is as often a public certificate. Source code is never one. */
+const KEY_IF_IT_HOLDS_ONE = [
+  /^\.?[^.]+$|^id_|\.(?:pem|key|priv|private|rsa|crt|cer|asc|bak|old|orig)$/,
+  /(?:key|secret|credential|private|account|adminsdk|-[\da-f]{12}\b).*\.(?:json|txt)$/,
+]
+/** A key's first line and then more than a placeholder. In a cloud account's JSON, line breaks are written as `\n`. */
+const KEY_TEXT =
+  /-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+[\w+/]|^AGE-SECRET-KEY-1|^PuTTY-User-Key-File/m
+/** Enough to get past a chain of certificates that comes before its key. */
+const head = Buffer.alloc(32 * 1024)
+
+/** Whether `secretAt` could say yes, judging by names alone. A search of a large tree asks this first. */
+export function mayBeSecret(folder: string, name: string): boolean {
+  const folded = fold(name)
+  return (
+    kindByName(folded) !== undefined ||
+    KEY_IF_IT_HOLDS_ONE.some((pattern) => pattern.test(folded)) ||
+    /\/\.env/i.test(folder)
+  )
+}
+
+/** What kind of secret a path is, if it is one. A link is judged by its own name, and by what it leads to. */
+export function secretAt(file: string): SecretKind | undefined {
+  const name = fold(path.basename(file))
+  const kind = kindByName(name)
+  if (kind === "village data") return kind
+  if (kind === undefined && KEY_IF_IT_HOLDS_ONE.some((pattern) => pattern.test(name)) && holdsKey(file)) {
+    return "private key"
+  }
+  const inVariablesFolder = !isSample(name) && variablesFolderAround(file) !== undefined
+  if (kind === undefined && !inVariablesFolder) return undefined
+  return entryAt(realPath(file))?.isDirectory() ? undefined : (kind ?? "variables")
+}
+
+function kindByName(name: string): SecretKind | undefined {
+  if (name === VILLAGE_DATA) return "village data"
+  if (name === "mcp.json") return "MCP settings"
+  if (KEY.test(name)) return "private key"
+  return VARIABLES.test(name) && !isSample(name) ? "variables" : undefined
+}
+
+/** `.env` is also a common name for a Python environment, which holds no variables. */
+function variablesFolderAround(file: string): string | undefined {
+  if (!/\/\.env/i.test(file)) return undefined
+  return lineageOf(path.dirname(file)).find(
+    (folder) => VARIABLES_FOLDER.test(fold(path.basename(folder))) && !isPythonEnvironment(folder),
+  )
+}
+
+export const isPythonEnvironment = (folder: string): boolean =>
+  ["pyvenv.cfg", "conda-meta"].some((name) => existsSync(path.join(folder, name)))
+
+export const isSample = (name: string): boolean => SAMPLE.test(fold(name))
+
+export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_DATA
+
+/** The folder of secrets that a path lies in. To write there would change a village, or disguise the folder. */
+export const secretFolderAround = (file: string): string | undefined =>
+  lineageOf(file).find((folder) => isVillageData(path.basename(folder))) ?? variablesFolderAround(file)
+
+function holdsKey(file: string): boolean {
+  let descriptor: number | undefined
+  try {
+    // Without O_NONBLOCK, a FIFO under such a name would hold up the whole process.
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
+    return KEY_TEXT.test(head.toString("latin1", 0, readSync(descriptor, head, 0, head.length, 0)))
+  } catch {
+    return false
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
+/**
+ * Tells whether a person has opened a secret. It takes its own name, but a listed folder such as `~/.ssh` also opens the
+ * keys directly in it.
+ */
+export function openedBy(clearance: Clearance): (file: string, kind?: SecretKind) => boolean {
+  const listed = listedPaths(clearance)
+  return (file, kind) => listed.includes(file) || (kind === "private key" && listed.includes(path.dirname(file)))
+}
+
+/** The listed paths, resolved. A folder around the work folder was not listed for the sake of its secrets. */
+export function listedPaths(clearance: Clearance): ReadonlyArray<string> {
+  const workDirs = clearance.workDirs.map(realPath)
+  return clearance.listed
+    .flatMap((file) => {
+      const { target = file, links } = follow(file)
+      // A command can put a link in its work folder, so one there opens only itself.
+      const planted = links.findIndex((link) => workDirs.some((dir) => isWithin(dir, link.path)))
+      const steps = [...links.map((link) => link.path), target]
+      return planted === -1 ? steps : steps.slice(0, planted + 1)
+    })
+    .filter((file) => !workDirs.some((dir) => isWithin(file, dir)))
+}
+
+const HOLDS: Readonly<Record<SecretKind, string>> = {
+  variables: "may hold keys",
+  "MCP settings": "may hold keys",
+  "private key": "is a private key",
+  "village data": "is a village's own data",
+}
+
+export const HOW_TO_OPEN = "A person can open it by naming it in `readPaths`"
+
+export const whySecret = (kind: SecretKind): string => `is behind the fence: it ${HOLDS[kind]}. ${HOW_TO_OPEN}`
