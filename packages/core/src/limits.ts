@@ -18,6 +18,7 @@ export const limits = {
   toolResultChars: 32_000,
   toolResultLines: 500,
   fileToolSecs: 30,
+  schemaCheckSecs: 3,
   memoryBytes: 64 * 1024,
   noteChars: 16_000,
   servants: 5_000,

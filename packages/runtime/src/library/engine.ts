@@ -66,8 +66,9 @@ const failure = (error: unknown): ToolFailure => new ToolFailure({ message: `Err
 const check = (schema: JsonSchema, args: unknown): Effect.Effect<void, ToolFailure> =>
   Effect.flatMap(validatorOf(schema), (validator) => {
     if (Result.isFailure(validator)) return Effect.fail(failure(`the tool's schema is broken: ${validator.failure}`))
-    const mistakes = validator.success(args)
-    return mistakes === undefined ? Effect.void : Effect.fail(failure(`invalid arguments: ${mistakes}`))
+    return Effect.flatMap(validator.success(args), (mistakes) =>
+      mistakes === undefined ? Effect.void : Effect.fail(failure(`invalid arguments: ${mistakes}`)),
+    )
   })
 
 const toolOf = ({ name, description, parameters, readOnly, validates, call }: EngineTool): Tool => ({

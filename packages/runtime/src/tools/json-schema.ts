@@ -1,47 +1,41 @@
 import type { JsonSchema } from "@village/core/chat/chat-model"
 import { errorMessage } from "@village/core/problems/error-message"
-import type { Ajv } from "ajv"
 import * as Effect from "effect/Effect"
-import * as Function from "effect/Function"
 import * as Result from "effect/Result"
 
 /** Says what is wrong with a value, if anything is. */
-export type Validator = (value: unknown) => string | undefined
+export type Validator = (value: unknown) => Effect.Effect<string | undefined>
 
 type Compiled = Result.Result<Validator, string>
 
 const compiled = new WeakMap<JsonSchema, Compiled>()
 
-const OPTIONS = { strict: false, allErrors: true, validateFormats: false, logger: false } as const
+/** With none of these keywords, a small schema takes time in proportion to the value, as parsing it did. */
+const MAY_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/
+const SMALL_SCHEMA_CHARS = 8000
 
-/**
- * An `Ajv` keeps all that it compiles, under each `$id`, so every schema gets its own. They share the one that checks
- * schemas, whose meta-schema takes twenty times as long to compile.
- */
-const compilerOf = Function.memoize((Dialect: typeof Ajv) => {
-  const checker = new Dialect(OPTIONS)
-  return (rules: JsonSchema): Validator => {
-    if (!checker.validateSchema(rules)) throw new Error(`schema is invalid: ${checker.errorsText()}`)
-    const validate = new Dialect({ ...OPTIONS, validateSchema: false }).compile(rules)
-    return (value) =>
-      validate(value) ? undefined : checker.errorsText(validate.errors?.slice(0, 10), { dataVar: "$" })
-  }
+const compileHere = (schema: JsonSchema): Effect.Effect<Validator, string> =>
+  Effect.tryPromise({
+    try: async () => (await import("./json-schema-compile.ts")).compileSchema(schema),
+    catch: errorMessage,
+  }).pipe(Effect.map((check) => (value) => Effect.sync(() => check(value))))
+
+const compileOffThread = Effect.fnUntraced(function* (schema: string): Effect.fn.Return<Validator, string> {
+  const { checkOffThread } = yield* Effect.promise(() => import("./json-schema-threads.ts"))
+  const mistakes = yield* checkOffThread({ schema })
+  if (mistakes !== undefined) return yield* Effect.fail(mistakes)
+  return (value) => checkOffThread({ schema, value })
 })
 
-async function compile(schema: JsonSchema): Promise<Compiled> {
-  // `$async` is Ajv's own word, and would make it answer with a promise.
-  const { $schema, $async: _, ...rules } = schema
-  const Dialect = /draft-0[4-7]/.test(String($schema))
-    ? (await import("ajv")).Ajv
-    : (await import("ajv/dist/2020.js")).Ajv2020
-  const validator = Result.try({ try: () => compilerOf(Dialect)(rules), catch: errorMessage })
-  compiled.set(schema, validator)
-  return validator
-}
+const compile = (schema: JsonSchema): Effect.Effect<Validator, string> =>
+  Effect.flatMap(Effect.try({ try: () => JSON.stringify(schema), catch: errorMessage }), (text) =>
+    text.length > SMALL_SCHEMA_CHARS || MAY_BE_SLOW.test(text) ? compileOffThread(text) : compileHere(schema),
+  )
 
-/** The check for a person's own JSON Schema, or else what is wrong with the schema. */
+/** The check for a JSON Schema from outside, or else what is wrong with the schema. Neither can stall this thread. */
 export const validatorOf = (schema: JsonSchema): Effect.Effect<Compiled> =>
   Effect.suspend(() => {
     const known = compiled.get(schema)
-    return known ? Effect.succeed(known) : Effect.promise(() => compile(schema))
+    if (known) return Effect.succeed(known)
+    return Effect.tap(Effect.result(compile(schema)), (result) => Effect.sync(() => compiled.set(schema, result)))
   })

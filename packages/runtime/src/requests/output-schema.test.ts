@@ -1,0 +1,42 @@
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { expect, test } from "vitest"
+import { checkOutput } from "./output-schema.ts"
+
+const counted = { type: "object", required: ["n"] }
+const outputOf = async (schema, answer) =>
+  Result.map(await Effect.runPromise(checkOutput(schema, answer)), ({ output }) => output)
+
+test.each([
+  'Here it is:\n```json\n{"n":1}\n```\nAnything else?',
+  '```JSON\r\n{"n":1}\r\n```',
+  '```json {"n":1}```',
+  'The result is {"n":1}, as [1] and ["a"] say. Use {braces} or {} as you like.',
+  '<think>Perhaps {"n":0}? It\'s in [0, 10).</think>\n{"n":1}',
+  '<think>I will begin with {"n": and go on</think>{"n":1}',
+  'A draft:\n```json\n{"n":0}\n```\nBut no. Finally: {"n":1}',
+])("the JSON in %j is found", async (answer) => {
+  expect(await outputOf(counted, answer)).toEqual(Result.succeed({ n: 1 }))
+})
+
+test.each([
+  [counted, 'So:\n```json\n{"n":"``` } \\" </think>"}\n```', { n: '``` } " </think>' }],
+  [{ type: "array" }, "The primes [1]:\n[2, 3]\nSee [2].", [2, 3]],
+  [{ type: "array" }, "None were found: []", []],
+  [{ type: "number" }, 'From {"a":40} and 2 more.\nAnswer: 42', 42],
+  [{ enum: ["bug"] }, 'It is a defect.\n\n"bug"', "bug"],
+  [{ type: "string" }, '"see {\\"n\\":1}"', 'see {"n":1}'],
+  [{ type: "string" }, 'Here:\n```\n"use [1, 2]"\n```', "use [1, 2]"],
+])("under %j, the answer %j is %j", async (schema, answer, output) => {
+  expect(await outputOf(schema, answer)).toEqual(Result.succeed(output))
+})
+
+test.each([
+  ["is cut off", 'Here: {"all": [{"n":1}, {"n":'],
+  ["is broken after a good draft", 'Draft: {"n":0}\nFinal: {"n":1,}'],
+  ["has unquoted keys", 'Here: {first: {"n":1}, second: {"n":2}}'],
+  ["is several values in a row", '{"n":1}\n{"n":2}'],
+  ["has JSON only in its reasoning", '<think>{"n":1}</think> I cannot tell.'],
+])("no part of an answer that %s is taken for the whole", async (_, answer) => {
+  expect(await outputOf(counted, answer)).toEqual(Result.fail("it is not valid JSON"))
+})

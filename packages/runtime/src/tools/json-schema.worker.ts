@@ -1,0 +1,68 @@
+// Checks values against schemas, away from the main thread and within a time limit.
+import vm from "node:vm"
+import { parentPort } from "node:worker_threads"
+import { errorMessage } from "@village/core/problems/error-message"
+import { type Check, compileSchema } from "./json-schema-compile.ts"
+import { formats } from "./json-schema-formats.ts"
+import { compilePattern } from "./json-schema-pattern.ts"
+
+export interface Question {
+  /** The schema as JSON, by which its compiled check is found again. */
+  readonly schema: string
+  /** Without a value, only the schema is checked. */
+  readonly value?: unknown
+  readonly limitMs: number
+  /** Match with RE2, which never backtracks, wherever it can read the pattern. */
+  readonly linear: boolean
+}
+
+export interface Reply {
+  readonly mistakes?: string | undefined
+  readonly timedOut?: boolean
+}
+
+const KEPT_SCHEMAS = 64
+const checks = new Map<string, Check>()
+
+async function linearEngine() {
+  const { RE2JS } = await import("re2js")
+  return (pattern: string) => {
+    const native = compilePattern(pattern)
+    try {
+      const linear = RE2JS.compile(RE2JS.translateRegExp(native))
+      // Ajv tells one pattern from another by its string.
+      return { test: (text: string) => linear.test(text), toString: () => pattern }
+    } catch {
+      return native
+    }
+  }
+}
+
+async function checkFor({ schema, linear }: Question): Promise<Check> {
+  const known = checks.get(schema)
+  if (known) return known
+  // Ajv wants an engine's `code` only to write validators to files.
+  const regExp = Object.assign(linear ? await linearEngine() : compilePattern, { code: "" })
+  const check = await compileSchema(JSON.parse(schema), { formats, code: { regExp } })
+  if (checks.size === KEPT_SCHEMAS) checks.clear()
+  checks.set(schema, check)
+  return check
+}
+
+// Only a script can be interrupted in the middle of a match.
+const script = new vm.Script("run()")
+const context = vm.createContext()
+
+async function answer(question: Question): Promise<Reply> {
+  try {
+    const check = await checkFor(question)
+    if (!("value" in question)) return {}
+    context.run = () => check(question.value)
+    return { mistakes: script.runInContext(context, { timeout: question.limitMs }) }
+  } catch (error) {
+    const timedOut = (error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT"
+    return timedOut ? { timedOut } : { mistakes: errorMessage(error) }
+  }
+}
+
+parentPort?.on("message", (question: Question) => void answer(question).then((reply) => parentPort?.postMessage(reply)))
