@@ -13,12 +13,13 @@ export const PASSWORD = "a-password-to-look-for"
 const program = (name: string): string => fs.globSync(`/usr/lib/postgresql/*/bin/${name}`).toSorted().at(-1) ?? name
 
 /** The server refuses to run as root. */
-const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined
+export const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined
 
 /** Nothing is flushed, and the next start recovers from the write-ahead log. */
 const CRASH = ["stop", "--wait", "--mode=immediate"]
 
-export async function startPostgres() {
+/** `files` go into its data folder, where `postgresql.auto.conf` and `pg_hba.conf` set it up. */
+export async function startPostgres(files: Record<string, string> = {}) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "village-postgres-"))
   fs.writeFileSync(path.join(dir, "password"), PASSWORD)
   if (account) fs.chownSync(dir, account.uid, account.gid)
@@ -29,6 +30,11 @@ export async function startPostgres() {
   // A locale whose order is not that of bytes, as on most servers.
   const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"]
   await run("initdb", "--username=admin", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale)
+  for (const [name, text] of Object.entries(files)) {
+    const file = path.join(dir, "data", name)
+    fs.writeFileSync(file, text, { mode: 0o600 })
+    if (account) fs.chownSync(file, account.uid, account.gid)
+  }
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300`
   const start = () => run("pg_ctl", "start", "--wait", "--log=log", "-o", settings)
   const crash = () => run("pg_ctl", ...CRASH)

@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto"
-import * as PgClient from "@effect/sql-pg/PgClient"
+import type * as PgClient from "@effect/sql-pg/PgClient"
 import { Invalid, invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
-import * as Reactivity from "effect/reactivity/Reactivity"
 import type * as Scope from "effect/Scope"
 import type { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
 import type { Database, JournalError, Param, Statement } from "../database.ts"
 import type { Origin } from "../requests.ts"
-import { settingsFor } from "./connection.ts"
+import { connect } from "./connection.ts"
 import { numberParameters, rowFromPostgres, toPostgres } from "./dialect.ts"
 import { failureOf } from "./failure.ts"
 import { bePresent, isPresent } from "./presence.ts"
@@ -31,11 +30,7 @@ export const openPostgres = Effect.fnUntraced(function* (
   url: string,
   origin: Origin,
 ): Effect.fn.Return<Postgres, Invalid | SqlError, Scope.Scope> {
-  const sql = yield* Effect.provideServiceEffect(
-    PgClient.make(yield* settingsFor(url)),
-    Reactivity.Reactivity,
-    Reactivity.make,
-  )
+  const sql = yield* connect(url)
   yield* migrate(sql)
   const owner = randomUUID().slice(-12)
   // A command that is suspended keeps its requests, as on SQLite. A daemon's schedules must not wait for it.

@@ -7,6 +7,9 @@ export class Unavailable extends JournalError {}
 /** The classes of SQLSTATE that say that the statement itself is at fault: its data, a constraint, its text, its size. */
 const REFUSED = /^(22|23|42|54)\w{3}$/
 
+/** OpenSSL's codes for a certificate that no trusted authority signed. */
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/
+
 /** The innermost cause is the server's or the socket's own account. */
 function rootOf(error: unknown): { readonly message?: string; readonly code?: string } {
   const { cause } = error as Error
@@ -16,6 +19,7 @@ function rootOf(error: unknown): { readonly message?: string; readonly code?: st
 export function failureOf(error: unknown): JournalError {
   if (error instanceof JournalError) return error
   const { message: why, code = "" } = rootOf(error)
-  const message = `The journal's database (VILLAGE_DATABASE_URL) cannot be used: ${why || code || "it does not answer"}.`
+  const fix = UNTRUSTED.test(code) ? " Name the file of the server's authority in `sslrootcert`." : ""
+  const message = `The journal's database (VILLAGE_DATABASE_URL) cannot be used: ${why || code || "it does not answer"}.${fix}`
   return REFUSED.test(code) ? new JournalError({ message }) : new Unavailable({ message })
 }
