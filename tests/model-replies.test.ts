@@ -28,10 +28,10 @@ test("calls are run though finish_reason is stop, and every one gets a result", 
 
 test("a third identical call is refused, however its JSON is spaced", async () => {
   const village = await asking(
-    ({ results }) => results[2] ?? callTool("ask_ix", JSON.stringify(ask[1], null, results.length)),
+    ({ results }) => results[2] ?? callTool("blackboard", JSON.stringify({ op: "list" }, null, results.length)),
   )
   expect((await village.cli("run", "Hi")).stdout).toContain("Refused")
-  expect(village.chatsOf("ix")).toHaveLength(2)
+  expect(village.chats.at(-1).results.slice(0, 2)).toEqual(["The blackboard is empty.", "The blackboard is empty."])
 })
 
 test("reasoning goes back within its turn, and not in the next", async () => {

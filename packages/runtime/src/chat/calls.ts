@@ -1,4 +1,5 @@
 import type { ToolCall } from "@village/core/chat/chat-model"
+import { parseExactly } from "@village/core/json/exact"
 import * as Predicate from "effect/Predicate"
 
 /** Gives a new id to each call that has none, or has one that an earlier call took. */
@@ -14,7 +15,7 @@ export function withDistinctIds(calls: ReadonlyArray<ToolCall>): Array<ToolCall>
 /** The object that the text spells, if it spells one. */
 export function parseObject(text: string): object | undefined {
   try {
-    const value: unknown = JSON.parse(text)
+    const value = parseExactly(text)
     return Predicate.isObject(value) ? value : undefined
   } catch {
     return undefined

@@ -41,6 +41,7 @@ const completionTool = defineTool({
     "Ask whether the work may be called finished. Call it once, when the changes are made and you have read them. " +
     "It runs the required checks itself. Summarise: give no transcript, file contents or secret.",
   args: Schema.Struct({ ...CompletionAccount.fields, decision: CompletionAction.annotate(OWN_DECISION) }),
+  supplies: ["verification", "deterministic_pass"],
   action: ({ decision: decided, ...account }, call: TurnCall) => {
     const asked = askCompletionGate(
       { request: call.turn.request, step: call.step, caller: call.servant, decided },

@@ -28,11 +28,13 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
     name: toolName(fullName),
     description: listed.description ?? listed.title ?? listed.name,
     parameters,
+    takesLongIntegers: true,
     prepare(args) {
       if (!Predicate.isObject(args)) return Result.fail("The arguments must be a JSON object.")
       const permission: Permission = { kind: "mcp", subject: [fullName], detail: JSON.stringify(args) }
       return Result.succeed({
         access: readOnly ? "read" : "write",
+        pollable: true,
         permission: allowed ? undefined : Effect.succeed(permission),
         run: call(listed.name, args).pipe(
           Effect.mapError(

@@ -17,6 +17,7 @@ export const runTool: Tool<TurnCall> = defineTool({
   action: ({ command, args = [] }, call: TurnCall) => ({
     // Only the sandbox can promise that a command leaves the work folder as it was.
     access: call.servant.readOnly && call.servant.sandbox ? "read" : "write",
+    pollable: true,
     permission: Effect.flatMap(commands, ({ permissionFor }) => permissionFor([command, ...args], call)),
     run: Effect.flatMap(commands, ({ runCommand }) => runCommand([command, ...args], call)),
   }),

@@ -40,6 +40,8 @@ export interface ToolAction {
   readonly access: "read" | "delegate" | "write" | "note" | "transfer"
   /** Doing it again does more, even if the result reads the same. */
   readonly cumulative?: boolean | undefined
+  /** Its result depends on more than this request's writes, so it may be made again and again, as to poll a job. */
+  readonly pollable?: boolean
   /** Comes first, and gives what a person must allow, if anything. */
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
   /** Waits for what the call must hold while it runs. Until it has that, it has not begun. */
@@ -48,6 +50,10 @@ export interface ToolAction {
 }
 
 export interface Tool<Context = ToolContext> extends ToolSpec {
+  /** An integer past 2^53 reaches it as a `LongInteger`. For other tools, such a call is refused. */
+  readonly takesLongIntegers?: boolean
+  /** Arguments that it works out for itself. A model is not offered them, and is not refused for giving them. */
+  readonly supplies?: ReadonlyArray<string> | undefined
   /** Fails with what is wrong with the arguments. */
   readonly prepare: (args: unknown, context: Context) => Result.Result<ToolAction, string>
 }
@@ -59,6 +65,7 @@ export function defineTool<Args, Context = ToolContext>(definition: {
   readonly args: Schema.Codec<Args, unknown>
   /** The one argument for which null is a value. */
   readonly nullable?: string
+  readonly supplies?: Tool["supplies"]
   readonly action: (args: Args, context: Context) => ToolAction
 }): Tool<Context> {
   const decode = Schema.decodeUnknownResult(definition.args)
@@ -66,9 +73,10 @@ export function defineTool<Args, Context = ToolContext>(definition: {
   return {
     name: definition.name,
     description: definition.description,
+    supplies: definition.supplies,
     // Made on first use, so that a tool which no servant has costs nothing at start-up.
     get parameters() {
-      return (parameters ??= Schema.toJsonSchemaDocument(definition.args).schema)
+      return (parameters ??= Schema.toJsonSchemaDocument(definition.args, { onExcessProperty: "error" }).schema)
     },
     prepare: (args, context) =>
       Result.mapBoth(decode(withoutNulls(args, definition.nullable)), {

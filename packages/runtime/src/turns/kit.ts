@@ -13,6 +13,7 @@ import { planTool } from "../delivery/plan-tool.ts"
 import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
 import type { McpTools } from "../mcp/offer.ts"
 import { enabledTools } from "../tools/built-in.ts"
+import { specOf } from "../tools/parameters.ts"
 import type { Tool } from "../tools/tool.ts"
 import type { Turn, TurnCall } from "./turn.ts"
 
@@ -52,7 +53,7 @@ export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<str
 
 function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<Tool<TurnCall>>): Kit {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
-  const specs = Array.from(tools.values(), ({ name, description, parameters }) => ({ name, description, parameters }))
+  const specs = Array.from(tools.values(), specOf)
   const text = systemPrompt(workspace, servant)
   const { firstTool } = servant
   return {

@@ -1,4 +1,5 @@
 import type { ToolCall } from "@village/core/chat/chat-model"
+import { parseExactly } from "@village/core/json/exact"
 
 interface Seen {
   readonly result: string
@@ -10,7 +11,7 @@ interface Seen {
 /** Spacing does not make a call a different one. */
 function keyOf({ name, arguments: written }: ToolCall): string {
   try {
-    return `${name} ${JSON.stringify(JSON.parse(written))}`
+    return `${name} ${JSON.stringify(parseExactly(written))}`
   } catch {
     return `${name} ${written}`
   }
@@ -27,9 +28,10 @@ export class Repeats {
     this.#request = request
   }
 
-  isStuck(call: ToolCall): boolean {
+  /** The result that this call has had twice running, if the request has written nothing since. */
+  stuckOn(call: ToolCall): string | undefined {
     const seen = this.#seen?.get(keyOf(call))
-    return seen !== undefined && seen.times >= 2 && seen.writes === this.#request.writes
+    return seen && seen.times >= 2 && seen.writes === this.#request.writes ? seen.result : undefined
   }
 
   /** Comes before the call's own write is counted. */

@@ -7,6 +7,7 @@ import * as Result from "effect/Result"
 import { approve } from "../approvals/approve.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { ToolResult } from "../journal/steps.ts"
+import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
 import type { Repeats } from "./repeats.ts"
 import type { Turn, TurnCall } from "./turn.ts"
@@ -46,11 +47,7 @@ function actionOf({ tools, objection }: Round, call: ToolCall, context: TurnCall
   if (!tool)
     return `Error: unknown tool \`${call.name}\`; ${didYouMean(call.name, tools.keys()) ?? "use only those offered."}`
 
-  const args = Result.try({
-    try: (): unknown => JSON.parse(call.arguments || "{}"),
-    catch: () => "they are not valid JSON",
-  })
-  const prepared = Result.flatMap(args, (parsed) => tool.prepare(parsed, context))
+  const prepared = Result.flatMap(readArguments(call.arguments, tool), (args) => tool.prepare(args, context))
   if (Result.isFailure(prepared)) return `Error: invalid arguments for ${tool.name}: ${prepared.failure}`
   const isBarred = prepared.success.access === "write" && context.servant.readOnly
   return isBarred ? "Refused: you are read-only, and this call would change something." : prepared.success
@@ -70,7 +67,10 @@ function batchesOf(planned: ReadonlyArray<Planned>): Array<Array<Planned>> {
   return batches
 }
 
-function perform({ action, context }: Planned): Effect.Effect<string, ToolFailure | JournalError> {
+function perform(
+  { repeats }: Round,
+  { call, action, context }: Planned,
+): Effect.Effect<string, ToolFailure | JournalError> {
   const { turn, step } = context
   const { trail } = turn.request
   const { access, run, permission, holding } = action
@@ -86,9 +86,11 @@ function perform({ action, context }: Planned): Effect.Effect<string, ToolFailur
         : Effect.andThen(trail.writer.flush, run)
   const work = holding ? holding(journalled) : journalled
   if (!permission || trail.recall(step, "started")) return work
-  return Effect.andThen(
-    Effect.flatMap(permission, (needed) => (needed ? approve(context, needed) : Effect.void)),
-    work,
+  return permission.pipe(
+    Effect.flatMap((needed) => (needed ? approve(context, needed) : Effect.void)),
+    // To ask again for what was refused is no polling, and must not keep a person answering.
+    Effect.tapError(({ message }) => Effect.sync(() => mayChange(action, false) && repeats.note(call, message, false))),
+    Effect.andThen(work),
   )
 }
 
@@ -101,16 +103,23 @@ function answer(round: Round, planned: Planned): Effect.Effect<CallResult, Journ
   if (known) return Effect.sync(() => conclude(round, planned, known))
 
   // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
-  const isStuck =
-    round.repeats.isStuck(call) && !trail.recall(step, "started") && !trail.recall(`${step}.0`, "admitted")
-  return Effect.matchEffect(isStuck ? refuse(round.repeats.refusal) : perform(planned), {
-    onSuccess: (text) => Effect.succeed(conclude(round, planned, { ok: true, text })),
-    onFailure: (error) =>
-      error._tag === "ToolFailure"
-        ? Effect.succeed(conclude(round, planned, { ok: false, text: error.message }, error.fenced))
-        : Effect.fail(error),
+  const repeated = trail.recall(step, "started") ? undefined : round.repeats.stuckOn(call)
+  const { refusal } = round.repeats
+  // A read is made all the same, since something outside the request may have changed what it reads.
+  if (repeated !== undefined && (action.access !== "read" || action.pollable)) {
+    return Effect.sync(() => conclude(round, planned, { ok: false, text: refusal }))
+  }
+  const end = (ok: boolean, text: string, fenced?: boolean) =>
+    Effect.succeed(conclude(round, planned, text === repeated ? { ok: false, text: refusal } : { ok, text }, fenced))
+  return Effect.matchEffect(perform(round, planned), {
+    onSuccess: (text) => end(true, text),
+    onFailure: (error) => (error._tag === "ToolFailure" ? end(false, error.message, error.fenced) : Effect.fail(error)),
   })
 }
+
+/** Whether the same call may well give something new. A colleague remembers being asked, and has tools of its own. */
+const mayChange = ({ access, pollable, cumulative }: ToolAction, ok: boolean): boolean | undefined =>
+  pollable || access === "delegate" || (ok && cumulative)
 
 function conclude({ turn, tools, repeats }: Round, planned: Planned, result: ToolResult, fenced = false): CallResult {
   const { call, action, context, ran } = planned
@@ -123,7 +132,7 @@ function conclude({ turn, tools, repeats }: Round, planned: Planned, result: Too
   const name = tools.has(call.name) ? call.name : "unknown"
 
   const wrote = ok && (action.access === "write" || action.access === "note")
-  if (!(ok && action.cumulative)) repeats.note(call, text, wrote)
+  if (!mayChange(action, ok)) repeats.note(call, text, wrote)
   if (wrote) request.writes++
   trail.store(step, "result", result)
   if (fenced) trail.emit(step, { event: "fence refused", agent, name })
@@ -151,7 +160,10 @@ export function runRound(
     const context = { workspace: request.workspace, servant, workDir, turn, step: `${step}.${index}` }
     const action = actionOf(round, call, context)
     const ran = typeof action !== "string"
-    return { index, call, context, ran, action: ran ? action : { access: "read", run: refuse(action) } }
+    if (ran) return { index, call, context, ran, action }
+    // A call that began before a crash may have no tool now, as when its MCP server is down.
+    const why = request.trail.recall(context.step, "started") ? OUTCOME_UNKNOWN : action
+    return { index, call, context, ran, action: { access: "read", run: refuse(why) } }
   })
   const [first] = planned
   return first && planned.length === 1
