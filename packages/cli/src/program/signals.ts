@@ -22,6 +22,16 @@ export function onSignals(stop: (code: number) => void): void {
       stop(code)
     })
   }
+  process.once("SIGTSTP", suspend)
+}
+
+/**
+ * Left to the system, Ctrl-Z could stop the process in mid-commit, holding the journal's lock against all others.
+ * A listener runs only between commits. It is off by the time that it is called, so the same signal now stops us.
+ */
+function suspend(): void {
+  process.kill(process.pid, "SIGTSTP")
+  process.once("SIGTSTP", suspend)
 }
 
 /** Waits for a Ctrl-C, which then does not end the command. */
