@@ -37,7 +37,7 @@ const rm = Command.make(
   "rm",
   { name },
   lazy(async () => (await handlers()).remove),
-).pipe(Command.withAlias("delete"), Command.withDescription("Delete it and its requests from the journal"))
+).pipe(Command.withAlias("delete"), Command.withDescription("Delete it and its requests, and erase their text"))
 
 export const conversation = Command.make("conversation").pipe(
   Command.withAlias("conversations"),

@@ -69,6 +69,6 @@ export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntrace
 })
 
 export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
-  yield* deleteConversation(yield* openJournal(workspace), name)
+  yield* deleteConversation(yield* openJournal(workspace), workspace, name)
   note(`Deleted the conversation ${name}.`)
 })

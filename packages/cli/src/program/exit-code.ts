@@ -10,6 +10,6 @@ export const exitCodeOf: Readonly<Record<RequestResult["status"], ExitCode>> = {
   timeout: ExitCode.limit,
   undecided: ExitCode.undecided,
   cancelled: ExitCode.interrupted,
-  // The village was closed first.
-  running: ExitCode.interrupted,
+  // The journal failed before the request's end could be stored.
+  running: ExitCode.failed,
 }

@@ -11,6 +11,8 @@ const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word :
 
 /** One line, or for a plan one for each task. Nothing is cut, since what is not seen cannot be judged. */
 export function linesOf({ kind, subject, detail }: ApprovalRequest): ReadonlyArray<string> {
+  // The plan that was first asked about has gone with its conversation.
+  if (kind === "plan" && subject.length === 0) return ["any plan"]
   const lines = kind === "plan" ? subject : [[...subject.map(quoted), ...(detail ? [detail] : [])].join(" ")]
   return lines.map(escaped)
 }

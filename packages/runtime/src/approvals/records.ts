@@ -20,8 +20,17 @@ export interface Approval extends ApprovalRequest {
 const ID_LENGTH = 10
 
 /** What `always` covers for a servant: one command line, one MCP tool with any arguments, or all its plans. */
-const digestOf = ({ agent, kind, subject }: ApprovalRequest): string =>
-  hash("sha256", JSON.stringify([agent, kind, kind === "plan" ? [] : subject]))
+const coverOf = ({ agent, kind, subject, request }: ApprovalRequest): ApprovalRequest => ({
+  agent,
+  kind,
+  subject: kind === "plan" ? [] : subject,
+  request,
+})
+
+function digestOf(asked: ApprovalRequest): string {
+  const { agent, kind, subject } = coverOf(asked)
+  return hash("sha256", JSON.stringify([agent, kind, subject]))
+}
 
 export const approvalId = (asked: ApprovalRequest): string => digestOf(asked).slice(0, ID_LENGTH)
 
@@ -85,3 +94,15 @@ export const settleApproval = (
   answer === "no"
     ? store.query("DELETE FROM approvals WHERE digest = ?", [digestOf(approval)])
     : store.query("UPDATE approvals SET status = ? WHERE digest = ?", [answer, digestOf(approval)])
+
+/** An `always` outlives the request that first asked, but keeps no more of that request's call than what it covers. */
+export const trimOrphanedApprovals = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<void, JournalError> {
+  const orphans = yield* store.query<Row>(
+    `SELECT * FROM approvals
+     WHERE status = 'always' AND NOT EXISTS (SELECT 1 FROM requests WHERE id = approvals.request)`,
+  )
+  for (const { digest, asked } of orphans) {
+    const trimmed = callOf(coverOf(JSON.parse(asked) as ApprovalRequest))
+    if (trimmed !== asked) yield* store.query("UPDATE approvals SET asked = ? WHERE digest = ?", [trimmed, digest])
+  }
+})

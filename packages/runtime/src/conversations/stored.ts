@@ -2,9 +2,9 @@
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
+import { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
-import { forgetRequest } from "../journal/retention.ts"
+import { deleteConversationRows, deleteRequestRows, finishDeleting } from "../journal/deletion.ts"
 import { findRequests } from "../journal/requests.ts"
 
 export interface ConversationSummary {
@@ -101,9 +101,10 @@ export const forkConversation = Effect.fnUntraced(function* (
   return yield* flush
 })
 
-/** Deletes a conversation and all that the journal holds of its requests. */
+/** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
 export const deleteConversation = Effect.fnUntraced(function* (
   journal: Journal,
+  workspaceDir: string,
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
   yield* mustExist(journal, name)
@@ -116,8 +117,11 @@ export const deleteConversation = Effect.fnUntraced(function* (
     )
   }
   const writer = journal.writer()
-  for (const { id } of requests) forgetRequest(writer, id)
-  for (const table of ["exchanges", "blackboard", "forks"])
-    writer.write(`DELETE FROM ${table} WHERE conversation = ?`, [name])
-  return yield* writer.flush
+  for (const { id } of requests) deleteRequestRows(writer, id)
+  deleteConversationRows(writer, name)
+  yield* writer.flush
+  return yield* Effect.mapError(finishDeleting(journal, workspaceDir, "thorough"), ({ message }) => {
+    const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
+    return new JournalError({ message: `${left} ${message}` })
+  })
 })

@@ -1,4 +1,5 @@
 import type * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
 import type { Village } from "../requests/village.ts"
 import type { Intake } from "./intake.ts"
 import type { LiveText } from "./live-text.ts"
@@ -11,6 +12,8 @@ export interface Daemon {
   readonly intake: Intake
   readonly readers: Readers
   readonly liveText: LiveText
+  /** Fails while the journal could not keep a request. */
+  readonly checkJournal: Effect.Effect<void, JournalError>
   /** In Prometheus's text format. */
   readonly metrics: Effect.Effect<string>
 }

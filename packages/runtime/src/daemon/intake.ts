@@ -7,7 +7,6 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Option from "effect/Option"
-import type { JournalError } from "../journal/database.ts"
 import { findRequests, type StoredRequest } from "../journal/requests.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import { POLL_MS } from "../requests/running.ts"
@@ -18,8 +17,8 @@ import { type Failure, Refusal, RETRY_SOON } from "./http/refusal.ts"
 export interface Intake {
   /** The request runs whether or not its caller stays. */
   readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Failure>
-  /** Waits for a request to end. Undefined if the daemon stops first. */
-  readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined, JournalError>
+  /** Waits for a request to end. Undefined if the daemon stops or its journal fails first: the request still stands. */
+  readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined>
   /** The request is cancelled if its caller leaves, or the daemon does. */
   readonly run: (submission: Submission, attendant?: Attendant) => Effect.Effect<RequestResult, Failure>
   /** Fails from the moment that the daemon begins to stop. */
@@ -47,6 +46,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
   let entering = 0
 
   const ensureOpen = Effect.suspend(() => (open ? Effect.void : stopping()))
+  const ensureInPlace = village.journal.file?.ensureInPlace ?? Effect.void
 
   /** Holds a place until the request's first event, so that a burst of calls cannot all find the same room. */
   const admit = <A>(enter: (attendant: Attendant) => Effect.Effect<A, Failure>, attendant: Attendant = {}) =>
@@ -63,7 +63,8 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
       }
       entering++
       const onEvent: Attendant["onEvent"] = (record) => (entered(), attendant.onEvent?.(record))
-      return Effect.ensuring(enter({ ...always, ...attendant, onEvent }), Effect.sync(entered))
+      const entry = Effect.andThen(ensureInPlace, () => enter({ ...always, ...attendant, onEvent }))
+      return Effect.ensuring(entry, Effect.sync(entered))
     })
 
   /** The request that first had this submission's key, which must have asked for the same. */
@@ -88,7 +89,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     )
     if (key === undefined) return yield* enter
     // A repeat adds no work, so it is answered even when the daemon is full.
-    const first = yield* firstWith(key, submission)
+    const first = yield* Effect.andThen(ensureInPlace, firstWith(key, submission))
     if (first) return village.find(first.id)
     // Another call with this key may get in between.
     return yield* Effect.tap(enter, () => firstWith(key, submission))
@@ -96,7 +97,11 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
 
   return {
     submit,
-    outcome: (accepted) => Effect.raceFirst(untilEnded(accepted), closed),
+    outcome: (accepted) =>
+      Effect.raceFirst(
+        Effect.orElseSucceed(untilEnded(accepted), () => undefined),
+        closed,
+      ),
     run: (submission, attendant) =>
       Effect.raceFirst(
         admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), attendant),

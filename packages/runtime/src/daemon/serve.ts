@@ -3,6 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "../journal/database.ts"
+import { checkHealth } from "../journal/health.ts"
+import { forOnlookers } from "../journal/journal.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import type { Village } from "../requests/village.ts"
 import { openScheduler } from "../schedules/scheduler.ts"
@@ -27,19 +29,23 @@ export interface DaemonOptions extends Address, AppOptions {
 const LOOK_MS = 2000
 const TICK_MS = 500
 
-/** Repeats a chore until the scope closes, never cutting one short. A failure that lasts is reported once. */
-function keepDoing(chore: Effect.Effect<unknown, JournalError>, everyMs: number, report: (why: string) => void) {
+/** Gives `work` that reports its failures, and one that lasts only once. */
+function reporting(work: Effect.Effect<unknown, JournalError>, report: (why: string) => void) {
   let failure: string | undefined
-  return chore.pipe(
-    Effect.match({
-      onSuccess: () => (failure = undefined),
-      onFailure: ({ message }) => message !== failure && report((failure = message)),
-    }),
+  return work.pipe(
+    Effect.map(() => (failure = undefined)),
+    Effect.tapError(({ message }) => Effect.sync(() => message !== failure && report((failure = message)))),
+  )
+}
+
+/** Repeats a chore until the scope closes, never cutting one short. */
+const keepDoing = (chore: Effect.Effect<unknown, JournalError>, everyMs: number, report: (why: string) => void) =>
+  reporting(chore, report).pipe(
+    Effect.ignore,
     Effect.uninterruptible,
     Effect.repeat(Schedule.spaced(everyMs)),
     Effect.forkScoped({ startImmediately: true }),
   )
-}
 
 /** Serves a village, which was opened with the origin `daemon`. Closing the scope stops it gracefully. */
 export const startDaemon = Effect.fnUntraced(function* (
@@ -54,8 +60,9 @@ export const startDaemon = Effect.fnUntraced(function* (
   const unsubscribe = village.subscribe(({ request }) => request && readers.wake(request))
   yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
   const daemon: Daemon = {
-    village,
+    village: { ...village, journal: forOnlookers(village.journal) },
     intake,
+    checkJournal: reporting(checkHealth(village.journal), warn),
     readers,
     liveText: new LiveText(readers),
     metrics: yield* watchMetrics(village),
@@ -70,6 +77,7 @@ export const startDaemon = Effect.fnUntraced(function* (
   yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), scheduledWork], { concurrency: 2 }))
   yield* keepDoing(village.resume(attendant), LOOK_MS, (why) => warn(`cannot look for unfinished requests: ${why}`))
   yield* keepDoing(scheduler.tick, TICK_MS, (why) => warn(`cannot run the schedules: ${why}`))
+  if (village.journal.file) yield* keepDoing(village.journal.file.ensureInPlace, LOOK_MS, warn)
   // Reading the workspace is what reports a broken edit, which should not wait for the next request.
   yield* Effect.forkScoped(Effect.repeat(village.source.current, Schedule.spaced(LOOK_MS)))
   return { url, token }

@@ -19,4 +19,17 @@ export interface Database {
   /** This process, as the requests that it runs name it. */
   readonly owner: string
   readonly isAlive: (owner: string) => Effect.Effect<boolean>
+  /** What a database has to see to itself when it is a file, and not a server. */
+  readonly file?: DatabaseFile | undefined
+}
+
+export interface DatabaseFile {
+  /** Fails once it has been deleted, moved or replaced: it still takes writes then, but no other process finds them. */
+  readonly ensureInPlace: Effect.Effect<void, JournalError>
+  /** Fails if it is not in place, has been found damaged, or has no room to grow. */
+  readonly check: Effect.Effect<void, JournalError>
+  /** Takes deleted rows off the disk. `quick` waits for no reader, and does not rewrite a large file. */
+  readonly erase: (effort: "quick" | "thorough") => Effect.Effect<void, JournalError>
+  /** A folder for empty files, which a full disk still takes. Each is named for a request that has failed. */
+  readonly failedFolder: string
 }

@@ -2,6 +2,10 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param, Statement } from "./database.ts"
+import { keepUnstored, type Unstored } from "./unstored.ts"
+
+/** Far longer than a commit takes, unless another process is keeping it waiting. */
+const PROMPT_MS = 250
 
 /** One request's writes. After one fails no later one is stored, so what the journal holds is always a prefix. */
 export interface Writer {
@@ -15,9 +19,16 @@ export interface Writer {
   readonly sync: () => void
 }
 
+/** Its `query` waits for the writes that are queued, and so sees them. */
 export interface Journal extends Omit<Database, "commit"> {
   readonly writer: () => Writer
+  /** As `query`, but goes ahead without the queued writes if they are held up. */
+  readonly queryPromptly: Database["query"]
+  readonly unstored: Unstored
 }
+
+/** For those who only look on, and should get an answer even while nothing can be written. */
+export const forOnlookers = (journal: Journal): Journal => ({ ...journal, query: journal.queryPromptly })
 
 interface Group {
   readonly statements: Array<Statement & { readonly by: WriterState }>
@@ -35,6 +46,7 @@ interface WriterState {
 export const makeJournal = Effect.fnUntraced(function* (
   database: Database,
 ): Effect.fn.Return<Journal, never, Scope.Scope> {
+  const unstored = yield* keepUnstored(database)
   let open: Group | undefined
   let committing: Group | undefined
 
@@ -92,8 +104,16 @@ export const makeJournal = Effect.fnUntraced(function* (
 
   return {
     owner: database.owner,
-    isAlive: database.isAlive,
+    file: database.file,
+    // A dead process's requests are free to be taken over only once those that it had failed are stored as failed.
+    isAlive: (owner) =>
+      Effect.flatMap(database.isAlive(owner), (alive) =>
+        alive ? Effect.succeed(true) : Effect.isFailure(unstored.storeFailures),
+      ),
     writer,
+    unstored,
     query: (sql, params) => Effect.flatMap(caughtUp, () => database.query(sql, params)),
+    queryPromptly: (sql, params) =>
+      Effect.flatMap(Effect.timeoutOption(caughtUp, PROMPT_MS), () => database.query(sql, params)),
   }
 })

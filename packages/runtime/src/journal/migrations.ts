@@ -1,6 +1,3 @@
-/** The tables whose rows belong to their `request`, and are deleted with it. */
-export const REQUEST_TABLES: ReadonlyArray<string> = ["entries", "cancellations", "approvals", "questions"]
-
 /** A database's version is the number of these that it has had. One that has been released never changes. */
 export const migrations: ReadonlyArray<string> = [
   `

@@ -7,6 +7,8 @@ import Sqlite from "better-sqlite3"
 
 export interface Ownership {
   readonly owner: string
+  /** The file that it has locked. */
+  readonly file: string
   readonly isAlive: (owner: string) => boolean
   readonly release: () => void
 }
@@ -43,6 +45,7 @@ export function holdOwnership(dataDir: string): Ownership {
   const lock = new Sqlite(fileOf(owner)).exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
   return {
     owner,
+    file: fileOf(owner),
     isAlive,
     release() {
       lock.close()

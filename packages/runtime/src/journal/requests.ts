@@ -41,7 +41,7 @@ export const findRequests = (
         rows.map((row) => ({
           ...row,
           submission: JSON.parse(row.submission) as StoredRequest["submission"],
-          result: row.result === null ? undefined : (JSON.parse(row.result) as RequestResult),
+          result: row.result === null ? journal.unstored.failureOf(row) : (JSON.parse(row.result) as RequestResult),
         })),
       ),
     )
@@ -123,8 +123,8 @@ export const ownersAhead = (
     )
     .pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
 
-/** How long a process may count on a workspace that it has stored, which retention would delete in the end. */
-export const WORKSPACE_FRESH_MS = 3_600_000
+/** How long a process may count on a workspace that it has stored. Another may delete it, or take its memories out. */
+export const WORKSPACE_FRESH_MS = 1000
 
 export const digestOf = (json: string): string => hash("sha256", json).slice(0, 32)
 
@@ -138,8 +138,9 @@ export function storeWorkspace(
   const digest = digestOf(json)
   return Effect.as(
     journal.query(
-      "INSERT INTO workspaces VALUES (?, ?, ?) ON CONFLICT (digest) DO UPDATE SET stored = ? WHERE workspaces.stored < ?",
-      [digest, now, json, now, now - WORKSPACE_FRESH_MS],
+      `INSERT INTO workspaces VALUES (?, ?, ?) ON CONFLICT (digest)
+       DO UPDATE SET stored = excluded.stored, files = excluded.files WHERE workspaces.files <> excluded.files`,
+      [digest, now, json],
     ),
     digest,
   )

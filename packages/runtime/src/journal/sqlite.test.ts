@@ -5,7 +5,7 @@ import { expect, it } from "@effect/vitest"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { stage } from "../../../../tests/support/stage.ts"
-import { migrations, REQUEST_TABLES } from "./migrations.ts"
+import { migrations } from "./migrations.ts"
 
 it.effect("a database from a newer version is refused, and not one byte of it changes", () =>
   Effect.gen(function* () {
@@ -61,17 +61,6 @@ it.effect("the data folder is private, and ignores itself in git", () =>
     const paths = fs.readdirSync(`${v.dir}/.village`).filter((name) => name !== ".gitignore")
     for (const name of [".", ...paths]) expect(fs.statSync(`${v.dir}/.village/${name}`).mode & 0o077, name).toBe(0)
     expect(v.read(".village/.gitignore")).toBe("*\n")
-  }),
-)
-
-it.effect("every table that belongs to a request is deleted with it", () =>
-  Effect.gen(function* () {
-    const { journal } = yield* stage({ servants: { ix: {} } }).open()
-    const tables = yield* journal.query(
-      "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'request'",
-    )
-    // An exchange belongs to its conversation, of which a fork has a copy.
-    expect(new Set(tables.map(({ name }) => name))).toEqual(new Set([...REQUEST_TABLES, "exchanges"]))
   }),
 )
 

@@ -1,26 +1,25 @@
 import * as fs from "node:fs"
 import * as path from "node:path"
-import { errorMessage } from "@village/core/problems/error-message"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { type Database, JournalError, type Statement } from "./database.ts"
+import type { Database, JournalError, Statement } from "./database.ts"
 import { migrations } from "./migrations.ts"
 import { holdOwnership } from "./owner-lock.ts"
+import { failureOf, isDamage } from "./sqlite-failure.ts"
+import { ensureRoom, watchFiles } from "./sqlite-files.ts"
+import { waitingForLocks } from "./sqlite-locks.ts"
 
-const BUSY_MS = 30_000
+/** How long opening waits for another process that is setting the database up. */
+const OPENING_MS = 30_000
+/** A file of up to this size is rewritten in a fraction of a second. */
+const SMALL_BYTES = 32 << 20
 
 // All that `judge replay` reads, side by side, so that it need not page through every request's text.
 // It is no migration because only SQLite indexes a value of any length.
 const DECISIONS_INDEX = `CREATE INDEX IF NOT EXISTS entries_decided ON entries (request, kind, seq, step, value)
   WHERE kind = 'route' OR kind = 'decision'`
-
-function describe(file: string, error: unknown): string {
-  if (!(error instanceof Sqlite.SqliteError)) return `${file}: ${errorMessage(error)}`
-  const fix = /FULL|IOERR/.test(error.code) ? " Free some disk space; what was stored is intact." : ""
-  return `The journal ${file} cannot be used: ${error.message} (${error.code}).${fix}`
-}
 
 /** SQLite does not wait for the lock that this takes, and another process may be opening the same new file. */
 function useWal(db: Sqlite.Database): void {
@@ -34,47 +33,74 @@ function useWal(db: Sqlite.Database): void {
   }
 }
 
-function migrate(db: Sqlite.Database): void {
-  const version = (): number => Number(db.pragma("user_version", { simple: true }))
-  if (version() > migrations.length) {
-    throw new Error(
-      `it has format ${version()}, from a newer Village. This one reads up to ${migrations.length}: upgrade it.`,
-    )
-  }
+/** Throws if it is one that this Village cannot read. */
+export function versionOf(db: Sqlite.Database): number {
+  const version = Number(db.pragma("user_version", { simple: true }))
+  if (version <= migrations.length) return version
+  throw new Error(
+    `it has format ${version}, from a newer Village. This one reads up to ${migrations.length}: upgrade it`,
+  )
+}
+
+function setUp(db: Sqlite.Database): void {
+  const version = versionOf(db)
+  // On macOS a plain sync leaves the data in the drive's cache. Elsewhere this changes nothing.
+  db.pragma("fullfsync = ON")
   useWal(db)
   db.pragma("synchronous = NORMAL")
-  if (version() === migrations.length) return
+  db.pragma("secure_delete = ON")
+  if (version === migrations.length) return
   db.transaction(() => {
     // Read again under the lock: another process may have got here first.
-    for (const migration of migrations.slice(version())) db.exec(migration)
+    for (const migration of migrations.slice(versionOf(db))) db.exec(migration)
     db.exec(DECISIONS_INDEX)
     db.pragma(`user_version = ${migrations.length}`)
   }).immediate()
 }
 
+/** Moves the write-ahead log, which holds earlier copies of pages, into the file. False if another process is using it. */
+const emptyWal = (db: Sqlite.Database): boolean => db.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0
+
+export const sqliteFileOf = (dataDir: string): string => path.join(dataDir, "village.db")
+
 /** The journal's database in `dataDir`, which any number of processes can have open. */
 export const openSqlite = Effect.fnUntraced(function* (
   dataDir: string,
 ): Effect.fn.Return<Database, Invalid, Scope.Scope> {
-  const file = path.join(dataDir, "village.db")
+  const file = sqliteFileOf(dataDir)
+  const failedFolder = path.join(dataDir, "failed")
   const opening = <A>(open: () => A): Effect.Effect<A, Invalid> =>
-    Effect.try({ try: open, catch: (error) => invalid(describe(file, error)) })
-  const attempt = <A>(run: () => A): Effect.Effect<A, JournalError> =>
-    Effect.try({ try: run, catch: (error) => new JournalError({ message: describe(file, error) }) })
+    Effect.try({ try: open, catch: (error) => invalid(failureOf(file, error).message) })
 
   const db = yield* Effect.acquireRelease(
     opening(() => {
       // SQLite gives its other files the mode of this one. Opening one that exists would drop our locks on it.
       if (!fs.existsSync(file)) fs.writeFileSync(file, "", { flag: "a", mode: 0o600 })
-      return new Sqlite(file, { timeout: BUSY_MS })
+      return new Sqlite(file, { timeout: OPENING_MS })
     }),
     (opened) => Effect.sync(() => opened.close()),
   )
-  yield* opening(() => migrate(db))
+  yield* opening(() => {
+    setUp(db)
+    // SQLite's own waiting would stop the whole process.
+    db.pragma("busy_timeout = 0")
+    fs.mkdirSync(failedFolder, { recursive: true, mode: 0o700 })
+  })
   const ownership = yield* Effect.acquireRelease(
     opening(() => holdOwnership(dataDir)),
     ({ release }) => Effect.sync(release),
   )
+
+  let damage: JournalError | undefined
+  const attempt = waitingForLocks(file, (error) => {
+    const failure = failureOf(file, error)
+    if (isDamage(error)) damage = failure
+    return failure
+  })
+  const throwIfMoved = yield* opening(() => watchFiles(file, ownership.file))
+  const ensureInPlace = attempt(throwIfMoved)
+  // SQLite leaves the log of a file that has been moved, and would replay it into whatever has taken the file's place.
+  yield* Effect.addFinalizer(() => Effect.ignore(Effect.catch(ensureInPlace, () => attempt(() => emptyWal(db)))))
 
   const prepared = new Map<string, Sqlite.Statement>()
   const prepare = (sql: string): Sqlite.Statement => {
@@ -84,6 +110,14 @@ export const openSqlite = Effect.fnUntraced(function* (
   }
   const runAll = db.transaction((statements: ReadonlyArray<Statement>) => {
     for (const { sql, params } of statements) prepare(sql).run(...params)
+  })
+
+  const erase = Effect.fnUntraced(function* (effort: "quick" | "thorough") {
+    // `secure_delete` zeroes a row where it lies, but not a copy that it left behind in moving to another page.
+    yield* attempt(() => (effort === "thorough" || fs.statSync(file).size <= SMALL_BYTES) && db.exec("VACUUM"))
+    yield* attempt(() => {
+      if (!emptyWal(db) && effort === "thorough") throw new Sqlite.SqliteError("the log is in use", "SQLITE_BUSY")
+    })
   })
 
   return {
@@ -99,6 +133,8 @@ export const openSqlite = Effect.fnUntraced(function* (
     commit: (statements, sync) =>
       attempt(() => {
         if (!sync) return runAll.immediate(statements)
+        // An acknowledgement or a side effect follows, which the next process must know of.
+        throwIfMoved()
         db.exec("PRAGMA synchronous = FULL")
         try {
           runAll.immediate(statements)
@@ -106,5 +142,11 @@ export const openSqlite = Effect.fnUntraced(function* (
           db.exec("PRAGMA synchronous = NORMAL")
         }
       }),
+    file: {
+      ensureInPlace,
+      check: Effect.andThen(ensureInPlace, () => damage ?? attempt(() => ensureRoom(file))),
+      erase,
+      failedFolder,
+    },
   }
 })

@@ -13,7 +13,8 @@ const [INFO, WARN] = [30, 40]
 export const logFolderOf = (dataDir: string): string => path.join(dataDir, "logs")
 
 function openDay(dataDir: string, day: number): number {
-  fs.mkdirSync(logFolderOf(dataDir), { recursive: true, mode: 0o700 })
+  // A data folder that has been deleted is not made again, where it would be in the way of putting it back.
+  if (fs.existsSync(dataDir)) fs.mkdirSync(logFolderOf(dataDir), { recursive: true, mode: 0o700 })
   const name = `${new Date(day * DAY_MS).toISOString().slice(0, 10)}.jsonl`
   return fs.openSync(path.join(logFolderOf(dataDir), name), "a", 0o600)
 }

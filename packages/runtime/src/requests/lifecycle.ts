@@ -140,13 +140,9 @@ export function conclude(
   const result = resultOf(stored, trail.tally, outcome)
   trail.emit("0", { event: "request end", status: outcome.status, elapsed_ms: now() - stored.created })
   writeResult(trail.writer, stored.owner, result)
-  return Effect.catch(Effect.as(trail.writer.flush, result), (error) => {
-    // The disk may have room for this much, and then the request is not resumed after its caller was told that it failed.
-    const failed = resultOf(stored, trail.tally, failure(error))
-    const writer = journal.writer()
-    writeResult(writer, stored.owner, failed)
-    return Effect.as(Effect.ignore(writer.flush), failed)
-  })
+  return Effect.catch(Effect.as(trail.writer.flush, result), (error) =>
+    journal.unstored.fail(stored, resultOf(stored, trail.tally, failure(error))),
+  )
 }
 
 /** What comes after `work`, however that ended. A shutdown stores no outcome. */

@@ -5,6 +5,7 @@ import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "../journal/database.ts"
+import { forOnlookers } from "../journal/journal.ts"
 import { type Origin, storeKeyed, writeRequest } from "../journal/requests.ts"
 import type { Attendant } from "./attendant.ts"
 import { describer } from "./describe.ts"
@@ -26,6 +27,7 @@ export const makeRequests = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
   const { journal } = runtime
   const registry = yield* makeRegistry(runtime)
+  const onlooker = { ...runtime, journal: forOnlookers(journal) }
   const describe = describer(runtime, origin, journal.owner)
 
   /** Sets a request running, and tells `started` in the same breath, so that no interruption can fall between. */
@@ -85,7 +87,7 @@ export const makeRequests = Effect.fnUntraced(function* (
     status: (id) =>
       Effect.suspend(() => {
         const live = registry.live.get(id)
-        return live ? Effect.succeed(resultOf(live.stored, live.request.trail.tally)) : storedStatus(runtime, id)
+        return live ? Effect.succeed(resultOf(live.stored, live.request.trail.tally)) : storedStatus(onlooker, id)
       }),
     cancel: (id) =>
       Effect.suspend(() => {

@@ -2,12 +2,19 @@ import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as Schema from "effect/Schema"
+import { JournalError } from "../../journal/database.ts"
 import { route, type Routes } from "../http/route.ts"
 
 const health = route(
   "Whether the daemon takes requests",
   HttpApiEndpoint.get("health", "/healthz", { success: Schema.Struct({ status: Schema.Literal("ok") }) }),
-  (_, { intake }) => Effect.as(intake.ensureOpen, { status: "ok" as const }),
+  Effect.fnUntraced(function* (_, { intake, checkJournal }) {
+    yield* intake.ensureOpen
+    // This route needs no token, so it names no path or host.
+    const message = "the journal cannot be used. The daemon's standard error says why."
+    yield* Effect.mapError(checkJournal, () => new JournalError({ message }))
+    return { status: "ok" as const }
+  }),
 )
 
 const metrics = route(

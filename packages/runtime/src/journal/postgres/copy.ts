@@ -5,7 +5,8 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param } from "../database.ts"
-import { openSqlite } from "../sqlite.ts"
+import { openSqlite, sqliteFileOf } from "../sqlite.ts"
+import { keepUnstored } from "../unstored.ts"
 import { openPostgres, type Postgres } from "./database.ts"
 import { failureOf } from "./failure.ts"
 
@@ -70,7 +71,7 @@ export const copyJournal = Effect.fnUntraced(function* (
   dataDir: string,
   url: string,
 ): Effect.fn.Return<Readonly<Record<string, number>>, Invalid | JournalError, Scope.Scope> {
-  if (!fs.existsSync(path.join(dataDir, "village.db")))
+  if (!fs.existsSync(sqliteFileOf(dataDir)))
     return yield* invalid("this workspace has no .village/village.db, so there is nothing to copy")
   const from = yield* openSqlite(dataDir)
   const others = fs.readdirSync(path.join(dataDir, "processes")).filter((owner) => owner !== from.owner)
@@ -80,6 +81,7 @@ export const copyJournal = Effect.fnUntraced(function* (
       "Stop it first, or its work would be left behind.",
     )
 
+  yield* (yield* keepUnstored(from)).storeFailures
   const to = yield* openPostgres(url, "direct")
   // One snapshot, whatever starts meanwhile.
   yield* from.query("BEGIN")
