@@ -2,6 +2,7 @@ import { judgeProblems, judgeStatus } from "@village/core/judges/status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
+import { lessonsOf } from "@village/runtime/judges/cases"
 import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { inspectMcp } from "@village/runtime/mcp/inspect"
 import { inspectCommands } from "@village/runtime/sandbox/inspect"
@@ -54,6 +55,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [
       ...judges.flatMap((judge) => judgeProblems(workspace, judge)),
+      ...judges.flatMap((judge) => lessonsOf(workspace, judge)?.strayLabels ?? []),
       ...tools.flatMap(({ problems }) => problems),
       ...(strict ? doubts : []),
     ],

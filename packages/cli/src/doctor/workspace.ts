@@ -1,7 +1,8 @@
 import fs from "node:fs"
 import path from "node:path"
-import { judgeStatus } from "@village/core/judges/status"
+import { judgeProblems, judgeStatus } from "@village/core/judges/status"
 import type { Workspace } from "@village/core/world/workspace"
+import { lessonsOf } from "@village/runtime/judges/cases"
 import type { Check } from "./check.ts"
 
 export function checkWorkspace(workspace: Workspace): Array<Check> {
@@ -11,9 +12,14 @@ export function checkWorkspace(workspace: Workspace): Array<Check> {
 
   for (const judge of judges.values()) {
     const { status } = judgeStatus(workspace, judge)
-    if (status === "active" || status === "disabled") continue
-    const summary = `not active (${status})`
-    checks.push({ subject: `judge \`${judge.id}\``, status: "warning", summary, details: ["see `village check`"] })
+    const about = { subject: `judge \`${judge.id}\``, details: ["see `village check`"] }
+    if (status === "disabled") continue
+    if (status !== "active") {
+      const isBroken = judgeProblems(workspace, judge).length > 0
+      checks.push({ ...about, status: isBroken ? "problem" : "warning", summary: `not active (${status})` })
+    } else if (lessonsOf(workspace, judge)?.strayLabels.length) {
+      checks.push({ ...about, status: "problem", summary: "its cases have labels that its questions do not allow" })
+    }
   }
   for (const { id, workDir } of servants.values()) {
     if (workDir === undefined || fs.existsSync(path.resolve(dir, workDir))) continue

@@ -20,7 +20,7 @@ export const openBench = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Bench, Invalid> {
   const draft = input.file === undefined ? undefined : yield* readDraft(input.file)
   const bench = yield* benchFor(yield* loadWorkspace(input.workspace), input.id, draft)
-  for (const problem of bench.missingTargets) warn(formatProblem(problem))
+  for (const problem of bench.obstacles) warn(formatProblem(problem))
   return bench
 })
 

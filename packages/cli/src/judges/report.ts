@@ -44,16 +44,23 @@ export function showReport(result: TestResult, casesPath: string): void {
   section(
     `Failures in ${casesPath}`,
     ["LINE", "EXPECTED", "GOT", "MESSAGE"],
-    failures.map(({ line, expected, got, message }) => [
-      line,
-      expected ? showRoute(expected) : "a decision",
-      got.rule === "none" ? `undecided (${got.reason})` : `${showRoute(got.to)} (${showRule(got.rule)})`,
-      clip(message),
-    ]),
+    failures.map((failure) => [failure.line, ...expectedAndGot(failure), clip(failure.message)]),
   )
   for (const detail of new Set(failures.flatMap(({ got }) => (got.rule === "none" ? got.detail : []))))
     print(`undecided: ${detail}`)
   showSummary(result)
+}
+
+function expectedAndGot({ expected, got, wrongAnswers }: TestResult["failures"][number]): Array<string> {
+  if (wrongAnswers) {
+    return (["expected", "got"] as const).map((side) =>
+      wrongAnswers.map((answer) => `${answer.question}=${answer[side]}`).join(" "),
+    )
+  }
+  return [
+    expected ? showRoute(expected) : "a decision",
+    got.rule === "none" ? `undecided (${got.reason})` : `${showRoute(got.to)} (${showRule(got.rule)})`,
+  ]
 }
 
 function section(title: string, head: ReadonlyArray<string>, rows: Rows, most = ROWS_SHOWN): void {

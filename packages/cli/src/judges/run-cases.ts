@@ -21,7 +21,7 @@ export const runCases: Handler<Input> = Effect.fnUntraced(function* (input) {
   const bench = yield* openBench(input)
   const cases = yield* casesFor(bench, input.cases)
   if (!cases.some(({ expect, answers }) => expect || answers.size > 0))
-    warn("no case has an `expect` or the answer to a question, so none can fail on its route")
+    warn("no case has an `expect` or the answer to a question, so only an undecided call can fail")
   const model = yield* decisionModelFor(bench)
 
   const calls = cases.length * repeat

@@ -39,6 +39,7 @@ export const en = {
     no_file: "No file",
     invalid: "Invalid",
     missing_targets: "Missing targets",
+    untaught: "Needs cases",
     no_decision_model: "No decision model",
   },
   whyDisabled: "Nobody can call it.",

@@ -39,6 +39,7 @@ export const ja: Words = {
     no_file: "ファイルなし",
     invalid: "誤りあり",
     missing_targets: "届け先なし",
+    untaught: "事例不足",
     no_decision_model: "判断モデルなし",
   },
   whyDisabled: "誰からも呼び出されません。",

@@ -69,7 +69,7 @@ interface Fields {
   "judge fanout": { caller: Id; judge: Id; to: ReadonlyArray<Id> }
   "judge disabled": {
     judge: Id
-    reason: "disabled" | "no_file" | "invalid" | "missing_targets" | "no_decision_model"
+    reason: "disabled" | "no_file" | "invalid" | "missing_targets" | "untaught" | "no_decision_model"
     targets?: ReadonlyArray<Id>
   }
   /** A caller's own decision, which is recorded before the gate's. */

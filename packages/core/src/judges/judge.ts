@@ -28,6 +28,8 @@ export interface Judge {
   readonly enabled: boolean
   /** Undefined when there is no judge.toml. */
   readonly file: Result.Result<JudgeFile, ReadonlyArray<Problem>> | undefined
+  /** What keeps a decision model that learns from answering its questions. */
+  readonly untaught?: ReadonlyArray<Problem>
 }
 
 /** From the workspace. */

@@ -7,7 +7,7 @@ import { type Judge, type JudgeFile, judgePath } from "./judge.ts"
 
 export type JudgeStatus =
   | { readonly status: "disabled" | "no_file" | "no_decision_model" }
-  | { readonly status: "invalid"; readonly problems: ReadonlyArray<Problem> }
+  | { readonly status: "invalid" | "untaught"; readonly problems: ReadonlyArray<Problem> }
   | { readonly status: "missing_targets"; readonly targets: ReadonlyArray<string> }
   | { readonly status: "active"; readonly file: JudgeFile }
 
@@ -22,6 +22,7 @@ export function judgeStatus(workspace: Workspace, judge: Judge): JudgeStatus {
     return { status: "invalid", problems: judgeProblems(workspace, judge) }
   }
   if (targets.length > 0) return { status: "missing_targets", targets }
+  if (judge.untaught?.length) return { status: "untaught", problems: judge.untaught }
   return workspace.decisionModel ? { status: "active", file } : { status: "no_decision_model" }
 }
 
@@ -35,11 +36,11 @@ export const callersOf = ({ servants }: Workspace, id: string): ReadonlyArray<st
   [...servants.values()].filter(({ connectedAgents }) => connectedAgents.includes(id)).map((servant) => servant.id)
 
 /** All that is wrong in a judge's file, each with its place, whether or not the judge is enabled. */
-export function judgeProblems(workspace: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
+export function judgeProblems(workspace: Workspace, { id, file, untaught = [] }: Judge): ReadonlyArray<Problem> {
   if (!file) return []
   if (Result.isFailure(file)) return file.failure
   const path = judgePath(id)
-  return placeFindings(path, workspace.files[path] ?? "", strayTargets(workspace, file.success))
+  return [...placeFindings(path, workspace.files[path] ?? "", strayTargets(workspace, file.success)), ...untaught]
 }
 
 /** Each mention in `to` of someone who is not a servant. */

@@ -3,6 +3,7 @@ import { toWireAnswer } from "@village/core/decision/answers"
 import type { DecisionEndpoint, DecisionModel, DecisionRequest, Example } from "@village/core/decision/decision-model"
 import type { Embedder, EmbedError } from "@village/core/decision/embedder"
 import type { Questions } from "@village/core/decision/question"
+import { untaughtQuestions } from "@village/core/judges/teaching"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -27,12 +28,6 @@ const ONLY_JUDGES = undecided(
 const broken = ({ message }: EmbedError): Undecided =>
   undecided("jev_error", `the local decision model ${message} For another model, ${INSTEAD}`)
 
-const unlabelled = (name: string): Undecided =>
-  undecided(
-    "unanswered",
-    `the local decision model answers \`${name}\` only from cases: add some to cases.jsonl with "answers": { "${name}": … }`,
-  )
-
 export const localModel = Effect.fnUntraced(function* (
   endpoint: DecisionEndpoint,
   embedder: Embedder,
@@ -43,13 +38,9 @@ export const localModel = Effect.fnUntraced(function* (
   const fibersFor = Function.memoize<Questions, WeakMap<ReadonlyArray<Example>, Learning>>(() => new WeakMap())
 
   const prepare = Effect.fnUntraced(function* (questions: Questions, examples: ReadonlyArray<Example>) {
-    const syllabuses = []
-    for (const [name, question] of questions) {
-      const syllabus = syllabusOf(name, question, examples)
-      const taught = question.type === "choice" || syllabus.some(({ cases }) => cases.length > 0)
-      if (!taught) return yield* Effect.fail(unlabelled(name))
-      syllabuses.push(syllabus)
-    }
+    const [untaught] = untaughtQuestions(questions, examples)
+    if (untaught) return yield* Effect.fail(undecided("unanswered", `${untaught.message}: ${untaught.fix}`))
+    const syllabuses = Array.from(questions, ([name, question]) => syllabusOf(name, question, examples))
     // Stored classifiers need no embedding, but the model must still be loaded before the deadline starts.
     return yield* Effect.mapError(Effect.andThen(embedder.embed([]), learn(syllabuses)), broken)
   })

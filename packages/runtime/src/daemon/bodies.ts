@@ -12,7 +12,15 @@ const Problem = Struct({
 }).annotate({ identifier: "Problem" })
 export type Problem = typeof Problem.Type
 
-const JudgeStatus = Literals(["disabled", "no_file", "invalid", "missing_targets", "no_decision_model", "active"])
+const JudgeStatus = Literals([
+  "disabled",
+  "no_file",
+  "invalid",
+  "missing_targets",
+  "untaught",
+  "no_decision_model",
+  "active",
+])
 const QuestionType = Literals(["choice", "score", "noul"])
 
 const Servant = Struct({

@@ -68,10 +68,10 @@ export const check = Effect.fnUntraced(function* (
   const workspace = yield* workspaceWith(village, id)
   const bench = yield* Effect.result(benchFor(workspace, id, draftOf(id, text)))
   if (Result.isFailure(bench)) return { problems: bench.failure.problems, warnings: [] }
-  const { file, missingTargets } = bench.success
+  const { file, obstacles } = bench.success
   const drafted = { ...workspace, files: { ...workspace.files, [judgePath(id)]: text } }
   const warnings = yield* warningsAbout(drafted, { ...workspace.judges.get(id)!, file: Result.succeed(file) })
-  return { problems: missingTargets, warnings }
+  return { problems: obstacles, warnings }
 })
 
 const labelsOf = (question: Question): ReadonlyArray<string> =>

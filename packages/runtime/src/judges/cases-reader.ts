@@ -1,4 +1,3 @@
-import type { Example } from "@village/core/decision/decision-model"
 import { type Case, caseFromCells, caseFromJson, type CaseScope, csvColumns } from "@village/core/judges/workbench/case"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
@@ -35,6 +34,3 @@ export const readCases = Effect.fnUntraced(function* (
   if (problems.length === PROBLEMS_SHOWN) problems.push({ path, message: "the rows after these were not read" })
   return problems.length > 0 ? yield* new Invalid({ problems }) : cases
 })
-
-export const examplesOf = (cases: ReadonlyArray<Case>): ReadonlyArray<Example> =>
-  cases.filter(({ answers }) => answers.size > 0).map(({ message, answers }) => ({ message, answers }))

@@ -68,6 +68,16 @@ test.each([
   expect(message).toContain(words)
 })
 
+test("a bad line or label costs a judge nothing else that its cases teach", async () => {
+  const renamed = { message: "Refund me", expect: "nobody", answers: { topic: "invoices", urgent: true } }
+  const text = `\uFEFF${lines(renamed)}\r\n{"message": "cut sh\r\n[]\r\n${lines({ message: "Down", answers: { topic: "bug" } })}`
+  writeFileSync(path.join(dir, casesPath("desk")), Buffer.concat([Buffer.from(text), Buffer.from([10, 0xff])]))
+  expect(await examples()).toEqual([
+    { message: "Refund me", answers: new Map([["urgent", true]]) },
+    { message: "Down", answers: new Map([["topic", "bug"]]) },
+  ])
+})
+
 test("a judge's examples are one array until its cases change", async () => {
   expect(await examples()).toEqual([])
   const labelled = { message: "Refund me", answers: { topic: "billing", dropped: true } }

@@ -1,41 +1,98 @@
-// A judge's cases on disk.
-import { statSync } from "node:fs"
+// What the local decision model learns from a judge's cases on disk.
+import fs from "node:fs"
 import path from "node:path"
 import type { Example } from "@village/core/decision/decision-model"
-import type { JudgeFile } from "@village/core/judges/judge"
-import type { Invalid } from "@village/core/problems/problem"
+import { placeFindings } from "@village/core/judges/file/findings"
+import { type Judge, type JudgeFile, judgePath } from "@village/core/judges/judge"
+import { untaughtQuestions } from "@village/core/judges/teaching"
+import { exampleFromLine } from "@village/core/judges/workbench/case"
+import type { Invalid, Problem } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
+import * as Equal from "effect/Equal"
+import * as Result from "effect/Result"
+import { fileProblem, withUnixLines } from "../workspace/text-file.ts"
 
 /** From the workspace. */
 export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`
 
-interface Reading {
-  readonly stamp: string
-  readonly examples: Promise<Exit.Exit<ReadonlyArray<Example>, Invalid>>
+interface Lessons {
+  readonly examples: ReadonlyArray<Example>
+  /** The lines that are no case, or that have a label which their question does not allow. */
+  readonly badLines: ReadonlyArray<number>
+  /** One for each such label, at its first line. A renamed option leaves these behind. */
+  readonly strayLabels: ReadonlyArray<Problem>
 }
 
-const NONE: ReadonlyArray<Example> = []
-const readings = new WeakMap<JudgeFile, Reading>()
+type Reading = Result.Result<Lessons, Invalid>
 
-/** What a model that learns can learn from: the same array for as long as the judge and its cases are unchanged. */
+const NONE: Reading = Result.succeed({ examples: [], badLines: [], strayLabels: [] })
+const readings = new WeakMap<JudgeFile, { readonly stamp: string; readonly reading: Reading }>()
+
+export const learnsFromCases = ({ decisionModel }: Workspace): boolean => decisionModel?.provider === "local"
+
+/** The same object for as long as the judge and its cases are unchanged. */
+function readLessons(dir: string, id: string, judge: JudgeFile): Reading {
+  const file = path.join(dir, casesPath(id))
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false })
+    if (!stats) return NONE
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
+    const known = readings.get(judge)
+    if (known?.stamp === stamp) return known.reading
+    const reading = Result.succeed(lessonsIn(new TextDecoder().decode(fs.readFileSync(file)), id, judge))
+    readings.set(judge, { stamp, reading })
+    return reading
+  } catch (cause) {
+    return Result.fail(fileProblem(casesPath(id), "read", cause))
+  }
+}
+
+/** A bad line or label is passed over, so that one slip does not stop all routing. */
+function lessonsIn(text: string, id: string, { questions }: JudgeFile): Lessons {
+  const examples: Array<Example> = []
+  const badLines: Array<number> = []
+  const strayLabels = new Map<string, Problem>()
+  for (const [index, line] of withUnixLines(text).split("\n").entries()) {
+    if (line.trim() === "") continue
+    const read = exampleFromLine(line, questions)
+    if (!read || read.mistakes.length > 0) badLines.push(index + 1)
+    if (read?.example.answers.size) examples.push(read.example)
+    for (const { message, fix = "change that label wherever a case has it" } of read?.mistakes ?? []) {
+      if (!strayLabels.has(message)) strayLabels.set(message, { path: `${casesPath(id)}:${index + 1}`, message, fix })
+    }
+  }
+  return { examples, badLines, strayLabels: [...strayLabels.values()] }
+}
+
 export const judgeExamples = (
   dir: string,
-  { id, file: judge }: { readonly id: string; readonly file: JudgeFile },
+  { id, file }: { readonly id: string; readonly file: JudgeFile },
 ): Effect.Effect<ReadonlyArray<Example>, Invalid> =>
-  Effect.suspend(() => {
-    const file = path.join(dir, casesPath(id))
-    const stats = statSync(file, { throwIfNoEntry: false })
-    if (!stats) return Effect.succeed(NONE)
-    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
-    // The reading is a promise of its own, so that callers share it and no one's cancellation spoils it.
-    if (readings.get(judge)?.stamp !== stamp) readings.set(judge, { stamp, examples: read(file, casesPath(id), judge) })
-    return Effect.flatten(Effect.promise(() => readings.get(judge)!.examples))
-  })
+  Effect.suspend(() => Effect.fromResult(Result.map(readLessons(dir, id, file), ({ examples }) => examples)))
 
-async function read(file: string, shownAs: string, judge: JudgeFile): Reading["examples"] {
-  const { readCases, examplesOf } = await import("./cases-reader.ts")
-  // A label for a question that has since been dropped teaches nothing, and must not stop the judge.
-  const cases = readCases({ file, path: shownAs, questions: judge.questions, unasked: "ignore" })
-  return Effect.runPromiseExit(Effect.map(cases, examplesOf))
+/** There are none unless the village's decision model learns, and the judge's file and cases can be read. */
+export const lessonsOf = (workspace: Workspace, { id, file }: Judge): Lessons | undefined =>
+  learnsFromCases(workspace) && file && Result.isSuccess(file)
+    ? Result.getOrUndefined(readLessons(workspace.dir, id, file.success))
+    : undefined
+
+function whyUntaught({ dir, files }: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
+  if (!file || Result.isFailure(file)) return []
+  const lessons = readLessons(dir, id, file.success)
+  if (Result.isFailure(lessons)) return lessons.failure.problems
+  const findings = untaughtQuestions(file.success.questions, lessons.success.examples).map(
+    ({ question, message, fix }) => ({ at: ["questions", question], part: "key" as const, message, fix }),
+  )
+  return placeFindings(judgePath(id), files[judgePath(id)] ?? "", findings)
+}
+
+/** Marks the judges whose cases are not enough to decide by. It gives `workspace` itself if no mark changes. */
+export function markUntaught(workspace: Workspace): Workspace {
+  if (!learnsFromCases(workspace)) return workspace
+  const changed = [...workspace.judges.values()].flatMap((judge) => {
+    const untaught = whyUntaught(workspace, judge)
+    return Equal.equals(untaught, judge.untaught ?? []) ? [] : [[judge.id, { ...judge, untaught }] as const]
+  })
+  return changed.length === 0 ? workspace : { ...workspace, judges: new Map([...workspace.judges, ...changed]) }
 }

@@ -17,7 +17,7 @@ export function describeJudge(workspace: Workspace, judge: Judge): Body.Judge {
     enabled,
     status: status.status,
     missingTargets: status.status === "missing_targets" ? status.targets : [],
-    ...(status.status === "invalid" && { problem: status.problems[0] }),
+    ...("problems" in status && { problem: status.problems[0] }),
     ...(status.status === "no_decision_model" && { problem: workspace.whyNoDecisionModel }),
     outline: file && {
       questions: Array.from(file.questions, ([name, { type }]) => ({ name, type })),

@@ -9,6 +9,7 @@ import type { Workspace } from "@village/core/world/workspace"
 import type { World } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { markUntaught } from "../judges/cases.ts"
 import { loadEnvironment } from "./environment.ts"
 import { readText, readTextSync, withUnixLines } from "./text-file.ts"
 
@@ -48,7 +49,7 @@ export const readWorkspace = Effect.fnUntraced(function* (
     unreadable.delete(judgePath(judge.id))
   }
   if (unreadable.size) return yield* new Invalid({ problems: [...unreadable.values()].flatMap((it) => it.problems) })
-  return { ...workspace, judges }
+  return markUntaught({ ...workspace, judges })
 })
 
 /** The prompts and judges' files that `world` calls for, by path. Those that do not exist are left out. */

@@ -9,6 +9,7 @@ import type { Workspace } from "@village/core/world/workspace"
 import type { World } from "@village/core/world/world"
 import * as Equivalence from "effect/Equivalence"
 import * as Result from "effect/Result"
+import { markUntaught } from "../judges/cases.ts"
 import { readMembersFiles } from "./load.ts"
 import { readTextSync } from "./text-file.ts"
 
@@ -32,7 +33,7 @@ export function reload(last: Workspace, env: Environment): Reloaded {
   const withLastGood = (): Workspace => {
     const good = broken.keys().flatMap((name) => (last.files[name] === undefined ? [] : [[name, last.files[name]]]))
     const serving = { ...files, ...Object.fromEntries(good) }
-    return sameFiles(serving, last.files) ? last : assemble(last.dir, world, serving, env)
+    return markUntaught(sameFiles(serving, last.files) ? last : assemble(last.dir, world, serving, env))
   }
 
   // Whether a judge's edit is broken shows only beside the servants that it routes to.

@@ -20,8 +20,10 @@ const world = (keys = {}, ids = ["ix", "zari"]) => ({
   ...keys,
 })
 
+const CASES = [true, false].map((angry) => JSON.stringify({ message: `${angry}`, answers: { angry } })).join("\n")
+
 const open = Effect.fnUntraced(function* (files = {}, watch = true) {
-  const folder = scratchFolder({ "world.json": world(), [JUDGE]: DESK, ...files })
+  const folder = scratchFolder({ "world.json": world(), [JUDGE]: DESK, "judges/desk/cases.jsonl": CASES, ...files })
   const broken: Array<string> = []
   const source = yield* openWorkspace(folder.dir, { watch, onBroken: (file) => broken.push(file) })
   // By its second request, a source relies on its watchers.

@@ -57,7 +57,7 @@ export function scoreQuestion(attempts: ReadonlyArray<Attempt>): QuestionScore {
   }
 }
 
-function guessOf(answer: Answer): Pick<Miss, "got" | "p"> {
+export function guessOf(answer: Answer): Pick<Miss, "got" | "p"> {
   if (answer.type !== "noul") return { got: answer.value, p: answer.p }
   return answer.value >= 0.5 ? { got: true, p: answer.value } : { got: false, p: tidy(1 - answer.value) }
 }

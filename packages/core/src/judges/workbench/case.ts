@@ -44,6 +44,21 @@ export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, 
   return Result.map(labels, (read) => ({ message, ...read }))
 }
 
+/** All that can be learnt from a line of JSON, and what is wrong with its other labels. Undefined if it is no case. */
+export function exampleFromLine(
+  line: string,
+  questions: Questions,
+): { readonly example: Example; readonly mistakes: ReadonlyArray<Problem> } | undefined {
+  const { message, answers: given } = objectIn(line.trim()) ?? {}
+  const labels = given ?? {}
+  if (typeof message !== "string" || message.trim() === "" || !Predicate.isObject(labels)) return undefined
+  const read = Object.entries(labels).map(([name, value]) =>
+    readAnswers({ [name]: value }, { questions, unasked: "ignore" }),
+  )
+  const answers = new Map(read.filter(Result.isSuccess).flatMap(({ success }) => [...success]))
+  return { example: { message, answers }, mistakes: read.filter(Result.isFailure).map(({ failure }) => failure) }
+}
+
 const EXPECT_COLUMNS = ["expect", "expect.to", "expect.do", "expect_to", "expect_do", "to", "do"]
 
 const columnOf = (question: string): string =>

@@ -29,6 +29,16 @@ test("a case passes when it goes to the servants that it expects, in any order",
   })
 })
 
+test("a case with no route to expect is held to its answers, and one with a route is not", () => {
+  const { passed, failures } = report(
+    [{ topic: "bug", urgent: true }, said({ urgent: 0.9 })],
+    [{ topic: "billing", urgent: true }, said({ urgent: 0.9 })],
+    [{ expect: [], topic: "bug" }, said({ urgent: 0.9 })],
+  )
+  expect(passed).toBe(2)
+  expect(failures).toMatchObject([{ line: 1, wrongAnswers: [{ question: "topic", expected: "bug", got: "billing" }] }])
+})
+
 test("an undecided case fails, even one that expects a return, and counts against accuracy", () => {
   expect(
     report([{ expect: [], topic: "billing" }, UNDECIDED], [{}, UNDECIDED], [{ topic: "billing" }, said()]),

@@ -2,8 +2,8 @@
 import type { Decision, UndecidedReason } from "../../decision/decision-model.ts"
 import { evaluate, type Ruling } from "../evaluate.ts"
 import type { JudgeFile } from "../judge.ts"
-import { type QuestionScore, scoreQuestion } from "./accuracy.ts"
-import type { Case } from "./case.ts"
+import { guessOf, type QuestionScore, scoreQuestion } from "./accuracy.ts"
+import type { Case, Label } from "./case.ts"
 import { routeKey } from "./route.ts"
 import { sweepThresholds, type Threshold } from "./thresholds.ts"
 
@@ -23,12 +23,25 @@ interface Named {
   readonly message: string
 }
 
+export interface WrongAnswer {
+  readonly question: string
+  readonly expected: Label
+  readonly got: Label
+}
+
+interface Failure extends Named {
+  readonly expected: Case["expect"]
+  readonly got: Went
+  /** Only for a case with no `expect`. */
+  readonly wrongAnswers?: ReadonlyArray<WrongAnswer>
+}
+
 export interface TestReport {
   readonly total: number
-  /** Decided on every call, and routed as expected if the case has an `expect`. */
+  /** Decided on every call, and routed as the case expects. A case with no `expect` is held to its `answers`. */
   readonly passed: number
   readonly undecided: number
-  readonly failures: ReadonlyArray<Named & { readonly expected: Case["expect"]; readonly got: Went }>
+  readonly failures: ReadonlyArray<Failure>
   /** Cases that took different routes on different calls. */
   readonly flips: ReadonlyArray<
     Named & { readonly routes: ReadonlyArray<{ readonly to: ReadonlyArray<string>; readonly count: number }> }
@@ -40,15 +53,13 @@ export interface TestReport {
 }
 
 export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestReport {
-  const runs = trials.map(({ case: { line, message, expect }, decisions }) => ({
+  const runs = trials.map(({ case: { line, message }, decisions }) => ({
     named: { line, message },
-    expect,
     calls: decisions.map((decision) => wentOf(file, decision)),
   }))
-  const failures = runs.flatMap(({ named, expect, calls }) => {
-    const got = calls.find(({ rule, to }) => rule === "none" || (expect && routeKey(to) !== routeKey(expect)))
-    return got ? { ...named, expected: expect, got } : []
-  })
+  const failures = trials.flatMap(
+    (trial) => trial.decisions.map((decision) => failureOf(file, trial.case, decision)).find(Boolean) ?? [],
+  )
   const flips = runs.flatMap(({ named, calls }) => {
     const routes = Map.groupBy(
       calls.filter(({ rule }) => rule !== "none"),
@@ -77,6 +88,20 @@ export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestRep
     })),
     thresholds: samples.length > 0 ? sweepThresholds(file, samples) : [],
   }
+}
+
+function failureOf(file: JudgeFile, { line, message, expect, answers }: Case, decision: Decision): Failure | undefined {
+  const got = wentOf(file, decision)
+  const failure = { line, message, expected: expect, got }
+  if (!decision.decided) return failure
+  if (expect) return routeKey(got.to) === routeKey(expect) ? undefined : failure
+  const wrongAnswers = decision.answers.flatMap((answer) => {
+    const { question } = answer
+    const expected = answers.get(question)
+    const { got } = guessOf(answer)
+    return expected === undefined || expected === got ? [] : { question, expected, got }
+  })
+  return wrongAnswers.length > 0 ? { ...failure, wrongAnswers } : undefined
 }
 
 function wentOf(file: JudgeFile, decision: Decision): Went {

@@ -9,6 +9,7 @@ import { judgeIndex } from "@village/core/world/changes"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { lessonsOf, markUntaught } from "../cases.ts"
 
 export interface Draft {
   /** What problems call it. */
@@ -21,8 +22,8 @@ export interface Bench {
   readonly id: string
   readonly name: string
   readonly file: JudgeFile
-  /** Rules can be tried before their servants exist, but not saved. */
-  readonly missingTargets: ReadonlyArray<Problem>
+  /** Rules can be tried before their servants exist or their cases fit, but not saved. */
+  readonly obstacles: ReadonlyArray<Problem>
 }
 
 /** Fails if the file, or the draft in its place, is invalid. The judge need not be enabled. */
@@ -39,11 +40,16 @@ export const benchFor = Effect.fnUntraced(function* (
     const fix = `write one with \`village judge new ${id}\``
     return yield* new Invalid({ problems: [{ path, message: "there is no such file", fix }] })
   }
-  const judge = { ...saved, enabled: true, file }
-  const seen = draft ? { ...workspace, files: { [judgePath(id)]: draft.text } } : workspace
-  const problems = judgeProblems(seen, judge).map((problem) => ({ ...problem, path }))
+  const seen = markUntaught({
+    ...workspace,
+    files: draft ? { [judgePath(id)]: draft.text } : workspace.files,
+    judges: new Map(workspace.judges).set(id, { ...saved, enabled: true, file }),
+  })
+  const judge = seen.judges.get(id)!
+  const problems = judgeProblems(seen, judge).map((it) => (it.path === judgePath(id) ? { ...it, path } : it))
   if (Result.isFailure(file) || judgeStatus(seen, judge).status === "invalid") return yield* new Invalid({ problems })
-  return { workspace, id, name: saved.name, file: file.success, missingTargets: problems }
+  const obstacles = [...problems, ...(lessonsOf(seen, judge)?.strayLabels ?? [])]
+  return { workspace, id, name: saved.name, file: file.success, obstacles }
 })
 
 export function decisionEndpointOf({ workspace }: Bench): Effect.Effect<DecisionEndpoint, Invalid> {

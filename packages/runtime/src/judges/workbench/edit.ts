@@ -51,8 +51,8 @@ export const saveJudge = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string, Invalid | ChangedOnDisk> {
   const digestNow = Effect.map(loadWorkspace(dir), ({ files }) => digestOf(files[judgePath(id)]))
   const save = Effect.gen(function* () {
-    const { workspace, missingTargets } = yield* benchFor(yield* loadWorkspace(dir), id, draft)
-    if (missingTargets.length > 0) return yield* new Invalid({ problems: missingTargets })
+    const { workspace, obstacles } = yield* benchFor(yield* loadWorkspace(dir), id, draft)
+    if (obstacles.length > 0) return yield* new Invalid({ problems: obstacles })
     if (expected !== undefined && expected !== digestOf(workspace.files[judgePath(id)])) {
       return yield* new ChangedOnDisk({ path: judgePath(id) })
     }

@@ -7,7 +7,7 @@ import { reportOn, type TestReport, type Trial } from "@village/core/judges/work
 import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { readCases } from "../cases-reader.ts"
-import { casesPath, judgeExamples } from "../cases.ts"
+import { casesPath, judgeExamples, learnsFromCases } from "../cases.ts"
 import { openAnswerCache } from "./answer-cache.ts"
 import { type Bench, caseScopeOf } from "./bench.ts"
 
@@ -54,7 +54,7 @@ export const testJudge = Effect.fnUntraced(function* (
   { repeat, concurrency, fresh, onAnswer }: TestOptions,
 ): Effect.fn.Return<TestResult, Invalid> {
   const { workspace, file } = bench
-  const learns = workspace.decisionModel?.provider === "local"
+  const learns = learnsFromCases(workspace)
   // What a model that learns says depends on its examples too, and it costs nothing to ask.
   const cache = learns ? undefined : yield* openAnswerCache(bench)
   const examples = learns ? yield* judgeExamples(workspace.dir, bench) : []

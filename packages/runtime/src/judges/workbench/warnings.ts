@@ -6,7 +6,7 @@ import type { Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { casesPath } from "../cases.ts"
+import { casesPath, lessonsOf } from "../cases.ts"
 import { caseScopeOf } from "./bench.ts"
 
 /** What is doubtful in a judge's rules and edges, and whatever in its cases no longer fits it. */
@@ -19,5 +19,8 @@ export const warningsAbout = Effect.fnUntraced(function* (
   if (!judge.file || Result.isFailure(judge.file) || !fs.existsSync(source.file)) return warnings
   const { readCases } = yield* Effect.promise(() => import("../cases-reader.ts"))
   const cases = yield* Effect.result(readCases({ ...source, ...caseScopeOf({ workspace, file: judge.file.success }) }))
-  return Result.isFailure(cases) ? [...warnings, ...cases.failure.problems] : warnings
+  if (Result.isSuccess(cases)) return warnings
+  // A label that the decision model would have learnt from is a mistake, and is reported as one.
+  const mistakes = new Set(lessonsOf(workspace, judge)?.strayLabels.map(({ message }) => message))
+  return [...warnings, ...cases.failure.problems.filter(({ message }) => !mistakes.has(message))]
 })
