@@ -47,9 +47,47 @@ test.each(["disable", "rm"])("after `judge %s`, a servant that began with that j
   expect((await village.cli("run", "--to", "luna", "hello")).code).toBe(0)
 })
 
-test("a near miss in enabledTools is a warning, and a program's own tool is none", async () => {
-  const village = await withLuna({ enabledTools: ["gerp", "lookup", "f*"], firstTool: "lookup" })
+test("a name in enabledTools that gives no tool is reported by check and by a run, unless a program brings it", async () => {
+  const village = await withLuna({ enabledTools: ["gerp", "lookup", "f*", "judge_desk"] })
   const { json } = await village.cli("check", "--json")
-  expect(json).toMatchObject({ ok: true })
-  expect(json.warnings.filter(({ path }) => path === "world.json")).toMatchObject([{ fix: "did you mean `grep`?" }])
+  expect(json).toMatchObject({
+    ok: true,
+    warnings: [{ fix: "did you mean `grep`?" }, { message: "there is no tool `lookup`" }],
+  })
+  expect((await village.cli("check", "--strict")).code).toBe(2)
+  expect(await village.cli("run", "hello")).toMatchObject({ code: 0, stderr: expect.stringContaining("`lookup`") })
+  const lookup = `{ description: "Looks up", parameters: { type: "object" }, run: () => "found" }`
+  const { stderr } = await village.library(`await (await openVillage(".", { tools: { lookup: ${lookup} } })).close()`)
+  expect(stderr.match(/there is no tool `\w+`/g)).toEqual(["there is no tool `gerp`"])
+})
+
+test("a firstTool that a program may bring is no mistake", async () => {
+  const village = await withLuna({ enabledTools: ["lookup"], firstTool: "lookup" })
+  expect((await village.cli("check")).code).toBe(0)
+})
+
+test("check names the settings that a program cannot use", async () => {
+  const village = await withLuna({ command: ["cat"], firstTool: "judge_desk" })
+  const { warnings } = (await village.cli("check", "--json")).json
+  expect(warnings.map(({ message }) => /^`(\w+)` does nothing for `luna`/.exec(message)?.[1])).toEqual([
+    "connectedAgents",
+    "firstTool",
+  ])
+})
+
+test("a desktop workspace runs beside an unused provider that we lack, and check says what does nothing", async () => {
+  const village = await makeVillage({ model: { googleSearch: true, xaiWebSearch: false, useTools: true } })
+  const world = JSON.parse(village.read("world.json"))
+  world.modelTemplates.push({ id: "grok", provider: "xai_responses", xaiWebSearch: true })
+  village.write("world.json", world)
+  expect((await village.cli("run", "hello")).stdout).toBe("luna answers\n")
+  expect((await village.cli("doctor", "--live")).code).toBe(0)
+  expect((await village.cli("check", "--json")).json).toMatchObject({
+    ok: true,
+    warnings: [{ message: "`googleSearch` does nothing in Village" }, { message: expect.stringContaining("`grok`") }],
+  })
+
+  world.modelTemplates[0].fallbacks = ["grok"]
+  village.write("world.json", world)
+  expect(await village.cli("check")).toMatchObject({ code: 2, stderr: expect.stringContaining("`xai_responses`") })
 })

@@ -1,5 +1,6 @@
 import { judgeProblems, judgeStatus } from "@village/core/judges/status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
+import { desktopSettings } from "@village/core/world/idle-settings"
 import type { Workspace } from "@village/core/world/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
 import { lessonsOf } from "@village/runtime/judges/cases"
@@ -7,7 +8,7 @@ import { warningsAbout } from "@village/runtime/judges/workbench/warnings"
 import { inspectMcp } from "@village/runtime/mcp/inspect"
 import { inspectCommands } from "@village/runtime/sandbox/inspect"
 import { inspectSchedules } from "@village/runtime/schedules/file"
-import { inspectTools } from "@village/runtime/tools/inspect"
+import { idleToolSettings, missingFirstTools } from "@village/runtime/tools/inspect"
 import { loadEnvironment } from "@village/runtime/workspace/environment"
 import { loadWorkspace } from "@village/runtime/workspace/load"
 import * as Effect from "effect/Effect"
@@ -43,19 +44,18 @@ export const check: Handler<Input> = Effect.fnUntraced(function* ({ workspace, s
 const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boolean): Effect.fn.Return<Report, Invalid> {
   const judges = [...workspace.judges.values()]
   const { whyNoDecisionModel } = workspace
-  const doubts = (yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat()
-  const env = yield* loadEnvironment(workspace.dir)
-  const tools = [
-    yield* inspectTools(workspace),
-    yield* inspectCommands(workspace, env),
-    inspectMcp(workspace, env),
-    inspectSchedules(workspace),
+  const doubts = [
+    ...(yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat(),
+    ...idleToolSettings(workspace, []),
   ]
+  const env = yield* loadEnvironment(workspace.dir)
+  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env), inspectSchedules(workspace)]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [
       ...judges.flatMap((judge) => judgeProblems(workspace, judge)),
       ...judges.flatMap((judge) => lessonsOf(workspace, judge)?.strayLabels ?? []),
+      ...(yield* missingFirstTools(workspace)),
       ...tools.flatMap(({ problems }) => problems),
       ...(strict ? doubts : []),
     ],
@@ -63,6 +63,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     warnings: [
       ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
       ...(whyNoDecisionModel && usesDecisionModel(workspace.world) ? [whyNoDecisionModel] : []),
+      ...desktopSettings(workspace),
       ...tools.flatMap(({ warnings }) => warnings),
       ...(strict ? [] : doubts),
     ],

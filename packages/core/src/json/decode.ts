@@ -54,10 +54,7 @@ function decodeParsed<A>(
   const refused = Result.isFailure(decoded) ? findingsOf(decoded.failure.issue) : []
   const usable = check && Result.getOrElse(decoded, () => (thorough ? salvage(value, schema) : undefined))
   const findings = [...(foreign ? [] : misspelt), ...refused, ...(usable === undefined ? [] : (check?.(usable) ?? []))]
-  const problems = [
-    ...(foreign ? [] : repeatedKeys(path, text)),
-    ...(findings.length ? locate(path, text, findings) : []),
-  ]
+  const problems = [...(foreign ? [] : repeatedKeys(path, text)), ...locate(path, text, findings)]
   return Result.isSuccess(decoded) && !problems.length ? Result.succeed(decoded.success) : Result.fail(problems)
 }
 

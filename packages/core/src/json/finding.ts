@@ -21,6 +21,7 @@ export const spell = (at: JsonPath): string =>
 
 /** Gives each finding its line and column, in the order of the file. */
 export function locate(path: string, text: string, findings: ReadonlyArray<Finding>): Array<Problem> {
+  if (findings.length === 0) return []
   const root = parseTree(text)
   const placeOf = placesIn(text)
   return findings

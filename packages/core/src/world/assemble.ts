@@ -8,7 +8,7 @@ import type { Environment } from "./environment.ts"
 import { WORLD_PATH } from "./layout.ts"
 import { checkWorld, oversizedList } from "./references.ts"
 import type { Servant, Workspace, WorkspaceFiles } from "./workspace.ts"
-import { World } from "./world.ts"
+import { isChatProvider, World } from "./world.ts"
 
 /** The workspace that these files describe. Only world.json can fail it: a broken judge is just not active. */
 export const workspaceFrom = (
@@ -42,6 +42,9 @@ export function assemble(dir: string, world: World, files: WorkspaceFiles, env: 
     const text = files[judgePath(id)]
     return { id, name, enabled, file: text === undefined ? undefined : parseJudgeFile(judgePath(id), text) }
   })
+  const models = world.modelTemplates.flatMap(({ provider, ...template }) =>
+    isChatProvider(provider) ? [[template.id, chatEndpoint({ ...template, provider }, env)] as const] : [],
+  )
   const decision = Result.map(decisionEndpoint(world.decisionModel, env), (endpoint) => ({
     ...endpoint,
     language: world.language,
@@ -53,7 +56,7 @@ export function assemble(dir: string, world: World, files: WorkspaceFiles, env: 
     reception: world.reception ?? servants[0]?.id ?? "",
     servants: new Map(servants.map((servant) => [servant.id, servant])),
     judges: new Map(judges.map((judge) => [judge.id, judge])),
-    models: new Map(world.modelTemplates.map((template) => [template.id, chatEndpoint(template, env)])),
+    models: new Map(models),
     decisionModel: Result.getOrUndefined(decision),
     whyNoDecisionModel: Result.isFailure(decision) ? decision.failure : undefined,
   }

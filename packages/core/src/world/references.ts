@@ -1,10 +1,10 @@
 // The mistakes in world.json that show only across its entries.
 import * as Predicate from "effect/Predicate"
-import { type Finding, type JsonPath, MOST_PROBLEMS } from "../json/finding.ts"
+import { type Finding, type JsonPath, MOST_PROBLEMS, spell } from "../json/finding.ts"
 import { limits } from "../limits.ts"
 import { didYouMean } from "../problems/nearest.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
-import type { World } from "./world.ts"
+import { CHAT_PROVIDERS, isChatProvider, type World } from "./world.ts"
 
 export function oversizedList(parsed: unknown): Pick<Problem, "message" | "fix"> | undefined {
   for (const list of ["agents", "judges", "modelTemplates"]) {
@@ -19,6 +19,7 @@ export function oversizedList(parsed: unknown): Pick<Problem, "message" | "fix">
 
 export const checkWorld = (world: World): Array<Finding> => [
   ...collisions(world).take(MOST_PROBLEMS),
+  ...unknownProviders(world).take(MOST_PROBLEMS),
   ...danglingReferences(world).take(MOST_PROBLEMS),
 ]
 
@@ -47,6 +48,17 @@ function* collisions({ agents, judges, modelTemplates }: World): Generator<Findi
     const at = ["modelTemplates", index, "id"]
     if (models.has(id)) yield { at, message: `the id \`${id}\` is taken by another model`, fix: "choose another" }
     models.add(id)
+  }
+}
+
+function* unknownProviders({ agents, modelTemplates }: World): Generator<Finding> {
+  const own = new Set(agents.map(({ command, modelTemplateId }) => (command ? undefined : modelTemplateId)))
+  const used = own.union(new Set(modelTemplates.flatMap(({ id, fallbacks }) => (own.has(id) ? fallbacks : []))))
+  for (const [index, { id, provider }] of modelTemplates.entries()) {
+    if (isChatProvider(provider) || !used.has(id)) continue
+    const at = ["modelTemplates", index, "provider"]
+    const fix = didYouMean(provider, CHAT_PROVIDERS) ?? `use ${CHAT_PROVIDERS.join(", ")}`
+    yield { at, message: `\`${spell(at)}\` cannot be ${quoted(provider)}`, fix }
   }
 }
 

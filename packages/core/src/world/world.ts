@@ -50,12 +50,14 @@ const JudgeEntry = Schema.Struct({
   enabled: withDefault(Schema.Boolean, true),
 })
 
+export const CHAT_PROVIDERS = ["open_ai_compat", "open_ai_responses", "anthropic", "gemini", "local", "auto"] as const
+export type ChatProvider = (typeof CHAT_PROVIDERS)[number]
+export const isChatProvider = (name: string): name is ChatProvider => CHAT_PROVIDERS.some((ours) => ours === name)
+
 export const ModelTemplate = Schema.Struct({
   id: Schema.NonEmptyString,
-  provider: withDefault(
-    Schema.Literals(["open_ai_compat", "open_ai_responses", "anthropic", "gemini", "local", "auto"]),
-    "open_ai_compat",
-  ),
+  // Only the templates that servants use are held to the list: the desktop app has more providers.
+  provider: withDefault(Schema.String.annotate({ examples: CHAT_PROVIDERS }), "open_ai_compat"),
   baseUrl: optional(BaseUrl),
   model: optional(Schema.String),
   apiKeyEnv: optional(VariableName),
@@ -75,7 +77,7 @@ export const ModelTemplate = Schema.Struct({
   // The desktop app's, and unused. It is listed so that it does not pass for a slip of the key above.
   cacheWrite1hPerMtok: optional(NonNegative),
 })
-export type ModelTemplate = typeof ModelTemplate.Type
+export type ModelTemplate = typeof ModelTemplate.Type & { readonly provider: ChatProvider }
 
 export const DecisionSettings = Schema.Struct({
   provider: withDefault(Schema.Literals(["typesafe", "cloudflare", "chat", "local", "auto"]), "typesafe"),

@@ -1,7 +1,7 @@
 // The composition root: the one place that knows which implementation stands behind each part.
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import { judgeStatus } from "@village/core/judges/status"
-import type { Invalid } from "@village/core/problems/problem"
+import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -10,6 +10,7 @@ import { dailyPurses } from "../budget/daily.ts"
 import { dataFolderOf } from "../journal/data-folder.ts"
 import { type Journal, makeJournal } from "../journal/journal.ts"
 import type { Origin } from "../journal/requests.ts"
+import { skippedCases } from "../judges/cases.ts"
 import { openLog } from "../log/log-file.ts"
 import { openMcp } from "../mcp/offer.ts"
 import type { Models } from "../models/models.ts"
@@ -17,6 +18,7 @@ import { inBackground } from "../requests/background.ts"
 import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
 import type { Village } from "../requests/village.ts"
+import { idleToolSettings } from "../tools/inspect.ts"
 import type { Tool } from "../tools/tool.ts"
 import { watchDeadlines } from "../turns/deadlines.ts"
 import { kits } from "../turns/kit.ts"
@@ -56,6 +58,15 @@ function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
   })
 }
 
+/** What the workspace says and the village runs without. */
+const passedOver = (workspace: Workspace, tools: ReadonlyArray<Tool>): Array<Problem> => [
+  ...idleToolSettings(
+    workspace,
+    tools.map(({ name }) => name),
+  ),
+  ...skippedCases(workspace),
+]
+
 /** Sweeps at start-up and then each hour. One that fails, as on a full disk, is simply made again the next hour. */
 const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, journal: Journal, now: () => number) {
   const { dir, world } = yield* source.current
@@ -87,7 +98,12 @@ export const openRuntime = Effect.fnUntraced(function* (
     },
   })
   const workspace = source.first
-  const { origin = "direct", graceSecs = 0 } = options
+  const {
+    origin = "direct",
+    graceSecs = 0,
+    tools = [],
+    onWarning = (message) => process.emitWarning(message),
+  } = options
   const database = yield* openDatabase(workspace.dir, source.env, origin)
   const journal = yield* makeJournal(database)
   const log = yield* openLog(dataFolderOf(workspace.dir))
@@ -97,17 +113,17 @@ export const openRuntime = Effect.fnUntraced(function* (
   )
   if (telemetry) {
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
-    const { onWarning = (message) => process.emitWarning(message) } = options
     subscribers.add(yield* openExporter(journal, source, telemetry, onWarning))
   }
   for (const event of inactiveJudges(workspace)) announce(event)
+  for (const problem of passedOver(workspace, tools)) onWarning(formatProblem(problem))
 
   const sweeping = keepRetention(source, journal, now)
   yield* inBackground(HOUR_MS, sweeping)
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
   const models = options.models ?? (yield* openModels)
-  const kitOf = kits(options.tools ?? [], yield* openMcp(source))
+  const kitOf = kits(tools, yield* openMcp(source))
   const runtime: Runtime = {
     source,
     journal,

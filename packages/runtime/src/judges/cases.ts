@@ -77,6 +77,14 @@ export const lessonsOf = (workspace: Workspace, { id, file }: Judge): Lessons | 
     ? Result.getOrUndefined(readLessons(workspace.dir, id, file.success))
     : undefined
 
+export const skippedCases = (workspace: Workspace): Array<Problem> =>
+  [...workspace.judges.values()].flatMap((judge) => {
+    const [first, ...others] = lessonsOf(workspace, judge)?.badLines ?? []
+    if (first === undefined) return []
+    const message = `the judge cannot learn from all of this line${others.length > 0 ? `, or of ${others.length} more` : ""}`
+    return { path: `${casesPath(judge.id)}:${first}`, message, fix: "`village check` says why" }
+  })
+
 function whyUntaught({ dir, files }: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
   if (!file || Result.isFailure(file)) return []
   const lessons = readLessons(dir, id, file.success)

@@ -1,30 +1,30 @@
-// What `check` says of the tools that world.json names. Which tools a program or an MCP server brings is not known here.
-import { type Finding, locate, MOST_PROBLEMS } from "@village/core/json/finding"
+// What is wrong with the tools that world.json names. An MCP server's own list is not known until it is started.
+import { type Finding, locate } from "@village/core/json/finding"
 import { didYouMean } from "@village/core/problems/nearest"
-import { quoted } from "@village/core/problems/problem"
+import { type Problem, quoted } from "@village/core/problems/problem"
+import { settingsThatProgramsIgnore } from "@village/core/world/idle-settings"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
-import type { Findings } from "../sandbox/inspect.ts"
 import { edgeToolNames } from "../turns/kit.ts"
 import { builtInNames, enabledTools, matchesTool } from "./built-in.ts"
 
-export const inspectTools = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Findings> {
-  const problems: Array<Finding> = []
-  const warnings: Array<Finding> = []
-  for (const [index, { id }] of workspace.world.agents.entries()) {
-    const servant = workspace.servants.get(id)
-    if (!servant || servant.command) continue
+const placed = ({ files }: Workspace, findings: ReadonlyArray<Finding>): Array<Problem> =>
+  locate(WORLD_PATH, files[WORLD_PATH] ?? "", findings)
+
+/** The servants that are models, each with its place in world.json. */
+const modelServants = ({ world, servants }: Workspace): Array<{ servant: Servant; at: Finding["at"] }> =>
+  world.agents.flatMap(({ id, command }, index) =>
+    command ? [] : { servant: servants.get(id)!, at: ["agents", index] },
+  )
+
+export const missingFirstTools = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Array<Problem>> {
+  const findings: Array<Finding> = []
+  for (const { servant, at } of modelServants(workspace)) {
     const missing = yield* missingFirstTool(workspace, servant)
-    if (missing) problems.push({ at: ["agents", index, "firstTool"], ...missing })
-    for (const [place, pattern] of servant.enabledTools?.entries() ?? []) {
-      const slip = warnings.length < MOST_PROBLEMS && slipIn(pattern)
-      if (slip) warnings.push({ at: ["agents", index, "enabledTools", place], ...slip })
-    }
+    if (missing) findings.push({ at: [...at, "firstTool"], ...missing })
   }
-  const placed = (findings: ReadonlyArray<Finding>) =>
-    findings.length > 0 ? locate(WORLD_PATH, workspace.files[WORLD_PATH] ?? "", findings) : []
-  return { problems: placed(problems), warnings: placed(warnings) }
+  return placed(workspace, findings)
 })
 
 const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, servant: Servant) {
@@ -41,8 +41,17 @@ const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, serv
   return mayBeOwn ? undefined : { message: `\`${id}\` has no tool ${quoted(firstTool)} to begin with`, fix }
 })
 
-function slipIn(pattern: string): Omit<Finding, "at"> | undefined {
-  const names = builtInNames()
-  const fix = names.some((name) => matchesTool(pattern, name)) ? undefined : didYouMean(pattern, names)
-  return fix === undefined ? undefined : { message: `there is no built-in tool ${quoted(pattern)}`, fix }
+/** Settings that give a servant no tool. `own` names the tools of the program that has opened the village, if one has. */
+export function idleToolSettings(workspace: Workspace, own: ReadonlyArray<string>): Array<Problem> {
+  const names = [...builtInNames(), ...own]
+  const unknown = modelServants(workspace).flatMap(({ servant, at }) =>
+    (servant.enabledTools ?? []).flatMap((pattern, index): Array<Finding> => {
+      const matches = (name: string): boolean => matchesTool(pattern, name)
+      if (pattern.startsWith("mcp_") || names.some(matches) || edgeToolNames(workspace, servant).some(matches))
+        return []
+      const fix = didYouMean(pattern, names) ?? "take it out, unless a program brings it through the library"
+      return [{ at: [...at, "enabledTools", index], message: `there is no tool ${quoted(pattern)}`, fix }]
+    }),
+  )
+  return placed(workspace, [...unknown, ...settingsThatProgramsIgnore(workspace.world)])
 }
