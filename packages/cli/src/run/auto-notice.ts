@@ -4,7 +4,7 @@ import { note, styled } from "../terminal/output.ts"
 
 export const HOW_TO_SWITCH = {
   chat: [
-    "a hosted model: set OPENAI_API_KEY and OPENAI_MODEL",
+    "a hosted model: set OPENAI_API_KEY and OPENAI_MODEL, or the same two of ANTHROPIC or GEMINI",
     "Ollama: set OPENAI_BASE_URL=http://localhost:11434/v1 and OPENAI_MODEL",
   ],
   decisions: [

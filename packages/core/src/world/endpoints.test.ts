@@ -67,6 +67,15 @@ test("a base URL from .env gets only keys from .env", () => {
   expect(decision(undefined, { TYPESAFE_API_KEY: "k" }, { TYPESAFE_BASE_URL: MINE })).toMatchObject({ key: undefined })
 })
 
+test("an `auto` chat model is the first of OpenAI, Anthropic and Gemini that has a key and a model", () => {
+  const auto = { provider: "auto" }
+  const gemini = { OPENAI_API_KEY: "o", ANTHROPIC_API_KEY: "a", GEMINI_API_KEY: "g", GEMINI_MODEL: "flash" }
+  const anthropic = { ...gemini, ANTHROPIC_MODEL: "claude" }
+  expect(chat(auto, gemini)).toMatchObject({ provider: "gemini", model: "flash", key: "g" })
+  expect(chat(auto, anthropic)).toMatchObject({ provider: "anthropic", model: "claude", key: "a" })
+  expect(chat(auto, { ...anthropic, OPENAI_MODEL: "big" })).toMatchObject({ provider: "open_ai_compat", key: "o" })
+})
+
 test("an `auto` chat model is hosted only when a model and a key or an address are set", () => {
   const auto = { provider: "auto" }
   expect(chat(auto, { OPENAI_API_KEY: "k" })).toMatchObject({ provider: "local" })

@@ -9,6 +9,7 @@ import type { ModelTemplate, World } from "./world.ts"
 
 const { openai, anthropic, gemini, typesafe, cloudflare } = services
 const CHAT_SERVICES = { open_ai_compat: openai, open_ai_responses: openai, anthropic, gemini }
+const AUTO_ORDER = ["open_ai_compat", "anthropic", "gemini"] as const
 const DECISION_SERVICES = { typesafe, cloudflare, chat: openai }
 const CLOUDFLARE_ACCOUNT = "CLOUDFLARE_ACCOUNT_ID"
 const JEV_DOLLARS_PER_MTOK = 0.042
@@ -22,9 +23,12 @@ export function chatEndpoint(template: ModelTemplate, env: Environment): Result.
   const has = (name: string) => variable(env, name) !== undefined
   const { provider } = template
   if (provider === "auto") {
-    const isHosted = (has(openai.keyVariable) || has(openai.urlVariable)) && has(openai.modelVariable)
-    return isHosted
-      ? chatEndpoint({ ...template, provider: "open_ai_compat", baseUrl: undefined, model: undefined }, env)
+    const chosen = AUTO_ORDER.find((name) => {
+      const { keyVariable, urlVariable, modelVariable } = CHAT_SERVICES[name]
+      return (has(keyVariable) || has(urlVariable)) && has(modelVariable)
+    })
+    return chosen
+      ? chatEndpoint({ ...template, provider: chosen, baseUrl: undefined, model: undefined }, env)
       : chatEndpoint({ ...template, provider: "local" }, env)
   }
   if (provider === "local") {
