@@ -37,7 +37,7 @@ describe("retries", () => {
     const { code, stdout, stderr } = await village.cli("run", "--log", "Hi")
     expect([code, stdout, village.chats.length]).toEqual([1, "", attempts])
     expect(stderr).toMatch(/model `luna`.*HTTP \d+/)
-    expect(stderr).not.toContain("echoed")
+    expect(stderr.split("\n").filter((line) => line.includes("echoed"))).toEqual([expect.stringMatching(/^failed: /)])
   })
 
   test("no retry comes before Retry-After has passed", async () => {

@@ -110,7 +110,7 @@ test("a Japanese village frames its messages in Japanese", async () => {
 })
 
 describe("the exit code", () => {
-  test("is 1 when the model fails, with no stack trace and none of the provider's words", async () => {
+  test("is 1 when the model fails, with no stack trace and no key in the provider's words", async () => {
     const village = await withLuna(() => respond(401, { error: { message: "bad key sk-echoed" } }))
     const { code, stdout, stderr } = await village.cli("run", "Hi")
     expect([code, stdout]).toEqual([1, ""])

@@ -39,11 +39,13 @@ export async function openModel(settings: Partial<ChatEndpoint>) {
     id: "main",
     provider: "open_ai_compat",
     model: "some-model",
-    requestTimeoutSecs: 120,
+    requestTimeoutSecs: 600,
     apiKey: Redacted.make(KEY, { label: "MAIN_KEY" }),
     ...settings,
   } as ChatEndpoint
-  const model = await forTest(Effect.flatMap(undiciHttp, (http) => loadChatModel(endpoint, { http })))
+  const warnings: Array<string> = []
+  const onWarning = (message: string) => warnings.push(message)
+  const model = await forTest(Effect.flatMap(undiciHttp, (http) => loadChatModel(endpoint, { http, onWarning })))
   const attempt = (request?: Partial<ChatRequest>) =>
     model.complete({
       messages: [{ role: "user", text: "Hello" }],
@@ -58,6 +60,7 @@ export async function openModel(settings: Partial<ChatEndpoint>) {
     attempt,
     /** The text that `stream` was given. */
     pieces,
+    warnings,
     complete: (request?: Partial<ChatRequest>) => Effect.runPromise(attempt(request)),
     stream: (request?: Partial<ChatRequest>) =>
       Effect.runPromise(attempt({ onText: (text) => pieces.push(text), ...request })),
@@ -65,15 +68,19 @@ export async function openModel(settings: Partial<ChatEndpoint>) {
   }
 }
 
-/** `answer` gets each request's body. The host is at `path`, /v1 unless told otherwise. */
-export async function hostedModel(answer: (body) => Raw, settings: Partial<ChatEndpoint> = {}, path = "/v1") {
+/** `answer` gets each request's body and URL. The host is at `path`, /v1 unless told otherwise. */
+export async function hostedModel(
+  answer: (body, url: string) => Raw,
+  settings: Partial<ChatEndpoint> = {},
+  path = "/v1",
+) {
   const bodies = []
   const requests: Array<Pick<IncomingMessage, "url" | "headers">> = []
   const server = createServer(async (request, response) => {
     const body = await json(request)
     bodies.push(body)
     requests.push({ url: request.url, headers: request.headers })
-    answer(body)(response)
+    answer(body, request.url!)(response)
   })
   const baseUrl = `http://127.0.0.1:${await listen(server)}${path}`
   return { ...(await openModel({ baseUrl, ...settings })), bodies, requests, server }

@@ -88,7 +88,7 @@ export type ChatFailure =
 
 export class ChatError extends Data.TaggedError("ChatError")<{
   readonly reason: ChatFailure
-  /** For the person and the calling servant. It never quotes a provider's error body, which can echo a key. */
+  /** For the person and the calling servant. It may quote the host, so it is kept out of the log. */
   readonly message: string
   readonly retryable: boolean
   readonly retryAfterMs?: number | undefined

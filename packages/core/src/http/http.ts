@@ -31,6 +31,6 @@ export class HttpError extends Data.TaggedError("HttpError")<{
 }> {}
 
 export interface Http {
-  /** Follows no redirect. Interruption closes the socket, and so does passing `timeoutMs`, the only deadline. */
+  /** Follows no redirect. Interruption closes the socket, and so does a silence of `timeoutMs`. */
   readonly post: (request: HttpRequest, timeoutMs?: number) => Effect.Effect<HttpResponse, HttpError>
 }

@@ -1,4 +1,4 @@
-import type { ToolCall } from "@village/core/chat/chat-model"
+import type { ChatMessage, ToolCall } from "@village/core/chat/chat-model"
 import { parseExactly } from "@village/core/json/exact"
 import * as Predicate from "effect/Predicate"
 
@@ -9,6 +9,28 @@ export function withDistinctIds(calls: ReadonlyArray<ToolCall>): Array<ToolCall>
     const id = given === "" || taken.has(given) ? `call_${crypto.randomUUID().replaceAll("-", "")}` : given
     taken.add(id)
     return { id, name, arguments: written }
+  })
+}
+
+/**
+ * The messages with each call under an id of nine letters and digits that no other has. That is the only form that
+ * Mistral takes, and it meets the limits on length and on repeats that other hosts have.
+ */
+export function withPlainCallIds(messages: ReadonlyArray<ChatMessage>): Array<ChatMessage> {
+  const taken = new Set<string>()
+  const renamed = new Map<string, string>()
+
+  function rename(call: ToolCall): ToolCall {
+    const isPlain = /^[A-Za-z\d]{9}$/.test(call.id) && !taken.has(call.id)
+    const id = isPlain ? call.id : `call${String(taken.size).padStart(5, "0")}`
+    taken.add(id)
+    renamed.set(call.id, id)
+    return { ...call, id }
+  }
+
+  return messages.map((message) => {
+    if (message.role === "tool") return { ...message, callId: renamed.get(message.callId) ?? message.callId }
+    return message.role === "assistant" ? { ...message, calls: message.calls.map(rename) } : message
   })
 }
 

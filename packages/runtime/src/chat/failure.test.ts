@@ -2,7 +2,7 @@ import { once } from "node:events"
 import { inspect } from "node:util"
 import * as Effect from "effect/Effect"
 import { describe, expect, test } from "vitest"
-import { completion, hostedModel, KEY } from "../../../../tests/support/chat-host.ts"
+import { completion, hostedModel, KEY, lookup } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
 
 describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provider) => {
@@ -10,7 +10,7 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
     const host = await hostedModel(() => answer, { provider })
     const error = await host.failure()
     expect(host.bodies).toHaveLength(1)
-    expect(inspect(error, { depth: null })).not.toMatch(new RegExp(`${KEY}|echoed`))
+    expect(inspect(error, { depth: null })).not.toContain(KEY)
     return error
   }
 
@@ -20,6 +20,25 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
     [402, "", "quota", false, "credit"],
     [429, "insufficient_quota", "quota", false, "credit"],
     [400, "Your credit balance is too low", "quota", false, "credit"],
+    [400, "You have reached your specified API usage limits.", "quota", false, "Raise the limit"],
+    [429, "enforced_spend_limit_reached", "quota", false, "Raise the limit"],
+    [429, "project_spend_limit_exceeded insufficient_quota", "quota", false, "Raise the limit"],
+    [429, "Your project has exceeded its monthly spending cap.", "quota", false, "Raise the limit"],
+    [403, "Key limit exceeded (total limit).", "quota", false, "Raise the limit"],
+    [400, "Budget has been exceeded! Current cost: 5.1", "quota", false, "Raise the limit"],
+    [404, "The model `gpt-9.1` does not exist", "rejected", false, "Check its `model`, and"],
+    [404, "model: claude-9", "rejected", false, "Check its `model`, and"],
+    [404, "model 'qwen9' not found", "rejected", false, "Check its `model`, and"],
+    [400, "Model Not Exist", "rejected", false, "Check its `model`, and"],
+    [400, "acme/big is not a valid model ID", "rejected", false, "Check its `model`, and"],
+    [403, "Project has no access: model_not_found", "rejected", false, "Check its `model`, and"],
+    [400, "Invalid 'tools': array too long. Expected maximum length 128", "rejected", false, "Name fewer"],
+    [400, "'tools' : maximum number of items is 128", "rejected", false, "Name fewer"],
+    [400, "At most 512 function declarations can be specified.", "rejected", false, "Name fewer"],
+    [400, "Invalid schema for function 'find': array schema missing items", "rejected", false, "Mend the tool"],
+    [400, "tools[0].function_declarations[3].parameters: missing field", "rejected", false, "Mend the tool"],
+    [400, "The prompt triggered the content management policy.", "rejected", false, "Reword"],
+    [403, "Country, region, or territory not supported", "unauthorized", false, "is allowed to do"],
     [429, "", "rate_limited", true, "`maxConcurrency`"],
     [400, "context_length_exceeded", "context_length", false, "`contextLength`"],
     [400, "prompt is too long: 210000 tokens", "context_length", false, "`contextLength`"],
@@ -30,9 +49,20 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
     [400, "", "rejected", false, "HTTP 400"],
     [408, "", "timeout", true, "HTTP 408"],
     [529, "", "server_error", true, "HTTP 529"],
-  ])("HTTP %i %j is one free attempt, named %s, and never quoted", async (status, said, reason, retryable, advice) => {
-    const error = await failureOf(respond(status, { error: { message: `${said} echoed ${KEY}` } }))
-    expect(error).toMatchObject({ reason, retryable, billed: false, message: expect.stringContaining(advice) })
+  ])(
+    "HTTP %i %j is one free attempt, named %s, and quoted without the key",
+    async (status, said, reason, retryable, advice) => {
+      const error = await failureOf(respond(status, { error: { message: `${said} echoed ${KEY}` } }))
+      expect(error).toMatchObject({ reason, retryable, billed: false, message: expect.stringContaining(advice) })
+      expect(error.message).toContain(`(HTTP ${status}): "${`${said} echoed [key]`.trim()}"`)
+    },
+  )
+
+  test("a refusal of a tool's schema names the tool", async () => {
+    const said = "tools.1.custom.input_schema: JSON schema is invalid"
+    const host = await hostedModel(() => respond(400, { error: { message: said } }), { provider })
+    const { message } = await host.failure({ tools: [{ ...lookup, name: "other" }, lookup] })
+    expect(message).toContain(`refused the schema of the tool \`lookup\` (HTTP 400): "${said}" Mend the tool`)
   })
 
   test.each([
@@ -46,6 +76,7 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
   test("an error inside a 200 is a failure, named by its code", async () => {
     const error = await failureOf(respond(200, { error: { code: 429, message: `echoed ${KEY}` } }))
     expect(error).toMatchObject({ reason: "rate_limited", retryable: true })
+    expect(error.message).toContain('"echoed [key]"')
   })
 
   test.each(["<html>echoed</html>", "", "{}", "null", '{"choices":[]}', '{"choices":7,"content":7,"output":7}'])(

@@ -1,8 +1,16 @@
-// What went wrong with an attempt, in our own words. A host's error body is searched but never quoted: it can echo a key.
-import { type ChatEndpoint, ChatError, type ChatFailure, type Usage } from "@village/core/chat/chat-model"
+// What went wrong with an attempt: the cause in our words, what the host said of it, and what to do.
+import {
+  type ChatEndpoint,
+  ChatError,
+  type ChatFailure,
+  type ToolSpec,
+  type Usage,
+} from "@village/core/chat/chat-model"
+import { quoteHost } from "@village/core/http/host-message"
 import type { HttpError, HttpResponse } from "@village/core/http/http"
 import { isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
+import { CHECK_ADDRESS, CHECK_SERVER, diagnose } from "./diagnosis.ts"
 
 type Details = Partial<Pick<ChatError, "retryable" | "retryAfterMs" | "billed" | "usage">>
 
@@ -37,7 +45,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
       // Gateways that have already sent a 200 put the real status in the error's `code`.
       const status = Number(/"code\\?": ?\\?"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
       const [reason, what, advice] = diagnose(endpoint, status, body)
-      return failure(endpoint, reason, `${what} (an error in place of its reply). ${advice}`, {
+      return failure(endpoint, reason, `${what} (an error in place of its reply)${saying(endpoint, body)} ${advice}`, {
         ...details,
         retryable: worthRetrying(reason, status),
       })
@@ -46,11 +54,11 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
 }
 
 /** For a response whose status is not 2xx. */
-export function refused(endpoint: ChatEndpoint, response: HttpResponse): ChatError {
-  const [reason, what, advice] = diagnose(endpoint, response.status, response.text)
+export function refused(endpoint: ChatEndpoint, response: HttpResponse, tools: ReadonlyArray<ToolSpec>): ChatError {
+  const [reason, what, advice] = diagnose(endpoint, response.status, response.text, tools)
   // Gemini says how long to wait in the body.
   const delaySecs = /"retryDelay": ?"(\d+(\.\d+)?)s"/.exec(response.text)?.[1]
-  return failure(endpoint, reason, `${what} (HTTP ${response.status}). ${advice}`, {
+  return failure(endpoint, reason, `${what} (HTTP ${response.status})${saying(endpoint, response.text)} ${advice}`, {
     retryable: worthRetrying(reason, response.status),
     retryAfterMs: retryAfterMs(response, Date.now()) ?? (delaySecs ? Number(delaySecs) * 1000 : undefined),
   })
@@ -77,42 +85,10 @@ export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpErr
   return failure(endpoint, "unreachable", `could not be reached (${code}). ${advice}`, { retryable: true })
 }
 
-const CHECK_ADDRESS = "Check its `baseUrl`, which usually ends in /v1, its `model` and its `provider`."
-const CHECK_SERVER = "Try again later, or look at the server's own log."
-const OUT_OF_CREDIT = /insufficient_quota|credit balance is too low|billing_error|billing_hard_limit/i
-const TOO_LONG =
-  /context.(length|size|window|limit)|`inputs` tokens|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)/i
-const BAD_KEY = /API_KEY_INVALID|valid API key|invalid_api_key|authentication_error/i
-
-const checkKey = ({ apiKey }: ChatEndpoint): string =>
-  apiKey ? `Check the key in ${apiKey.label ?? "its variable"}.` : "Name the variable that holds one in `apiKeyEnv`."
-
 const worthRetrying = (reason: ChatFailure, status: number): boolean =>
   isRetryableStatus(status) && reason !== "quota" && reason !== "context_length" && reason !== "unauthorized"
 
-function diagnose(endpoint: ChatEndpoint, status: number, body: string): [ChatFailure, what: string, advice: string] {
-  if (status === 402 || OUT_OF_CREDIT.test(body)) {
-    return ["quota", "is out of quota or credit", "Add some to the account, or use another model."]
-  }
-  // No wait would let through a request that is larger than a whole minute's allowance.
-  if (/request too large.*\bLimit \d/is.test(body)) {
-    const what = "was sent more than the account may send in a minute"
-    return ["context_length", what, "Set its `contextLength` below that limit, or have the limit raised."]
-  }
-  if (status === 429) return ["rate_limited", "is rate limited", "Try again later, or lower its `maxConcurrency`."]
-  if (status === 413 || TOO_LONG.test(body)) {
-    return ["context_length", "was sent more than fits its context", "Set its `contextLength`, or send less."]
-  }
-  if (status === 401 || status === 403 || (status < 500 && BAD_KEY.test(body))) {
-    return ["unauthorized", endpoint.apiKey ? "refused the key" : "needs a key", checkKey(endpoint)]
-  }
-  if (status === 407) return ["unauthorized", "is behind a proxy that wants a login", "Put it in the proxy's URL."]
-  if (status === 408 || status === 504) return ["timeout", "timed out", CHECK_SERVER]
-  if (status >= 500) return ["server_error", "had a server error", CHECK_SERVER]
-  if (status < 400) return ["rejected", "answered with a redirect", "Set `baseUrl` to the address that it moved to."]
-  if (status === 404 || status === 405) return ["rejected", "was not found", CHECK_ADDRESS]
-  if (/supports? (tool|function)|tool.choice.{0,9}requires|--jinja/i.test(body)) {
-    return ["rejected", "does not take tools", "Turn on the server's tool calling, or set `useTools` to false."]
-  }
-  return ["rejected", "rejected the request", "Check its `model`, `maxOutputTokens`, `temperature` and `effort`."]
+function saying(endpoint: ChatEndpoint, body: string): string {
+  const quotation = quoteHost(body, endpoint)
+  return quotation ? `: ${quotation}` : "."
 }

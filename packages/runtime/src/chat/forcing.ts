@@ -16,9 +16,11 @@ export type Forcing =
 export interface HostRequest extends Omit<ChatRequest, "toolChoice"> {
   readonly toolChoice: ChatRequest["toolChoice"] | "required"
   readonly replySchema?: JsonSchema | undefined
+  /** The template's `effort` is not to turn thinking on. */
+  readonly unthinking?: boolean | undefined
 }
 
-export function forcedRequest(request: ChatRequest, name: string, forcing: Forcing): HostRequest {
+export function forcedRequest(request: HostRequest, name: string, forcing: Forcing): HostRequest {
   const tools = request.tools.filter((tool) => tool.name === name)
   switch (forcing) {
     case "named":
@@ -54,10 +56,10 @@ export function forcedReply(reply: ChatReply, name: string, forcing: Forcing): C
   return reply.cutOff && text === "" ? reply : undefined
 }
 
-/** Some chat templates refuse two user messages in a row. */
+/** Some chat templates refuse two user messages in a row, and Mistral refuses one after a tool's result. */
 function withNote(messages: ReadonlyArray<ChatMessage>, note: string): ReadonlyArray<ChatMessage> {
   const last = messages.at(-1)
-  return last?.role === "user"
-    ? messages.with(-1, { role: "user", text: `${last.text}\n\n${note}` })
+  return last?.role === "user" || last?.role === "tool"
+    ? messages.with(-1, { ...last, text: `${last.text}\n\n${note}` })
     : [...messages, { role: "user", text: note }]
 }

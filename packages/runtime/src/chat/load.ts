@@ -2,12 +2,19 @@ import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat
 import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { completionsModel } from "./completions/model.ts"
+import { completionsSender } from "./completions/model.ts"
 import { timedOut } from "./failure.ts"
+import { negotiatingModel, type Send } from "./negotiate.ts"
+import { watchingForTruncation } from "./truncation.ts"
 
 export interface ChatDeps {
   readonly http: Http
+  /** Gets what the person should see to, though calls succeed. */
+  readonly onWarning?: ((message: string) => void) | undefined
 }
+
+const responses = Effect.promise(() => import("./responses/model.ts"))
+const anthropic = Effect.promise(() => import("./anthropic/model.ts"))
 
 /**
  * The model behind an endpoint, held to its `requestTimeoutSecs`. Keep it for reuse: it remembers what its host
@@ -15,16 +22,17 @@ export interface ChatDeps {
  */
 export function loadChatModel(
   endpoint: ChatEndpoint,
-  { http }: ChatDeps,
+  { http, onWarning }: ChatDeps,
 ): Effect.Effect<ChatModel, ChatError, Scope.Scope> {
+  const hosted = (send: Send) => negotiatingModel(endpoint, watchingForTruncation(endpoint, send, onWarning))
   switch (endpoint.provider) {
     case "open_ai_compat":
     case "gemini":
-      return Effect.sync(() => completionsModel(endpoint, http))
+      return Effect.sync(() => hosted(eitherApi(endpoint, http)))
     case "open_ai_responses":
-      return Effect.promise(async () => (await import("./responses/model.ts")).responsesModel(endpoint, http))
+      return Effect.map(responses, ({ responsesSender }) => hosted(responsesSender(endpoint, http)))
     case "anthropic":
-      return Effect.promise(async () => (await import("./anthropic/model.ts")).anthropicModel(endpoint, http))
+      return Effect.map(anthropic, ({ anthropicSender }) => hosted(anthropicSender(endpoint, http)))
     case "local":
       return Effect.promise(() => import("../embedded/local-chat.ts")).pipe(
         Effect.flatMap(({ loadLocalChatModel }) => loadLocalChatModel(endpoint)),
@@ -37,4 +45,13 @@ export function loadChatModel(
         })),
       )
   }
+}
+
+/** Chat Completions, or Responses where the terms call for it. OpenAI's SDK is loaded only then. */
+function eitherApi(endpoint: ChatEndpoint, http: Http): Send {
+  const completions = completionsSender(endpoint, http)
+  return (request, terms) =>
+    terms.apis[0] === "responses"
+      ? Effect.flatMap(responses, ({ responsesSender }) => responsesSender(endpoint, http)(request, terms))
+      : completions(request, terms)
 }

@@ -3,6 +3,15 @@ import { hostedModel, KEY } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
 
 test.each([
+  ["anthropic", "/v1/messages"],
+  ["open_ai_responses", "/v1/responses"],
+])("a base URL keeps its query with the %s SDK", async (provider, path) => {
+  const host = await hostedModel(() => respond(401), { provider }, "/v1?api-version=1")
+  await host.failure()
+  expect(host.requests[0].url).toBe(`${path}?api-version=1`)
+})
+
+test.each([
   ["anthropic", "ANTHROPIC", { "x-api-key": KEY }],
   ["open_ai_responses", "OPENAI", { authorization: `Bearer ${KEY}` }],
 ])("the %s SDK takes no key, address or header from the environment", async (provider, prefix, auth) => {

@@ -12,6 +12,7 @@ import { Refusal } from "./negotiate.ts"
 /** What both SDKs' clients are made with. */
 export interface SdkOptions {
   readonly apiKey: string
+  readonly baseURL: string
   readonly maxRetries: number
   readonly timeout: number
   readonly logLevel: "off"
@@ -24,18 +25,21 @@ const SETTINGS = { apiKey: "unused", maxRetries: 0, timeout: 2 ** 31 - 1, logLev
 /** The SDKs add headers from the environment, credentials among them, whatever the host. Only these are let through. */
 const SDK_HEADERS = new Set(["accept", "anthropic-version", "content-type", "user-agent"])
 
-/** Makes one request with an SDK. A failure is named from what the network did, never from the SDK's own message. */
+/**
+ * Makes one request with an SDK, to `url`: the SDKs' own way to make an address loses a base URL's query. A failure is
+ * named from what the network did, never from the SDK's own message.
+ */
 export const callSdk = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
   http: Http,
-  timeoutMs: number,
+  url: URL,
   call: (options: SdkOptions) => Promise<Result.Result<ChatReply, ChatError>>,
 ): Effect.fn.Return<ChatReply, ChatError | Refusal, Scope.Scope> {
   const signal = yield* Effect.abortSignal
   const run = Effect.runPromiseWith(yield* Effect.context())
   let failed: ChatError | Refusal | undefined
 
-  const fetch: SdkOptions["fetch"] = (url, init) =>
+  const fetch: SdkOptions["fetch"] = (_, init) =>
     new Promise((respond, reject) => {
       let body: ReadableStreamDefaultController<Uint8Array> | undefined
       const stream = ({ status, headers }: HttpHead) => {
@@ -50,7 +54,7 @@ export const callSdk = Effect.fnUntraced(function* (
       const allowed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.has(name))
       const headers = { ...Object.fromEntries(allowed), ...authHeaders(endpoint) }
       const exchange = http
-        .post({ url: new URL(url as string), headers, body: init?.body as string, stream }, timeoutMs)
+        .post({ url, headers, body: init?.body as string, stream }, endpoint.requestTimeoutSecs * 1000)
         .pipe(
           Effect.mapError((error) => disconnected(endpoint, error)),
           Effect.flatMap((response) => (response.status < 300 ? Effect.void : Effect.fail(new Refusal({ response })))),
@@ -63,7 +67,7 @@ export const callSdk = Effect.fnUntraced(function* (
     })
 
   const result = yield* Effect.tryPromise({
-    try: () => call({ ...SETTINGS, fetch }),
+    try: () => call({ ...SETTINGS, baseURL: url.origin, fetch }),
     // Both SDKs throw a stream's error event with its body under `error`.
     catch: (thrown) =>
       failed ??

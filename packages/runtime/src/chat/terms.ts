@@ -1,55 +1,98 @@
 // Hosts differ in what they accept, and behind a gateway only their refusals tell which one we are talking to.
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
+import { NEEDS_RESPONSES } from "./diagnosis.ts"
 import type { Forcing } from "./forcing.ts"
 import type { TokenLimits } from "./output-cap.ts"
+
+/** The ways to reach a model that speaks OpenAI's protocols. */
+type Api =
+  | "completions"
+  | "responses"
+  /** The last resort at a gateway that lacks Responses: newer models take tools here only with reasoning off. */
+  | "completions_without_reasoning"
 
 /** What a host is taken to accept. */
 export interface Terms {
   /** `max_tokens`, and not only OpenAI's newer `max_completion_tokens`. */
   readonly maxTokens: boolean
   readonly temperature: boolean
+  readonly stream: boolean
   readonly streamOptions: boolean
   /** Tool parameters with `$schema` and `additionalProperties`. */
   readonly fullSchemas: boolean
   /** Earlier tool calls that have no thought signature. */
   readonly unsignedCalls: boolean
+  /** Earlier tool calls under whatever ids they were given, by another model too. */
+  readonly anyCallIds: boolean
+  /** Earlier replies that have no `reasoning_content`. */
+  readonly unreasonedReplies: boolean
+  /** `phase` on earlier replies, in the Responses API. */
+  readonly phase: boolean
   /** Adaptive thinking at Anthropic, and encrypted reasoning in the Responses API. */
   readonly thinking: boolean
   readonly limits: TokenLimits
+  /** Those that are left to try, best first. */
+  readonly apis: ReadonlyArray<Api>
   /** The ways to force a tool call that are left to try, best first. */
   readonly forcing: ReadonlyArray<Forcing>
 }
 
 const OPENAI_REASONING_MODEL = /^(ft:)?(o\d|gpt-[5-9])/
+const OPENAI_HOST = /(^|\.)api\.openai\.com$/
 
 /** A first guess, which spares the well-known hosts a refusal. */
 export function usualTerms({ provider, baseUrl, model }: ChatEndpoint): Terms {
   const { hostname } = new URL(baseUrl)
   const reasons = OPENAI_REASONING_MODEL.test(model)
-  const speaksCompletions = provider === "open_ai_compat" || provider === "gemini"
+  const atOpenAi = OPENAI_HOST.test(hostname)
+  const apis: Terms["apis"] = atOpenAi
+    ? ["responses", "completions"]
+    : ["completions", "responses", "completions_without_reasoning"]
   return {
-    maxTokens: !reasons && hostname !== "api.openai.com",
+    maxTokens: !reasons && !atOpenAi,
     temperature: !reasons,
+    stream: true,
     streamOptions: true,
     fullSchemas: provider !== "gemini" && !model.includes("gemini"),
     unsignedCalls: true,
+    anyCallIds: hostname !== "api.mistral.ai",
+    unreasonedReplies: hostname !== "api.deepseek.com",
+    phase: true,
     thinking: true,
     limits: {},
-    forcing: speaksCompletions ? ["named", "required", "grammar", "asked"] : ["named", "asked"],
+    apis: provider === "open_ai_compat" ? apis : [],
+    forcing: provider === "anthropic" ? ["named", "asked"] : ["named", "required", "grammar", "asked"],
   }
 }
 
 const OBJECTIONS = [
   ["maxTokens", /(unsupported|not supported).{0,80}max_(completion_)?tokens|max_tokens.{0,20}not supported/is],
   ["temperature", /temperature.{0,60}(not support|deprecated|only .{0,20}\b1\b)|unsupported.{0,30}temperature/is],
+  ["stream", /verified to stream|'stream' does not support|streaming (is )?not supported/i],
   ["streamOptions", /stream_options/],
   ["fullSchemas", /\$schema|additional_?properties/i],
-  ["unsignedCalls", /thought_?signature/i],
+  ["unsignedCalls", /thought.?signature/i],
+  [
+    "anyCallIds",
+    /(call.?|tool_calls\W+\d+\W+|tool_use\W+)ids?\b.{0,160}(must be|too long|should match)|duplicate.{0,20}call.?id/is,
+  ],
+  ["unreasonedReplies", /reasoning.content.{0,40}(passed back|missing|required)|missing.{0,9}reasoning_content/is],
+  ["phase", /\bphase\b/],
   ["thinking", /adaptive|encrypted.content/i],
 ] as const
+
+const LACKS_RESPONSES = /not supported (with|in|by) (the )?responses|api\.responses\.write/i
 
 /** The terms without what a host's error body objects to, if it objects to something that we can do without. */
 export function conceding(terms: Terms, body: string): Terms | undefined {
   const objection = OBJECTIONS.find(([term, pattern]) => terms[term] && pattern.test(body))
   return objection && { ...terms, [objection[0]]: false }
+}
+
+/** The terms for the next API, if the host has turned this one down. */
+export function withNextApi(terms: Terms, status: number, body: string): Terms | undefined {
+  const [api, ...apis] = terms.apis
+  const turnedDown =
+    api === "responses" ? [404, 405, 501].includes(status) || LACKS_RESPONSES.test(body) : NEEDS_RESPONSES.test(body)
+  return turnedDown && apis.length > 0 ? { ...terms, apis } : undefined
 }

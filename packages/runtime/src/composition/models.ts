@@ -2,7 +2,7 @@ import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import { loadDecisionModel } from "@village/jev/load"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { loadChatModel } from "../chat/load.ts"
+import { type ChatDeps, loadChatModel } from "../chat/load.ts"
 import { undiciHttp } from "../http/undici-http.ts"
 import { makeModels, type Models } from "../models/models.ts"
 
@@ -13,9 +13,13 @@ const embedded = Effect.fnUntraced(function* ({ model, language = "en" }: Decisi
 })
 
 /** The real models, with no workspace or journal behind them. Nothing is loaded or called until one is used. */
-export const openModels: Effect.Effect<Models, never, Scope.Scope> = Effect.flatMap(undiciHttp, (http) =>
-  makeModels({
-    chat: (endpoint) => loadChatModel(endpoint, { http }),
-    decision: (endpoint) => loadDecisionModel(endpoint, { http, local: embedded(endpoint) }),
-  }),
-)
+export const openModelsWith = (onWarning: ChatDeps["onWarning"]): Effect.Effect<Models, never, Scope.Scope> =>
+  Effect.flatMap(undiciHttp, (http) =>
+    makeModels({
+      chat: (endpoint) => loadChatModel(endpoint, { http, onWarning }),
+      decision: (endpoint) => loadDecisionModel(endpoint, { http, local: embedded(endpoint) }),
+    }),
+  )
+
+/** For a command that only makes decisions, which give no warnings. */
+export const openModels: Effect.Effect<Models, never, Scope.Scope> = openModelsWith(undefined)

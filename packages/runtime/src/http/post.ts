@@ -9,7 +9,7 @@ const LONGEST_TIMER_MS = 2 ** 31
 
 const decoder = new TextDecoder()
 const tooLarge = Object.assign(new Error("the response is too large"), { code: "RESPONSE_TOO_LARGE" })
-const tooLate = Object.assign(new Error("the response took too long"), { code: "TIMEOUT" })
+const tooLate = Object.assign(new Error("the server was silent for too long"), { code: "TIMEOUT" })
 const abandoned = new Error("the response is no longer wanted")
 
 const joined = (chunks: ReadonlyArray<Uint8Array>): Uint8Array =>
@@ -29,11 +29,11 @@ export const post = (
     let lingering: NodeJS.Timeout | undefined
     let size = 0
     let interrupted = false
-    const deadline = timeoutMs < LONGEST_TIMER_MS ? setTimeout(expire, timeoutMs) : undefined
+    const silence = timeoutMs < LONGEST_TIMER_MS ? setTimeout(expire, timeoutMs) : undefined
 
     function abandon() {
       interrupted = true
-      clearTimeout(deadline)
+      clearTimeout(silence)
       controller?.abort(abandoned)
     }
 
@@ -50,7 +50,7 @@ export const post = (
 
     function end(error?: NodeJS.ErrnoException) {
       readArrived()
-      clearTimeout(deadline)
+      clearTimeout(silence)
       clearTimeout(lingering)
       // undici makes an error of a proxy's demand for a login, tunnel or not.
       const wantsLogin = error?.message.includes("(407)")
@@ -71,11 +71,13 @@ export const post = (
           if (interrupted) started.abort(abandoned)
         },
         onResponseStart(_, status, received) {
+          silence?.refresh()
           if (status < 200) return
           head = { status, headers: received }
           read = stream?.(head)
         },
         onResponseData(reading, bytes) {
+          silence?.refresh()
           size += bytes.length
           if (size > limits.responseBytes) reading.abort(tooLarge)
           else if (chunks.push(bytes) === 1 && read) queueMicrotask(readArrived)

@@ -108,6 +108,25 @@ test.each(["its head", "its end"])("a server that withholds %s is hung up on at 
   await hungUp.promise
 })
 
+test("a response that keeps arriving outlasts the deadline, which times each silence", async () => {
+  const asked = Promise.withResolvers()
+  const server = createServer((_, response) => asked.resolve(response))
+  const request = { url: new URL(`http://127.0.0.1:${await listen(server)}`), headers: {}, body: "{}" }
+  const http = await forTest(undiciHttp)
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] })
+  let heard
+  const posted = Effect.runPromise(http.post({ ...request, stream: () => () => heard.resolve() }, 5000))
+  const response = await asked.promise
+  for (let piece = 0; piece < 3; piece++) {
+    vi.advanceTimersByTime(4000)
+    heard = Promise.withResolvers()
+    response.write("part")
+    await Promise.race([heard.promise, posted])
+  }
+  response.end()
+  expect((await posted).status).toBe(200)
+})
+
 test("a deadline too far off for a timer is no deadline", async () => {
   const request = { url: new URL(`http://127.0.0.1:${await serve("server")}`), headers: {}, body: "{}" }
   const http = await forTest(undiciHttp)

@@ -53,7 +53,7 @@ test.each(["", "/v1"])("a request to a base URL ending in %j is marked for the p
   expect(host.requests[0]).toMatchObject({ url: "/v1/messages", headers: { "anthropic-version": expect.any(String) } })
   expect(host.bodies[0]).toEqual({
     model: "some-model",
-    max_tokens: 4096,
+    max_tokens: 32_000,
     system: [{ type: "text", text: "Be brief.", cache_control }],
     tools: [{ name: "lookup", description: lookup.description, input_schema: lookup.parameters }],
     messages: [{ role: "user", content: [{ type: "text", text: "Hi", cache_control }] }],

@@ -10,6 +10,8 @@ import { maybe, Opaque, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
 import { usageFrom } from "../usage.ts"
 
+const THINKING = new Set(["thinking", "redacted_thinking"])
+
 const WireUsage = Schema.Struct({
   input_tokens: Tokens,
   cache_read_input_tokens: Tokens,
@@ -56,7 +58,7 @@ export function replyOf(message: unknown, endpoint: ChatEndpoint): Result.Result
       role: "assistant",
       text: content.map(({ text }) => text ?? "").join(""),
       calls: withDistinctIds(calls),
-      ...carryOf(endpoint, content, ({ type }) => type === "thinking" || type === "redacted_thinking"),
+      ...carryOf(endpoint, content, (block) => (THINKING.has(block.type) ? block : undefined)),
     },
     cutOff: stop === "max_tokens" || stop === "model_context_window_exceeded",
     usage,

@@ -2,17 +2,17 @@ import type * as Api from "@anthropic-ai/sdk/resources/messages"
 import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/chat/chat-model"
 import { parseObject, resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
-import { withReasoning } from "../reasoning.ts"
+import { carriedParts, inPlace } from "../reasoning.ts"
 import type { Terms } from "../terms.ts"
 
-/** Anthropic insists on a cap. This is what the budget reserves for a model that has none. */
-const DEFAULT_MAX_TOKENS = 4096
+/** Anthropic insists on a cap. Its models think by default, and their thinking counts against it. */
+const DEFAULT_MAX_TOKENS = 32_000
 const CACHE = { type: "ephemeral" } as const
 
 type Turn = { readonly role: "user" | "assistant"; readonly content: Array<Api.ContentBlockParam> }
 
 export function messagesRequest(
-  { messages, tools, toolChoice, maxOutputTokens }: HostRequest,
+  { messages, tools, toolChoice, maxOutputTokens, unthinking }: HostRequest,
   endpoint: ChatEndpoint,
   terms: Terms,
 ): Api.MessageCreateParamsNonStreaming & { readonly temperature: number | undefined } {
@@ -31,7 +31,7 @@ export function messagesRequest(
   }
 
   // A model can't both think and be made to call a tool, and while it thinks it takes no temperature.
-  const thinks = effort !== undefined && terms.thinking && typeof toolChoice === "string"
+  const thinks = effort !== undefined && terms.thinking && !unthinking && typeof toolChoice === "string"
   return {
     model: endpoint.model,
     max_tokens: maxOutputTokens ?? DEFAULT_MAX_TOKENS,
@@ -73,8 +73,10 @@ function blocksOf(message: ChatMessage, endpoint: ChatEndpoint): Array<Api.Conte
       return [
         { type: "tool_result", tool_use_id: safeId(message.callId), content: message.text, is_error: !message.ok },
       ]
-    case "assistant":
-      return withReasoning(endpoint, message, [...textBlocks(message.text), ...toolUseBlocks(message)])
+    case "assistant": {
+      const blocks: Array<Api.ContentBlockParam> = [...textBlocks(message.text), ...toolUseBlocks(message)]
+      return blocks.length > 0 ? inPlace(carriedParts(endpoint, message), blocks) : []
+    }
   }
 }
 

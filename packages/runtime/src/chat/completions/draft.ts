@@ -5,7 +5,14 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { parseObject, withDistinctIds } from "../calls.ts"
 import { type Fault, faulty } from "../failure.ts"
 import { CallDrafts } from "./call-drafts.ts"
+import { addFragment } from "./reasoning-details.ts"
+import { AnswerFilter } from "./think-tags.ts"
 import { type Carried, Completion, unshownChars, usageOf, type WireMessage } from "./wire.ts"
+
+// Beside OpenAI's own reasons to stop, these hold those of Mistral, DeepSeek, Z.ai and vLLM.
+const CUT_OFF = new Set<unknown>(["length", "model_length", "model_context_window_exceeded"])
+const FILTERED = new Set<unknown>(["content_filter", "sensitive"])
+const BROKEN_OFF = new Set<unknown>(["insufficient_system_resource", "network_error", "abort"])
 
 /** Compiling the check costs a few milliseconds, which a process that reads only a few replies would never get back. */
 const CHECKS_BEFORE_COMPILING = 16
@@ -22,17 +29,28 @@ function isCompletion(piece: unknown): piece is Completion {
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
 export class Draft {
-  readonly #listeners: Listeners
+  readonly #onOutput: Listeners["onOutput"]
+  readonly #text: AnswerFilter
   #calls: CallDrafts | undefined
   #reasoning: { reasoning_content?: string; reasoning_details?: Array<unknown> } | undefined
-  #text = ""
   #begun = false
   #finish: string | undefined
   #usage: Usage | undefined
   #fault: Fault | undefined
 
-  constructor(listeners: Listeners = {}) {
-    this.#listeners = listeners
+  constructor({ onText, onOutput }: Listeners, opensInPrompt = false) {
+    this.#onOutput = onOutput
+    this.#text = new AnswerFilter(onText, opensInPrompt)
+  }
+
+  /** The server has given its reason to stop, after which only the usage can come. */
+  get finished(): boolean {
+    return this.#finish !== undefined
+  }
+
+  /** Known once the reply has been made. */
+  get openedInPrompt(): boolean {
+    return this.#text.openedInPrompt
   }
 
   get failed(): boolean {
@@ -66,14 +84,17 @@ export class Draft {
     if (fault) return Result.fail(faulty(endpoint, fault, this.#usage))
 
     const calls = this.#calls?.all() ?? []
-    const message = { role: "assistant", text: this.#text, calls: withDistinctIds(calls) } as const
+    const message = { role: "assistant", text: this.#text.end(), calls: withDistinctIds(calls) } as const
+    // A model that reasons between tags expects to find them again in the next round.
+    const { written } = this.#text
+    const fields = written === message.text ? this.#reasoning : { ...this.#reasoning, content: written }
     const data: Carried | undefined =
-      this.#reasoning || calls.some((call) => call.extra)
-        ? { fields: this.#reasoning ?? {}, extras: calls.map((call) => call.extra) }
+      fields || calls.some((call) => call.extra)
+        ? { fields: fields ?? {}, extras: calls.map((call) => call.extra) }
         : undefined
     return Result.succeed({
       message: data ? { ...message, carry: { model: endpoint.id, data } } : message,
-      cutOff: this.#finish === "length",
+      cutOff: CUT_OFF.has(this.#finish),
       usage: this.#usage,
     })
   }
@@ -84,25 +105,28 @@ export class Draft {
   }
 
   #shortfall(): Fault | undefined {
-    if (this.#finish === "content_filter") return { kind: "filtered" }
+    if (FILTERED.has(this.#finish)) return { kind: "filtered" }
     if (!this.#begun) return { kind: "nonsense" }
-    return this.#finish ? undefined : { kind: "ended_early" }
+    return this.#finish && !BROKEN_OFF.has(this.#finish) ? undefined : { kind: "ended_early" }
   }
 
   #addMessage(message: WireMessage, whole: boolean) {
     const { content, refusal, tool_calls, reasoning_content, reasoning_details } = message
     this.#begun = true
     const text = (typeof content === "string" ? content : content?.map((part) => part.text ?? "").join("")) || refusal
-    this.#listeners.onOutput?.((text?.length ?? 0) + unshownChars(message))
-    if (text) {
-      this.#text += text
-      this.#listeners.onText?.(text)
-    }
+    this.#onOutput?.((text?.length ?? 0) + unshownChars(message))
+    if (reasoning_content || message.reasoning) this.#text.noteReasoningField()
+    if (text) this.#text.add(text)
     if (typeof reasoning_content === "string") {
       this.#reasoning ??= {}
       this.#reasoning.reasoning_content = (this.#reasoning.reasoning_content ?? "") + reasoning_content
     }
-    reasoning_details?.forEach((detail) => ((this.#reasoning ??= {}).reasoning_details ??= []).push(detail))
+    for (const detail of reasoning_details ?? []) {
+      this.#reasoning ??= {}
+      const details = (this.#reasoning.reasoning_details ??= [])
+      if (whole) details.push(detail)
+      else addFragment(details, detail)
+    }
     tool_calls?.forEach((piece) => (this.#calls ??= new CallDrafts()).add(piece, whole))
   }
 }

@@ -141,6 +141,12 @@ describe("replies", () => {
     expect((await host.failure()).reason).toBe("bad_response")
   })
 
+  test("Mistral's and DeepSeek's own reasons to stop do not pass for a whole answer", async () => {
+    expect((await replyTo(completion({ content: "So" }, "model_length"))).cutOff).toBe(true)
+    const host = await hostedModel(() => respond(200, completion({ content: "So" }, "insufficient_system_resource")))
+    expect(await host.failure()).toMatchObject({ reason: "bad_response", retryable: true })
+  })
+
   test("a model's refusal is its text", async () => {
     expect((await replyTo(completion({ refusal: "I can't." }))).message.text).toBe("I can't.")
   })
@@ -230,6 +236,34 @@ describe("streams", () => {
     const error = await host.failure({ onText() {} })
     expect(error).toMatchObject({ reason: "server_error", retryable: true, billed: true })
     expect(error.message).not.toContain(KEY)
+  })
+
+  test("a reply that has all arrived is kept, though its connection then breaks", async () => {
+    const events = eventsText([chunk({ content: "Hello" }, "stop")])
+    const host = await hostedModel(() => (response) => response.write(events, () => response.destroy()))
+    expect((await host.stream()).message.text).toBe("Hello")
+  })
+
+  test("streamed reasoning_details go back as whole blocks", async () => {
+    const text = (fields, index = 0) => ({ type: "reasoning.text", format: "anthropic-claude-v1", index, ...fields })
+    const summary = (piece) => ({ type: "reasoning.summary", summary: piece, index: 0 })
+    const encrypted = (data) => ({ type: "reasoning.encrypted", data, index: 0 })
+    const fragments = [
+      [text({ text: "Oslo ", signature: "" }), text({ text: "first.", signature: null }), text({ signature: "c2ln" })],
+      [text({ text: "Then Rome." }), text({ text: "Last." }, 1), summary("Two "), summary("cities.")],
+      [encrypted("YQ"), encrypted("Yg")],
+    ].flat()
+    const chunks = fragments.map((fragment) => chunk({ reasoning_details: [fragment] }))
+    const host = await hostedModel(() => sendEvents(...chunks, chunk({ tool_calls: [wireCall("a")] }, "tool_calls")))
+    await host.stream({ messages: [user, (await host.stream()).message, result("a")] })
+    expect(host.bodies[1].messages[1].reasoning_details).toEqual([
+      text({ text: "Oslo first.", signature: "c2ln" }),
+      text({ text: "Then Rome." }),
+      text({ text: "Last." }, 1),
+      summary("Two cities."),
+      encrypted("YQ"),
+      encrypted("Yg"),
+    ])
   })
 
   test("a server that keeps a finished stream open is not waited for", async () => {

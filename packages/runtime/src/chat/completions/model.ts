@@ -1,49 +1,53 @@
-import type { ChatEndpoint, ChatError, ChatModel, ChatReply, Listeners } from "@village/core/chat/chat-model"
-import type { Http, HttpError, HttpHead } from "@village/core/http/http"
+import type { ChatEndpoint, ChatError, ChatReply } from "@village/core/chat/chat-model"
+import type { Http, HttpHead } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
-import { negotiatingModel, Refusal } from "../negotiate.ts"
+import { Refusal, type Send } from "../negotiate.ts"
+import { urlUnder } from "../url.ts"
 import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
 import type { StreamReader } from "./stream.ts"
+import { mayOpenInPrompt } from "./think-tags.ts"
 
-const openReader = (listeners?: Listeners) =>
-  Effect.promise(async () => (await import("./stream.ts")).streamReader(listeners))
+const openReader = (draft: Draft) => Effect.promise(async () => (await import("./stream.ts")).streamReader(draft))
 
 /** Chat completions, as OpenAI, Gemini and the many servers that imitate them speak them. */
-export function completionsModel(endpoint: ChatEndpoint, http: Http): ChatModel {
-  const url = new URL(endpoint.baseUrl)
-  url.pathname = url.pathname.replace(/\/?$/, "/chat/completions")
+export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
+  const url = urlUnder(endpoint.baseUrl, "/chat/completions")
   const headers = { "content-type": "application/json", ...authHeaders(endpoint) }
   const encode = requestEncoder(endpoint)
+  /** Whether the next reply is expected to begin inside its reasoning, as the last one did. */
+  let opensInPrompt = mayOpenInPrompt(endpoint.model)
 
-  const unreached = (error: HttpError) => Effect.fail(disconnected(endpoint, error))
-  const replyOf = (draft: Draft) => Effect.fromResult(draft.reply(endpoint))
+  function replyOf(draft: Draft): Effect.Effect<ChatReply, ChatError> {
+    const reply = draft.reply(endpoint)
+    if (Result.isSuccess(reply) && !reply.success.cutOff) opensInPrompt = draft.openedInPrompt
+    return Effect.fromResult(reply)
+  }
 
-  function exchange(
-    body: Uint8Array,
-    timeoutMs: number,
-    reader?: StreamReader,
-  ): Effect.Effect<ChatReply, ChatError | Refusal> {
+  function exchange(body: Uint8Array, draft: Draft, reader?: StreamReader): ReturnType<Send> {
     const stream = reader && (({ status }: HttpHead) => (status < 300 ? reader.read : undefined))
-    return Effect.matchEffect(http.post({ url, headers, body, stream }, timeoutMs), {
-      onFailure: unreached,
-      onSuccess(response): Effect.Effect<ChatReply, ChatError | Refusal> {
+    return Effect.matchEffect(http.post({ url, headers, body, stream }, endpoint.requestTimeoutSecs * 1000), {
+      // A reply that has all arrived is not bought again because its connection then broke.
+      onFailure: (error) => (draft.finished ? replyOf(draft) : Effect.fail(disconnected(endpoint, error))),
+      onSuccess(response): ReturnType<Send> {
         if (response.status >= 300) return Effect.fail(new Refusal({ response }))
         if (reader) return replyOf(reader.end())
         // Some servers stream whether or not they are asked to.
         return response.headers["content-type"]?.includes("text/event-stream")
-          ? Effect.flatMap(openReader(), (late) => replyOf(late.end(response.text)))
-          : replyOf(new Draft().add(response.text).close())
+          ? Effect.flatMap(openReader(draft), (late) => replyOf(late.end(response.text)))
+          : replyOf(draft.add(response.text).close())
       },
     })
   }
 
-  return negotiatingModel(endpoint, (request, terms, timeoutMs) => {
+  return (request, terms) => {
     const body = encode(request, terms)
+    const draft = new Draft(request, opensInPrompt)
     return request.onText
-      ? Effect.flatMap(openReader(request), (reader) => exchange(body, timeoutMs, reader))
-      : exchange(body, timeoutMs)
-  })
+      ? Effect.flatMap(openReader(draft), (reader) => exchange(body, draft, reader))
+      : exchange(body, draft)
+  }
 }

@@ -16,6 +16,9 @@ import { growingBodies } from "./growing-body.ts"
 /** What Gemini takes in place of a thought signature, on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } }
 
+/** What DeepSeek takes on a reply whose reasoning we lack: an earlier turn's, or another model's. It refuses "". */
+const NO_REASONING = { reasoning_content: " " }
+
 /** Makes request bodies. A prompt and a tool list are encoded once, and any other message once for its turn. */
 export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
   const encodersFor = Function.memoize((terms: Terms) => {
@@ -42,17 +45,18 @@ const isBlank = (message: ChatMessage): boolean =>
   message.role === "assistant" && message.text === "" && message.calls.length === 0
 
 function settings(
-  { tools, toolChoice, maxOutputTokens, replySchema, onText }: HostRequest,
+  { tools, toolChoice, maxOutputTokens, replySchema, onText, unthinking }: HostRequest,
   { model, temperature, effort }: ChatEndpoint,
   terms: Terms,
 ): Omit<ChatCompletionCreateParams, "messages"> {
   const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, function: toolChoice }
+  const usualEffort = terms.apis[0] === "completions_without_reasoning" && tools.length > 0 ? "none" : undefined
   return {
     model,
     max_tokens: terms.maxTokens ? maxOutputTokens : undefined,
     max_completion_tokens: terms.maxTokens ? undefined : maxOutputTokens,
     temperature: terms.temperature ? temperature : undefined,
-    reasoning_effort: effort as ReasoningEffort | undefined,
+    reasoning_effort: unthinking ? undefined : ((effort ?? usualEffort) as ReasoningEffort | undefined),
     tool_choice: tools.length === 0 || choice === "auto" ? undefined : choice,
     response_format: replySchema && { type: "json_schema", json_schema: { name: "arguments", schema: replySchema } },
     stream: onText && true,
@@ -82,7 +86,8 @@ function wireAssistant(
   endpoint: ChatEndpoint,
   terms: Terms,
 ): ChatCompletionMessageParam {
-  const carried = carry?.model === endpoint.id ? (carry.data as Carried) : undefined
+  // A list is what the same model carries over the Responses API.
+  const carried = carry?.model === endpoint.id && !Array.isArray(carry.data) ? (carry.data as Carried) : undefined
   const toolCalls = calls.map(resendable).map(({ id, ...call }, position) => ({
     id,
     type: "function" as const,
@@ -94,5 +99,6 @@ function wireAssistant(
     content: text || null,
     tool_calls: toolCalls.length > 0 ? toolCalls : undefined,
     ...carried?.fields,
+    ...(!terms.unreasonedReplies && !carried?.fields.reasoning_content && NO_REASONING),
   }
 }

@@ -1,7 +1,6 @@
-import type { Listeners } from "@village/core/chat/chat-model"
 import type { BodyReader } from "@village/core/http/http"
 import { createParser } from "eventsource-parser"
-import { Draft } from "./draft.ts"
+import type { Draft } from "./draft.ts"
 
 export interface StreamReader {
   readonly read: BodyReader
@@ -10,8 +9,7 @@ export interface StreamReader {
 }
 
 /** Reads a body that should be a stream of chunks, and may be one whole completion. */
-export function streamReader(listeners?: Listeners): StreamReader {
-  const draft = new Draft(listeners)
+export function streamReader(draft: Draft): StreamReader {
   const decoder = new TextDecoder()
   /** The body so far, until an event shows that it is a stream and not plain JSON. */
   let plain: string | undefined = ""

@@ -60,7 +60,7 @@ export function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
 
 /** What a host wants back, unchanged, with the message that it came in. */
 export interface Carried {
-  readonly fields: Pick<WireMessage, "reasoning_content" | "reasoning_details">
+  readonly fields: Pick<WireMessage, "reasoning_content" | "reasoning_details"> & { readonly content?: string }
   /** Each call's `extra_content`, in the calls' order. */
   readonly extras: ReadonlyArray<unknown>
 }

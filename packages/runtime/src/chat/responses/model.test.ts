@@ -53,6 +53,58 @@ test.each(["complete", "stream"])("reasoning items go back unchanged, unless the
   ])
 })
 
+const phased = (text, phase) => ({ ...said(text), phase })
+
+/** Answers with these items, streaming each as OpenAI does if it is asked to. */
+const answering =
+  (...output) =>
+  ({ stream }) => {
+    if (!stream) return respond(200, response(output))
+    const events = output.flatMap((item, output_index) => [
+      { type: "response.output_item.added", output_index, item: { ...item, content: [] } },
+      ...(item.content ?? []).map(({ text }) => ({ ...delta(text), output_index })),
+      { type: "response.output_item.done", output_index, item },
+    ])
+    return sendEvents(...events, { type: "response.completed", response: response(output) })
+  }
+
+test.each([
+  ["commentary is left out", [phased("Checking.", "commentary"), phased("42", "final_answer")], "42"],
+  ["commentary ahead of a call is no text", [phased("Checking.", "commentary"), call], ""],
+  ["commentary with nothing after it is the reply", [phased("It is 42.", "commentary")], "It is 42."],
+  ["two messages are two paragraphs", [said("One."), said("Two.")], "One.\n\nTwo."],
+])("%s, streamed or not", async (_, output, text) => {
+  const host = await openAi(answering(...output))
+  const replies = [await host.complete(), await host.stream()]
+  expect([...replies.map(({ message }) => message.text), host.pieces.join("")]).toEqual([text, text, text])
+})
+
+test("each message goes back with its phase, and an earlier turn's as a final answer", async () => {
+  const host = await openAi(answering(reasoning, phased("Checking.", "commentary"), call))
+  const stored = JSON.parse(JSON.stringify((await host.stream()).message))
+  await host.complete({ messages: [user, { role: "assistant", text: "Hello", calls: [] }, user, stored] })
+  expect(host.bodies[1].input.slice(1)).toEqual([
+    { role: "assistant", content: "Hello", phase: "final_answer" },
+    { role: "user", content: "Hi" },
+    reasoning,
+    { role: "assistant", content: "Checking.", phase: "commentary" },
+    call,
+  ])
+})
+
+test("a server that knows no phase is sent none", async () => {
+  const refusal = respond(400, { error: { message: "Unknown parameter: 'input[1].phase'." } })
+  const host = await openAi(({ input }) => (input[1].phase ? refusal : hello()))
+  const reply = await host.complete({ messages: [user, { role: "assistant", text: "Hello", calls: [] }, user] })
+  expect(reply.message.text).toBe("Hello")
+})
+
+test("items that the last event leaves out are taken from the stream", async () => {
+  const done = { type: "response.output_item.done", output_index: 0, item: call }
+  const host = await openAi(() => sendEvents(done, { type: "response.completed", response: response([]) }))
+  expect((await host.stream()).message.calls).toEqual([{ id: "a", name: "lookup", arguments: call.arguments }])
+})
+
 test("a model that does not reason is not asked for its reasoning twice", async () => {
   const refusal = respond(400, { error: { message: "Encrypted content is not supported with this model." } })
   const host = await openAi(({ include }) => (include ? refusal : hello()))

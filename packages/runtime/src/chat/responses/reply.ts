@@ -8,14 +8,18 @@ import { maybe, Opaque, Text, Tokens } from "../fields.ts"
 import { carryOf } from "../reasoning.ts"
 import { usageFrom } from "../usage.ts"
 
+const BETWEEN_MESSAGES = "\n\n"
+
 const Item = Schema.Struct({
   type: Schema.String,
   content: maybe(Schema.Array(Schema.Struct({ text: Text, refusal: Text }))),
+  phase: Text,
   call_id: Text,
   name: Text,
   arguments: Text,
   encrypted_content: Text,
 })
+type Item = typeof Item.Type
 
 const WireUsage = Schema.Struct({
   input_tokens: Tokens,
@@ -43,24 +47,37 @@ export function replyOf(response: unknown, endpoint: ChatEndpoint): Result.Resul
   if (response.incomplete_details?.reason === "content_filter") return fail({ kind: "filtered" })
   if (status && status !== "completed" && status !== "incomplete") return fail({ kind: "ended_early" })
 
-  const parts = output.flatMap((item) => (item.type === "message" && item.content) || [])
+  const cutOff = status === "incomplete"
+  const messages = output.filter(({ type }) => type === "message")
   const calls = output
     .filter(({ type }) => type === "function_call")
     .map((call) => ({ id: call.call_id ?? "", name: call.name ?? "", arguments: call.arguments ?? "" }))
+  // Commentary is what a model says while it works. It is the reply only where the model ended on it.
+  const answers = messages.filter(({ phase }) => phase !== "commentary")
+  const said = answers.length > 0 || calls.length > 0 || cutOff ? answers : messages
+  const hasPhases = messages.some(({ phase }) => phase)
+
+  function carried(item: Item): object | undefined {
+    if (item.type !== "message") return holdsReasoning(item) ? item : undefined
+    return hasPhases ? { role: "assistant", content: textOf(item), phase: item.phase ?? undefined } : undefined
+  }
+
   return Result.succeed({
     message: {
       role: "assistant",
-      text: parts.map(({ text, refusal }) => text ?? refusal ?? "").join(""),
+      text: said.map(textOf).filter(Boolean).join(BETWEEN_MESSAGES),
       calls: withDistinctIds(calls),
-      ...carryOf(endpoint, output, holdsReasoning),
+      ...carryOf(endpoint, output, carried),
     },
-    cutOff: status === "incomplete",
+    cutOff,
     usage,
   })
 }
 
+const textOf = ({ content }: Item): string => content?.map(({ text, refusal }) => text ?? refusal ?? "").join("") ?? ""
+
 /** An item that is only an id would be looked up at the host, which has stored nothing. */
-const holdsReasoning = ({ type, encrypted_content, content }: typeof Item.Type): boolean =>
+const holdsReasoning = ({ type, encrypted_content, content }: Item): boolean =>
   type === "reasoning" && Boolean(encrypted_content || content?.length)
 
 function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
@@ -68,28 +85,49 @@ function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
   return usageFrom({ input, cached: details?.cached_tokens, cacheWrite: details?.cache_write_tokens, output })
 }
 
-/** A stream's last event holds the whole response, so only its text is read on the way. */
+/** A stream's last event holds the whole response, so only its answer is read on the way. */
 export async function streamedReplyOf(
   events: AsyncIterable<ResponseStreamEvent>,
   endpoint: ChatEndpoint,
   { onText, onOutput }: Listeners,
 ): Promise<Result.Result<ChatReply, ChatError>> {
+  const commentary = new Set<number>()
+  const finished: Array<unknown> = []
+  let shown: { readonly item: number } | undefined
   let result: Result.Result<ChatReply, ChatError> | undefined
+
+  function show(item: number, text: string): void {
+    if (commentary.has(item)) return
+    onText?.(shown && shown.item !== item ? BETWEEN_MESSAGES + text : text)
+    shown = { item }
+  }
+
   for await (const event of events) {
     if ("delta" in event && typeof event.delta === "string") onOutput?.(event.delta.length)
     switch (event.type) {
+      case "response.output_item.added":
+        if (event.item.type === "message" && event.item.phase === "commentary") commentary.add(event.output_index)
+        break
+      case "response.output_item.done":
+        finished.push(event.item)
+        break
       case "response.output_text.delta":
       case "response.refusal.delta":
-        if (typeof event.delta === "string") onText?.(event.delta)
+        if (typeof event.delta === "string") show(event.output_index, event.delta)
         break
       case "response.completed":
       case "response.incomplete":
-      case "response.failed":
-        result = replyOf(event.response, endpoint)
+      case "response.failed": {
+        // Some gateways leave out of the last event the items that they have already sent.
+        const { response } = event
+        result = replyOf(response.output?.length ? response : { ...response, output: finished }, endpoint)
         break
+      }
       case "error":
         return Result.fail(faulty(endpoint, { kind: "error", error: event }))
     }
   }
-  return result ?? Result.fail(faulty(endpoint, { kind: "ended_early" }))
+  if (!result) return Result.fail(faulty(endpoint, { kind: "ended_early" }))
+  if (!shown && Result.isSuccess(result) && result.success.message.text) onText?.(result.success.message.text)
+  return result
 }

@@ -3,11 +3,11 @@ import type { ResponseCreateParamsNonStreaming, ResponseInputItem } from "openai
 import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
-import { withReasoning } from "../reasoning.ts"
+import { carriedParts, inPlace } from "../reasoning.ts"
 import type { Terms } from "../terms.ts"
 
 export function responsesRequest(
-  { messages, tools, toolChoice, maxOutputTokens }: HostRequest,
+  { messages, tools, toolChoice, maxOutputTokens, replySchema }: HostRequest,
   endpoint: ChatEndpoint,
   terms: Terms,
 ): ResponseCreateParamsNonStreaming {
@@ -20,6 +20,7 @@ export function responsesRequest(
     parameters,
     strict: false,
   }))
+  const input = messages.flatMap((message) => itemsOf(message, endpoint))
   return {
     model: endpoint.model,
     // The host keeps nothing, so it hands us its reasoning, encrypted, to send back.
@@ -30,7 +31,8 @@ export function responsesRequest(
     reasoning: endpoint.effort ? { effort: endpoint.effort as ReasoningEffort } : undefined,
     tools: offered.length > 0 ? offered : undefined,
     tool_choice: offered.length === 0 || choice === "auto" ? undefined : choice,
-    input: messages.flatMap((message) => itemsOf(message, endpoint)),
+    text: replySchema && { format: { type: "json_schema", name: "arguments", schema: replySchema, strict: false } },
+    input: terms.phase ? input : input.map((item) => ({ ...item, phase: undefined })),
   }
 }
 
@@ -42,13 +44,19 @@ function itemsOf(message: ChatMessage, endpoint: ChatEndpoint): Array<ResponseIn
     case "tool":
       return [{ type: "function_call_output", call_id: message.callId, output: message.text }]
     case "assistant":
-      return withReasoning(endpoint, message, assistantItems(message))
+      return assistantItems(message, endpoint)
   }
 }
 
-function assistantItems({ text, calls }: AssistantMessage): Array<ResponseInputItem> {
-  const made = calls
+function assistantItems(message: AssistantMessage, endpoint: ChatEndpoint): Array<ResponseInputItem> {
+  const { text, calls } = message
+  if (text === "" && calls.length === 0) return []
+  const carried = carriedParts<ResponseInputItem>(endpoint, message)
+  const made: Array<ResponseInputItem> = calls
     .map(resendable)
-    .map(({ id, ...call }) => ({ type: "function_call" as const, call_id: id, ...call }))
-  return text ? [{ role: "assistant", content: text }, ...made] : made
+    .map(({ id, ...call }) => ({ type: "function_call", call_id: id, ...call }))
+  // Messages that came with a phase are carried as they were. One with no calls, as in the history, was an answer.
+  if (text === "" || carried.some(([, item]) => "role" in item)) return inPlace(carried, made)
+  const phase = calls.length === 0 ? "final_answer" : undefined
+  return inPlace(carried, [{ role: "assistant", content: text, phase }, ...made])
 }

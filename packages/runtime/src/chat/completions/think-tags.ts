@@ -1,0 +1,114 @@
+// A server with no reasoning parser leaves a model's reasoning in its text, as `<think>…</think>` ahead of the answer.
+
+const TAGS = [
+  ["<think>", "</think>"],
+  ["<thought>", "</thought>"],
+  ["[THINK]", "[/THINK]"],
+] as const
+const CLOSING = "</think>"
+
+/** Some chat templates put the opening tag in the prompt, so that the reply has only the closing one. */
+export const mayOpenInPrompt = (model: string): boolean => /\br1\b|qwq|think|qwen-?3\.\d|nemotron/i.test(model)
+
+/** Takes a reply's text piece by piece, and passes on the answer alone. Tags further into an answer are part of it. */
+export class AnswerFilter {
+  /** Everything so far, reasoning included. */
+  written = ""
+  /** The reasoning ended in a closing tag that no tag had opened. */
+  openedInPrompt = false
+  #onText: ((text: string) => void) | undefined
+  /** Nothing is passed on until the reasoning has been found, since it may have begun in the prompt. */
+  readonly #holdsBack: boolean
+  #foundReasoning = false
+  #state: "start" | "reasoning" | "answer" = "start"
+  #closing = ""
+  /** Text that has been neither passed on nor dropped. */
+  #pending = ""
+  #answer = ""
+
+  constructor(onText: ((text: string) => void) | undefined, holdsBack: boolean) {
+    this.#onText = onText
+    this.#holdsBack = holdsBack
+  }
+
+  /** The server gives reasoning in a field of its own, so the text does not begin inside any. */
+  noteReasoningField(): void {
+    this.#foundReasoning = true
+  }
+
+  add(piece: string): void {
+    this.written += piece
+    this.#pending += piece
+    this.#skipReasoning()
+    if (piece.includes(">")) this.#skipUnopenedReasoning()
+    if (this.#state === "answer" && (this.#foundReasoning || !this.#holdsBack)) this.#passOn()
+  }
+
+  /** The whole answer. */
+  end(): string {
+    this.#skipUnopenedReasoning()
+    if (this.#state !== "reasoning") this.#passOn()
+    return this.#answer
+  }
+
+  #skipReasoning(): void {
+    let movedOn = true
+    while (movedOn && this.#state !== "answer") {
+      movedOn = this.#state === "start" ? this.#readStart() : this.#readReasoning()
+    }
+  }
+
+  #readStart(): boolean {
+    const text = this.#pending.trimStart()
+    // The blank lines that follow a closing tag are no part of the answer.
+    if (this.#closing) this.#pending = text
+    const tag = TAGS.find(([opening]) => text.startsWith(opening))
+    if (!tag && TAGS.some(([opening]) => opening.startsWith(text))) return false
+    this.#state = tag ? "reasoning" : "answer"
+    if (tag) this.#closing = tag[1]
+    return true
+  }
+
+  #readReasoning(): boolean {
+    this.#foundReasoning = true
+    const at = this.#pending.indexOf(this.#closing)
+    // Without the tag, only enough is kept to find one that is split between two pieces.
+    this.#pending = this.#pending.slice(at < 0 ? -this.#closing.length : at + this.#closing.length)
+    if (at >= 0) this.#state = "start"
+    return at >= 0
+  }
+
+  #skipUnopenedReasoning(): void {
+    if (this.#foundReasoning) return
+    const text = this.#answer + this.#pending
+    const at = loneClosingTag(text)
+    if (at < 0) return
+    // What was passed on cannot be taken back. The answer is not joined to it: the caller will give that whole.
+    if (this.#answer !== "") this.#onText = undefined
+    this.openedInPrompt = true
+    this.#answer = ""
+    this.#pending = text.slice(at)
+    this.#closing = CLOSING
+    this.#state = "reasoning"
+    this.#skipReasoning()
+  }
+
+  #passOn(): void {
+    if (this.#pending === "") return
+    this.#answer += this.#pending
+    this.#onText?.(this.#pending)
+    this.#pending = ""
+  }
+}
+
+/** Where reasoning ends that has no opening tag, or -1. An answer that only speaks of the tag is left whole. */
+function loneClosingTag(text: string): number {
+  const at = text.indexOf(CLOSING)
+  if (at < 0) return -1
+  const before = text.slice(0, at)
+  const line = before.slice(before.lastIndexOf("\n") + 1)
+  const isOpen = (within: string, mark: string) => within.split(mark).length % 2 === 0
+  const isQuoted = isOpen(before, "```") || isOpen(line, "`") || isOpen(line, '"')
+  const isInSentence = /[\p{L}\d,:'] $/u.test(line) && text[at + CLOSING.length] !== "\n"
+  return before.includes("<think>") || isQuoted || isInSentence ? -1 : at
+}
