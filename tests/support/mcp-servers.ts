@@ -25,3 +25,18 @@ export async function everythingOverHttp(
   await until(() => server.output.stderr.includes(`port ${port}`))
   return { ...server, port, url: `http://127.0.0.1:${port}/${transport === "sse" ? "sse" : "mcp"}` }
 }
+
+const SCRIPTED = path.join(import.meta.dirname, "scripted-mcp-server.js")
+
+/** Our own server, which speaks every protocol or only that of 2026. */
+export const scripted = (protocols: "any" | "2026" = "any") => ({
+  command: process.execPath,
+  args: [SCRIPTED, protocols],
+})
+
+export async function scriptedOverHttp(protocols: "any" | "2026"): Promise<{ readonly url: string }> {
+  const port = await freePort()
+  const server = startNode([SCRIPTED, protocols, String(port)], {})
+  await until(() => server.output.stderr.includes("listening"))
+  return { url: `http://127.0.0.1:${port}/mcp` }
+}

@@ -45,7 +45,7 @@ function latestWithin(history: ReadonlyArray<Past>, room: number, most: number):
 
 /** All that one turn's model may be shown: the system prompt, the history, and the turn's own messages. */
 export class Transcript {
-  readonly #system: ChatMessage
+  #system: ChatMessage
   readonly #history: ReadonlyArray<Past>
   readonly #messages: Array<ChatMessage>
   /** Of the system prompt, the tools and the turn's own messages. */
@@ -65,6 +65,12 @@ export class Transcript {
     const opening: ChatMessage = { role: "user", text: incoming.toWellFormed() }
     this.#messages = [opening]
     this.#openingTokens = this.#tokens = fixedTokens + tokensOf(opening)
+  }
+
+  /** For when the tools change within a turn. The prompt and the tools have then grown by `tokens`. */
+  replaceSystem(system: ChatMessage, tokens: number): void {
+    this.#system = system
+    this.#tokens += tokens
   }
 
   add(message: ChatMessage): void {

@@ -78,6 +78,7 @@ const toolOf = ({ name, description, parameters, readOnly, validates, call }: En
   prepare: (args, { servant }) =>
     Result.succeed({
       access: readOnly ? "read" : "write",
+      pollable: true,
       run: Effect.andThen(
         validates ? Effect.void : check(parameters, args),
         Effect.tryPromise({ try: (signal) => call(args, { signal, agent: servant.id }), catch: failure }),

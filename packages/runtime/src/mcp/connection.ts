@@ -1,93 +1,170 @@
-// One session with one MCP server. This module and its transports hold all use of the SDK, and load on first need.
+// One session with one MCP server. This module and those that it imports hold all use of the SDK, and load on first need.
 import {
   type CallToolResult,
   Client,
-  type FetchLike,
+  ProtocolError,
+  type RequestOptions,
   SdkHttpError,
-  SSEClientTransport,
-  type Tool as Listed,
-  type Transport,
 } from "@modelcontextprotocol/client"
 import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
-import { fetch } from "undici"
-import { expandPath } from "../fence/disk.ts"
-import { proxyAgent } from "../http/proxy-agent.ts"
-import { isLoopback } from "../http/proxy-settings.ts"
-import { capture } from "../sandbox/capture.ts"
-import { confinementOfServer } from "../sandbox/confinement.ts"
-import { launch } from "../sandbox/launch.ts"
+import * as Exit from "effect/Exit"
+import * as Result from "effect/Result"
+import * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import { redact, type Variables } from "../sandbox/variables.ts"
-import { HttpTransport } from "./http-transport.ts"
 import { McpFailure } from "./failure.ts"
+import { reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
-import { stdioTransport } from "./stdio-transport.ts"
-import { expandValues } from "./variables.ts"
-
-/** How long a server has to tidy up once it is told that we are leaving. */
-const GOODBYE_MS = 300
-const LAST_WORDS_BYTES = 1000
+import { type Listed, listTools } from "./tool-list.ts"
+import { type FilledSettings, fillIn } from "./variables.ts"
 
 export interface Connection {
-  readonly tools: ReadonlyArray<Listed>
+  /** Its tools as they now stand, and what it says of using them. */
+  readonly catalogue: Effect.Effect<
+    { readonly tools: ReadonlyArray<Listed>; readonly instructions: string },
+    McpFailure
+  >
   /** Interruption tells the server to stop. */
-  readonly call: (tool: string, args: Record<string, unknown>) => Effect.Effect<CallToolResult, McpFailure>
+  readonly call: (tool: Listed, args: Record<string, unknown>) => Effect.Effect<CallToolResult, McpFailure>
   /** Waits until the server has gone. */
   readonly closed: Effect.Effect<void>
 }
 
-interface Line {
-  readonly transport: Transport
-  /** Why the line went dead, where that is known. */
-  readonly lastWords?: () => string | undefined
+interface Session {
+  readonly client: Client
+  readonly request: <A>(send: (options: RequestOptions) => Promise<A>) => Effect.Effect<A, McpFailure>
+  readonly closed: Promise<void>
 }
 
+/** `initialize` opens a session until the 2026 protocol, and `discover` from then on. `sse` is the oldest transport. */
+type Handshake = "initialize" | "discover" | "sse"
+
 export const connect = Effect.fnUntraced(function* (
-  server: ServerSettings,
+  settings: ServerSettings,
   workspace: Workspace,
   env: Environment,
+  onToolsChanged: () => void = () => {},
 ): Effect.fn.Return<Connection, McpFailure, Scope.Scope> {
-  const values = yield* Effect.mapError(
-    Effect.fromResult(expandValues(server, env)),
-    (message) => new McpFailure({ message }),
-  )
-  const { transport, lastWords } = yield* server.url === undefined
-    ? startServer(server, values, workspace)
-    : reachServer(new URL(server.url), values, server.type === "sse")
+  const filled = fillIn(settings, workspace, env)
+  if (Result.isFailure(filled)) return yield* new McpFailure({ message: filled.failure })
+  const server = filled.success
+  const session = yield* negotiate(server, workspace)
+  const { client, request, closed } = session
+  const tools = yield* followTools(session, onToolsChanged)
+  const instructions = client.getInstructions()?.trim() ?? ""
 
-  const timeout = Math.min(server.timeoutSecs * 1000, 2 ** 31 - 1)
-  const request = <A>(send: (options: { signal: AbortSignal; timeout: number }) => Promise<A>) =>
-    Effect.tryPromise({
-      try: (signal) => send({ signal, timeout }),
-      catch: (error) =>
-        new McpFailure({
-          message: redact(lastWords?.() ?? describe(error), values),
-          sessionLost: error instanceof SdkHttpError && (error.status === 404 || error.status === 400),
-        }),
-    })
-
-  const client = new Client({ name: "village", version: "0.1.0" }, { logger: {} })
-  const closed = new Promise<void>((resolve) => (client.onclose = resolve))
-  yield* request((options) => client.connect(transport, options))
-  const { tools } = yield* request((options) => client.listTools(undefined, options))
   return {
-    tools,
-    call: (name, args) =>
-      request((options) => client.callTool({ name, arguments: args }, options)).pipe(
-        Effect.map((result) => (result.isError ? redactResult(result, values) : result)),
-      ),
+    catalogue: Effect.map(tools, (listed) => ({ tools: listed, instructions })),
+    call: ({ name, inputSchema }, args) =>
+      request((options) =>
+        client.callTool(
+          { name, arguments: args },
+          {
+            ...options,
+            // With a listener, the SDK sends a progress token.
+            onprogress: () => {},
+            resetTimeoutOnProgress: true,
+            // With no output schema. The SDK would fail a call that has had its effect, for a result that a model can read.
+            toolDefinition: { name, inputSchema: { ...inputSchema, type: "object" } },
+          },
+        ),
+      ).pipe(Effect.map((result) => (result.isError ? redactResult(result, server.secrets) : result))),
     closed: Effect.promise(() => closed),
   }
 })
 
+/** `initialize` comes first, since an older server may exit or say nothing if anything else does. */
+function handshakesFor({ type, url }: FilledSettings): ReadonlyArray<Handshake> {
+  if (url === undefined || type === "http") return ["initialize", "discover"]
+  return type === "sse" ? ["sse"] : ["initialize", "discover", "sse"]
+}
+
+/** Tries each handshake until the server takes one. If it takes none, its first refusal says the most. */
+const negotiate = Effect.fnUntraced(function* (
+  server: FilledSettings,
+  workspace: Workspace,
+): Effect.fn.Return<Session, McpFailure, Scope.Scope> {
+  const failures: Array<McpFailure> = []
+  for (const handshake of handshakesFor(server)) {
+    const scope = yield* Scope.fork(yield* Effect.scope)
+    const opened = yield* Effect.result(Scope.provide(openSession(server, workspace, handshake), scope))
+    if (Result.isSuccess(opened)) return opened.success
+    yield* Scope.close(scope, Exit.void)
+    failures.push(opened.failure)
+    if (!opened.failure.refused) break
+  }
+  return yield* new McpFailure({ message: failures[0]?.message ?? "" })
+})
+
+const openSession = Effect.fnUntraced(function* (
+  server: FilledSettings,
+  workspace: Workspace,
+  handshake: Handshake,
+): Effect.fn.Return<Session, McpFailure, Scope.Scope> {
+  const { transport, lastWords } = yield* server.url === undefined
+    ? startServer(server, workspace)
+    : reachServer(new URL(server.url), server.headers, handshake === "sse")
+
+  const timeout = Math.min(server.timeoutSecs * 1000, 2 ** 31 - 1)
+  const request: Session["request"] = (send) =>
+    Effect.tryPromise({
+      try: (signal) => send({ signal, timeout }),
+      catch: (error) => {
+        const status = error instanceof SdkHttpError ? error.status : 0
+        return new McpFailure({
+          message: redact(lastWords?.() ?? describe(error), server.secrets),
+          sessionLost: status === 400 || status === 404,
+          refused: error instanceof ProtocolError || [400, 404, 405].includes(status),
+        })
+      },
+    })
+
+  const versionNegotiation = { mode: handshake === "discover" ? "auto" : "legacy" } as const
+  const client = new Client({ name: "village", version: "0.1.0" }, { logger: {}, versionNegotiation })
+  const closed = new Promise<void>((resolve) => (client.onclose = resolve))
+  yield* request((options) => client.connect(transport, options))
+  return { client, request, closed }
+})
+
+/** Lists the tools, and gives a way to read them that lists them again if they may have changed. */
+const followTools = Effect.fnUntraced(function* ({ client, request }: Session, onChanged: () => void) {
+  let tools: ReadonlyArray<Listed> = []
+  let changes = 0
+  let listedAt = -1
+  client.setNotificationHandler("notifications/tools/list_changed", () => {
+    changes++
+    onChanged()
+  })
+
+  // Under the 2026 protocol, changes are told only to a subscriber. With no subscription, each turn asks.
+  let hearsOfChanges = client.getProtocolEra() !== "modern"
+  if (!hearsOfChanges && client.getServerCapabilities()?.tools?.listChanged) {
+    const subscribed = yield* Effect.result(request((options) => client.listen({ toolsListChanged: true }, options)))
+    const subscription = Result.getOrUndefined(subscribed)
+    hearsOfChanges = subscription?.honoredFilter.toolsListChanged === true
+    void subscription?.closed.then(() => (hearsOfChanges = false))
+  }
+
+  const current = Effect.gen(function* () {
+    if (hearsOfChanges && listedAt === changes) return tools
+    const asOf = changes
+    tools = yield* request((options) => listTools(client, tools, options))
+    listedAt = asOf
+    return tools
+  }).pipe(Semaphore.makeUnsafe(1).withPermits(1))
+  yield* current
+  return current
+})
+
 /** A tool that fails may quote the key that it was refused with. */
-const redactResult = (result: CallToolResult, given: Variables): CallToolResult => ({
+const redactResult = ({ content, structuredContent }: CallToolResult, given: Variables): CallToolResult => ({
   isError: true,
-  content: result.content.map((block) =>
-    block.type === "text" ? { ...block, text: redact(block.text, given) } : block,
-  ),
+  content: content.map((block) => (block.type === "text" ? { ...block, text: redact(block.text, given) } : block)),
+  structuredContent: JSON.parse(JSON.stringify(structuredContent ?? null), (_, value: unknown) =>
+    typeof value === "string" ? redact(value, given) : value,
+  ) as unknown,
 })
 
 /** Of an HTTP error only the status is told, since its body may repeat a key. */
@@ -96,46 +173,3 @@ function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error)
   return error.cause instanceof Error ? describe(error.cause) : error.message
 }
-
-const startServer = Effect.fnUntraced(function* (
-  { command = "", args, cwd = ".", sandbox, readPaths }: ServerSettings,
-  variables: Readonly<Record<string, string>>,
-  workspace: Workspace,
-): Effect.fn.Return<Line, McpFailure, Scope.Scope> {
-  const program = { argv: [command, ...args], cwd: expandPath(workspace.dir, cwd), variables }
-  const tree = yield* launch(program, confinementOfServer(program, { sandbox, readPaths }, workspace)).pipe(
-    Effect.mapError(({ message }) => new McpFailure({ message })),
-  )
-
-  const stderr = capture(tree.child.stderr, LAST_WORDS_BYTES)
-  const transport = stdioTransport(tree)
-  yield* sayGoodbye(() => transport.close().then(() => tree.exitCode))
-  const { child } = tree
-  const ended = () => `it ended with code ${child.exitCode ?? child.signalCode}. ${stderr().text}`.trim()
-  return {
-    transport,
-    lastWords: () => tree.breach()?.message ?? ((child.exitCode ?? child.signalCode) === null ? undefined : ended()),
-  }
-})
-
-const reachServer = Effect.fnUntraced(function* (
-  url: URL,
-  headers: Readonly<Record<string, string>>,
-  sse: boolean,
-): Effect.fn.Return<Line, never, Scope.Scope> {
-  const dispatcher = yield* Effect.acquireRelease(
-    Effect.sync(() => proxyAgent({ headersTimeout: 0, bodyTimeout: 0, ...(isLoopback(url) && { noProxy: "*" }) })),
-    (agent) => Effect.promise(() => agent.destroy()),
-  )
-  const through = (target: string | URL, init?: object) => fetch(target, { ...init, dispatcher })
-  const options = { requestInit: { headers }, fetch: through as FetchLike }
-  const transport = sse ? new SSEClientTransport(url, options) : new HttpTransport(url, options)
-  yield* Effect.addFinalizer(() => Effect.promise(() => transport.close()))
-  if (transport instanceof HttpTransport) yield* sayGoodbye(() => transport.terminateSession())
-  return { transport }
-})
-
-const sayGoodbye = (goodbye: () => Promise<unknown>) =>
-  Effect.addFinalizer(() =>
-    Effect.tryPromise(goodbye).pipe(Effect.interruptible, Effect.timeout(GOODBYE_MS), Effect.ignore),
-  )

@@ -5,4 +5,6 @@ export class McpFailure extends Data.TaggedError("McpFailure")<{
   readonly message: string
   /** The server no longer knows our session, so it did nothing, and the call can be made on a new one. */
   readonly sessionLost?: boolean
+  /** The server is there, and would not take the request in this form. */
+  readonly refused?: boolean
 }> {}

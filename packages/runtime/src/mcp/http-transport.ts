@@ -25,10 +25,11 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     const call = new AbortController()
     // The client ignores this for a call that has had its answer.
     const error = { code: INTERNAL_ERROR, message: "the connection ended before the answer came" }
-    const onRequestStreamEnd = () => this.onmessage?.({ jsonrpc: "2.0", id, error })
-    this.#calls.set(id, call)
+    const onRequestStreamEnd = options?.onRequestStreamEnd ?? (() => this.onmessage?.({ jsonrpc: "2.0", id, error }))
+    // Under the 2026 protocol, hanging up is how a call is cancelled, and the SDK does it.
+    if (!options?.requestSignal) this.#calls.set(id, call)
     await super
-      .send(message, { ...options, requestSignal: call.signal, onRequestStreamEnd })
+      .send(message, { ...options, requestSignal: options?.requestSignal ?? call.signal, onRequestStreamEnd })
       .catch((cause: unknown) => {
         this.#calls.delete(id)
         throw cause

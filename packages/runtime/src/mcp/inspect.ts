@@ -9,7 +9,7 @@ import type { Findings } from "../sandbox/inspect.ts"
 import { readTextSync } from "../workspace/text-file.ts"
 import { mayUse } from "./servant-tools.ts"
 import { parseServers, type ServerSettings } from "./settings.ts"
-import { expandValues } from "./variables.ts"
+import { fillIn } from "./variables.ts"
 
 export function inspectMcp(
   workspace: Workspace,
@@ -29,10 +29,10 @@ export function inspectMcp(
     if (Result.isFailure(parsed)) problems.push(...parsed.failure.problems)
     for (const server of Result.getOrElse(parsed, () => [])) {
       const { name } = server
-      const values = expandValues(server, env)
+      const filled = fillIn(server, workspace, env)
       servers.push(server)
-      if (Result.isFailure(values))
-        warnings.push({ path: file, message: `\`${name}\` cannot start: ${values.failure}` })
+      if (Result.isFailure(filled))
+        warnings.push({ path: file, message: `\`${name}\` cannot start: ${filled.failure}` })
       if (!users.some(({ servant }) => mayUse(servant, name))) {
         const fix = `add "mcp__${name}__*" to a servant's \`enabledTools\``
         warnings.push({ path: file, message: `no servant gets the tools of \`${name}\``, fix })

@@ -7,10 +7,19 @@ import type { Tool } from "../tools/tool.ts"
 import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 
-/** The MCP tools that a turn is offered. While a server runs, each of its tools stays the same object. */
-export type McpTools = (turn: Turn) => Effect.Effect<ReadonlyArray<Tool>, Invalid>
+/** What a turn gets from its servant's MCP servers. */
+export interface McpOffer {
+  /** Each stays the same object until its server changes it or starts again. */
+  readonly tools: ReadonlyArray<Tool>
+  /** What the servers say of using them, for the system prompt. */
+  readonly instructions: string
+  /** Whether a server has changed its tools since. */
+  readonly isStale?: () => boolean
+}
 
-const none = Effect.succeed([])
+export type McpTools = (turn: Turn) => Effect.Effect<McpOffer, Invalid>
+
+const none = Effect.succeed<McpOffer>({ tools: [], instructions: "" })
 
 /** Servers end with the scope. Nothing of the client is loaded until a servant that has an mcp.json takes a turn. */
 export const openMcp = Effect.fnUntraced(function* ({

@@ -14,7 +14,9 @@ const RETRY_AFTER = "10 seconds"
 /** A server that all conversations share. It starts on first use, and again on the first use after it has died. */
 export interface Server {
   readonly settings: ServerSettings
-  readonly tools: Effect.Effect<Connection["tools"], McpFailure>
+  readonly catalogue: Connection["catalogue"]
+  /** How many times it has said that its tools have changed. */
+  readonly changes: () => number
   readonly call: Connection["call"]
   readonly stop: Effect.Effect<void>
 }
@@ -31,10 +33,11 @@ export function makeServer(
   scope: Scope.Scope,
 ): Server {
   let life: Life | undefined
+  let changes = 0
 
   const live = Effect.fnUntraced(function* (ready: Life["ready"]) {
     const { connect } = yield* Effect.promise(() => import("./connection.ts"))
-    const connection = yield* connect(settings, workspace, env)
+    const connection = yield* connect(settings, workspace, env, () => changes++)
     yield* Deferred.succeed(ready, connection)
     yield* connection.closed
     forget(ready)
@@ -57,19 +60,21 @@ export function makeServer(
     return { ready, fiber }
   }
 
-  const call: Server["call"] = (tool, args) =>
+  const use = <A>(work: (connection: Connection) => Effect.Effect<A, McpFailure>) =>
     Effect.suspend(() => {
       const { ready, fiber } = (life ??= begin())
       return Deferred.await(ready).pipe(
-        Effect.flatMap((connection) => connection.call(tool, args)),
-        Effect.tapError(({ sessionLost }) => (sessionLost ? Fiber.interrupt(fiber) : Effect.void)),
+        Effect.flatMap((connection) =>
+          Effect.tapError(work(connection), ({ sessionLost }) => (sessionLost ? Fiber.interrupt(fiber) : Effect.void)),
+        ),
       )
     }).pipe(Effect.retry({ times: 1, while: ({ sessionLost }) => sessionLost === true }))
 
   return {
     settings,
-    tools: Effect.suspend(() => Effect.map(Deferred.await((life ??= begin()).ready), ({ tools }) => tools)),
-    call,
+    catalogue: use(({ catalogue }) => catalogue),
+    changes: () => changes,
+    call: (tool, args) => use(({ call }) => call(tool, args)),
     stop: Effect.suspend(() => (life ? Fiber.interrupt(life.fiber) : Effect.void)),
   }
 }

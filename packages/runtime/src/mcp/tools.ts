@@ -1,8 +1,10 @@
 // A server's tools, as a servant is offered them.
-import type { CallToolResult, ContentBlock, Tool as Listed } from "@modelcontextprotocol/client"
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client"
 import { toolName } from "@village/core/delivery/tool-names"
+import { mayBeRounded } from "@village/core/json/exact"
 import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { matchesTool } from "../tools/built-in.ts"
@@ -10,6 +12,7 @@ import { thereIsMore } from "../tools/partial.ts"
 import { type Permission, type Tool, ToolFailure } from "../tools/tool.ts"
 import type { Server } from "./server.ts"
 import type { ServerSettings } from "./settings.ts"
+import type { Listed } from "./tool-list.ts"
 
 export const fullNameOf = (server: string, tool: string): string => `mcp__${server}__${tool}`
 
@@ -26,7 +29,7 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
 
   return {
     name: toolName(fullName),
-    description: listed.description ?? listed.title ?? listed.name,
+    description: listed.description || listed.title || listed.name,
     parameters,
     takesLongIntegers: true,
     prepare(args) {
@@ -36,7 +39,7 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
         access: readOnly ? "read" : "write",
         pollable: true,
         permission: allowed ? undefined : Effect.succeed(permission),
-        run: call(listed.name, args).pipe(
+        run: call(listed, args).pipe(
           Effect.mapError(
             ({ message }) => new ToolFailure({ message: `The MCP server \`${settings.name}\` failed: ${message}` }),
           ),
@@ -51,11 +54,26 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
 }
 
 function textOf({ content, structuredContent }: CallToolResult): string {
-  const text = content.map(blockText).join("\n") || JSON.stringify(structuredContent) || "The tool gave no output."
+  const parts = content.map(blockText)
+  // Servers are advised to repeat it as text for older clients. Many give only a summary there.
+  if (Predicate.isNotNullish(structuredContent) && !parts.some((part) => repeats(part, structuredContent))) {
+    parts.push(JSON.stringify(structuredContent, markRounded))
+  }
+  const text = parts.join("\n") || "The tool gave no output."
   const over = text.length - limits.toolResultChars
   if (over <= 0) return text
   return `${text.slice(0, limits.toolResultChars).toWellFormed()}\n${thereIsMore(`${over} characters are left. Ask for less at a time.`)}`
 }
+
+/** Python's servers put a value that is no object under `result`. */
+function repeats(text: string, structured: unknown): boolean {
+  const parsed = Result.getOrUndefined(Result.try((): unknown => JSON.parse(text)))
+  return [parsed, { result: parsed }, { result: text }].some((value) => Equal.equals(value, structured))
+}
+
+/** The SDK has parsed it, and a model must not take a rounded id for the real one. */
+const markRounded = (_: string, value: unknown): unknown =>
+  mayBeRounded(value) ? `about ${value.toPrecision(15)}` : value
 
 function blockText(block: ContentBlock): string {
   if (block.type === "text") return block.text

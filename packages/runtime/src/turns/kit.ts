@@ -11,7 +11,8 @@ import * as Function from "effect/Function"
 import { askTool, transferTool } from "../delivery/handoff-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
 import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
-import type { McpTools } from "../mcp/offer.ts"
+import type { McpOffer, McpTools } from "../mcp/offer.ts"
+import { withinToolLimit } from "../mcp/overflow.ts"
 import { enabledTools } from "../tools/built-in.ts"
 import { specOf } from "../tools/parameters.ts"
 import type { Tool } from "../tools/tool.ts"
@@ -25,6 +26,8 @@ export interface Kit {
   readonly tokens: number
   /** The tool that the turn must begin with. A judge that is not active has none to insist on. */
   readonly firstTool: string | undefined
+  /** Whether an MCP server has changed its tools since the turn was given these. */
+  readonly isStale?: () => boolean
 }
 
 const mayTransfer = ({ servant, delivery }: Turn): boolean => servant.allowHandoff && delivery.answers === "user"
@@ -51,10 +54,15 @@ export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<str
   ...servant.connectedAgents.filter((id) => workspace.judges.has(id)).map(judgeToolName),
 ]
 
-function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<Tool<TurnCall>>): Kit {
+function makeKit(
+  workspace: Workspace,
+  servant: Servant,
+  offered: ReadonlyArray<Tool<TurnCall>>,
+  instructions: string,
+): Kit {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
   const specs = Array.from(tools.values(), specOf)
-  const text = systemPrompt(workspace, servant)
+  const text = [systemPrompt(workspace, servant), instructions].filter(Boolean).join("\n\n")
   const { firstTool } = servant
   return {
     system: { role: "system", text },
@@ -68,16 +76,17 @@ function makeKit(workspace: Workspace, servant: Servant, offered: ReadonlyArray<
 const equip = Effect.fnUntraced(function* (
   turn: Turn,
   ownTools: ReadonlyArray<Tool>,
-  mcp: ReadonlyArray<Tool>,
+  mcp: McpOffer,
 ): Effect.fn.Return<Kit, Invalid> {
   const { servant } = turn
   const { workspace } = turn.request
-  const tools = [
-    ...deliveryTools(workspace, servant, mayTransfer(turn)),
-    ...(yield* enabledTools(turn, ownTools)),
-    ...mcp,
-  ]
-  const kit = makeKit(workspace, servant, tools)
+  const tools = [...deliveryTools(workspace, servant, mayTransfer(turn)), ...(yield* enabledTools(turn, ownTools))]
+  const kit = makeKit(
+    workspace,
+    servant,
+    [...tools, ...withinToolLimit(turn, mcp.tools, tools.length)],
+    mcp.instructions,
+  )
   const { firstTool } = servant
   // To go on without it would let the model skip what the tool is there to enforce.
   if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
@@ -87,17 +96,23 @@ const equip = Effect.fnUntraced(function* (
   return kit
 })
 
+const isSameOffer = (a: McpOffer, b: McpOffer): boolean =>
+  a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
+
 /** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
 export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: Turn) => Effect.Effect<Kit, Invalid> {
-  const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: ReadonlyArray<Tool> }>>(() => new Map())
+  const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: McpOffer }>>(() => new Map())
   // MCP tools are no part of the workspace: they change when a server does.
   return (turn) =>
     Effect.flatMapEager(mcpTools(turn), (mcp) => {
       const made = madeFor(turn.request.workspace)
       const key = `${turn.servant.id} ${mayTransfer(turn)} ${turn.workDir !== undefined}`
       const last = made.get(key)
-      return last?.mcp.length === mcp.length && last.mcp.every((tool, index) => tool === mcp[index])
-        ? Effect.succeed(last.kit)
-        : Effect.map(equip(turn, ownTools, mcp), (kit) => (made.set(key, { kit, mcp }), kit))
+      const { isStale } = mcp
+      const kit =
+        last && isSameOffer(last.mcp, mcp)
+          ? Effect.succeed(last.kit)
+          : Effect.tap(equip(turn, ownTools, mcp), (fresh) => Effect.sync(() => made.set(key, { kit: fresh, mcp })))
+      return isStale ? Effect.map(kit, (shared) => ({ ...shared, isStale })) : kit
     })
 }

@@ -3,6 +3,7 @@ import type { AssistantMessage, ChatError, ChatReply, ToolCall } from "@village/
 import { Transcript } from "@village/core/chat/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
 import { line } from "@village/core/delivery/envelope"
+import type { Invalid } from "@village/core/problems/problem"
 import { citationInstruction, cite } from "@village/core/review/citation"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -29,14 +30,16 @@ function retort(transcript: Transcript, message: AssistantMessage, correction: s
 
 export const modelTurn = Effect.fnUntraced(function* (
   turn: Turn,
-  kit: Kit,
-): Effect.fn.Return<DeliveryEnd, ChatError | BudgetExhausted | JournalError> {
+  firstKit: Kit,
+  kitOf: (turn: Turn) => Effect.Effect<Kit, Invalid>,
+): Effect.fn.Return<DeliveryEnd, ChatError | Invalid | BudgetExhausted | JournalError> {
   const { request, delivery, servant } = turn
   const { trail, attendant } = request
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
   const citing = delivery.answers === "user" && !schema && citationInstruction(request.workspace.world)
   const instruction = schema ? schemaInstruction(schema) : citing
   const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
+  let kit = firstKit
   const transcript = new Transcript(kit.system, kit.tokens, turn.history, opening)
   const repeats = new Repeats(request)
   const failed = (what: string): Unanswered => ({ status: "failed", reason: `${servant.id} ${what}` })
@@ -77,6 +80,12 @@ export const modelTurn = Effect.fnUntraced(function* (
         // This goes with the last result, since some hosts refuse a user's message straight after a tool's.
         if (outOfRounds && result === results.at(-1)) text += `\n${line(request.workspace.world.language, "lastRound")}`
         transcript.add({ role: "tool", callId, ok, text })
+      }
+      // A call such as "enable this toolset" is made for the sake of the tools that it brings.
+      if (kit.isStale?.()) {
+        const { tokens } = kit
+        kit = yield* kitOf(turn)
+        transcript.replaceSystem(kit.system, kit.tokens - tokens)
       }
       continue
     }

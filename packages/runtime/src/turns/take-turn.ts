@@ -30,7 +30,7 @@ export const takeTurn = (
       turn.history = history
       return command
         ? Effect.flatMap(programs, ({ programTurn }) => programTurn(turn, command))
-        : Effect.flatMapEager(kitOf(turn), (kit) => modelTurn(turn, kit))
+        : Effect.flatMapEager(kitOf(turn), (kit) => modelTurn(turn, kit, kitOf))
     },
   )
   return Effect.catch(taken, (error) => {

@@ -1,0 +1,41 @@
+// A server's list of tools. The SDK's own reader refuses a whole list for one schema that does not say `type: object`.
+import type { Client, RequestOptions } from "@modelcontextprotocol/client"
+import * as Equal from "effect/Equal"
+import * as Schema from "effect/Schema"
+
+const MOST_PAGES = 1000
+
+const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema))
+
+const Listed = Schema.Struct({
+  name: Schema.String,
+  title: maybe(Schema.String),
+  description: maybe(Schema.String),
+  inputSchema: Schema.Record(Schema.String, Schema.Unknown),
+  annotations: maybe(Schema.Struct({ readOnlyHint: maybe(Schema.Boolean) })),
+})
+export type Listed = typeof Listed.Type
+
+const Page = Schema.toStandardSchemaV1(Schema.Struct({ tools: Schema.Array(Listed), nextCursor: maybe(Schema.String) }))
+
+/** A tool that is as it was `before` stays the same object, so that what was made of it is not made again. */
+export async function listTools(
+  client: Client,
+  before: ReadonlyArray<Listed>,
+  options: RequestOptions,
+): Promise<ReadonlyArray<Listed>> {
+  if (!client.getServerCapabilities()?.tools) return []
+  const known = new Map(before.map((tool) => [tool.name, tool]))
+  const tools = new Map<string, Listed>()
+  let cursor: string | undefined
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, Page, options)
+    for (const tool of page.tools) {
+      const old = known.get(tool.name)
+      tools.set(tool.name, old && Equal.equals(old, tool) ? old : tool)
+    }
+    if (!page.nextCursor || page.nextCursor === cursor) return [...tools.values()]
+    cursor = page.nextCursor
+  }
+  throw new Error(`its list of tools goes on past ${MOST_PAGES} pages`)
+}

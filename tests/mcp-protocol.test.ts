@@ -1,0 +1,89 @@
+// What servers do beyond listing and calling, under each protocol.
+import { describe, expect, test } from "vitest"
+import { everythingOverHttp, scripted, scriptedOverHttp } from "./support/mcp-servers.ts"
+import { inTurn, respond } from "./support/replies.ts"
+import { makeVillage } from "./support/village.ts"
+
+const LONG = "1234567890123456789"
+
+/** Refuses the tool lists that OpenAI and Anthropic refuse. */
+const strictly = (script) => (call) => {
+  const schemas = call.body.tools.map((tool) => tool.function.parameters)
+  const isRefused =
+    schemas.length > 128 || schemas.some((root) => root.anyOf || root.type !== "object" || !root.properties)
+  return isRefused ? respond(400, { error: { message: "Invalid tools" } }) : script(call)
+}
+
+const villageWith = (server, ...calls) =>
+  makeVillage({
+    servants: { luna: { script: strictly(inTurn(...calls)) } },
+    files: { "mcp.json": { mcpServers: { lab: { sandbox: false, allow: ["*"], ...server } } } },
+  })
+const call = (tool, args = {}) => [`mcp__lab__${tool}`, args]
+
+describe.each([
+  ["stdio, before 2026", () => scripted()],
+  ["stdio, 2026 only", () => scripted("2026")],
+  ["HTTP, 2026 only", () => scriptedOverHttp("2026")],
+])("a server over %s", (_, start) => {
+  test("gets exact arguments, is polled, and has its instructions and structured results shown", async () => {
+    const polls = Array.from({ length: 4 }, () => call("status"))
+    const raw = call("raw", `{"id":${LONG},"tags":"[\\"a\\"]"}`)
+    const village = await villageWith(await start(), raw, call("order"), call("twice"), ...polls)
+    const { json, stderr } = await village.cli("run", "go")
+    expect(stderr).toBe("")
+    expect(json).toEqual([
+      expect.stringContaining(`"arguments":{"id":${LONG},"tags":["a"]}`),
+      'Found 1 order.\n{"ref":"K-77"}',
+      '{ "ref": "K-77" }',
+      "pending",
+      "pending",
+      "pending",
+      "finished",
+    ])
+    expect(village.chats[0].system).toMatch(/`lab`.*\nAlways pass the project id\.$/)
+  })
+
+  test("has a tool that it adds offered within the turn", async () => {
+    // The round between gives the notice, which over HTTP comes on a stream of its own, time to arrive.
+    const village = await villageWith(await start(), call("unlock"), call("order"), call("unlocked"))
+    expect((await village.cli("run", "go")).json.at(-1)).toBe("it was unlocked")
+    expect(village.chats[0].tools).not.toContain("mcp__lab__unlocked")
+  })
+})
+
+test("progress keeps a call alive past its timeout", async () => {
+  const village = await villageWith(
+    { ...(await scriptedOverHttp("any")), timeoutSecs: 3 },
+    call("build", { seconds: 4 }),
+  )
+  expect((await village.cli("run", "go")).json).toEqual(["built"])
+})
+
+test("tools past the 128 that hosts take are reached through one more, and the person is told", async () => {
+  const name = "mcp__lab__tool199"
+  const village = await villageWith(
+    { ...scripted(), env: { MORE_TOOLS: 200 } },
+    ["more_tools", { name }],
+    ["more_tools", { name, arguments: { id: "7" } }],
+    ["more_tools", { name, arguments: { tag: [] } }],
+  )
+  const { json, stderr } = await village.cli("run", "go")
+  expect(JSON.parse(json[0]).parameters.properties).toEqual({ id: { type: "integer" }, tags: { type: "array" } })
+  expect(json[1]).toContain('"name":"tool199","arguments":{"id":7}')
+  expect(json[2]).toContain("did you mean `tags`?")
+  expect(village.chats[0].tools).toHaveLength(128)
+  expect(stderr).toMatch(/luna has \d+ tools, and hosts take 128.*enabledTools/)
+})
+
+test("a URL with no type may be a server of the oldest transport", async () => {
+  const { url } = await everythingOverHttp("sse")
+  const village = await villageWith({ url }, call("echo", { message: "hi" }))
+  expect((await village.cli("run", "go")).json).toEqual(["Echo: hi"])
+})
+
+test("the tools that another client's file turns off are not offered", async () => {
+  const village = await villageWith({ ...scripted(), includeTools: ["raw", "order"], disabledTools: ["raw"] })
+  await village.cli("run", "go")
+  expect(village.chats[0].tools.filter((name) => name.startsWith("mcp__"))).toEqual(["mcp__lab__order"])
+})
