@@ -7,14 +7,9 @@ import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled } from "../terminal/output.ts"
 import { type Check, fromProblem, type Status } from "./check.ts"
 import { checkFence } from "./fence.ts"
+import { callPostgres, checkSqlite, IN_POSTGRES } from "./journal.ts"
 import { checkModels } from "./models.ts"
 import { checkWorkspace } from "./workspace.ts"
-
-const IN_POSTGRES: Check = {
-  subject: "journal",
-  status: "ok",
-  summary: "messages and answers go to the database in VILLAGE_DATABASE_URL",
-}
 
 const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), problem: styled("red", "✗") }
 
@@ -24,14 +19,18 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
   const { servers, problems } = inspectMcp(workspace, env)
   const checks = [
     ...checkWorkspace(workspace),
-    ...(databaseUrl(env) ? [IN_POSTGRES] : []),
+    databaseUrl(env) ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
     ...(yield* checkFence(workspace, servers)),
     ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),
   ]
   const live = input.live ? yield* Effect.promise(() => import("./live.ts")) : undefined
   const calls = live
-    ? [...(yield* live.callModels(workspace)), ...(yield* live.startServers(servers, workspace, env))]
+    ? [
+        ...(databaseUrl(env) ? [yield* callPostgres(workspace.dir)] : []),
+        ...(yield* live.callModels(workspace)),
+        ...(yield* live.startServers(servers, workspace, env)),
+      ]
     : []
   const has = (list: ReadonlyArray<Check>, status: Status) => list.some((check) => check.status === status)
   const code = has(checks, "problem") ? ExitCode.invalid : has(calls, "problem") ? ExitCode.failed : ExitCode.ok

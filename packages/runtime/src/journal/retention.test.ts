@@ -1,4 +1,4 @@
-import { expect, it } from "@effect/vitest"
+import { expect, it, vi } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { stage } from "../../../../tests/support/stage.ts"
@@ -35,5 +35,18 @@ it.effect("without retentionDays nothing is deleted", () =>
   Effect.gen(function* () {
     const { old, village } = yield* afterTenDays({})
     expect(yield* village.status(old.request)).toEqual(old)
+  }),
+)
+
+it.effect("a folder that cannot be cleared is reported, and stops neither start-up nor the rest of the sweep", () =>
+  Effect.gen(function* () {
+    const warned = vi.spyOn(process, "emitWarning").mockReturnValue()
+    const v = stage({ servants: { ix: {} }, world: { retentionDays: 7 } })
+    v.write(".village/trash", "a file, where a folder should be")
+    const { request } = yield* (yield* v.open()).run({ message: "go" })
+    yield* TestClock.adjust("10 days")
+    expect(yield* (yield* v.open()).status(request)).toBeUndefined()
+    expect(warned).toHaveBeenCalledWith(expect.stringMatching(/cannot clear .*trash: ENOTDIR/))
+    warned.mockRestore()
   }),
 )

@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads"
 import { expect, it } from "@effect/vitest"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
+import { until } from "../../../../tests/support/command.ts"
 import { stage } from "../../../../tests/support/stage.ts"
 import { migrations } from "./migrations.ts"
 
@@ -77,5 +78,29 @@ it.effect("a new database that another process is setting up is waited for", () 
     )
     yield* Effect.promise(() => once(other, "message"))
     expect((yield* (yield* v.open()).run({ message: "go" })).status).toBe("answered")
+  }),
+)
+
+it.effect("a sync reaches the drive on macOS too", () =>
+  Effect.gen(function* () {
+    const { journal } = yield* stage({ servants: { ix: {} } }).open()
+    expect(yield* journal.query("PRAGMA fullfsync")).toEqual([{ fullfsync: 1 }])
+  }),
+)
+
+it.effect("a failure that cannot be recorded anywhere is not reported: the request is unfinished, and resumes", () =>
+  Effect.gen(function* () {
+    let refuse = true
+    const script = () => Effect.as(village.journal.query(`PRAGMA query_only = ${refuse}`), "done")
+    const v = stage({ servants: { ix: { script } } })
+    const village = yield* v.open()
+    fs.rmdirSync(`${v.dir}/.village/failed`)
+    const { request, status, error } = yield* village.run({ message: "go" })
+    expect([status, error]).toEqual(["running", expect.stringContaining(`village resume ${request}`)])
+
+    refuse = false
+    yield* village.journal.query("PRAGMA query_only = false")
+    const resumed = yield* Effect.promise(() => until(async () => (await Effect.runPromise(village.resume()))[0]))
+    expect(yield* resumed.result).toMatchObject({ request, status: "answered" })
   }),
 )

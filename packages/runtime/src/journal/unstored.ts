@@ -59,20 +59,28 @@ export const keepUnstored = Effect.fnUntraced(function* ({
     return name !== undefined && Result.isSuccess(Result.try(() => fs.writeFileSync(name, "", { flush: true })))
   }
 
+  function unmark(id: string): void {
+    const name = markOf(id)
+    if (name) fs.rmSync(name, { force: true })
+  }
+
   const storeFailure = Effect.fnUntraced(function* (id: string) {
     for (const request of yield* query<Named>(`SELECT id, conversation FROM requests WHERE ${UNFINISHED}`, [id])) {
       const rows = yield* query<{ lines: string }>("SELECT lines FROM events WHERE request = ? ORDER BY seq", [id])
       const result = told.get(id) ?? failedForLackOfRoom(request, rows.flatMap(recordsOf))
       yield* query(`UPDATE requests SET result = ? WHERE ${UNFINISHED}`, [JSON.stringify(result), id])
     }
-    if (file) fs.rmSync(path.join(file.failedFolder, id), { force: true })
+    unmark(id)
   })
   const storeFailures = Effect.suspend(() => Effect.forEach(marked(), storeFailure, { discard: true }))
 
   const catchUp = Effect.gen(function* () {
-    for (const [id, { status }] of told) {
-      if (status === "failed") yield* storeFailure(id)
-      else yield* query(`UPDATE requests SET owner = ? WHERE ${UNFINISHED} AND owner = ?`, [NOBODY, id, owner])
+    for (const [id, result] of told) {
+      if (result.status === "failed") {
+        // Another process may have stored the failure first, without its reason or all that it cost.
+        yield* query("UPDATE requests SET result = ? WHERE id = ?", [JSON.stringify(result), id])
+        unmark(id)
+      } else yield* query(`UPDATE requests SET owner = ? WHERE ${UNFINISHED} AND owner = ?`, [NOBODY, id, owner])
       told.delete(id)
     }
   })
@@ -100,12 +108,12 @@ export const keepUnstored = Effect.fnUntraced(function* ({
     yield* Effect.ignore(query(`UPDATE requests SET result = ? WHERE ${UNFINISHED} AND owner = ?`, params))
     // A commit that seemed to fail may have been made, so only what is read back counts.
     const [row] = yield* Effect.orElseSucceed(
-      query<{ result: string | null }>("SELECT result FROM requests WHERE id = ?", [id]),
-      () => [{ result: null }],
+      query<{ owner: string; result: string | null }>("SELECT owner, result FROM requests WHERE id = ?", [id]),
+      () => [{ owner: request.owner, result: null }],
     )
     if (!row) return failed
     if (row.result !== null) return JSON.parse(row.result) as RequestResult
-    const result = mark(id) ? failed : unfinished(request, failed)
+    const result = row.owner === request.owner && mark(id) ? failed : unfinished(request, failed)
     told.set(id, result)
     catchUpSoon()
     return result
