@@ -1,10 +1,11 @@
 // How one required check stands.
 import type { CheckReport } from "./completion-report.ts"
+import type { TapSummary } from "./tap.ts"
 
 /** How a check's command ended, and the tests that it reported. */
 export interface CheckRun {
   readonly ended: number | "timeout" | "not_started"
-  readonly tests?: CheckReport["tests"]
+  readonly tests?: TapSummary | undefined
   /** The middle of its output was not kept. */
   readonly truncated?: boolean
 }
@@ -16,6 +17,7 @@ function standing({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<C
   if (ended !== 0) return { status: "failed", reason: "exit_code" }
   if (tests && tests.failed > 0) return { status: "failed", reason: "tests_failed" }
   if (tests && truncated) return { status: "unverified", reason: "cut" }
+  if (tests?.unplanned) return { status: "unverified", reason: "no_plan" }
   if (tests?.passed === 0) return { status: "unverified", reason: "skipped" }
   return { status: "passed" }
 }
@@ -24,7 +26,8 @@ function standing({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<C
 export function checkReport(command: ReadonlyArray<string>, run: CheckRun | undefined, stale: boolean): CheckReport {
   if (run === undefined) return { command, status: "unverified", reason: "missing" }
   const exitCode = typeof run.ended === "number" ? run.ended : undefined
-  return { command, ...standing(run, stale), exitCode, tests: run.tests }
+  const tests = run.tests && { passed: run.tests.passed, failed: run.tests.failed, skipped: run.tests.skipped }
+  return { command, ...standing(run, stale), exitCode, tests }
 }
 
 const REASONS = {
@@ -34,6 +37,7 @@ const REASONS = {
   not_started: "it could not be started",
   missing: "it was not run",
   skipped: "it ran no test",
+  no_plan: "its TAP output has no plan for its tests, so it may have stopped early",
   cut: "its TAP output was too long to read whole",
   stale: "files were written after it ran",
 }

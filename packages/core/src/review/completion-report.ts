@@ -6,7 +6,17 @@ export const CheckReport = Schema.Struct({
   command: Schema.Array(Schema.String),
   status: Schema.Literals(["passed", "failed", "unverified"]),
   reason: Schema.optional(
-    Schema.Literals(["exit_code", "tests_failed", "timeout", "not_started", "missing", "skipped", "cut", "stale"]),
+    Schema.Literals([
+      "exit_code",
+      "tests_failed",
+      "timeout",
+      "not_started",
+      "missing",
+      "skipped",
+      "no_plan",
+      "cut",
+      "stale",
+    ]),
   ),
   exitCode: Schema.optional(Schema.Int),
   /** Where the output was TAP. */
