@@ -1,9 +1,10 @@
 // When a schedule is due.
-import * as Cron from "effect/Cron"
+import { errorMessage } from "@village/core/problems/error-message"
 import * as DateTime from "effect/DateTime"
 import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { parseCron } from "./cron.ts"
 
 const MINUTE_MS = 60_000
 const between = (minimum: number, maximum: number) => Schema.isBetween({ minimum, maximum })
@@ -16,9 +17,9 @@ export const TimeZone = Schema.String.check(
 
 const Expression = Schema.String.check(
   Schema.makeFilter((text) => {
-    const cron = Cron.parse(text, "UTC")
-    if (Result.isFailure(cron)) return `must be a cron expression, such as "30 9 * * mon-fri": ${cron.failure.message}`
-    return Result.isSuccess(Result.try(() => Cron.next(cron.success, 0))) || "names a date that never comes"
+    const next = Result.try({ try: () => parseCron(text, "UTC"), catch: errorMessage })
+    if (Result.isFailure(next)) return `must be a cron expression, such as "30 9 * * mon-fri": ${next.failure}`
+    return Result.isSuccess(Result.try(() => next.success(0))) || "names a date that never comes"
   }),
 )
 
@@ -63,10 +64,7 @@ export function timingOf(recurrence: Recurrence, timeZone: string | undefined): 
   }
   const [words, expression] = wordsAndCron(recurrence)
   const place = recurrence.timeZone ?? timeZone
-  // When the clocks go back, a job for a time of day runs the first time round, and an hourly one carries on.
-  const onDstOverlap = Cron.parseUnsafe(expression).hours.size % 24 === 0 ? "both" : "earlier"
-  const cron = Cron.parseUnsafe(expression, place, { onDstOverlap })
-  return { rule: place ? `${words} (${place})` : words, next: (now) => Cron.next(cron, now).getTime() }
+  return { rule: place ? `${words} (${place})` : words, next: parseCron(expression, place) }
 }
 
 function wordsAndCron(recurrence: Exclude<Recurrence, string | { kind: "interval" }>): readonly [string, string] {
