@@ -1,6 +1,6 @@
 import type { FileCall } from "./file-tools.ts"
 import { page } from "./page.ts"
-import { readText, withoutBom } from "./text-file.ts"
+import { readText, withBomOf, withoutBom } from "./text-file.ts"
 import { writeText } from "./write.ts"
 
 interface Edit {
@@ -19,13 +19,12 @@ export async function editFile(
   const file = fence.admit("read", path)
   const saved = await readText(file, path)
   const text = withoutBom(saved)
-  const bom = saved.slice(0, saved.length - text.length)
   const { after, diff, summary } = await change(text)
   if (diff.length === 0) return `${summary}: ${path} is unchanged.`
 
   const shown = page(diff, 0, () => `The whole diff has ${diff.length} lines.`)
   if (!apply) return `${summary}. Nothing is written until you pass apply: true.\n${shown}`
   signal.throwIfAborted()
-  await writeText(file, path, bom + after)
+  await writeText(file, path, withBomOf(saved, after))
   return `${summary}. Written to ${path}.\n${shown}`
 }

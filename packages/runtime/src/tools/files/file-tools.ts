@@ -30,8 +30,12 @@ const fileTool = <Args>(tool: {
       cumulative: tool.cumulative?.(args),
       run: diskWork(async (signal) => {
         if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
-        const [{ fenceAround }, { run }] = await Promise.all([import("../../fence/fence.ts"), tool.load()])
-        const fence = fenceAround(workspace.dir, workDir, servant.readPaths)
+        const [{ fenceAround }, { withNamesOnDisk }, { run }] = await Promise.all([
+          import("../../fence/fence.ts"),
+          import("./name-on-disk.ts"),
+          tool.load(),
+        ])
+        const fence = withNamesOnDisk(fenceAround(workspace.dir, workDir, servant.readPaths))
         return run(args, { workspaceDir: workspace.dir, fence, signal })
       }).pipe(slots.withPermits(1)),
     }),

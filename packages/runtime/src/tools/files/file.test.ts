@@ -44,6 +44,39 @@ test.each([
   expect([v.read("b"), fs.readdirSync(v.at("."))]).toEqual(["new", args.op === "move" ? ["b"] : ["a", "b"]])
 })
 
+test.each([
+  ["\uFEFFa\r\nb\r\n", "c\nd\n", "\uFEFFc\r\nd\r\n"],
+  ["\uFEFFa\r\n", "\uFEFFc\r\nd\n", "\uFEFFc\r\nd\r\n"],
+  ["\uFEFFa\n", "c\n", "\uFEFFc\n"],
+  ["a\n", "c\r\n", "c\r\n"],
+  ["\0\r\n", "c\n", "c\n"],
+])("%j overwritten with %j holds %j", async (old, content, after) => {
+  const v = scratchVillage({ a: old })
+  await v.call("file", { op: "write", path: "a", content, overwrite: true })
+  expect(v.read("a")).toBe(after)
+})
+
+test("appended lines end as the file's do", async () => {
+  const v = scratchVillage({ a: "\uFEFFa\r\n" })
+  await v.call("file", { op: "append", path: "a", content: "b\nc\n" })
+  expect(v.read("a")).toBe("\uFEFFa\r\nb\r\nc\r\n")
+})
+
+test("every tool finds a name that a Mac decomposed, and none makes its twin", async () => {
+  const path = "résumés/データ.json"
+  const onDisk = path.normalize("NFD")
+  const v = scratchVillage({ [onDisk]: '{"a": 1}' })
+  for (const pattern of ["データ", "???.json", path, "データ".normalize("NFD")]) {
+    expect(await v.call("fd", { pattern })).toBe(onDisk)
+  }
+  expect(await v.call("grep", { pattern: "a", path: "résumés" })).toBe(`${onDisk}:1:{"a": 1}`)
+  await v.call("yq", { op: "set", path, key: "a", value: 2, apply: true })
+  expect(await v.call("file", { op: "read", path })).toBe('{"a": 2}')
+  expect(await v.call("file", { op: "write", path, content: "" })).toMatch(/^FAILED .*already exists/)
+  await v.call("file", { op: "move", path, to: "résumés/b.json" })
+  expect(fs.readdirSync(v.at("résumés".normalize("NFD")))).toEqual(["b.json"])
+})
+
 test("a folder is never replaced, nor put inside itself", async () => {
   const v = scratchVillage({ "a/x": "1", "b/y": "2", c: "3" })
   for (const op of ["move", "copy"]) {

@@ -4,9 +4,10 @@ import { trashFolder } from "../../fence/fenced-paths.ts"
 import { entryAt, isWithin } from "../../fence/disk.ts"
 import { failure } from "./disk-work.ts"
 import type { FileArgs, FileCall } from "./file-tools.ts"
+import { withCrlfOf } from "./line-ends.ts"
 import { page } from "./page.ts"
 import { readPart } from "./read-part.ts"
-import { expectFile } from "./text-file.ts"
+import { expectFile, startOf, withBomOf } from "./text-file.ts"
 import { appendText, putInPlace, writeText } from "./write.ts"
 
 type Op = (args: FileArgs, call: FileCall) => Promise<string>
@@ -25,15 +26,17 @@ const ops: Record<FileArgs["op"], Op> = {
 
   async write(args, { fence }) {
     const file = fence.admit("write", args.path)
-    const content = required(args, "content")
+    const given = required(args, "content")
     expectRoom(file, args.path, args.overwrite)
+    const start = await startOf(file, args.path)
+    const content = withBomOf(start, withCrlfOf(start, given))
     await writeText(file, args.path, content)
     return `Wrote ${Buffer.byteLength(content)} bytes to ${args.path}.`
   },
 
   async append(args, { fence }) {
     const file = fence.admit("write", args.path)
-    const content = required(args, "content")
+    const content = withCrlfOf(await startOf(file, args.path), required(args, "content"))
     await appendText(file, args.path, content)
     return `Appended ${Buffer.byteLength(content)} bytes to ${args.path}.`
   },

@@ -13,9 +13,10 @@ export interface NameSearch {
 
 /** Models write `*.ts` as readily as `\.ts$`, and `test_*.py` is both, so a path is kept if either reading matches. */
 export function matchNames({ pattern, paths, under }: NameSearch): ReadonlyArray<string> {
-  const glob = Glob.make(pattern, { dot: true })
-  const regex = asRegex(pattern)
-  const matches = (name: string) => Glob.match(glob, name) || regex?.test(name)
+  // A Mac may save é as e and an accent, so both sides are composed first.
+  const glob = Glob.make(pattern.normalize(), { dot: true })
+  const regex = asRegex(pattern.normalize())
+  const matches = (name: string) => Glob.match(glob, name.normalize()) || regex?.test(name.normalize())
   return paths.filter((file) =>
     pattern.includes("/")
       ? matches(file) || (under !== "" && matches(file.slice(under.length + 1)))

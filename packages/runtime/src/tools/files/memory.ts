@@ -4,7 +4,7 @@ import { admitMemory } from "../../fence/fence.ts"
 import { entryAt } from "../../fence/disk.ts"
 import { failure } from "./disk-work.ts"
 import { lineEndOf } from "./line-ends.ts"
-import { readText } from "./text-file.ts"
+import { readText, withoutBom } from "./text-file.ts"
 import { appendText } from "./write.ts"
 
 export async function remember(text: string, workspaceDir: string, servantId: string): Promise<string> {
@@ -15,7 +15,7 @@ export async function remember(text: string, workspaceDir: string, servantId: st
   if (note === "") throw failure("The note is empty.")
 
   const file = admitMemory(workspaceDir, servantId)
-  const memory = entryAt(file) ? await readText(file, "Memory.md") : ""
+  const memory = entryAt(file) ? withoutBom(await readText(file, "Memory.md")) : ""
   const lineEnd = lineEndOf(memory)
   const item = `- ${note}${lineEnd}`
   if (`\n${memory}`.includes(`\n${item}`)) return "You already remember that."

@@ -30,10 +30,26 @@ test.each([
   ["a\r\nb\r\nc", "a\\nb\\n", "", "c"],
   ["a\r\nb\nc", "(?s)(a.*c)", "$1!", "a\r\nb\nc!"],
   ["a\r\nb\r\n", "\\r\\n", "\n", "a\nb\n"],
-  ["😀語", "x*", "-", "-😀-語-"],
+  ["😀 語", " *", "", "😀語"],
+  ["a  \nb\n", "[ ]*$", ";", "a;\nb;\n"],
+  ["a,,b", "[^,]*", "'$0'", "'a','','b'"],
+  ["a b", "\\b", "|", "|a| |b|"],
   ["Ab", "(?i)a", "x", "xb"],
 ])("in %j, %s to %j gives %j", (text, pattern, replacement, after) => {
   expect(substitute({ text, pattern, replacement }).after).toBe(after)
+})
+
+test.each([
+  ["return sum || 0", "return sum ?? 0"],
+  ["return sum || 0", ""],
+  ["(sum || 0)", "sum"],
+  ["sum|", "total"],
+  ["x*", "-"],
+  [".*?", "-"],
+])("%s, which matches between any two characters, is not replaced by %j", async (pattern, replacement) => {
+  const v = scratchVillage({ a: "return sum || 0\n" })
+  expect(await v.call("sd", { path: "a", pattern, replacement, apply: true })).toMatch(/^FAILED .*empty.*literal: true/)
+  expect(v.read("a")).toBe("return sum || 0\n")
 })
 
 test("literal takes both sides as plain text", () => {

@@ -12,6 +12,8 @@ export interface Substitution {
 /** Replaces every match. RE2 does not backtrack, so no pattern takes exponential time. */
 export function substitute({ text, pattern, replacement, literal }: Substitution): { after: string; matches: number } {
   const regex = compile(literal ? RE2JS.quote(pattern) : pattern)
+  // Deleting `\s*` does no harm, but deleting `a || b` would take out every a and every b.
+  if (matchesEverywhere(regex) && (replacement !== "" || pattern.includes("|"))) throw new Error(MATCHES_EVERYWHERE)
   // Models write \n and $ whatever the file has, so CRLF is matched as LF, unless the change is about CR itself.
   const isAboutCr = (pattern + replacement).includes("\r") || (!literal && /(?<!\\)\\r/.test(pattern))
   const view = isAboutCr ? { text, original: (at: number) => at } : withoutCarriageReturns(text)
@@ -42,6 +44,22 @@ export function substitute({ text, pattern, replacement, literal }: Substitution
     if (after.length > 2 * limits.fileBytes) throw new Error("The replacement would make the file too large.")
   }
   return { after: after + text.slice(copied), matches }
+}
+
+const MATCHES_EVERYWHERE =
+  "The pattern matches the empty string, so it would match between any two characters. Nothing was changed. " +
+  "For plain text, such as code with ||, pass literal: true. In a regular expression, write \\| for a bar, and + for *."
+
+/**
+ * Whether it matches the empty string in the middle of a line, as `a || b` and `x*` do.
+ * `^`, `\s*$` and `.*` match the empty string too, but only at the ends of lines. The line tried is of
+ * two private-use characters, which no pattern names.
+ */
+function matchesEverywhere(regex: RE2JS): boolean {
+  for (const matcher = regex.matcher("\uE000\uE000"); matcher.find();) {
+    if (matcher.start() === 1 && matcher.end() === 1) return true
+  }
+  return false
 }
 
 function compile(pattern: string): RE2JS {

@@ -6,6 +6,10 @@ import { entryAt } from "../../fence/disk.ts"
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
+/** A model is never shown a BOM, so it cannot put one back. */
+export const withBomOf = (old: string, text: string): string =>
+  old.startsWith("\uFEFF") ? `\uFEFF${withoutBom(text)}` : text
+
 /** Throws unless a regular file is there. Opening a FIFO or a device can wait for ever, or do something. */
 export function expectFile(file: string, name: string): void {
   const entry = entryAt(file)
@@ -43,6 +47,13 @@ export const readText = (file: string, name: string): Promise<string> =>
       `${name} is over ${limits.fileBytes} bytes, too large for this tool. Use grep, or read it in parts.`,
     )
   })
+
+/** Enough of a file to tell its BOM and line ending. It is empty if the file is missing or binary. */
+export async function startOf(file: string, name: string): Promise<string> {
+  if (!entryAt(file)) return ""
+  const { bytes } = await reading(file, name, (handle) => readWindow(handle, 0, 64 * 1024))
+  return bytes.includes(0) ? "" : bytes.toString()
+}
 
 /** Up to `length` bytes of whole characters from `position` on, and where they really start. */
 export async function readWindow(

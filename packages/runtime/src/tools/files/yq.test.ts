@@ -21,3 +21,17 @@ test("a set with no value changes nothing, and null is a value", async () => {
   await v.call("yq", { ...set, value: null })
   expect(v.read("a.json")).toBe('{"a": null}')
 })
+
+test.each([
+  ["a.toml", 'a = [inf, -inf, nan, "inf"]', '[inf,-inf,nan,"inf"]'],
+  ["a.yaml", "a: [.inf, -.Inf, .NaN, null]", "[.inf,-.inf,.nan,null]"],
+])("infinity and NaN in %s are given as themselves", async (path, text, shown) => {
+  const result = await scratchVillage({ [path]: text }).call("yq", { path, op: "get", key: "a" })
+  expect(result.replace(/\s/g, "")).toBe(shown)
+})
+
+test("infinity is not null, so setting it to null is a change", async () => {
+  const v = scratchVillage({ "a.yaml": "a: .inf\n" })
+  await v.call("yq", { path: "a.yaml", op: "set", key: "a", value: null, apply: true })
+  expect(v.read("a.yaml")).toBe("a: null\n")
+})

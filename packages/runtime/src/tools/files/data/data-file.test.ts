@@ -21,6 +21,12 @@ const edits = {
     ["{}", "__proto__.a", 1, '{"__proto__":{"a":1}}'],
   ],
   "a.toml": [
+    ["[a]\n[a.b.c]\nx = 1\n\n[z]\n", "a.b.y", 2, "[a]\n[a.b.c]\nx = 1\n\n[a.b]\ny = 2\n\n[z]\n"],
+    ["[[a]]\n[a.b.c]\n\n[[a]]\n", "a[0].b.y", 2, "[[a]]\n[a.b.c]\n\n[a.b]\ny = 2\n\n[[a]]\n"],
+    ["[a.b]\n[a]\n[z]\n", "a", { c: 1 }, "[a]\nc = 1\n[z]\n"],
+    ["a = { b.c = 1 }\n", "a.b.d", 2, "a = { b.c = 1, b.d = 2 }\n"],
+    ["a = { b.c = 1, d = 2 }\n", "a.b", REMOVE, "a = { d = 2 }\n"],
+    ["a = inf\nb = nan\n", "a", 1.5, "a = 1.5\nb = nan\n"],
     [
       "# top\n[a]\nb   = 'x'  # why\nn = 0x10\nf = 1.0\n",
       "a.b",

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import { extname } from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import type { DataDocument, Format } from "./format.ts"
@@ -16,7 +17,7 @@ export interface DataEdit extends DataQuery {
 
 export async function getData({ path, text, key }: DataQuery): Promise<string> {
   const parse = await formatOf(path)
-  return toJson(valueAt(parse(text, path).data, parseKey(key)))
+  return show(valueAt(parse(text, path).data, parseKey(key)), path)
 }
 
 export async function editData({ path, text, key: spelt, value }: DataEdit): Promise<string> {
@@ -56,8 +57,22 @@ const asWritten = (document: DataDocument): unknown => document.written ?? docum
 
 const { rawJSON } = JSON as JSON & { rawJSON: (text: string) => unknown }
 
+/** Stands in front of a number that JSON cannot write, and would turn into null. No file can know it. */
+const NOT_FINITE = randomUUID()
+const SPELLINGS: Record<string, string> = { Infinity: "inf", "-Infinity": "-inf", NaN: "nan" }
+
 /** Integers past 2^53 keep all their digits. */
-const toJson = (data: unknown): string =>
-  JSON.stringify(data, (_, value: unknown) => (typeof value === "bigint" ? rawJSON(`${value}`) : value), 2)
+function exactly(_: string, value: unknown): unknown {
+  if (typeof value === "bigint") return rawJSON(`${value}`)
+  return typeof value === "number" && !Number.isFinite(value) ? NOT_FINITE + SPELLINGS[value] : value
+}
+
+const toJson = (data: unknown): string => JSON.stringify(data, exactly, 2)
+
+/** JSON, but for infinity and NaN, which are spelt as in the file: `inf` in TOML and `.inf` in YAML. */
+function show(data: unknown, path: string): string {
+  const dot = /\.ya?ml$/i.test(path) ? "." : ""
+  return toJson(data).replace(new RegExp(`"${NOT_FINITE}(-?)(inf|nan)"`, "g"), `$1${dot}$2`)
+}
 
 const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(JSON.parse(toJson(a)), JSON.parse(toJson(b)))

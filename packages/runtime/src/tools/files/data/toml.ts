@@ -53,6 +53,12 @@ const keyOf = (pair: Pair): Key => getStaticTOMLValue(pair.key)
 const spanOf = ({ range: [start, end] }: AST.TOMLNode) => ({ start, end })
 const startsWith = (key: Key, head: Key): boolean => head.every((step, depth) => step === key[depth])
 
+/** How many steps two keys have in common, from their start. */
+function sharedSteps(a: Key, b: Key): number {
+  const differs = a.findIndex((step, depth) => step !== b[depth])
+  return differs < 0 ? a.length : differs
+}
+
 function edit(text: string, key: Key, value: unknown): string {
   const sections = sectionsOf(text)
   const pairs = sections.flatMap((section) =>
@@ -64,9 +70,8 @@ function edit(text: string, key: Key, value: unknown): string {
   }
 
   // Whatever is there is spread over lines and sections. All go, except a header that can hold the new table.
-  const own = isTable(value)
-    ? sections.find((section) => section.key.length === key.length && startsWith(key, section.key))
-    : undefined
+  const isOwn = (section: Section) => section.key.length === key.length && startsWith(key, section.key)
+  const own = isTable(value) ? sections.find(isOwn) : undefined
   const headers = sections.flatMap(
     (section) => (section !== own && startsWith(section.key, key) && section.header) || [],
   )
@@ -74,7 +79,8 @@ function edit(text: string, key: Key, value: unknown): string {
     .filter((node) => !headers.some((header) => header === node.parent))
     .sort((a, b) => b.range[0] - a.range[0])
   const cleared = removed.reduce(removeWithGap, text)
-  if (own?.header) return insert(cleared, lineEnd(cleared, own.header.key.range[1]), linesOf(value as object))
+  const header = own && sectionsOf(cleared).find(isOwn)?.header
+  if (header) return insert(cleared, lineEnd(cleared, header.key.range[1]), linesOf(value as object))
   return value === undefined ? cleared : add(cleared, key, value)
 }
 
@@ -105,13 +111,15 @@ function add(text: string, key: Key, value: unknown): string {
 
   const leaf = index < 0 ? value : [added]
   const kin = home.pairs.findLast((pair) => keyOf(pair)[0] === names[0])
-  if (!home.header && !kin && (isTable(leaf) || names.length > 1)) {
-    const [table, content] = isTable(leaf) ? [names, leaf] : [names.slice(0, -1), withValue({}, names.slice(-1), leaf)]
-    return insert(
-      text,
-      text.trimEnd().length,
-      `${text.trim() && "\n\n"}[${dotted(table)}]${linesOf(content as object)}`,
-    )
+  // `[a.b.c]` implies the table a.b, which a dotted key under `[a]` may not add to. It needs a header of its own.
+  const byHeaders = Math.max(...sections.map((section) => sharedSteps(section.key, list)))
+  const byPairs = Math.max(0, ...home.pairs.map((pair) => sharedSteps(keyOf(pair), names)))
+  const isImplied = byHeaders > home.key.length + byPairs
+  if (isImplied || (!home.header && !kin && (isTable(leaf) || names.length > 1))) {
+    const [table, content] = isTable(leaf) ? [list, leaf] : [list.slice(0, -1), withValue({}, list.slice(-1), leaf)]
+    const relative = isImplied && sections.findLast((section) => sharedSteps(section.key, list) === byHeaders)?.header
+    const at = relative ? lineEnd(text, relative.range[1]) : text.trimEnd().length
+    return insert(text, at, `${text.trim() && "\n\n"}[${dotted(table)}]${linesOf(content as object)}`)
   }
   const line = `${dotted(names)} = ${inline(leaf)}`
   const last = kin ?? home.pairs.at(-1) ?? home.header
@@ -132,6 +140,12 @@ function editValue(text: string, node: AST.TOMLContentNode, key: Key, value: unk
   const entry = entries[index]
   if (entry && value === undefined && entry.key.length === key.length) return removeEntry(text, collection, index)
   if (entry) return editValue(text, entry.value, key.slice(entry.key.length), value)
-  const added = inline(withValue(undefined, key.slice(1), value))
-  return addEntry(text, collection, () => (node.type === "TOMLArray" ? added : `${dotted(key.slice(0, 1))} = ${added}`))
+  // In `{ a.b = 1 }` the table a is implied, and can only be added to by another dotted key.
+  const depth = 1 + Math.max(0, ...entries.map((other) => sharedSteps(other.key, key)))
+  const inner = entries.findIndex((other) => startsWith(other.key, key))
+  if (inner >= 0 && value === undefined) return removeEntry(text, collection, inner)
+  if (inner >= 0) return splice(text, collection.entries[inner]!, `${dotted(key)} = ${inline(value)}`)
+  const added = inline(withValue(undefined, key.slice(depth), value))
+  const name = node.type === "TOMLArray" ? "" : `${dotted(key.slice(0, depth))} = `
+  return addEntry(text, collection, () => name + added)
 }
