@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import { Ajv } from "ajv"
 import { parse } from "smol-toml"
@@ -31,11 +32,26 @@ test.each(starts.map((flags) => [flags]))(
 )
 
 test("init overwrites nothing", async () => {
-  const folder = scratchFolder({ ".gitignore": "mine" })
-  expect((await cli(folder, "init")).stderr).toContain(".gitignore was there already")
+  const folder = scratchFolder({ "Ordinance.md": "mine" })
+  expect((await cli(folder, "init", "--template", "coding")).stderr).toContain("Ordinance.md was there already")
   folder.write("world.json", "edited")
   expect((await cli(folder, "init")).code).toBe(2)
-  expect([folder.read(".gitignore"), folder.read("world.json")]).toEqual(["mine", "edited"])
+  expect([folder.read("Ordinance.md"), folder.read("world.json")]).toEqual(["mine", "edited"])
+})
+
+test.each([
+  [undefined, ".env\n.village\n", []],
+  ["dist", "dist\n.env\n.village\n", []],
+  ["dist\r\n/.env\r\n", "dist\r\n/.env\r\n.village\r\n", ["--template", "coding"]],
+  [".env/\n# .village\n", ".env/\n# .village\n.env\n.village\n", []],
+  [".env\n!.e*\n.village\n", ".env\n!.e*\n.village\n.env\n", []],
+])("after init, git ignores the keys and the data, where .gitignore was %j", async (before, after, flags) => {
+  const folder = scratchFolder(before === undefined ? {} : { ".gitignore": before })
+  const git = (...args: Array<string>) => execFileSync("git", args, { cwd: folder.dir, encoding: "utf8" })
+  git("init", "-q")
+  expect((await cli(folder, "init", ...flags)).stdout).toContain(".gitignore: added")
+  expect(folder.read(".gitignore")).toBe(after)
+  expect(git("check-ignore", ".env", ".village/token")).toBe(".env\n.village/token\n")
 })
 
 test("an unknown template is refused with the one that was meant, and nothing is written", async () => {

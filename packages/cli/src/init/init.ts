@@ -11,10 +11,11 @@ const PACKAGE_ROOT = path.dirname(import.meta.dirname)
 export const init: Handler<{ readonly dir: Option.Option<string>; readonly template: string | undefined }> =
   Effect.fnUntraced(function* ({ workspace, template, ...input }) {
     const dir = Option.getOrElse(input.dir, () => workspace)
-    const { written, kept } = yield* createWorkspace(dir, PACKAGE_ROOT, template)
+    const { written, kept, ignored } = yield* createWorkspace(dir, PACKAGE_ROOT, template)
 
     print(`Made a village in ${path.resolve(dir)}:`)
     for (const name of written) print(styled("dim", `  ${name}`))
+    if (ignored.length > 0) print(styled("dim", `  .gitignore: added ${ignored.join(" and ")}`))
     for (const name of kept) warn(`${name} was there already, and is unchanged`)
     const where = path.resolve(dir) === process.cwd() ? "" : ` -w ${/^[\w./-]+$/.test(dir) ? dir : "DIR"}`
     print("\nNext:")
