@@ -16,8 +16,13 @@ jobs:
           # The git URL or tarball that you install Village from.
           VILLAGE_PACKAGE: ${{ vars.VILLAGE_PACKAGE }}
         run: |
+          sudo apt-get update
           sudo apt-get install -y bubblewrap
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          # On Ubuntu 24.04, AppArmor blocks bubblewrap until its profile is loaded. Later releases load it themselves.
+          if ! bwrap --unshare-net --ro-bind / / true; then
+            sudo apt-get install -y apparmor-profiles
+            sudo apparmor_parser -r /usr/share/apparmor/extra-profiles/bwrap-userns-restrict
+          fi
           npm install --global "$VILLAGE_PACKAGE"
           npm ci --ignore-scripts
       - name: Ask the gate

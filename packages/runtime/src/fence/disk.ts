@@ -56,6 +56,10 @@ export function entryAt(file: string): BigIntStats | undefined {
   }
 }
 
+/** Such a failure says nothing of the file, so the fence must not take it for an answer. */
+export const isOutOfDescriptors = (error: unknown): boolean =>
+  /^E[MN]FILE$/.test((error as NodeJS.ErrnoException).code ?? "")
+
 /** What a file that has several names is known by. */
 export function sharedInode(file: string): string | undefined {
   const entry = entryAt(file)

@@ -1,7 +1,7 @@
 // Which files are secret wherever they lie, and what opens one. The file tools and the sandbox both go by this.
-import { closeSync, constants, existsSync, openSync, readSync } from "node:fs"
+import { closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs"
 import path from "node:path"
-import { entryAt, fold, follow, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entryAt, fold, follow, isOutOfDescriptors, isWithin, lineageOf, realPath } from "./disk.ts"
 
 export type SecretKind = "variables" | "private key" | "village data" | "MCP settings"
 
@@ -18,28 +18,26 @@ const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|sc
 const VARIABLES_FOLDER = /^\.env(?:s|\.d)?$/
 const VILLAGE_DATA = ".village"
 
-/** These are keys by their name alone, since most are not text. */
+/** These are keys by their name alone, since most are not text. A trust store holds only certificates. */
 const KEY =
-  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|\.(?:p12|pfx|jks|keystore|ppk|p8|pk8)$|^(?:master|secring)\.(?:key|gpg)$/
-/** These are keys only if they hold one: a .pem file is as often a public certificate. Source code is never one. */
-const KEY_IF_IT_HOLDS_ONE = [
-  /^\.?[^.]+$|^id_|\.(?:pem|key|priv|private|rsa|crt|cer|asc|bak|old|orig)$/,
-  /(?:key|secret|credential|private|account|adminsdk|-[\da-f]{12}\b).*\.(?:json|txt)$/,
-]
-/** A key's first line and then more than a placeholder. In a cloud account's JSON, line breaks are written as `\n`. */
-const KEY_TEXT =
+  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|^secring\.gpg$|^(?!.*(?:trust|cacerts)).*\.(?:p12|pfx|jks|keystore|ppk|p8|pk8)$/
+/** These are keys unless they show that they are not: a .pem file is as often a public certificate. */
+const LIKELY_KEY = /\.(?:pem|key)$/
+/** These are keys only if they hold one. Source code and prose never are. */
+const POSSIBLE_KEY = /^\.?[^.]+$|^id_(?!.*\.\w{1,4}$)|\.(?:priv|private|rsa|crt|cer|asc|bak|old|orig|txt|json)$/
+const KEY_HINT = /key|secret|credential|private|account|adminsdk|-[\da-f]{12}\./
+/** A key's first line, and a body. In a cloud account's JSON, line breaks are written as `\n`. */
+const PRIVATE_TEXT =
   /-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+[\w+/]|^AGE-SECRET-KEY-1|^PuTTY-User-Key-File/m
+/** A certificate or a public key, a Keynote document, or nothing. */
+const PUBLIC_TEXT = /-----BEGIN |^(?:ssh-|ecdsa-|PK|$)/
 /** Enough to get past a chain of certificates that comes before its key. */
 const head = Buffer.alloc(32 * 1024)
 
 /** Whether `secretAt` could say yes, judging by names alone. A search of a large tree asks this first. */
 export function mayBeSecret(folder: string, name: string): boolean {
   const folded = fold(name)
-  return (
-    kindByName(folded) !== undefined ||
-    KEY_IF_IT_HOLDS_ONE.some((pattern) => pattern.test(folded)) ||
-    /\/\.env/i.test(folder)
-  )
+  return kindByName(folded) !== undefined || mayHoldKey(folded) || /\/\.env/i.test(folder)
 }
 
 /** What kind of secret a path is, if it is one. A link is judged by its own name, and by what it leads to. */
@@ -47,9 +45,7 @@ export function secretAt(file: string): SecretKind | undefined {
   const name = fold(path.basename(file))
   const kind = kindByName(name)
   if (kind === "village data") return kind
-  if (kind === undefined && KEY_IF_IT_HOLDS_ONE.some((pattern) => pattern.test(name)) && holdsKey(file)) {
-    return "private key"
-  }
+  if (kind === undefined && mayHoldKey(name) && holdsKey(file, name)) return "private key"
   const inVariablesFolder = !isSample(name) && variablesFolderAround(file) !== undefined
   if (kind === undefined && !inVariablesFolder) return undefined
   return entryAt(realPath(file))?.isDirectory() ? undefined : (kind ?? "variables")
@@ -81,14 +77,25 @@ export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_D
 export const secretFolderAround = (file: string): string | undefined =>
   lineageOf(file).find((folder) => isVillageData(path.basename(folder))) ?? variablesFolderAround(file)
 
-function holdsKey(file: string): boolean {
+/** There are too many .json and .txt files to open them all. */
+const mayHoldKey = (name: string): boolean =>
+  LIKELY_KEY.test(name) || (POSSIBLE_KEY.test(name) && (!/\.(?:json|txt)$/.test(name) || KEY_HINT.test(name)))
+
+function holdsKey(file: string, name: string): boolean {
+  const text = startOf(file)
+  return PRIVATE_TEXT.test(text) || (LIKELY_KEY.test(name) && !PUBLIC_TEXT.test(text) && !isSample(name))
+}
+
+function startOf(file: string): string {
   let descriptor: number | undefined
   try {
-    // Without O_NONBLOCK, a FIFO under such a name would hold up the whole process.
+    // To open a FIFO or a device can block, or act.
+    if (!statSync(file).isFile()) return ""
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
-    return KEY_TEXT.test(head.toString("latin1", 0, readSync(descriptor, head, 0, head.length, 0)))
-  } catch {
-    return false
+    return head.toString("latin1", 0, readSync(descriptor, head, 0, head.length, 0))
+  } catch (error) {
+    if (isOutOfDescriptors(error)) throw error
+    return ""
   } finally {
     if (descriptor !== undefined) closeSync(descriptor)
   }

@@ -1,6 +1,7 @@
 // One walk through a tree, for all that the fence has to find by looking.
 import { accessSync, constants, lstatSync, readdirSync } from "node:fs"
 import path from "node:path"
+import { isOutOfDescriptors } from "./disk.ts"
 import { isVillageData, mayBeSecret } from "./secrets.ts"
 
 export interface Survey {
@@ -22,7 +23,7 @@ interface Listing extends Survey {
 const FINDINGS = ["suspects", "links", "sockets", "workTrees", "closed"] as const
 
 /** Only the top of these is looked at. What packages ship is public, and their installers must be able to replace it. */
-const SKIMMED = /\/(?:node_modules|site-packages|\.git)$/
+const SKIMMED = /\/(?:node_modules|site-packages|\.git|\.cargo\/registry|go\/pkg\/mod)$/
 const KERNEL = new Set(["/proc", "/sys", "/dev"])
 
 /** Looks `depth` levels into each of some resolved folders. Links are not followed. */
@@ -62,6 +63,7 @@ function listingOf(folder: string): Listing {
     if (settled) listings.set(folder, { stamp, listing })
     return listing
   } catch (error) {
+    if (isOutOfDescriptors(error)) throw error
     const { code = "" } = error as NodeJS.ErrnoException
     if (code === "ENOENT" || code === "ENOTDIR") return emptyListing()
     return { ...emptyListing(), closed: [folder] }

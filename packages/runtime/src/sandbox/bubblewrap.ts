@@ -1,6 +1,7 @@
 import { entryAt } from "../fence/disk.ts"
 import type { Confinement } from "./confinement.ts"
-import type { Access, Layout } from "./layout.ts"
+import type { Layout } from "./layout.ts"
+import type { Access } from "./places.ts"
 
 /** With a process namespace of its own, a program sees none of our environment, and its whole tree ends with it. */
 export const ISOLATION = ["--unshare-pid", "--die-with-parent", "--cap-drop", "ALL"] as const
@@ -18,16 +19,20 @@ function mount([place, access]: readonly [string, Access], { blanks }: Layout): 
 export function bubblewrapArguments(layout: Layout, confinement: Confinement, cwd: string): ReadonlyArray<string> {
   const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && entryAt(place)?.isDirectory())
   const inDev = ([place]: readonly [string, Access]) => place.startsWith("/dev/")
+  const [root = ["/", "read"], ...places] = layout.places
+  // A mount point cannot be renamed, even once a later mount lies over it. Pins go first so as to be covered: in the
+  // open, each would be a file system of its own, and `git mv` could not move a file across.
+  const pins = layout.pinned.map((dir) => [dir, root[1]] as const)
   return [
     ...ISOLATION,
     ...(confinement.form === "strict" ? ["--unshare-ipc"] : []),
     ...(confinement.network ? [] : ["--unshare-net"]),
-    ...layout.places.filter((place) => !inDev(place)).flatMap((place) => mount(place, layout)),
+    ...[root, ...pins, ...places.filter((place) => !inDev(place))].flatMap((place) => mount(place, layout)),
     "--proc",
     "/proc",
     "--dev",
     "/dev",
-    ...layout.places.filter(inDev).flatMap((place) => mount(place, layout)),
+    ...places.filter(inDev).flatMap((place) => mount(place, layout)),
     ...layout.links.flatMap((link) => ["--symlink", link.target, link.path]),
     ...hiddenFolders.flatMap(([place]) => ["--remount-ro", place]),
     "--chdir",

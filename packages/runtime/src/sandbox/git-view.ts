@@ -1,6 +1,6 @@
 // Git stops at a file that it cannot open, so one hidden file in a repository would break `git diff` and `git add -A`.
 // Git is told to ignore such a file. A tracked one it must open, so it gets a blank, which it takes for what its index holds.
-import { writeFileSync } from "node:fs"
+import { truncateSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { gitDirsOf, workTreeOf } from "../fence/repositories.ts"
@@ -49,7 +49,11 @@ export function gitView({ argv: [command = ""] }: Program, { places }: Layout, f
   })
 
   // Git takes a file of another size for changed, without looking further.
-  const blankOf = (file: string) => write("\n".repeat(Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES)))
+  const blankOf = (file: string): string => {
+    const blank = write("")
+    truncateSync(blank, Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES))
+    return blank
+  }
   const blanked = path.basename(command) === "git" ? hidden.filter(workTreeOf) : []
   return {
     blanks: new Map(blanked.map((file) => [file, blankOf(file)])),

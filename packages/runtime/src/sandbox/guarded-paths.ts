@@ -1,13 +1,20 @@
 // Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
-import { entriesBelow, entryAt, follow, lineageOf, type Link, realPath, sharedInode } from "../fence/disk.ts"
+import {
+  entriesBelow,
+  entriesOf,
+  entryAt,
+  follow,
+  isWithin,
+  lineageOf,
+  type Link,
+  realPath,
+  sharedInode,
+} from "../fence/disk.ts"
 import { type FencedPath, fencedPaths, repositoryFence } from "../fence/fenced-paths.ts"
 import { namedBySettings } from "../fence/repositories.ts"
 import type { Confinement } from "./confinement.ts"
-
-/** A work folder is searched this many levels down, so that a huge tree does not slow each launch. */
-const SEARCH_DEPTH = 3
 
 export interface GuardedPath extends FencedPath {
   /** The links that lead to it. Whoever could replace one could put something else in its place. */
@@ -16,16 +23,20 @@ export interface GuardedPath extends FencedPath {
 
 /** The fenced paths of the workspace and of the folders that a program works in, with links resolved. */
 export function guardedPaths(
-  { workspaceDir, readable, writable }: Confinement,
+  { workspaceDir, writable }: Confinement,
   cwd: string,
+  workTrees: ReadonlyArray<string>,
 ): ReadonlyArray<GuardedPath> {
   const folders = writable.map((dir) => realPath(dir))
-  const others = otherMcpFiles(cwd).filter((fenced) => !readable.includes(fenced.path))
+  const above = folders.flatMap(lineageOf).filter((dir) => entryAt(path.join(dir, ".git")))
+  const below = workTrees.filter((workTree) => folders.some((folder) => isWithin(folder, workTree)))
   const resolved = (fenced: FencedPath): GuardedPath => {
     const { target: real = fenced.path, links } = follow(fenced.path)
     return { ...fenced, path: real, links }
   }
-  const listed = [...fencedPaths(workspaceDir), ...folders.flatMap(repositoryPaths), ...others].map(resolved)
+  const listed = [...fencedPaths(workspaceDir), ...[...new Set([...above, ...below])].flatMap(repositoryPaths)].map(
+    resolved,
+  )
   const held = listed.flatMap((fenced) => (fenced.kind === "folder" && !fenced.unreadable ? contentsOf(fenced) : []))
   const all = [...listed, ...held.map(resolved)]
   return [...all, ...hardLinksTo(all, [...new Set([cwd, ...folders])])]
@@ -36,28 +47,24 @@ const contentsOf = (folder: FencedPath): ReadonlyArray<FencedPath> =>
     entry.isDirectory() ? [] : { ...folder, path: entry.path, kind: "file" },
   )
 
-const otherMcpFiles = (cwd: string): ReadonlyArray<FencedPath> =>
-  entriesBelow(cwd, SEARCH_DEPTH + 1)
-    .filter((entry) => entry.name === "mcp.json" && entry.isFile())
-    .map((entry) => ({ path: entry.path, kind: "file", unreadable: true }))
+function repositoryPaths(workTree: string): ReadonlyArray<FencedPath> {
+  const git = path.join(workTree, ".git")
+  const named = namedBySettings(workTree)
+  // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
+  if (entryAt(git)?.isFile()) return [...named, { path: git, kind: "file", unreadable: false }]
+  const settings = [git, ...innerGitDirs(git)].flatMap((dir) =>
+    repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
+  )
+  return [...named, ...settings]
+}
 
-function repositoryPaths(folder: string): ReadonlyArray<FencedPath> {
-  const above = lineageOf(path.dirname(folder))
-    .map((dir) => path.join(dir, ".git"))
-    .filter(entryAt)
-  const below = entriesBelow(folder, SEARCH_DEPTH + 1).flatMap((entry) => (entry.name === ".git" ? entry.path : []))
-  return [...above, ...below].flatMap((git): ReadonlyArray<FencedPath> => {
-    const hooks = namedBySettings(path.dirname(git))
-    // In a submodule or a linked work tree, `.git` is a file that says where the settings and hooks are.
-    if (entryAt(git)?.isFile()) return [...hooks, { path: git, kind: "file", unreadable: false }]
-    const inner = ["modules", "worktrees"]
-      .flatMap((name) => entriesBelow(path.join(git, name), SEARCH_DEPTH))
-      .filter((entry) => entry.name === "HEAD" && !entry.parentPath.endsWith("/logs"))
-    const settings = [git, ...inner.map((head) => head.parentPath)].flatMap((dir) =>
-      repositoryFence.map((fenced) => ({ ...fenced, path: path.join(dir, fenced.path) })),
-    )
-    return [...hooks, ...settings]
-  })
+/** Where a repository keeps the settings of its submodules and linked work trees, and they of theirs. */
+function innerGitDirs(gitDir: string): ReadonlyArray<string> {
+  const within = (folder: string): ReadonlyArray<string> =>
+    entriesOf(folder)
+      .filter((entry) => entry.isDirectory())
+      .flatMap(({ path: dir }) => (entryAt(path.join(dir, "HEAD")) ? [dir, ...innerGitDirs(dir)] : within(dir)))
+  return ["modules", "worktrees"].flatMap((name) => within(path.join(gitDir, name)))
 }
 
 /** A program cannot make a hard link across mounts, but one may be there already. */

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
+import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { entryAt, realPath } from "../fence/disk.ts"
@@ -12,10 +13,13 @@ import { layOut } from "./layout.ts"
 import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
 import { inheritedVariables } from "./variables.ts"
 import { watchFence } from "./watch-fence.ts"
+import { explainDenials, findWithheld } from "./withheld.ts"
 
 export interface Launched extends ProcessTree {
   /** Set once a fenced path has changed under the program. It has then been killed, and its output is not to be used. */
   readonly breach: () => SandboxFailure | undefined
+  /** Lines that say how to open the hidden files that some of its output complains of. */
+  readonly explain: (output: string) => string
 }
 
 /** Starts a program, with its `variables` added to the harmless ones of ours. Its whole tree ends with the scope. */
@@ -27,22 +31,26 @@ export const launch = Effect.fnUntraced(function* (
   if (!entryAt(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
   const variables = { ...inheritedVariables(confinement.network || confinement.form === "off"), ...program.variables }
   if (confinement.form === "off")
-    return { ...(yield* startTree({ ...program, variables }, true)), breach: () => undefined }
+    return { ...(yield* startTree({ ...program, variables }, true)), breach: () => undefined, explain: () => "" }
 
   const sandbox = yield* findSandbox(confinement.writable)
   const namespaced = sandbox.name === "bubblewrap"
   const scratch = yield* scratchFolder
+  const withheld = yield* Effect.tryPromise({
+    try: (signal) => findWithheld(confinement, variables, signal),
+    catch: notSetUp,
+  })
   const { layout, gitVariables } = yield* Effect.try({
     try: () => {
       const own = namespaced
         ? { readable: [...confinement.readable, scratch] }
         : { writable: [...confinement.writable, scratch] }
-      const laidOut = layOut({ ...program, cwd, variables }, { ...confinement, ...own })
+      const laidOut = layOut({ ...program, cwd, variables }, { ...confinement, ...own }, withheld)
       // A loose program reads the person's own git settings, which these would override.
       const view = namespaced && confinement.form === "strict" ? gitView(program, laidOut, scratch) : undefined
       return { layout: { ...laidOut, blanks: view?.blanks }, gitVariables: view?.variables }
     },
-    catch: (error) => new SandboxFailure({ message: `The sandbox could not be set up: ${String(error)}` }),
+    catch: notSetUp,
   })
 
   let tree: ProcessTree | undefined
@@ -51,8 +59,11 @@ export const launch = Effect.fnUntraced(function* (
   const added = namespaced ? gitVariables : { TMPDIR: scratch }
   tree = yield* startTree({ argv, cwd, variables: { ...variables, ...added } }, !namespaced)
   if (breach()) tree.kill()
-  return { ...tree, breach }
+  return { ...tree, breach, explain: (output) => explainDenials(output, layout.withheld, cwd) }
 })
+
+const notSetUp = (error: unknown) =>
+  new SandboxFailure({ message: `The sandbox could not be set up: ${errorMessage(error)}` })
 
 const scratchFolder = Effect.acquireRelease(
   Effect.sync(() => mkdtempSync(path.join(tmpdir(), "village-"))),

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process"
+import fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { afterEach, expect, test, vi } from "vitest"
@@ -30,11 +31,11 @@ test("long output keeps its start and its end, and says how much is missing", as
 })
 
 test("a program gets none of our variables but those that its servant lists", async () => {
-  vi.stubEnv("OPENAI_API_KEY", "secret")
+  vi.stubEnv("OPENAI_API_KEY", "sk-made-up")
   vi.stubEnv("NEEDED", "yes")
   const { stdout } = await run(servantContext({ ...open, env: ["NEEDED", "UNSET"] }).context, { argv: ["env"] })
   expect(stdout).toContain("NEEDED=yes")
-  expect(stdout).not.toMatch(/secret|UNSET/)
+  expect(stdout).not.toMatch(/sk-made-up|UNSET/)
 })
 
 test("a command that passes its timeout is ended", async () => {
@@ -58,6 +59,22 @@ test("with no sandbox installed, nothing runs and the refusal gives the install 
   expect(message).toMatch(/apt install bubblewrap.*"sandbox": false/)
   expect(exists("work/ran")).toBe(false)
 })
+
+test.each(["setting up uid map: Permission denied", "loopback: Failed RTM_NEWADDR: Operation not permitted"])(
+  "when AppArmor makes bubblewrap say `%s`, the refusal says how to allow it, and not how to go without",
+  async (said) => {
+    const { context, at } = servantContext(
+      { workDir: "work" },
+      { "bin/bwrap": `#!/bin/sh\necho "bwrap: ${said}" >&2; exit 1` },
+    )
+    fs.chmodSync(at("bin/bwrap"), 0o755)
+    vi.stubEnv("PATH", at("bin"))
+    const platform = vi.spyOn(process, "platform", "get").mockReturnValue("linux")
+    const { message } = await failure(context, { argv: ["true"] }).finally(() => platform.mockRestore())
+    expect(message).toMatch(/AppArmor.*sudo apparmor_parser -r \/etc\/apparmor.d\/bwrap-userns-restrict$/)
+    expect(message).not.toContain("false")
+  },
+)
 
 const family = (marker) => ["sh", "-c", `sh -c 'sleep 600; :' ${marker} & sleep 600; :`, marker]
 

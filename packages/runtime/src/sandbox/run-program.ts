@@ -60,9 +60,11 @@ export const runProgram = Effect.fnUntraced(function* (
 
   const breach = tree.breach()
   if (breach) return yield* breach
-  const { exitCode, stderr } = finished
-  if (exitCode !== 0 && /^(bwrap|sandbox-exec): /.test(stderr)) return yield* cannotStart(argv[0] ?? "", stderr)
-  if (exitCode === 0) return finished
+  const { exitCode, stdout } = finished
+  if (exitCode !== 0 && /^(bwrap|sandbox-exec): /.test(finished.stderr))
+    return yield* cannotStart(argv[0] ?? "", finished.stderr)
+  const stderr = finished.stderr + tree.explain(exitCode === 0 ? finished.stderr : `${stdout}\n${finished.stderr}`)
+  if (exitCode === 0) return { ...finished, stderr }
   // A program that fails may quote the key that it was refused with.
-  return { ...finished, stdout: redact(finished.stdout, variables), stderr: redact(stderr, variables) }
+  return { ...finished, stdout: redact(stdout, variables), stderr: redact(stderr, variables) }
 }, Effect.scoped)

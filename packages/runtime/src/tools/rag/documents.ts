@@ -1,7 +1,11 @@
 import path from "node:path"
 import { secrecy } from "../../fence/fence.ts"
-import { entryAt, follow, isWithin, type Link, realPath } from "../../fence/disk.ts"
+import { entryAt, expandPath, follow, isWithin, lineageOf, type Link, realPath } from "../../fence/disk.ts"
+import { ignoredSecrets } from "../../fence/ignored.ts"
+import { workTreeOf } from "../../fence/repositories.ts"
+import type { Clearance } from "../../fence/secrets.ts"
 import { survey } from "../../fence/survey.ts"
+import { trustedCopyOf } from "../../sandbox/toolchains.ts"
 import { listFiles } from "../files/ripgrep.ts"
 import type { ToolContext } from "../tool.ts"
 
@@ -15,7 +19,10 @@ export interface Documents {
 /** The readable files in a servant's sources. Hidden and git-ignored files count only when they are named. */
 export async function findDocuments(context: ToolContext, signal: AbortSignal): Promise<Documents> {
   const { workspace, servant, workDir } = context
-  const whyUnreadable = secrecy(workspace.dir, survey([]), { workDirs: [], listed: [] })
+  const clearance = {
+    workDirs: workDir === undefined ? [] : [workDir],
+    listed: servant.readPaths.map((written) => expandPath(workspace.dir, written)),
+  }
   const stamps = new Map<string, string>()
   const skipped: Array<string> = []
   for (const source of servant.ragSources) {
@@ -24,9 +31,18 @@ export async function findDocuments(context: ToolContext, signal: AbortSignal): 
       skipped.push(`${source} is a link out of the work folder. A person can put its real path in ragSources`)
       continue
     }
-    const files = target === undefined ? undefined : await filesAt(target, signal)
-    if (!files) skipped.push(`${source} is not a file or folder`)
-    for (const file of files?.filter((found) => !whyUnreadable(found)) ?? []) {
+    const files = target === undefined ? undefined : await filesAt(target, clearance, signal)
+    if (target === undefined || !files) {
+      skipped.push(`${source} is not a file or folder`)
+      continue
+    }
+    // It may be the name of a link on the way that makes a source secret.
+    const found = survey([target])
+    found.links.push(...links.map((link) => link.path))
+    const whyUnreadable = secrecy(workspace.dir, found, clearance)
+    const reason = whyUnreadable(target)
+    if (reason) skipped.push(`${source} ${reason}`)
+    for (const file of files.filter((listed) => !whyUnreadable(listed))) {
       const entry = entryAt(file)
       if (entry) stamps.set(file, `${entry.ino}:${entry.size}:${entry.ctimeNs}`)
     }
@@ -40,9 +56,18 @@ function linksOutOf(workDir: string, links: ReadonlyArray<Link>, target: string)
   return !isWithin(root, target) && links.some((link) => isWithin(root, link.path))
 }
 
-async function filesAt(place: string, signal: AbortSignal): Promise<ReadonlyArray<string> | undefined> {
+async function filesAt(
+  place: string,
+  clearance: Clearance,
+  signal: AbortSignal,
+): Promise<ReadonlyArray<string> | undefined> {
   const entry = entryAt(place)
   if (!entry?.isDirectory()) return entry?.isFile() ? [place] : undefined
-  const files = await listFiles(["--files", "--no-hidden", "--no-ignore-parent"], { cwd: place, target: "", signal })
-  return files.map((file) => path.join(place, file))
+  // With the ignore files above it, ripgrep would find nothing in a source that is itself ignored.
+  const names = await listFiles(["--files", "--no-hidden", "--no-ignore-parent"], { cwd: place, target: "", signal })
+  const workTree = workTreeOf(place)
+  const git = trustedCopyOf("git", clearance.workDirs)
+  const ignored = workTree === undefined ? [] : await ignoredSecrets(workTree, clearance, git, signal)
+  const closed = new Set(ignored.some((file) => isWithin(file, place)) ? [] : ignored)
+  return names.map((name) => path.join(place, name)).filter((file) => !lineageOf(file).some((up) => closed.has(up)))
 }
