@@ -53,7 +53,7 @@ export async function startModelServer(
   }
 
   const server = createServer((request, response) => {
-    const reply = request.url!.endsWith("/chat/completions") ? chat(request, response) : decision(request)
+    const reply = request.url!.includes("/chat/completions") ? chat(request, response) : decision(request)
     reply.then(
       (write) => write(response),
       (error) => {

@@ -54,3 +54,75 @@ test("a model that begins with anything but a label has not answered", async () 
     reason: "unanswered",
   })
 })
+
+const unknownTo = (known) => (body) => {
+  const name = Object.keys(body).find(
+    (key) => !["model", "messages", "logprobs", "top_logprobs", ...known].includes(key),
+  )
+  return name && `Unrecognized request argument supplied: ${name}`
+}
+const fewLogprobs = (body) =>
+  body.top_logprobs > 5 && "Invalid value for 'top_logprobs': must be less than or equal to 5."
+const reasoningModel = (body) =>
+  unknownTo(["max_tokens", "max_completion_tokens", "reasoning_effort"])(body) ||
+  ("max_tokens" in body && "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.") ||
+  (body.reasoning_effort !== "none" && "Unsupported parameter: 'logprobs' is not supported with this model.") ||
+  fewLogprobs(body) ||
+  (body.max_completion_tokens < 4 &&
+    "Could not finish the message because max_tokens or model output limit was reached.")
+
+/** A host that refuses whatever `objection` has words for. */
+async function strictHost(path, objection) {
+  const refused = []
+  const server = await startModelServer({
+    small(call) {
+      const message = objection(call.body)
+      if (!message) return prefers(/Faults/)(call)
+      refused.push(message)
+      return respond(400, { error: { message } })
+    },
+  })
+  const model = await openDecisionModel({ provider: "chat", baseUrl: server.url + path, model: "small" })
+  return { ...server, refused, decide: () => model("Hello", { questions: questionsOf({ kind }), retry: false }) }
+}
+
+const AZURE = "/openai/deployments/small?api-version=2024-10-21"
+
+test("Azure's version stays in the query, and Azure is sent only OpenAI's own fields", async () => {
+  const { decide, chats, refused } = await strictHost(AZURE, unknownTo(["max_completion_tokens"]))
+  expect((await decide()).answers).toMatchObject([{ value: "bugs" }])
+  expect([chats[0].url, refused]).toEqual(["/openai/deployments/small/chat/completions?api-version=2024-10-21", []])
+})
+
+test.each([
+  ["an older Azure", AZURE, (body) => unknownTo(["max_tokens"])(body) || fewLogprobs(body)],
+  ["a reasoning model at Azure", AZURE, reasoningModel],
+  ["a reasoning model behind a gateway", "/v1", reasoningModel],
+  ["a strict host", "/v1", unknownTo(["max_tokens"])],
+  ["a host that does not name the field", "/v1", (body) => unknownTo(["max_tokens"])(body) && "Bad request"],
+])("%s answers, and what it refused is not sent again", async (_, path, objection) => {
+  const { decide, refused } = await strictHost(path, objection)
+  expect((await decide()).answers).toMatchObject([{ value: "bugs", p: 1 }])
+  refused.length = 0
+  expect([(await decide()).decided, refused]).toEqual([true, []])
+})
+
+test("a host with no log-probabilities at all is quoted on that, and not on what was tried next", async () => {
+  const objection = (body) => unknownTo(["max_completion_tokens"])(body) || "'logprobs' is not supported"
+  const { decide } = await strictHost(AZURE, objection)
+  expect(await decide()).toMatchObject({ reason: "jev_error", detail: expect.stringContaining("is not supported") })
+})
+
+test("a refusal of one message does not turn thinking back on for the next", async () => {
+  let full = true
+  const { decide, chats } = await strictHost("/v1", () => full && "This model's maximum context length is 8 tokens")
+  expect((await decide()).reason).toBe("too_large")
+  full = false
+  await decide()
+  expect(chats.at(-1).body).toMatchObject({ chat_template_kwargs: { enable_thinking: false } })
+})
+
+test("a gateway's failure under status 200 is quoted", async () => {
+  const { detail } = await ask(() => respond(200, { error: { message: "Upstream is down" } }), { kind })
+  expect(detail).toContain('"Upstream is down"')
+})

@@ -7,10 +7,12 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Num from "effect/Number"
 import * as Option from "effect/Option"
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
+import { withOneTokenFields } from "./chat-fields.ts"
 import { poster } from "./post.ts"
-import { decideBy, type Reply, type Undecided, undecided } from "./provider.ts"
+import { decideBy, failureIn, type Reply, type Undecided, undecided } from "./provider.ts"
 
 /** As many as `top_logprobs` can hold. */
 const LABELS = "ABCDEFGHIJKLMNOPQRST"
@@ -50,8 +52,7 @@ type Distribution = Effect.Effect<ReadonlyArray<number>, Undecided>
 type Poll = (options: ReadonlyArray<string>) => Distribution
 
 export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel {
-  const post = poster(endpoint, "/chat/completions", http)
-  const settings = { model: endpoint.model, logprobs: true, top_logprobs: LABELS.length, ...oneToken(endpoint) }
+  const post = poster(endpoint, "/chat/completions", withOneTokenFields(http, endpoint.baseUrl))
 
   const ask = Effect.fnUntraced(function* (request: DecisionRequest): Effect.fn.Return<Reply, Undecided> {
     const state = JSON.stringify(request.state)
@@ -60,11 +61,13 @@ export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel
 
     const poll = Effect.fnUntraced(function* (question: Question, options: ReadonlyArray<string>) {
       const messages = prompt(state, question, options)
-      const body = yield* post(JSON.stringify({ ...settings, messages }), request.retry)
+      const body = yield* post(JSON.stringify({ model: endpoint.model, messages }), request.retry)
       if (hasUsage(body)) {
         usage.inputTokens += body.usage.prompt_tokens
         usage.outputTokens += body.usage.completion_tokens
       }
+      // A gateway that has begun its answer reports a failure under status 200.
+      if (Predicate.hasProperty(body, "error") && body.error) return yield* Effect.fail(failureIn(body, endpoint))
       return yield* readLabels(body, options.length)
     }, slots.withPermits(1))
 
@@ -80,14 +83,6 @@ export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel
   })
 
   return { decide: (request) => decideBy(ask(request), request, endpoint) }
-}
-
-/** One token, without thinking first. Each host has its own words for that, and OpenAI refuses the others'. */
-function oneToken({ baseUrl }: DecisionEndpoint): object {
-  const { hostname, port } = new URL(baseUrl)
-  if (/(^|\.)openai\.(azure\.)?com$/.test(hostname)) return { max_completion_tokens: 1 }
-  if (port === "11434") return { max_tokens: 1, reasoning_effort: "none" }
-  return { max_tokens: 1, chat_template_kwargs: { enable_thinking: false } }
 }
 
 const optionsOf = (question: Question): Array<string> =>

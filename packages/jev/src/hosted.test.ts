@@ -22,6 +22,9 @@ async function ask(decide, provider = "typesafe", path = "") {
 
 test.each([
   ["typesafe", "", "/v1/systemone", "jev-latest"],
+  ["typesafe", "/v1", "/v1/systemone", "jev-latest"],
+  ["typesafe", "/api/v1/systemone", "/api/v1/systemone", "jev-latest"],
+  ["typesafe", "/jev/?team=7", "/jev/v1/systemone?team=7", "jev-latest"],
   ["cloudflare", "/accounts/7", "/accounts/7/ai/run", "typesafe/jev"],
 ])("%s gets one call with the message and every question", async (provider, base, url, model) => {
   const { decision, calls } = await ask(() => answers, provider, base)
@@ -49,11 +52,18 @@ test.each([
   ["too many tokens", "too_large", "cloudflare", respond(400, { errors: [{ message: "x: max_tokens_exceeded" }] })],
   ["a null result", "jev_error", "cloudflare", respond(200, { success: true, result: null })],
   ["no success", "jev_error", "cloudflare", respond(200, { success: false, result: { result: { answers } } })],
-])("%s is %s at %s, is not retried, and is not quoted", async (_, reason, provider, reply) => {
+])("%s is %s at %s, is not retried, and shows no key", async (_, reason, provider, reply) => {
   const { decision, calls } = await ask(() => reply, provider)
   expect(decision).toMatchObject({ decided: false, reason })
   expect(decision.detail).not.toContain(KEY)
   expect(calls).toHaveLength(1)
+})
+
+test.each([
+  ["typesafe", respond(422, { detail: [{ loc: ["body", "model"], msg: `No access for ${KEY}` }] })],
+  ["cloudflare", respond(200, { success: false, errors: [{ code: 7, message: `No access for ${KEY}` }] })],
+])("a refusal at %s says what the host said, without the key", async (provider, reply) => {
+  expect((await ask(() => reply, provider)).decision.detail).toMatch(/It said: ".*No access for \[key\]"$/)
 })
 
 test("an answer without usage is still an answer", async () => {

@@ -5,9 +5,10 @@ import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { poster } from "./post.ts"
-import { decideBy, type Reply, type Undecided, undecided } from "./provider.ts"
+import { decideBy, failureIn, type Reply, type Undecided, undecided } from "./provider.ts"
 
 interface Host {
   readonly path: string
@@ -25,6 +26,18 @@ const isCloudflareSuccess = Schema.is(
 )
 const isUsage = Schema.is(
   Schema.Struct({ input_tokens: Schema.Natural, output_tokens: Schema.optionalKey(Schema.Natural) }),
+)
+
+// Laya cuts what does not fit its window and answers all the same. It says so only in `usage`.
+const cutTheState = Schema.is(Schema.Struct({ truncated: Schema.Literal(true) }))
+const cutTheOptions = Schema.is(Schema.Struct({ options: Schema.ObjectKeyword }))
+const CUT_STATE = undecided(
+  "too_large",
+  "the decision model read only a part of the message: send a shorter one, or use a model with a longer context",
+)
+const CUT_OPTIONS = undecided(
+  "too_large",
+  "the decision model cut a question's options until some read the same: give it fewer, or make them begin differently",
 )
 
 export const typesafe: Host = {
@@ -47,7 +60,10 @@ export function hostedModel(host: Host, endpoint: DecisionEndpoint, http: Http):
   return {
     decide: (request) => {
       const members = `"state":${JSON.stringify(request.state)},"questions":${serialise(request.questions)}`
-      const ask = Effect.flatMap(post(host.wrap(model, members), request.retry), (body) => readReply(host.unwrap(body)))
+      const ask = Effect.flatMap(
+        post(host.wrap(model, members), request.retry),
+        (body) => readReply(host.unwrap(body)) ?? Effect.fail(failureIn(body, endpoint)),
+      )
       return decideBy(ask, request, endpoint)
     },
   }
@@ -65,14 +81,15 @@ function toWireQuestion(question: Question): object {
   return { type, instructions, criteria: { true: question.trueIf, false: question.falseIf } }
 }
 
-function readReply(body: unknown): Effect.Effect<Reply, Undecided> {
-  if (!Predicate.isObject(body) || !Predicate.isObject(body.answers)) {
-    return Effect.fail(undecided("jev_error", "the decision model's service reported a failure in place of answers"))
-  }
+function readReply(body: unknown): Effect.Effect<Reply, Undecided> | undefined {
+  if (!Predicate.isObject(body) || !Predicate.isObject(body.answers)) return undefined
   const usage = isUsage(body.usage) ? body.usage : undefined
-  return Effect.succeed({
-    answers: body.answers,
-    inputTokens: usage?.input_tokens ?? 0,
-    outputTokens: usage?.output_tokens ?? 0,
-  })
+  const used = { inputTokens: usage?.input_tokens ?? 0, outputTokens: usage?.output_tokens ?? 0 }
+  if (cutTheState(body.usage)) return Effect.fail({ ...CUT_STATE, ...used })
+  if (cutTheOptions(body.usage)) return Effect.fail({ ...CUT_OPTIONS, ...used })
+  return Effect.succeed({ answers: Record.map(body.answers, withJevConfidence), ...used })
 }
+
+/** Laya's own `confidence` is another measure than Jev's, for which the gates' thresholds are set. It sends both. */
+const withJevConfidence = (answer: unknown): unknown =>
+  Predicate.hasProperty(answer, "x_jev_confidence") ? { ...answer, confidence: answer.x_jev_confidence } : answer

@@ -6,12 +6,13 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import { type Undecided, undecided } from "./provider.ts"
+import { type Undecided, undecided, withHostWords } from "./provider.ts"
 
 const RETRIES = 2
 
-/** Jev's word for it, then OpenAI's, then llama.cpp's. */
-const TOO_LARGE = /max_tokens_exceeded|context_length_exceeded|exceed_context_size/
+/** The words of Jev, OpenAI, llama.cpp, vLLM, and then two of Ollama's. */
+const TOO_LARGE =
+  /max_tokens_exceeded|context_length_exceeded|exceed_context_size|maximum context length|never truncated|requires \d+ context/
 
 const ADVICE: Readonly<Record<number, string>> = {
   401: "check the API key",
@@ -24,15 +25,24 @@ const ADVICE: Readonly<Record<number, string>> = {
 /** Sends JSON text, and gives the JSON that came back. */
 export type Post = (body: string, retry: boolean | undefined) => Effect.Effect<unknown, Undecided>
 
-export function poster({ baseUrl, apiKey }: DecisionEndpoint, path: string, http: Http): Post {
-  const url = new URL(baseUrl + path)
+/** Keeps the query, which holds Azure's version. A base URL may already end in a part of the path, such as `/v1`. */
+function urlOf(baseUrl: string, path: string): URL {
+  const url = new URL(baseUrl)
+  const base = url.pathname.replace(/\/$/, "")
+  const overlap = [path, path.slice(0, path.lastIndexOf("/"))].find((part) => base.endsWith(part)) ?? ""
+  url.pathname = base + path.slice(overlap.length)
+  return url
+}
+
+export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Post {
+  const { baseUrl, apiKey } = endpoint
+  const url = urlOf(baseUrl, path)
   const headers = {
     "content-type": "application/json",
     ...(apiKey && { authorization: `Bearer ${Redacted.value(apiKey)}` }),
   }
   const who = `the decision model at ${url.host}`
 
-  // An error's body can echo the request's headers, so it is searched but never quoted.
   function read({ status, text }: HttpResponse): Effect.Effect<unknown, Undecided> {
     if (status >= 200 && status < 300) {
       return Effect.try({
@@ -40,11 +50,13 @@ export function poster({ baseUrl, apiKey }: DecisionEndpoint, path: string, http
         catch: () => undecided("jev_error", `${who} did not answer in JSON: check the base URL`),
       })
     }
+    const refused = (reason: Undecided["reason"], what: string) =>
+      Effect.fail(undecided(reason, withHostWords(`${who} ${what}`, text, endpoint)))
     if (status === 413 || (status === 400 && TOO_LARGE.test(text))) {
-      return Effect.fail(undecided("too_large", `${who} refused the message as too large: send a shorter one`))
+      return refused("too_large", "refused the message or the questions as too large")
     }
     const advice = ADVICE[status]
-    return Effect.fail(undecided("jev_error", `${who} answered HTTP ${status}${advice ? `: ${advice}` : ""}`))
+    return refused("jev_error", `answered HTTP ${status}${advice ? `: ${advice}` : ""}`)
   }
 
   const broken = ({ code, answered }: HttpError): Undecided =>

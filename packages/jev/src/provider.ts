@@ -6,6 +6,7 @@ import type {
   DecisionRequest,
   UndecidedReason,
 } from "@village/core/decision/decision-model"
+import { quoteHost } from "@village/core/http/host-message"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 
@@ -25,6 +26,23 @@ export const undecided = (reason: UndecidedReason, detail: string): Undecided =>
   inputTokens: 0,
   outputTokens: 0,
 })
+
+/** Adds the host's own words, out of its error body, to what we say of a refusal. */
+export function withHostWords(detail: string, body: string, endpoint: DecisionEndpoint): string {
+  const words = quoteHost(body, endpoint)
+  return words ? `${detail}. It said: ${words}` : detail
+}
+
+/** For a response whose status says that all is well, and whose body does not. */
+export const failureIn = (body: unknown, endpoint: DecisionEndpoint): Undecided =>
+  undecided(
+    "jev_error",
+    withHostWords(
+      "the decision model's service reported a failure in place of answers",
+      JSON.stringify(body),
+      endpoint,
+    ),
+  )
 
 /** Runs `ask`, with all its attempts, under the request's deadline, and validates what it brings back. */
 export function decideBy(

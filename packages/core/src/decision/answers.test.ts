@@ -27,6 +27,17 @@ test("on a tie a score takes the lower level, and a choice the model's key", () 
   expect(read(ab, picks("b", { a: 0.5, b: 0.5 })).value).toBe("b")
 })
 
+test("a choice one rounding step below the top stands, with its own probability and no margin", () => {
+  const abc = choice("a", "b", "c")
+  expect(read(abc, picks("a", { a: 0.44, b: 0.45, c: 0.11 }))).toMatchObject({ value: "a", p: 0.44, margin: 0 })
+  expect(read(abc, picks("a", { a: 0.44, b: 0.46, c: 0.1 }))).toBeUndefined()
+})
+
+test("a probability that arithmetic left a hair outside 0 to 1 is 0 or 1", () => {
+  expect(read(ab, picks("a", { a: 1.000_000_1, b: -1e-9 }))).toMatchObject({ p: 1, margin: 1, probabilities: [1, 0] })
+  expect(read(noul, { type: "noul", noul: 1.000_000_1 }).value).toBe(1)
+})
+
 test("confidence is the host's, or else the distance from chance", () => {
   expect(read(ab, picks("a", { a: 0.9, b: 0.1 }, { confidence: 0.3 })).confidence).toBe(0.3)
   expect(read(ab, picks("a", { a: 0.9, b: 0.1 })).confidence).toBe(0.8)

@@ -4,7 +4,13 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { Answer, Answers, Question, Questions } from "./question.ts"
 
-const Probability = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 1 }))
+/** Single-precision arithmetic can leave a probability this far outside 0 to 1. */
+const NOISE = 1e-6
+/** Jev chooses first, and then rounds the probabilities to add up to 1, which can put another option a step ahead. */
+const ROUNDING_STEP = 0.01
+
+const Probability = Schema.Finite.check(Schema.isBetween({ minimum: -NOISE, maximum: 1 + NOISE }))
+const clamp = (probability: number): number => Math.min(Math.max(probability, 0), 1)
 
 const WireAnswer = Schema.Union([
   Schema.Struct({
@@ -66,19 +72,26 @@ function readAnswer(
   decimal: (value: number) => number,
 ): Answer | undefined {
   if (wire.type !== question.type) return undefined
-  if (wire.type === "noul") return { question: name, type: "noul", value: decimal(wire.noul) }
+  if (wire.type === "noul") return { question: name, type: "noul", value: decimal(clamp(wire.noul)) }
 
   const keys = outcomesOf(question).map(({ key }) => key)
-  const distribution = keys.map((key) => own(wire.probabilities, key))
-  if (!distribution.every(isProbability) || !addsUp(distribution)) return undefined
+  const given = keys.map((key) => own(wire.probabilities, key))
+  if (!given.every(isProbability) || !addsUp(given)) return undefined
+  const distribution = given.map(clamp)
   const { first, p, margin } = rank(distribution)
   const shared = { question: name, p: decimal(p), margin: decimal(margin), probabilities: distribution.map(decimal) }
 
   if (wire.type === "choice") {
-    if (distribution[keys.indexOf(wire.choice)] !== p) return undefined
+    const chosen = distribution[keys.indexOf(wire.choice)]
+    if (chosen === undefined || p - chosen > ROUNDING_STEP + NOISE) return undefined
     const chance = 1 / keys.length
-    const confidence = isProbability(wire.confidence) ? wire.confidence : Math.max(0, (p - chance) / (1 - chance))
-    return { ...shared, type: "choice", value: wire.choice, confidence: decimal(confidence) }
+    const confidence = isProbability(wire.confidence) ? wire.confidence : (chosen - chance) / (1 - chance)
+    const standing = {
+      p: decimal(chosen),
+      margin: chosen < p ? 0 : shared.margin,
+      confidence: decimal(clamp(confidence)),
+    }
+    return { ...shared, ...standing, type: "choice", value: wire.choice }
   }
 
   // An expectation of rounded probabilities can stray a little past the last level.

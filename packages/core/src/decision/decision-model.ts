@@ -40,7 +40,7 @@ export interface DecisionRequest {
 
 export type UndecidedReason = "jev_error" | "timeout" | "too_large" | "unanswered"
 
-/** Plain JSON. `detail` says what went wrong and what to do, and never quotes the service's error body. */
+/** Plain JSON. `detail` says what went wrong and what to do. It can quote the service, so it is never logged. */
 export type Decision = { readonly inputTokens: number; readonly outputTokens: number } & (
   | { readonly decided: true; readonly answers: Answers }
   | { readonly decided: false; readonly reason: UndecidedReason; readonly detail: string }
