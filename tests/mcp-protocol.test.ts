@@ -1,7 +1,9 @@
 // What servers do beyond listing and calling, under each protocol.
 import { describe, expect, test } from "vitest"
+import { until } from "./support/command.ts"
 import { everythingOverHttp, scripted, scriptedOverHttp } from "./support/mcp-servers.ts"
-import { inTurn, respond } from "./support/replies.ts"
+import { newMarker, processesWith } from "./support/processes.ts"
+import { callTool, hang, inTurn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
 const LONG = "1234567890123456789"
@@ -86,4 +88,21 @@ test("the tools that another client's file turns off are not offered", async () 
   const village = await villageWith({ ...scripted(), includeTools: ["raw", "order"], disabledTools: ["raw"] })
   await village.cli("run", "go")
   expect(village.chats[0].tools.filter((name) => name.startsWith("mcp__"))).toEqual(["mcp__lab__order"])
+})
+
+test.each(["ends", "is killed"])("an unsandboxed server's detached child is gone once Village %s", async (how) => {
+  const marker = newMarker()
+  let started = []
+  const script = ({ results }) => {
+    if (!results[0]) return callTool(...call("detach", { marker }))
+    started = processesWith(marker)
+    return how === "ends" ? "done" : hang()
+  }
+  const lab = { ...scripted(), sandbox: false, allow: ["*"] }
+  const village = await makeVillage({ servants: { luna: { script } }, files: { "mcp.json": { lab } } })
+  const { child, done } = village.start(["run", "go"])
+  await until(() => started.length === 1)
+  if (how === "is killed") child.kill("SIGKILL")
+  await done
+  await expect.poll(() => processesWith(marker), { timeout: 30_000 }).toEqual([])
 })

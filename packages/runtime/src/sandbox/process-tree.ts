@@ -1,13 +1,15 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
+import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { constants } from "node:os"
 import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
+import { tether, TREE_VARIABLE } from "./tether.ts"
 import type { Variables } from "./variables.ts"
 
-/** Without a process namespace, a descendant can leave the group and hold the pipes open. It is not waited for. */
+/** Without a process namespace, a descendant that sheds its group and its variables can hold the pipes open. It is not waited for. */
 const DRAIN_MS = 1000
 
 export interface Program {
@@ -25,15 +27,22 @@ export interface ProcessTree {
 
 /**
  * Starts a program as a process group with no terminal. The group ends with its leader, or with the scope.
- * `tether` makes it end with this process too, where no sandbox sees to that.
+ * `tethered` is for where no sandbox sees to the rest: ending with this process, and ending those who leave the group.
  */
-export const startTree = (program: Program, tether: boolean): Effect.Effect<ProcessTree, SandboxFailure, Scope.Scope> =>
+export const startTree = (
+  program: Program,
+  tethered: boolean,
+): Effect.Effect<ProcessTree, SandboxFailure, Scope.Scope> =>
   Effect.acquireRelease(
     Effect.tryPromise({
-      try: () => start(program, tether),
+      try: () => start(program, tethered),
       catch: (error) => cannotStart(program.argv[0] ?? "", errorMessage(error)),
     }),
-    (tree) => Effect.promise(() => (tree.kill(), tree.exitCode)),
+    (tree) =>
+      Effect.promise(() => {
+        tree.kill()
+        return tree.exitCode
+      }),
   )
 
 export const cannotStart = (command: string, why: string): SandboxFailure =>
@@ -45,12 +54,13 @@ export const cannotStart = (command: string, why: string): SandboxFailure =>
 
 async function start(
   { argv: [command = "", ...args], cwd, variables }: Program,
-  tether: boolean,
+  tethered: boolean,
 ): Promise<ProcessTree> {
-  const child = spawn(command, args, { cwd, env: variables, detached: true })
+  const mark = tethered ? randomUUID() : undefined
+  const child = spawn(command, args, { cwd, env: { ...variables, [TREE_VARIABLE]: mark }, detached: true })
   if (child.pid === undefined) await once(child, "spawn")
   const group = -Number(child.pid)
-  const lifeline = tether ? tie(group) : undefined
+  const endStrays = mark === undefined ? undefined : tether(Number(child.pid), mark)
   // A program need not read its input.
   child.stdin.on("error", () => {})
 
@@ -66,21 +76,13 @@ async function start(
     child.once("exit", (code, signal) => {
       kill()
       gone = true
-      lifeline?.kill("SIGKILL")
+      const straysEnded = Promise.resolve(endStrays?.())
       const late = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS)
       child.once("close", () => {
         clearTimeout(late)
-        resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"])
+        resolve(straysEnded.then(() => code ?? 128 + constants.signals[signal ?? "SIGKILL"]))
       })
     })
   })
   return { child, exitCode, kill }
 }
-
-/** A pipe closes however this process ends, even by `kill -9`. The shell that reads it then ends the group. */
-const tie = (group: number): ChildProcess =>
-  spawn("/bin/sh", ["-c", 'read _; kill -s KILL -- "$0"', String(group)], {
-    env: {},
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  }).on("error", () => {})

@@ -1,0 +1,38 @@
+// Ends what a program started when no process namespace does: after the program, or after us, even on `kill -9`.
+import { spawn } from "node:child_process"
+
+/**
+ * A process can leave its group and its parent, but it passes its variables on. So a tree is known by this one, whose
+ * value is new for each.
+ */
+export const TREE_VARIABLE = "VILLAGE_PROCESS_TREE"
+
+// The brackets keep a search from finding its own command line.
+const MARKED =
+  process.platform === "linux"
+    ? `grep -als "${TREE_VARIABLE}=$2" /proc/[0-9]*/environ | cut -d/ -f3`
+    : `ps -AEww -o pid=,command= | awk "/${TREE_VARIABLE}[=]$2/ { print \\$1 }"`
+
+/** Input ends with no line only if we have died. One that is found may start another before it is killed, hence the passes. */
+const SCRIPT = `
+read _ || kill -s KILL -- "-$1"
+for pass in 1 2 3 4 5; do
+  found=$(${MARKED})
+  [ -n "$found" ] || break
+  kill -s KILL $found
+done`
+
+/** Gives what to call once the group has been ended. That settles when those who left the group have been ended too. */
+export function tether(group: number, mark: string): () => Promise<void> {
+  const shell = spawn("/bin/sh", ["-c", SCRIPT, "tether", String(group), mark], {
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  })
+  const ended = new Promise<void>((resolve) => shell.on("error", () => resolve()).on("exit", () => resolve()))
+  shell.stdin?.on("error", () => {})
+  return () => {
+    shell.stdin?.end("\n")
+    return ended
+  }
+}
