@@ -5,6 +5,7 @@ import { BIN, until } from "./support/command.ts"
 import { serve, TOKEN } from "./support/daemon.ts"
 import { desk } from "./support/desk.ts"
 import { hang } from "./support/replies.ts"
+import { claimsFixed } from "./support/verdicts.ts"
 import { makeVillage, type TestVillage } from "./support/village.ts"
 
 const transports = {
@@ -52,7 +53,15 @@ describe.each([
       structuredContent: { status: "answered", conversation: "c" },
     })
     expect(progress).toContain("ix: turn start")
-    await ask({ message: "second", to: "ix", conversation: "c", workDir: village.dir + "/none" })
+    expect(await ask({ message: "second", to: "ix", conversation: "c", workDir: village.dir + "/none" })).toMatchObject(
+      {
+        content: [{ text: "[Warning: `ask` has no argument `workDir`, so it was not used]\n\nix answers" }],
+      },
+    )
+    expect(await ask({ message: "third", conversaton: "c" })).toMatchObject({
+      isError: true,
+      content: [{ text: "`ask` has no argument `conversaton`: did you mean `conversation`?" }],
+    })
     expect(JSON.stringify(village.chats[1]?.body)).toContain("first")
 
     expect(await ask({ message: "hi", to: "zarri" })).toMatchObject({
@@ -60,6 +69,14 @@ describe.each([
       content: [{ text: expect.stringContaining("did you mean `zari`") }],
     })
     expect(await ask({})).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("message") }] })
+  })
+
+  test("an answer whose required check failed is an error, and its text says so first", async () => {
+    const client = await connect(await makeVillage(claimsFixed()))
+    expect(await client.callTool({ name: "ask", arguments: { message: "Fix it" } })).toMatchObject({
+      isError: true,
+      content: [{ text: "[Warning: Required check false: failed (exit code 1)]\n\nFixed" }],
+    })
   })
 
   test("a client that leaves cancels its request", async () => {

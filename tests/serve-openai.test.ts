@@ -3,7 +3,8 @@ import { expect, test } from "vitest"
 import { until } from "./support/command.ts"
 import { serve, TOKEN } from "./support/daemon.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
-import { hang, type Raw, respond, type Script } from "./support/replies.ts"
+import { callTool, hang, type Raw, respond, type Script } from "./support/replies.ts"
+import { claimsFixed } from "./support/verdicts.ts"
 import { makeVillage, type VillageSpec } from "./support/village.ts"
 
 async function open(spec?: VillageSpec) {
@@ -119,4 +120,23 @@ test("response_format holds the answer to a schema", async () => {
   const response_format = { type: "json_schema" as const, json_schema: { name: "count", schema } }
   const { choices } = await client.chat.completions.parse({ ...hello, response_format })
   expect(choices[0]?.message.parsed).toEqual({ n: 3 })
+})
+
+test("a failed required check follows the answer, streamed or not", async () => {
+  const { client } = await open(claimsFixed())
+  const warnings = ["Required check false: failed (exit code 1)"]
+  const expected = { choices: [{ message: { content: `Fixed\n\n[Warning: ${warnings[0]}]` } }], warnings }
+  expect(await client.chat.completions.create(hello)).toMatchObject(expected)
+  expect(await client.chat.completions.stream(hello).finalChatCompletion()).toMatchObject(expected)
+})
+
+test("JSON from work that partly failed stays JSON, with the warning beside it", async () => {
+  const script: Script = ({ results }) => (results[0] ? '{"done":true}' : callTool("ask_ix", { message: "Help" }))
+  const { client } = await open({
+    servants: { luna: { script, connectedAgents: ["ix"] }, ix: { script: () => respond(400) } },
+  })
+  expect(await client.chat.completions.create({ ...hello, response_format: { type: "json_object" } })).toMatchObject({
+    choices: [{ message: { content: '{"done":true}' } }],
+    warnings: ["A part of the work failed, timed out or was refused"],
+  })
 })

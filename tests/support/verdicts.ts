@@ -1,6 +1,6 @@
 // What the scripted decision model says to a gate or a review.
 import type { DecisionCall } from "./model-server.ts"
-import { choice, noul } from "./replies.ts"
+import { callTool, choice, noul } from "./replies.ts"
 
 const CLEAN: Record<string, number | string> = {
   outcome_supported: 0.99,
@@ -47,3 +47,17 @@ export const FINDINGS = {
   contradictory_evidence: [],
   remaining_unknowns: [],
 }
+
+/** A village whose servant answers "Fixed", though its required check fails. */
+export const claimsFixed = () => ({
+  servants: {
+    luna: {
+      workDir: "work",
+      sandbox: false,
+      enabledTools: ["completion_gate"],
+      script: ({ results }) =>
+        results[0] ? "Fixed" : callTool("completion_gate", { ...ACCOUNT, decision: "complete" }),
+    },
+  },
+  world: { gates: { completion: { mode: "active", checks: [["false"]] } } },
+})

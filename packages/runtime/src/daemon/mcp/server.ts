@@ -1,5 +1,7 @@
 // The village as an MCP server, whatever the transport.
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server"
+import { didYouMean } from "@village/core/problems/nearest"
+import { quoted } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
@@ -8,6 +10,7 @@ import manifest from "../../../../../package.json" with { type: "json" }
 import type { Attendant } from "../../requests/attendant.ts"
 import type { WorkspaceSource } from "../../workspace/source.ts"
 import { membersOf } from "../members.ts"
+import { asWarnings, hasFailedCheck, shortfallsOf } from "../shortfalls.ts"
 
 export interface Front {
   readonly source: WorkspaceSource
@@ -19,18 +22,32 @@ export interface Front {
 
 const text = (description: string) => Schema.NonEmptyString.annotate({ description })
 
-const Ask = Schema.Struct({
+const Known = Schema.Struct({
   message: text("What you want done. The village sees nothing else of your conversation."),
   to: Schema.optionalKey(text("An id from `list_members`. Leave it out to let the village route the message.")),
   conversation: Schema.optionalKey(text("Any name. Calls with the same name share a history.")),
-}).pipe(Schema.toStandardSchemaV1, Schema.toStandardJSONSchemaV1)
+})
+
+/** Other arguments are let through, so that the caller can be told of them. */
+const Ask = Schema.StructWithRest(Known, [Schema.Record(Schema.String, Schema.Unknown)]).pipe(
+  Schema.toStandardSchemaV1,
+  Schema.toStandardJSONSchemaV1,
+)
+
+const noArgument = (name: string): string => `\`ask\` has no argument ${quoted(name)}`
 
 const saying = (said: string) => ({ content: [{ type: "text" as const, text: said }] })
 
-function replyOf(result: RequestResult): CallToolResult {
+/** The warnings come first, since a client may show only the start of a long text. */
+function replyOf(result: RequestResult, ignored: ReadonlyArray<string>): CallToolResult {
   const { status, answer, error } = result
-  const isError = status !== "answered"
-  return { ...saying(isError ? `${status}: ${error}` : answer), structuredContent: result, isError }
+  if (status !== "answered") return { ...saying(`${status}: ${error}`), structuredContent: result, isError: true }
+  const warnings = asWarnings([
+    ...shortfallsOf(result),
+    ...ignored.map((name) => `${noArgument(name)}, so it was not used`),
+  ])
+  const said = warnings ? `${warnings}\n\n${answer}` : answer
+  return { ...saying(said), structuredContent: result, isError: hasFailedCheck(result) }
 }
 
 export function mcpServer({ source, run, traceparent }: Front): McpServer {
@@ -39,18 +56,23 @@ export function mcpServer({ source, run, traceparent }: Front): McpServer {
   server.registerTool(
     "ask",
     { description: "Send a message to this village of agents, and wait for its answer.", inputSchema: Ask },
-    (submission, { mcpReq: { signal, notify, _meta: meta } }) => {
+    ({ message, to, conversation, ...others }, { mcpReq: { signal, notify, _meta: meta } }) => {
+      const unknown = Object.keys(others)
+      for (const name of unknown) {
+        const meant = didYouMean(name, Object.keys(Known.fields))
+        if (meant) return { ...saying(`${noArgument(name)}: ${meant}`), isError: true }
+      }
       // Clients that hear of progress keep waiting past their own timeout.
       const onEvent: Attendant["onEvent"] = (record) => {
         if (meta?.progressToken === undefined || !("agent" in record)) return
-        const message = `${record.agent}: ${record.event}`
-        const params = { progressToken: meta.progressToken, progress: record.seq ?? 0, message }
+        const step = `${record.agent}: ${record.event}`
+        const params = { progressToken: meta.progressToken, progress: record.seq ?? 0, message: step }
         notify({ method: "notifications/progress", params }).catch(() => {})
       }
       const parent = typeof meta?.traceparent === "string" ? meta.traceparent : traceparent
-      const reply = Effect.match(run({ ...submission, traceparent: parent }, { onEvent }), {
-        onSuccess: replyOf,
-        onFailure: ({ message }) => ({ ...saying(message), isError: true }),
+      const reply = Effect.match(run({ message, to, conversation, traceparent: parent }, { onEvent }), {
+        onSuccess: (result) => replyOf(result, unknown),
+        onFailure: (failure) => ({ ...saying(failure.message), isError: true }),
       })
       return Effect.runPromise(reply, { signal })
     },

@@ -2,6 +2,7 @@
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
 import { Refusal } from "../http/refusal.ts"
+import { asWarnings, shortfallsOf } from "../shortfalls.ts"
 
 export const Completion = Schema.Struct({
   id: Schema.String.annotate({ description: "`chatcmpl-` and the request's id" }),
@@ -22,6 +23,9 @@ export const Completion = Schema.Struct({
     total_tokens: Schema.Int,
     prompt_tokens_details: Schema.Struct({ cached_tokens: Schema.Int }),
   }),
+  warnings: Schema.optionalKey(
+    Schema.Array(Schema.String).annotate({ description: "Each way in which the answer is not so, or not whole" }),
+  ),
 }).annotate({ identifier: "ChatCompletion" })
 export type Completion = typeof Completion.Type
 
@@ -32,6 +36,18 @@ export const headOf = (request: string, model: string, now: number): Pick<Comple
 })
 
 export const finishOf = ({ truncated }: RequestResult): "stop" | "length" => (truncated ? "length" : "stop")
+
+export function warningsOf(result: RequestResult): Pick<Completion, "warnings"> {
+  const warnings = shortfallsOf(result)
+  return warnings.length > 0 ? { warnings } : {}
+}
+
+/** What follows the answer in the text. JSON has to stay JSON, and `finish_reason` already tells of a reply cut short. */
+export function postscriptOf(result: RequestResult): string {
+  if (result.output !== undefined || result.outputs !== undefined) return ""
+  const warnings = asWarnings(shortfallsOf({ ...result, truncated: false }))
+  return warnings && `\n\n${warnings}`
+}
 
 export const usageOf = ({
   usage: { inputTokens, cachedTokens, outputTokens },
@@ -48,12 +64,13 @@ export const completionOf = (result: RequestResult, model: string, now: number):
   choices: [
     {
       index: 0,
-      message: { role: "assistant", content: result.answer, refusal: null },
+      message: { role: "assistant", content: result.answer + postscriptOf(result), refusal: null },
       finish_reason: finishOf(result),
       logprobs: null,
     },
   ],
   usage: usageOf(result),
+  ...warningsOf(result),
 })
 
 const STATUSES = { budget_exhausted: 402, cancelled: 409, undecided: 422, failed: 502, running: 503, timeout: 504 }

@@ -12,7 +12,7 @@ import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS }
 import { errorBody, type Failure, refusalFor } from "../http/refusal.ts"
 import type { Intake } from "../intake.ts"
 import type { ChatRequest } from "./chat-request.ts"
-import { finishOf, headOf, usageOf, whyUnanswered } from "./completion.ts"
+import { type Completion, finishOf, headOf, postscriptOf, usageOf, warningsOf, whyUnanswered } from "./completion.ts"
 
 /**
  * The text that the caller has yet to be sent. A slow reader gets it in larger pieces, so no more is held than the
@@ -85,15 +85,17 @@ export const streamCompletion = Effect.fnUntraced(function* (
     Effect.forkScoped,
   )
 
-  const chunk = (rest: Pick<ChatCompletionChunk, "choices" | "usage">): string =>
+  const chunk = (rest: Pick<ChatCompletionChunk, "choices" | "usage"> & Pick<Completion, "warnings">): string =>
     frame({ ...head, object: "chat.completion.chunk", ...rest } satisfies ChatCompletionChunk)
-  const delta = (change: ChatCompletionChunk.Choice.Delta, finish: "stop" | "length" | null = null): string =>
-    chunk({ choices: [{ index: 0, delta: change, finish_reason: finish }] })
+  const delta = (change: ChatCompletionChunk.Choice.Delta): string =>
+    chunk({ choices: [{ index: 0, delta: change, finish_reason: null }] })
   const ending = Result.match({
     onFailure: (failure: Failure) => frame(errorBody(refusalFor(failure))),
     onSuccess: (result: RequestResult) => {
       const usage = options?.include_usage ? chunk({ choices: [], usage: usageOf(result) }) : ""
-      return `${delta({}, finishOf(result))}${usage}data: [DONE]\n\n`
+      const content = postscriptOf(result)
+      const last = chunk({ choices: [{ index: 0, delta: {}, finish_reason: finishOf(result) }], ...warningsOf(result) })
+      return `${content && delta({ content })}${last}${usage}data: [DONE]\n\n`
     },
   })
 
