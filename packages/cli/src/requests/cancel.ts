@@ -1,8 +1,9 @@
 import { openRuntime } from "@village/runtime/composition/open"
 import { noSuchRequest } from "@village/runtime/journal/requests"
 import * as Effect from "effect/Effect"
+import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
-import { print, printJson } from "../terminal/output.ts"
+import { note, print, printJson } from "../terminal/output.ts"
 
 export const cancel: Handler<{ readonly request: string; readonly json: boolean }> = Effect.fnUntraced(function* ({
   workspace,
@@ -11,7 +12,13 @@ export const cancel: Handler<{ readonly request: string; readonly json: boolean 
 }) {
   const result = yield* (yield* openRuntime(workspace)).cancel(request)
   if (!result) return yield* noSuchRequest(request)
-  return json
-    ? printJson(result)
-    : print(result.status === "cancelled" ? "cancelled" : `it had already ended: ${result.status}`)
+  const { status } = result
+  if (json) printJson(result)
+  else if (status !== "running") print(status === "cancelled" ? "cancelled" : `it had already ended: ${status}`)
+  if (status !== "running") return ExitCode.ok
+  note(
+    "Not cancelled yet: the process that runs it does not respond, and may be suspended (Ctrl-Z).\n",
+    "The cancellation is stored, and takes effect when you continue that process (`fg`) or kill it.",
+  )
+  return ExitCode.failed
 })

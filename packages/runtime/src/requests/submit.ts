@@ -21,6 +21,9 @@ export type Requests = Pick<
   "submit" | "run" | "find" | "status" | "cancel" | "resume" | "running" | "heldChars" | "cluster"
 >
 
+/** A process that has not cancelled its request by then is suspended or stuck. The word that was left for it stands. */
+const CANCEL_WAIT_MS = 5000
+
 export const makeRequests = Effect.fnUntraced(function* (
   runtime: Runtime,
   origin: Origin,
@@ -92,7 +95,9 @@ export const makeRequests = Effect.fnUntraced(function* (
     cancel: (id) =>
       Effect.suspend(() => {
         const live = registry.live.get(id)
-        return live ? stop(live) : cancelStored(runtime, id)
+        if (live) return stop(live)
+        const unheeded = { duration: CANCEL_WAIT_MS, orElse: () => storedStatus(runtime, id) }
+        return Effect.timeoutOrElse(cancelStored(runtime, id), unheeded)
       }),
     resume: (attendant = {}, only) =>
       Effect.map(resumeOrphans(runtime, registry, origin, attendant, only), (ids) => ids.map(accepted)),

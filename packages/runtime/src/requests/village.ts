@@ -40,7 +40,10 @@ export class Village extends Context.Service<
     readonly find: (request: string) => Accepted
     /** A request as it stands, whichever process runs it. */
     readonly status: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
-    /** Returns once the request has ended and that is stored. One that had already ended keeps its result. */
+    /**
+     * Returns once the request has ended and that is stored. One that had already ended keeps its result. It is still
+     * `running` if its process does not respond, and is then cancelled when that process goes on or dies.
+     */
     readonly cancel: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
     /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all, or those of these `conversations`. */
     readonly resume: (
