@@ -15,6 +15,7 @@ import { openLog } from "../log/log-file.ts"
 import { openMcp } from "../mcp/offer.ts"
 import type { Models } from "../models/models.ts"
 import { inBackground } from "../requests/background.ts"
+import { Quarantine } from "../requests/quarantine.ts"
 import type { Runtime } from "../requests/running.ts"
 import { makeRequests } from "../requests/submit.ts"
 import type { Village } from "../requests/village.ts"
@@ -130,6 +131,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     models,
     now,
     within: yield* watchDeadlines,
+    quarantine: new Quarantine(),
     audience: { log, tell },
     dailyPurse: dailyPurses(journal),
     takeTurn: (turn) => takeTurn(turn, kitOf),

@@ -10,6 +10,18 @@ export interface Ticket {
   readonly delivery: Delivery
   /** Done once it is at the front, and the servant is free. */
   readonly called: Deferred.Deferred<void>
+  isCalled: boolean
+}
+
+/** The places that a resumed request had when its process stopped. */
+export interface FormerPlaces {
+  /** The turns that it was in the middle of. */
+  readonly begun: ReadonlyArray<Delivery>
+  readonly queued: ReadonlyArray<{ readonly delivery: Delivery; readonly place: number }>
+  /** Gets its tickets, by step. */
+  readonly tickets: Map<string, Ticket>
+  /** Done once it has them. */
+  readonly restored: Deferred.Deferred<void>
 }
 
 /** An independent copy of the village's inboxes. It is in memory only while it has requests; its histories are stored. */
@@ -18,12 +30,13 @@ export class Conversation {
   readonly waits = new WaitGraph()
   /** How many requests are running in it. */
   requests = 0
-  /** The last place given out, which orders the inboxes again after a crash. */
-  place = 0
   /** Who has a history, for as long as the conversation is new enough for that to be known without the journal. */
   spoken: Set<string> | undefined = new Set()
   /** The first ticket of each is the turn being taken. */
   readonly #inboxes = new Map<string, Array<Ticket>>()
+  /** By request: those that are yet to get their places back. */
+  readonly #returning = new Map<string, FormerPlaces>()
+  #place = 0
   /** Settled once all the requests so far have got in, and once all the resumed ones have. */
   #all: Promise<void> | undefined
   #resumed: Promise<void> | undefined
@@ -59,16 +72,20 @@ export class Conversation {
     return (this.#inboxes.get(servant)?.length ?? 0) > limits.inbox
   }
 
-  enter(delivery: Delivery): Ticket {
-    const ticket: Ticket = { delivery, called: Deferred.makeUnsafe() }
+  /** A number that orders the inboxes again after a crash. It goes by the clock, which all processes share. */
+  nextPlace(now: number): number {
+    return (this.#place = Math.max(this.#place + 1, now))
+  }
+
+  enter(delivery: Delivery, where: "front" | "back" = "back"): Ticket {
+    const ticket: Ticket = { delivery, called: Deferred.makeUnsafe(), isCalled: false }
     const waiter = waiterOf(delivery)
     if (waiter !== undefined) this.waits.add(waiter, delivery.to)
-    const inbox = this.#inboxes.get(delivery.to)
-    if (inbox) inbox.push(ticket)
-    else {
-      this.#inboxes.set(delivery.to, [ticket])
-      Deferred.doneUnsafe(ticket.called, Exit.void)
-    }
+    const inbox = this.#inboxes.get(delivery.to) ?? []
+    this.#inboxes.set(delivery.to, inbox)
+    if (where === "front") inbox.unshift(ticket)
+    else inbox.push(ticket)
+    if (inbox[0] === ticket) call(ticket)
     return ticket
   }
 
@@ -79,7 +96,45 @@ export class Conversation {
     if (waiter !== undefined) this.waits.remove(waiter, delivery.to)
     const inbox = this.#inboxes.get(delivery.to) ?? []
     inbox.splice(inbox.indexOf(ticket), 1)
-    if (inbox[0]) Deferred.doneUnsafe(inbox[0].called, Exit.void)
-    else this.#inboxes.delete(delivery.to)
+    if (inbox.length === 0) this.#inboxes.delete(delivery.to)
+    if (this.#returning.size > 0) this.#restore()
+    if (inbox[0]) call(inbox[0])
   }
+
+  /**
+   * Gives resumed requests their places back. Two that ran in different processes may both have been in the middle of one
+   * servant's turn, so each waits, holding nothing, until every servant that it was at work with is free.
+   */
+  rejoin(requests: Iterable<readonly [id: string, places: FormerPlaces]>): void {
+    for (const [id, places] of requests) this.#returning.set(id, places)
+    this.#restore()
+  }
+
+  /** A request has ended, perhaps before it had its places back. */
+  forget(request: string): void {
+    this.#returning.delete(request)
+  }
+
+  #restore(): void {
+    const back: Array<FormerPlaces> = []
+    for (const [id, places] of this.#returning) {
+      if (places.begun.some(({ to }) => this.#inboxes.get(to)?.[0]?.isCalled)) continue
+      this.#returning.delete(id)
+      for (const delivery of places.begun) places.tickets.set(delivery.step, this.enter(delivery, "front"))
+      back.push(places)
+    }
+    const queued = back.flatMap((places) => places.queued.map((admitted) => ({ ...admitted, places })))
+    for (const { delivery, places } of queued.sort((a, b) => a.place - b.place)) {
+      const waiter = waiterOf(delivery)
+      // One that would now close a circle is left to be sent again, and refused like any other.
+      if (waiter === undefined || !this.waits.cycle(waiter, delivery.to))
+        places.tickets.set(delivery.step, this.enter(delivery))
+    }
+    for (const { restored } of back) Deferred.doneUnsafe(restored, Exit.void)
+  }
+}
+
+function call(ticket: Ticket): void {
+  ticket.isCalled = true
+  Deferred.doneUnsafe(ticket.called, Exit.void)
 }

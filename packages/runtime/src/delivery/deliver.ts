@@ -1,4 +1,5 @@
-// The one way that a message reaches an inbox. Hops, cycles, the budget and the timeout are checked here and nowhere else.
+// The one way that a message reaches an inbox. Hops, cycles, work folders, the budget and the timeout are checked here
+// and nowhere else.
 import { chatTariff } from "@village/core/budget/price"
 import { emptyPurse, exhausted } from "@village/core/budget/purse"
 import {
@@ -16,9 +17,11 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Ticket } from "../conversations/conversation.ts"
 import type { JournalError } from "../journal/database.ts"
+import { isUnder } from "../journal/steps.ts"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { RunningRequest, Runtime } from "../requests/running.ts"
 import { beginTurn, endTurn, workDirOf } from "../turns/turn.ts"
+import { deliveryAhead, folderWaiter, holdBehind, releaseFolder } from "./folder-order.ts"
 
 const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
 
@@ -31,25 +34,36 @@ export function deliverAndWait(
   delivery: Delivery,
   takeTurn = request.runtime.takeTurn,
 ): Effect.Effect<Outcome, JournalError> {
-  const served = Effect.suspend(() => {
+  const served: Effect.Effect<DeliveryEnd, JournalError> = Effect.suspend(() => {
     const admitted = admit(request, delivery)
     if ("status" in admitted) return Effect.succeed(admitted)
+    if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), served)
     return Effect.flatMap(Deferred.await(admitted.called), () => serve(request, delivery, takeTurn))
   })
-  const ended = Effect.onExit(served, () => (withdraw(request, delivery.step), Effect.void))
+  const ended = Effect.ensuring(
+    served,
+    Effect.sync(() => withdraw(request, delivery.step)),
+  )
   return Effect.flatMap(ended, (end) =>
     end.status === "transferred" ? deliverAndWait(request, end.next) : Effect.succeed(end),
   )
 }
 
-/** Gives the delivery its place in the inbox, or else how it ended. Asked again, even after a crash, it says the same. */
-export function admit(request: RunningRequest, delivery: Delivery): Ticket | DeliveryEnd {
+/**
+ * Gives the delivery its place in the inbox, or else how it ended, and says the same if asked again, even after a crash.
+ * While its work folder is in use, it gives the delivery to wait for.
+ */
+export function admit(
+  request: RunningRequest,
+  delivery: Delivery,
+): Ticket | DeliveryEnd | { readonly behind: Delivery } {
   const { conversation, trail, tickets } = request
   const { step, from = "user", to, via } = delivery
   const known = tickets.get(step) ?? trail.recall(step, "end")
   if (known) return known
 
-  const refusal = refusalOf(request, delivery)
+  const behind = deliveryAhead(request, delivery)
+  const refusal = behind ? folderRefusalOf(request, delivery, behind) : refusalOf(request, delivery)
   if (refusal) {
     const { reason, why, chain = [from, to] } = refusal
     const end: Unanswered = {
@@ -60,21 +74,40 @@ export function admit(request: RunningRequest, delivery: Delivery): Ticket | Del
     trail.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
     return end
   }
+  if (behind) return { behind }
   const ticket = conversation.enter(delivery)
+  request.held.delete(step)
   tickets.set(step, ticket)
-  trail.store(step, "admitted", { delivery, place: ++conversation.place })
+  trail.store(step, "admitted", { delivery, place: conversation.nextPlace(request.runtime.now()) })
   return ticket
 }
 
-export function withdraw({ conversation, tickets }: RunningRequest, step: string): void {
+export function withdraw(request: RunningRequest, step: string): void {
+  const { conversation, tickets, trail } = request
   const ticket = tickets.get(step)
-  if (ticket && tickets.delete(step)) conversation.leave(ticket)
+  tickets.delete(step)
+  // A resumed turn can fail before it comes to the deliveries whose places were given back to it.
+  if (ticket && trail.isResumed) {
+    for (const [below, { delivery }] of tickets)
+      if (isUnder(below, step) && delivery.answers === "sender") withdraw(request, below)
+  }
+  releaseFolder(request, step)
+  if (ticket) conversation.leave(ticket)
 }
 
 interface Refusal {
   readonly reason: RefusalReason
   readonly why: string
   readonly chain?: ReadonlyArray<string>
+}
+
+function folderRefusalOf({ conversation }: RunningRequest, delivery: Delivery, behind: Delivery): Refusal | undefined {
+  const { to } = delivery
+  const waiter = folderWaiter(delivery, behind)
+  const chain = waiter === undefined ? undefined : conversation.waits.cycle(waiter, behind.to)
+  if (!chain) return undefined
+  const why = `${behind.to} is at work in ${to}'s folder, and the wait would be circular (${chain.join(" → ")}).`
+  return { reason: "circular", chain, why: `${why} Answer without ${to}.` }
 }
 
 function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undefined {

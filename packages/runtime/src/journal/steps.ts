@@ -26,7 +26,7 @@ export interface ToolResult {
 
 /** By kind. A step has at most one value of each. */
 export interface StepValues {
-  /** A delivery, and its place among all of its conversation's. */
+  /** A delivery, and a number that orders it among all of its conversation's. */
   admitted: { readonly delivery: Delivery; readonly place: number }
   end: DeliveryEnd
   reply: ChatReply
@@ -40,6 +40,11 @@ export interface StepValues {
   check: CheckRun & { readonly index: number; readonly asOf: number; readonly output: string }
   gate: AskedGate
   review: ReviewRecord
+  /**
+   * Belongs to no step, and can come many times: the request was set running again, came to be the only one in its process,
+   * ceased to be, or was put aside by a clean shutdown.
+   */
+  process: "resumed" | "alone" | "joined" | "suspended"
 }
 
 export type StepKind = keyof StepValues

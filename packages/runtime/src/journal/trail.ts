@@ -67,6 +67,11 @@ export class Trail {
     this.writer.write(INSERT, [this.#request, ++this.seq, step, kind, JSON.stringify(value)])
   }
 
+  /** Leaves evidence for the next process, should this one die. */
+  mark(state: StepValues["process"]): void {
+    this.writer.write(INSERT, [this.#request, ++this.seq, "", "process", JSON.stringify(state)])
+  }
+
   /** Runs `work` and stores what it gives, unless a former run did. All that came before is in the journal first. */
   once<Kind extends StepKind, E>(
     step: string,

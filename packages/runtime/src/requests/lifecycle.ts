@@ -56,7 +56,19 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   if (attendant.purse) own.push(attendant.purse)
   const purses = () => (dailyTokenBudget ? [...own, runtime.dailyPurse(dailyTokenBudget, runtime.now())] : own)
 
-  return { id, submission, runtime, workspace, conversation, attendant, trail, purses, tickets: new Map(), writes: 0 }
+  return {
+    id,
+    submission,
+    runtime,
+    workspace,
+    conversation,
+    attendant,
+    trail,
+    purses,
+    tickets: new Map(),
+    held: new Map(),
+    writes: 0,
+  }
 }
 
 /** A conversation runs in one process at a time, and they take turns in the order of their requests. */
@@ -89,14 +101,14 @@ const timeUp = ({ now }: Runtime, created: number, timeoutSecs: number): Effect.
     Effect.as({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
   )
 
-/** The request's whole tree. Interrupting it stops all of it. `onEntry` is told when its conversation is free. */
+/** The request's whole tree. Interrupting it stops all of it. `entry` runs once its conversation is free. */
 export function work(
   request: RunningRequest,
   stored: StoredRequest,
-  onEntry?: () => void,
+  entry: Effect.Effect<void, JournalError>,
 ): Effect.Effect<Outcome, JournalError> {
   const { runtime, conversation, submission, trail } = request
-  const delivered = Effect.suspend(() => (onEntry?.(), firstDelivery(request)))
+  const delivered = Effect.flatMap(entry, () => firstDelivery(request))
   const tree = conversation.spoken
     ? delivered
     : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), trail.isResumed), delivered)

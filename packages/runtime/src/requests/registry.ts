@@ -6,6 +6,7 @@ import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import { Conversation } from "../conversations/conversation.ts"
 import { withdraw } from "../delivery/deliver.ts"
+import type { JournalError } from "../journal/database.ts"
 import type { StoredRequest } from "../journal/requests.ts"
 import { finish, prepareRequest, type Start, work } from "./lifecycle.ts"
 import type { RunningRequest, Runtime } from "./running.ts"
@@ -14,8 +15,8 @@ export interface Live {
   readonly stored: StoredRequest
   readonly request: RunningRequest
   readonly result: Effect.Effect<RequestResult>
-  /** Sets it running. `onEntry` is told when its conversation is free, just before it goes in. */
-  readonly launch: (onEntry?: () => void) => void
+  /** Sets it running. `entry` is what it still waits for once its conversation is free. */
+  readonly launch: (entry?: Effect.Effect<void, JournalError>) => void
   /** Begins to stop its whole tree. */
   readonly interrupt: () => void
 }
@@ -57,6 +58,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const close = (result: RequestResult): void => {
       signal?.removeEventListener("abort", interrupt)
       live.delete(stored.id)
+      conversation.forget(stored.id)
       for (const step of request.tickets.keys()) withdraw(request, step)
       heldChars -= stored.submission.message.length
       if (--conversation.requests === 0) conversations.delete(conversation.id)
@@ -66,9 +68,12 @@ export const makeRegistry = Effect.fnUntraced(function* (
       stored,
       request,
       result: Deferred.await(done),
-      launch(onEntry) {
+      launch(entry = runtime.quarantine.enter(request)) {
         fiber = fork(
-          Effect.onExit(work(request, stored, onEntry), (exit) => Effect.map(finish(request, stored, exit), close)),
+          Effect.onExit(work(request, stored, entry), (exit) => {
+            runtime.quarantine.leave(request)
+            return Effect.map(finish(request, stored, exit), close)
+          }),
         )
         if (stopped || signal?.aborted) interrupt()
         else signal?.addEventListener("abort", interrupt)

@@ -1,16 +1,19 @@
 // Resuming is running again, with the stored steps answered from the journal and the inboxes as they were.
 import type { Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/world/workspace"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import type { FormerPlaces } from "../conversations/conversation.ts"
 import type { JournalError } from "../journal/database.ts"
 import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver } from "../journal/requests.ts"
 import { isUnder, type Past, readPast, type StepValues } from "../journal/steps.ts"
 import type { Attendant } from "./attendant.ts"
 import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
+import { crashesOf, crashFailure } from "./quarantine.ts"
 import type { Live, Registry } from "./registry.ts"
 import { endFromOutside, isCancelled } from "./remote.ts"
-import type { Runtime } from "./running.ts"
+import type { RunningRequest, Runtime } from "./running.ts"
 
 /** The deliveries that were queued or being served: those that had not ended, and nor had any that they served. */
 function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
@@ -22,23 +25,36 @@ function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
   )
 }
 
-/** Starts one conversation's requests together, once each open delivery is back in its place. */
-function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
-  const resumed = starts.map((start) => ({ live: registry.enrol(start), open: openDeliveries(start.past) }))
-  const places = resumed.flatMap(({ live, open }) => open.map((admitted) => ({ ...admitted, request: live.request })))
-  function restore(): void {
-    for (const { request, delivery, place } of places.splice(0).sort((a, b) => a.place - b.place)) {
-      if (!registry.live.has(request.id)) continue
-      request.tickets.set(delivery.step, request.conversation.enter(delivery))
-      request.conversation.place = Math.max(request.conversation.place, place)
-    }
+function formerPlaces(past: Past, { tickets }: RunningRequest): FormerPlaces {
+  const turns = new Set(past.events.flatMap(({ event, step }) => (event === "turn start" ? [step] : [])))
+  const open = openDeliveries(past)
+  return {
+    begun: open.map(({ delivery }) => delivery).filter(({ step }) => turns.has(step)),
+    queued: open.filter(({ delivery }) => !turns.has(delivery.step)),
+    tickets,
+    restored: Deferred.makeUnsafe(),
   }
-  // Earlier requests here must not queue behind these, which may be waiting for a process that is waiting for them.
-  const isAlone = resumed[0]?.live.request.conversation.requests === resumed.length
-  if (isAlone) restore()
-  return resumed.map(({ live }) => {
-    live.request.trail.emit("0", startOf(live.stored))
-    live.launch(restore)
+}
+
+/** Starts one conversation's requests together. */
+function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
+  const resumed = starts.map((start) => {
+    const live = registry.enrol(start)
+    return { live, id: start.stored.id, places: formerPlaces(start.past, live.request), crashes: crashesOf(start.past) }
+  })
+  // The first to find the conversation free brings them all in. Any sooner, and they would stand in the way of requests
+  // here that another process, which they wait for, is itself waiting for.
+  const outside = [...resumed]
+  const stillRunning = () => outside.splice(0).filter(({ id }) => registry.live.has(id))
+  return resumed.map(({ live, places, crashes }) => {
+    const { conversation, runtime, trail } = live.request
+    trail.emit("0", startOf(live.stored))
+    live.launch(
+      Effect.sync(() => conversation.rejoin(stillRunning().map((each) => [each.id, each.places]))).pipe(
+        Effect.andThen(Deferred.await(places.restored)),
+        Effect.andThen(runtime.quarantine.enter(live.request, crashes)),
+      ),
+    )
     return live
   })
 }
@@ -65,7 +81,9 @@ export const resumeConversation = Effect.fnUntraced(function* (
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
     else {
       const past = yield* readPast(journal, stored.id)
-      starts.push({ stored, workspace: workspace.success, attendant: attendantOf(stored), past })
+      const failure = crashFailure(crashesOf(past))
+      if (failure) yield* endFromOutside(runtime, stored, failure)
+      else starts.push({ stored, workspace: workspace.success, attendant: attendantOf(stored), past })
     }
   }
   return relaunch(registry, starts)

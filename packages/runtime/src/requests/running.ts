@@ -3,6 +3,7 @@ import type { DeliveryEnd } from "@village/core/delivery/delivery"
 import type { Workspace } from "@village/core/world/workspace"
 import type * as Effect from "effect/Effect"
 import type { Conversation, Ticket } from "../conversations/conversation.ts"
+import type { HeldDelivery } from "../delivery/folder-order.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
 import type { StoredRequest } from "../journal/requests.ts"
@@ -12,6 +13,7 @@ import type { Within } from "../turns/deadlines.ts"
 import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 import type { Attendant } from "./attendant.ts"
+import type { Quarantine } from "./quarantine.ts"
 
 /** How often a process looks for what another has done. */
 export const POLL_MS = 100
@@ -23,6 +25,7 @@ export interface Runtime {
   readonly models: Models
   readonly now: () => number
   readonly within: Within
+  readonly quarantine: Quarantine
   /** The log, and live subscribers. */
   readonly audience: Audience
   readonly dailyPurse: (dailyTokenBudget: number, now: number) => Purse
@@ -41,6 +44,8 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "submission">
   readonly purses: () => ReadonlyArray<Purse>
   /** By step: the places in inboxes that its deliveries hold. */
   readonly tickets: Map<string, Ticket>
+  /** By step, in the order of their coming: its deliveries that wait for a work folder. */
+  readonly held: Map<string, HeldDelivery>
   /** How many writes its tools have made. */
   writes: number
 }

@@ -1,0 +1,119 @@
+import * as fs from "node:fs"
+import { expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import { elapse, sendsTo, stage } from "../../../../tests/support/stage.ts"
+
+/** Takes a second over each model call. Sent for by the boss, it first asks all of `asks` in one round. */
+const servant = (keys = {}, ...asks) => ({
+  ...keys,
+  connectedAgents: asks,
+  script: ({ message, results }) => {
+    const calls = asks.map((id) => [`ask_${id}`, { message: "errand" }])
+    const isDone = results.length > 0 || asks.length === 0 || message.includes("errand")
+    return Effect.as(Effect.sleep(1000), isDone ? "done" : { calls })
+  },
+})
+const writer = (workDir, ...asks) => servant({ workDir }, ...asks)
+const reader = (workDir, ...asks) => servant({ workDir, readOnly: true }, ...asks)
+const boss = (connectedAgents, ...calls) => ({
+  connectedAgents,
+  script: ({ results }) => (results.length > 0 ? results.join("\n") : { calls }),
+})
+const asking = (...ids) => boss(ids, ...ids.map((id) => [`ask_${id}`, { message: "job" }]))
+
+function village(servants, judges = {}) {
+  const v = stage({ servants, judges })
+  for (const folder of ["x/inner", "xy", "y"]) v.write(`${folder}/file`, "")
+  fs.symlinkSync(`${v.dir}/x`, `${v.dir}/link`)
+  return v
+}
+
+/** `a(` where a's turn starts, and `)a` where it ends. */
+const turnsOf = (v) =>
+  v.events
+    .filter(({ event, agent }) => event.startsWith("turn") && agent !== "boss")
+    .map(({ event, agent }) => (event === "turn" ? `)${agent}` : `${agent}(`))
+    .join(" ")
+
+const finish = Effect.fnUntraced(function* (running, { result }) {
+  for (let second = 0; second < 10 && running.running() > 0; second++) yield* elapse(1)
+  expect(running.running()).toBe(0)
+  return yield* result
+})
+
+const run = Effect.fnUntraced(function* (v) {
+  const running = yield* v.open()
+  return yield* finish(running, yield* running.submit({ message: "go" }))
+})
+
+it.effect.each([
+  ["two writers in one folder go in order", writer("x"), writer("x"), "a( )a b( )b"],
+  ["so do writers whose folders are nested", writer("x/inner"), writer("x"), "a( )a b( )b"],
+  ["and writers whose folders are linked", writer("x"), writer("link"), "a( )a b( )b"],
+  ["a reader waits for the writer before it", writer("x"), reader("x"), "a( )a b( )b"],
+  ["writers in separate folders run together", writer("x"), writer("xy"), "a( b( )a )b"],
+  ["readers run together", reader("x"), reader("x"), "a( b( )a )b"],
+])("asked in one round, %s", ([, a, b, turns]) =>
+  Effect.gen(function* () {
+    const v = village({ boss: asking("a", "b"), a, b })
+    yield* run(v)
+    expect(turnsOf(v)).toBe(turns)
+  }),
+)
+
+it.effect("a plan, an ask and a judge in one round share one order, which no reader jumps", () =>
+  Effect.gen(function* () {
+    const tasks = ["a", "b", "c"].map((to) => ({ to, message: "job" }))
+    const calls = [
+      ["plan", { tasks }],
+      ["ask_d", { message: "job" }],
+      ["judge_desk", { message: "job" }],
+    ]
+    const workers = { a: reader("x"), b: reader("x"), c: writer("x"), d: reader("x"), e: writer("x") }
+    const v = village({ boss: boss(["a", "b", "c", "d", "desk"], ...calls), ...workers }, { desk: sendsTo("e") })
+    yield* run(v)
+    expect(turnsOf(v)).toBe("a( b( )a )b c( )c d( )d e( )e")
+  }),
+)
+
+it.effect("writers that are reached through delegates go in order, while the delegates run together", () =>
+  Effect.gen(function* () {
+    const delegates = { m: reader("x", "a"), n: reader("x", "b") }
+    const v = village({ boss: asking("m", "n"), ...delegates, a: writer("x"), b: writer("x") })
+    expect(yield* run(v)).toMatchObject({ status: "answered", partial: false })
+    expect(turnsOf(v)).toMatch(/^m\( n\( a\( \)a b\( /)
+  }),
+)
+
+it.effect("two writers that are asked together can each ask the other", () =>
+  Effect.gen(function* () {
+    const v = village({ boss: asking("a", "b"), a: writer("x", "b"), b: writer("x", "a") })
+    expect(yield* run(v)).toMatchObject({ status: "answered", partial: false })
+    expect(turnsOf(v)).toBe("a( b( )b )a b( a( )a )b")
+  }),
+)
+
+it.effect("of two writers that each send for a writer in the other's folder, one is refused and nobody hangs", () =>
+  Effect.gen(function* () {
+    const crossing = { a: writer("x", "c"), b: writer("y", "d"), c: writer("y"), d: writer("x") }
+    const v = village({ boss: asking("a", "b"), ...crossing })
+    expect(yield* run(v)).toMatchObject({ status: "answered", partial: true })
+    expect(v.chatsOf("b").at(-1).results[0]).toMatch(/a is at work in d's folder.*circular \(b → a → b\)/)
+    expect(turnsOf(v)).toBe("a( b( )b c( )c )a")
+  }),
+)
+
+it.effect("writers keep their order across a restart", () =>
+  Effect.gen(function* () {
+    const v = village({ boss: asking("a", "b", "c"), a: writer("x"), b: writer("x"), c: writer("x") })
+    const scope = yield* Scope.make()
+    yield* (yield* Scope.provide(v.open({ origin: "daemon" }), scope)).submit({ message: "go" })
+    yield* elapse(1)
+    yield* Scope.close(scope, Exit.void)
+    const next = yield* v.open()
+    yield* finish(next, (yield* next.resume())[0])
+    expect(turnsOf(v)).toBe("a( )a b( )b c( )c")
+  }),
+)

@@ -1,0 +1,85 @@
+// Which of a request's deliveries must not run together. A turn reads a file in one round and writes it in the next, so
+// the lock that each tool call takes cannot keep two writers from losing an update.
+import { type Delivery, waiterOf } from "@village/core/delivery/delivery"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Function from "effect/Function"
+import { isWithin, realPath } from "../fence/disk.ts"
+import { isUnder } from "../journal/steps.ts"
+import type { RunningRequest } from "../requests/running.ts"
+import { workDirOf } from "../turns/turn.ts"
+
+/** A delivery that waits for a work folder. It has no place in an inbox yet, so that others can still reach its target. */
+export interface HeldDelivery {
+  readonly delivery: Delivery
+  readonly behind: Delivery
+  readonly release: () => void
+}
+
+const realFolders = Function.memoize((_: RunningRequest) => new Map<string, string>())
+
+function folderOf(request: RunningRequest, { to }: Delivery): string | undefined {
+  const servant = request.workspace.servants.get(to)
+  const workDir = servant && workDirOf(request, servant)
+  if (workDir === undefined) return undefined
+  const known = realFolders(request)
+  if (!known.has(workDir)) known.set(workDir, realPath(workDir))
+  return known.get(workDir)
+}
+
+/**
+ * Two writers clash anywhere in the request, unless one was asked by the other. A reader and a writer clash only when one
+ * turn sent for both, since only then has anybody said which of them comes first.
+ */
+function clash(request: RunningRequest, delivery: Delivery, other: Delivery): boolean {
+  if (isUnder(delivery.step, other.step)) return false
+  const writers = [delivery, other].filter(({ to }) => !request.workspace.servants.get(to)?.readOnly).length
+  if (writers < (delivery.from === other.from ? 1 : 2)) return false
+  const ours = folderOf(request, delivery)
+  const theirs = folderOf(request, other)
+  return ours !== undefined && theirs !== undefined && (isWithin(ours, theirs) || isWithin(theirs, ours))
+}
+
+/** A delivery that must end before this one is admitted. Admissions are stored, so the order outlasts a crash. */
+export function deliveryAhead(request: RunningRequest, delivery: Delivery): Delivery | undefined {
+  if (request.tickets.size + request.held.size === 0 || folderOf(request, delivery) === undefined) return undefined
+  for (const { delivery: other } of request.tickets.values()) if (clash(request, delivery, other)) return other
+  // Only those of its own sender: any other may be waiting for the very writer that sends this one.
+  for (const { delivery: other } of request.held.values()) {
+    if (other.step === delivery.step) break
+    if (other.from === delivery.from && clash(request, delivery, other)) return other
+  }
+  return undefined
+}
+
+/** The servant that comes to wait on another by waiting for the folder. It waits for its own deliveries anyway. */
+export const folderWaiter = (delivery: Delivery, behind: Delivery): string | undefined =>
+  delivery.from === behind.from ? undefined : waiterOf(delivery)
+
+/** Waits until `behind` has ended. The wait is in the conversation's graph, so no delivery can close a circle through it. */
+export function holdBehind(
+  { held, conversation }: RunningRequest,
+  delivery: Delivery,
+  behind: Delivery,
+): Effect.Effect<void> {
+  const waiter = folderWaiter(delivery, behind)
+  const released = Deferred.makeUnsafe<void>()
+  function release(): void {
+    if (Deferred.isDoneUnsafe(released)) return
+    if (waiter !== undefined) conversation.waits.remove(waiter, behind.to)
+    Deferred.doneUnsafe(released, Exit.void)
+  }
+  if (waiter !== undefined) conversation.waits.add(waiter, behind.to)
+  held.set(delivery.step, { delivery, behind, release })
+  return Deferred.await(released)
+}
+
+/** The delivery at `step` is over. Those behind it look again, in the order in which they came. */
+export function releaseFolder({ held, trail }: RunningRequest, step: string): void {
+  held.get(step)?.release()
+  held.delete(step)
+  // A turn that a shutdown cut short will be resumed, and must find its folder as it left it.
+  if (trail.suspended) return
+  for (const { behind, release } of held.values()) if (behind.step === step) release()
+}

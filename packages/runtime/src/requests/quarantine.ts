@@ -1,0 +1,126 @@
+// Finds the request that keeps bringing its process down, and spares those that only ran beside it.
+//
+// Nothing says why a process died, so the evidence is circumstantial. A request that finishes a step between two crashes
+// is sound. One that does not becomes a suspect and is run alone, and if the crashes follow it there, it is failed.
+import type { Unanswered } from "@village/core/delivery/delivery"
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import type { JournalError } from "../journal/database.ts"
+import { isUnder, type Past, type StepKind } from "../journal/steps.ts"
+import { POLL_MS, type RunningRequest } from "./running.ts"
+
+/** Counted since the request last finished a step. */
+export interface Crashes {
+  readonly total: number
+  /** Those at which its process ran nothing else. */
+  readonly alone: number
+}
+
+const NONE: Crashes = { total: 0, alone: 0 }
+const PROGRESS: ReadonlySet<StepKind> = new Set(["reply", "decision", "approved", "result", "check", "end"])
+
+const SUSPECT_AFTER = 2
+/** How long suspects may hold up other requests. It doubles with each crash, in case the culprit is slow to strike. */
+const FIRST_TRIAL_MS = 5000
+const LONGEST_TRIAL_MS = 640_000
+
+/** For a request that nobody is running. */
+export function crashesOf({ events, steps }: Past): Crashes {
+  const last = events.at(-1)
+  // One that never began, or that was waiting for a person, can have done no harm.
+  if (!last || last.event === "approval waiting") return NONE
+  let crashes = NONE
+  let state: string = "running"
+  const stop = (): Crashes =>
+    state === "suspended" ? crashes : { total: crashes.total + 1, alone: crashes.alone + Number(state === "alone") }
+  for (const { kind, value } of steps) {
+    if (PROGRESS.has(kind)) crashes = NONE
+    if (kind !== "process") continue
+    if (value === "resumed") crashes = stop()
+    state = value
+  }
+  return stop()
+}
+
+export const crashFailure = ({ total, alone }: Crashes): Unanswered | undefined =>
+  total >= 3 && alone >= 2
+    ? {
+        status: "failed",
+        reason: `the request brought its process down ${total === 3 ? "three" : total} times at the same step, so it is not resumed again`,
+      }
+    : undefined
+
+/** Every branch of it ends in a message that waits in an inbox. */
+function isQueued({ tickets }: RunningRequest): boolean {
+  const waitsBelow = (step: string): boolean => tickets.keys().some((other) => isUnder(other, step))
+  return tickets.size > 0 && tickets.entries().every(([step, { isCalled }]) => !isCalled || waitsBelow(step))
+}
+
+/** One for the whole process. Every request passes through it, just before it runs. */
+export class Quarantine {
+  /** Each with whether it has been through a crash. */
+  readonly #running = new Map<RunningRequest, boolean>()
+  /** The request whose journal says that it runs alone. */
+  #alone: RunningRequest | undefined
+  /** The suspects that are being run alone, or wait to be. */
+  readonly #suspects = new Map<RunningRequest, Crashes>()
+  readonly #noSuspects = Latch.makeUnsafe(true)
+
+  enter(request: RunningRequest, crashes = NONE): Effect.Effect<void, JournalError> {
+    return Effect.suspend(() => {
+      const isSuspect = crashes.total >= SUSPECT_AFTER && !isQueued(request)
+      const admitted = isSuspect ? this.#isolate(request, crashes) : this.#noSuspects.await
+      return Effect.flatMap(admitted, () => this.#begin(request, crashes))
+    })
+  }
+
+  leave(request: RunningRequest): void {
+    if (this.#running.delete(request) && request.trail.suspended) request.trail.mark("suspended")
+    if (this.#alone === request) this.#alone = undefined
+    this.#release(request)
+    this.#noteWhoIsAlone()
+  }
+
+  #begin(request: RunningRequest, crashes: Crashes): Effect.Effect<void, JournalError> {
+    const { trail } = request
+    // In a cluster even a request's first run comes out of the journal.
+    const ranBefore = crashes !== NONE || trail.recall("", "process") !== undefined
+    if (ranBefore) trail.mark("resumed")
+    this.#running.set(request, crashes.total > 0)
+    this.#noteWhoIsAlone()
+    return ranBefore ? trail.writer.flush : Effect.void
+  }
+
+  #noteWhoIsAlone(): void {
+    const [only, hasCrashed] = (this.#running.size === 1 && this.#running.entries().next().value) || []
+    const alone = hasCrashed && !only?.trail.suspended ? only : undefined
+    if (alone === this.#alone) return
+    this.#alone?.trail.mark("joined")
+    alone?.trail.mark("alone")
+    this.#alone = alone
+  }
+
+  /** Waits until the suspect has the process to itself, or until its time for that is up. */
+  #isolate(request: RunningRequest, crashes: Crashes): Effect.Effect<void> {
+    this.#suspects.set(request, crashes)
+    this.#noSuspects.closeUnsafe()
+    const trialMs = Math.min(FIRST_TRIAL_MS * 2 ** (crashes.total - SUSPECT_AFTER), LONGEST_TRIAL_MS)
+    const timeUp = Effect.map(Effect.sleep(trialMs), () => this.#release(request))
+    const mayRun = (): boolean =>
+      !this.#suspects.has(request) || (this.#running.size === 0 && this.#likeliest() === request)
+    // The first sleep lets the other suspects arrive.
+    return Effect.andThen(Effect.forkChild(timeUp), Effect.repeat(Effect.sleep(POLL_MS), { until: mayRun }))
+  }
+
+  /** The one that has crashed alone most often, and of those the newest: trouble mostly begins with an arrival. */
+  #likeliest(): RunningRequest {
+    const [request] = this.#suspects
+      .entries()
+      .reduce((a, b) => ((a[1].alone - b[1].alone || Number(a[0].id > b[0].id)) > 0 ? a : b))
+    return request
+  }
+
+  #release(request: RunningRequest): void {
+    if (this.#suspects.delete(request) && this.#suspects.size === 0) this.#noSuspects.openUnsafe()
+  }
+}
