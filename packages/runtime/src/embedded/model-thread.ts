@@ -30,6 +30,7 @@ export const modelThread = Effect.fnUntraced(function* <Input, Output>(
   const source: ModelSource = {
     name,
     hub: process.env.HF_ENDPOINT?.replace(/\/+$/, "") || "https://huggingface.co",
+    token: process.env.HF_TOKEN?.trim() || undefined,
     cacheDir: cacheDir(),
   }
   const jobs = new Map<number, Job<Output>>()

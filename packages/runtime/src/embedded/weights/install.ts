@@ -1,6 +1,7 @@
 // A publisher's own weights are fetched once, and compiled to an 8-bit ONNX model in the user's cache.
-import { existsSync } from "node:fs"
-import { glob, mkdir, mkdtemp, readFile, rename, rm, stat } from "node:fs/promises"
+import { randomUUID } from "node:crypto"
+import { existsSync, statSync } from "node:fs"
+import { glob, mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises"
 import path from "node:path"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -12,6 +13,7 @@ export interface ModelSource {
   /** As the hub knows it: `owner/name`. */
   readonly name: string
   readonly hub: string
+  readonly token: string | undefined
   readonly cacheDir: string
 }
 
@@ -32,7 +34,6 @@ export interface Installing {
 /** Raise it when the compiled form changes. */
 const FORMAT = "v1"
 const DAY_MS = 86_400_000
-const CHECKPOINT_FILE = "model.safetensors"
 
 export const readJson = async (folder: string, file: string): Promise<object> =>
   JSON.parse(await readFile(path.join(folder, file), "utf8"))
@@ -50,8 +51,10 @@ export async function install<Config>(
     await removeAbandoned(folder)
     const draft = await mkdtemp(`${folder}.partial-`)
     try {
-      await compile(source, architecture, draft, installing)
+      const { config, weights } = await fetchModel(source, architecture, { draft, folder }, installing)
+      compile(architecture, config, weights, draft)
       await rename(draft, folder)
+      await rm(weights, { force: true })
     } catch (error) {
       // Another process may have installed it meanwhile.
       if (!existsSync(folder)) throw error
@@ -62,32 +65,38 @@ export async function install<Config>(
   return { folder, config: await readConfig(folder, architecture) }
 }
 
-/** What a killed process left. A younger draft may be another's download, still under way. */
+/** What a failed or killed process left. Anything younger may be under way in another, or be worth resuming. */
 async function removeAbandoned(folder: string): Promise<void> {
   const cwd = path.dirname(folder)
   for await (const name of glob(`${path.basename(folder)}.partial-*`, { cwd })) {
     const draft = path.join(cwd, name)
-    if (Date.now() - (await stat(draft)).mtimeMs > DAY_MS) await rm(draft, { recursive: true, force: true })
+    const changed = statSync(draft, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    if (Date.now() - changed > DAY_MS) await rm(draft, { recursive: true, force: true })
   }
 }
 
-async function compile<Config>(
-  { hub, name }: ModelSource,
+/** The small files go into the draft. The weights are kept beside it under their digest, where the next run can resume them. */
+async function fetchModel<Config>(
+  { hub, name, token }: ModelSource,
   architecture: Architecture<Config>,
-  folder: string,
+  { draft, folder }: { readonly draft: string; readonly folder: string },
   { signal, onProgress }: Installing,
-): Promise<void> {
+): Promise<{ config: Config; weights: string }> {
+  if (!URL.canParse(hub)) throw new Error("HF_ENDPOINT is not a URL")
   const { download } = await import("./download.ts")
-  const get = (file: string, report?: typeof onProgress): Promise<void> =>
-    download(`${hub}/${name}/resolve/main/${file}`, path.join(folder, file), signal, report)
+  const from = (file: string) => ({ url: new URL(`${hub}/${name}/resolve/main/${file}`), token, signal })
+  const intoDraft = (file: string) => download({ ...from(file), fileFor: () => path.join(draft, file) })
 
-  await get("config.json")
-  const config = await readConfig(folder, architecture)
-  await get("tokenizer.json")
-  await get("tokenizer_config.json")
-  await get(CHECKPOINT_FILE, onProgress)
+  await intoDraft("config.json")
+  const config = await readConfig(draft, architecture)
+  await intoDraft("tokenizer.json")
+  await intoDraft("tokenizer_config.json")
+  const fileFor = (digest: string = randomUUID()) => `${folder}.partial-${digest}`
+  return { config, weights: await download({ ...from("model.safetensors"), fileFor, onProgress }) }
+}
 
-  const checkpoint = openCheckpoint(path.join(folder, CHECKPOINT_FILE))
+function compile<Config>(architecture: Architecture<Config>, config: Config, weights: string, folder: string): void {
+  const checkpoint = openCheckpoint(weights)
   try {
     const net = new Network(checkpoint, folder)
     architecture.describe(net, config)
@@ -95,7 +104,6 @@ async function compile<Config>(
   } finally {
     checkpoint.close()
   }
-  await rm(path.join(folder, CHECKPOINT_FILE))
 }
 
 async function readConfig<Config>(folder: string, { kind, config }: Architecture<Config>): Promise<Config> {
