@@ -47,13 +47,14 @@ const endpoint = {
 const model = {
   ...endpoint,
   id: "What servants' modelTemplateId calls it.",
-  provider: "The API that it speaks. local runs in the process; auto is hosted when OPENAI_* is set, and else local.",
+  provider:
+    "The API that it speaks. local runs in the process; auto is hosted when OPENAI_*, ANTHROPIC_* or GEMINI_* is set, and else local.",
   contextLength: "How many tokens it can read. History and tool results are cut to fit.",
   maxOutputTokens: "The most that one reply may hold.",
   temperature: "Not sent if unset.",
   effort: "How hard a reasoning model thinks, such as low, medium or high.",
   useTools: "False for a model that cannot call tools.",
-  requestTimeoutSecs: "The deadline of one attempt.",
+  requestTimeoutSecs: "How long the host may stay silent, before its reply or during it.",
   maxRetries: "Further attempts after a failure that may pass.",
   maxConcurrency: "The most calls in flight at once, over all conversations.",
   fallbacks: "Other models' ids, tried in order when this one fails.",

@@ -66,7 +66,7 @@ export const ModelTemplate = Schema.Struct({
   temperature: optional(NonNegative),
   effort: optional(Schema.String),
   useTools: withDefault(Schema.Boolean, true),
-  requestTimeoutSecs: withDefault(Seconds, 120),
+  requestTimeoutSecs: withDefault(Seconds, 600),
   maxRetries: withDefault(Schema.Natural, 3),
   maxConcurrency: optional(Count),
   fallbacks: withDefault(Strings, []),
