@@ -2,12 +2,19 @@
 import fs from "node:fs"
 import { createServer } from "node:http"
 import path from "node:path"
-import { expect, test } from "vitest"
-import { listen } from "./support/chat-host.ts"
+import { describe, expect, test } from "vitest"
+import { KEY, listen } from "./support/chat-host.ts"
 import { ROOT, startCommand, startNode } from "./support/command.ts"
 import { scratchFolder } from "./support/folder.ts"
 import { startModelServer } from "./support/model-server.ts"
 import { choice, noul, passOn, score } from "./support/replies.ts"
+import { anthropic, deepSeek, ollama, openAi, startStandIn } from "./support/stand-ins.ts"
+
+const explain = () => ({
+  kind: choice({ explain: 0.9, code: 0.1, write: 0, other: 0 }),
+  risky: noul(0.1),
+  size: score(1, 0, 0),
+})
 
 async function example(env = {}) {
   const { dir } = scratchFolder()
@@ -23,11 +30,7 @@ test("`npm start` shows the verdict and the answer, from hosted models when thei
   const front = passOn("judge_triage", { message: "Why?" })
   const server = await startModelServer(
     { hosted: (call) => (call.tools.includes("judge_triage") ? front(call) : "Because.") },
-    () => ({
-      kind: choice({ explain: 0.9, code: 0.1, write: 0, other: 0 }),
-      risky: noul(0.1),
-      size: score(1, 0, 0),
-    }),
+    explain,
   )
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_MODEL: "hosted", TYPESAFE_BASE_URL: server.url }
   // In a copy, so that the checkout's own example keeps no trace of the test.
@@ -41,6 +44,51 @@ test("`npm start` shows the verdict and the answer, from hosted models when thei
     "[Judgment: Triage → kind=explain(0.90) risky=0.10 size=1(1.00)]\nRule 6 sent it to ix.\n\nBecause.",
   )
   expect(code).toBe(0)
+})
+
+describe("with only a host's variables set", () => {
+  const openAiStyle = (model, key?) => (url) => ({
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_MODEL: model,
+    ...(key && { OPENAI_API_KEY: key }),
+  })
+  const claude = (url) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_MODEL: "claude-sonnet-5-5", ANTHROPIC_API_KEY: KEY })
+
+  async function exampleAt(standIn, variables) {
+    const jev = await startModelServer({}, (call) =>
+      call.questions.risky ? explain() : { kind: choice({ greeting: 0.9, other: 0.1 }) },
+    )
+    return example({ ...variables(await startStandIn(standIn)), TYPESAFE_BASE_URL: jev.url })
+  }
+
+  test.each([
+    ["OpenAI", openAi, openAiStyle("gpt-5.6", KEY)],
+    ["Anthropic", anthropic, claude],
+    ["DeepSeek", deepSeek, openAiStyle("deepseek-v4-pro", KEY)],
+    ["Ollama", ollama, openAiStyle("qwen3")],
+  ])("the example passes the doctor and answers two messages through %s", async (_, standIn, variables) => {
+    const village = await exampleAt(standIn, variables)
+    expect(await village("doctor", "--live")).toMatchObject({ code: 0, stderr: "" })
+    for (const flags of [[], ["--stream"]]) {
+      const { code, stdout, stderr } = await village("run", "--conversation", "c", ...flags, "Why?")
+      expect(stderr).not.toMatch(/failed|warning/)
+      expect([code, stdout]).toEqual([0, expect.stringMatching(/^\[Judgment: .*\nRule 6 sent it to ix.\n\nBecause.\n$/)])
+    }
+  })
+
+  test("a message that Ollama cuts short is warned of once", async () => {
+    const village = await exampleAt(ollama, openAiStyle("qwen3"))
+    const { stderr } = await village("run", "word ".repeat(6000))
+    expect(stderr.match(/warning: model `main` read 2050 tokens.*OLLAMA_CONTEXT_LENGTH/g)).toHaveLength(1)
+  })
+
+  test("the host's words for a missing model reach the person, and not the log", async () => {
+    const village = await exampleAt(ollama, openAiStyle("qwen9"))
+    expect((await village("run", "Why?")).stderr).toContain(`"model 'qwen9' not found" Check its \`model\``)
+    const { stdout } = await village("logs")
+    expect(stdout).toContain("rejected")
+    expect(stdout).not.toContain("qwen9")
+  })
 })
 
 test.each([

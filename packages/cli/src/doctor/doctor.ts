@@ -28,7 +28,7 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
   const calls = live
     ? [
         ...(databaseUrl(env) ? [yield* callPostgres(workspace.dir)] : []),
-        ...(yield* live.callModels(workspace)),
+        ...(yield* live.callModels(workspace, env)),
         ...(yield* live.startServers(servers, workspace, env)),
       ]
     : []

@@ -1,10 +1,10 @@
-// One small call to each model, to prove the address, the key and the model's name.
-import type { ChatEndpoint } from "@village/core/chat/chat-model"
+// Calls each model and starts each MCP server, as a request would.
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Question } from "@village/core/decision/question"
 import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/world/workspace"
-import { openModels } from "@village/runtime/composition/models"
+import { assessesWork, usesDecisionModel, type World } from "@village/core/world/world"
+import { openModelsWith } from "@village/runtime/composition/models"
 import { connect } from "@village/runtime/mcp/connection"
 import type { ServerSettings } from "@village/runtime/mcp/settings"
 import type { Models } from "@village/runtime/models/models"
@@ -12,11 +12,11 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
+import { warn } from "../terminal/output.ts"
 import type { Check } from "./check.ts"
 import { serverSubject } from "./fence.ts"
+import { firstCalls, GREETING } from "./first-calls.ts"
 import { DECISION_MODEL } from "./models.ts"
-
-const GREETING = "Hello."
 
 const KIND: Question = {
   type: "choice",
@@ -27,16 +27,23 @@ const KIND: Question = {
   ]),
 }
 
+/** The MCP servers that it starts have ended when it returns. */
 export const callModels = Effect.fnUntraced(function* (
   workspace: Workspace,
+  env: Environment,
 ): Effect.fn.Return<Array<Check>, never, Scope.Scope> {
-  const models = yield* openModels
+  const { world, decisionModel } = workspace
+  const models = yield* openModelsWith(warn)
+  const tryModel = yield* firstCalls(workspace, env)
   const calls = [...workspace.models.values()]
     .filter(Result.isSuccess)
-    .map(({ success }) => timed(`model \`${success.id}\``, greet(models, success)))
-  if (workspace.decisionModel) calls.push(timed(DECISION_MODEL, decide(models, workspace.decisionModel)))
+    .map(({ success }) => timed(`model \`${success.id}\``, tryModel(models, success)))
+  // The embedded model is not downloaded for a village that would never use it.
+  if (decisionModel && (decisionModel.provider !== "local" || usesDecisionModel(world))) {
+    calls.push(timed(DECISION_MODEL, decide(models, decisionModel, world)))
+  }
   return yield* Effect.all(calls, { concurrency: 4 })
-})
+}, Effect.scoped)
 
 /** Starts each MCP server and lists its tools, but calls none. */
 export const startServers = (
@@ -49,23 +56,15 @@ export const startServers = (
     return timed(serverSubject(server), started)
   })
 
-const greet = (models: Models, endpoint: ChatEndpoint): Effect.Effect<unknown, string> =>
-  Effect.flatMap(models.chat(endpoint), (model) =>
-    model.complete({
-      messages: [{ role: "user", text: GREETING }],
-      tools: [],
-      toolChoice: "auto",
-      maxOutputTokens: 16,
-    }),
-  ).pipe(Effect.mapError(({ message }) => message))
-
-const decide = (models: Models, endpoint: DecisionEndpoint): Effect.Effect<unknown, string> =>
-  models.decision(endpoint).pipe(
-    Effect.flatMap((model) =>
-      model.decide({ state: { message: GREETING }, questions: new Map([["kind", KIND]]), retry: false }),
-    ),
+function decide(models: Models, endpoint: DecisionEndpoint, world: World): Effect.Effect<unknown, string> {
+  // A judge's call brings its cases, and a gate's or a review's brings none. The local model answers only the first.
+  const asker = assessesWork(world) ? {} : { examples: Effect.succeed([]) }
+  const request = { state: { message: GREETING }, questions: new Map([["kind", KIND]]), retry: false, ...asker }
+  return models.decision(endpoint).pipe(
+    Effect.flatMap((model) => model.decide(request)),
     Effect.flatMap((decision) => (decision.decided ? Effect.void : Effect.fail(decision.detail))),
   )
+}
 
 const timed = (subject: string, call: Effect.Effect<unknown, string>): Effect.Effect<Check> =>
   Effect.match(Effect.timed(call), {

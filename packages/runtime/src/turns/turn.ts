@@ -26,6 +26,14 @@ export interface Turn {
   transfer?: Delivery
 }
 
+/** As much of a turn as its prompt and its tools depend on. `doctor` makes one with no request behind it. */
+export interface TurnSetting extends Pick<Turn, "servant" | "workDir"> {
+  readonly delivery: Pick<Delivery, "step" | "answers">
+  readonly request: Pick<RunningRequest, "workspace" | "attendant"> & {
+    readonly trail: Pick<RunningRequest["trail"], "append">
+  }
+}
+
 /** What a tool that works on the village itself gets, beyond what a file tool does. */
 export interface TurnCall extends ToolContext {
   readonly turn: Turn

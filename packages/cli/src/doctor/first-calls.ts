@@ -1,0 +1,83 @@
+// The call that each servant's turn would begin with: its prompt, its tools and its `firstTool`. No tool is run.
+import path from "node:path"
+import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
+import type { ChatEndpoint, ChatRequest } from "@village/core/chat/chat-model"
+import type { Invalid } from "@village/core/problems/problem"
+import type { Environment } from "@village/core/world/environment"
+import type { Servant, Workspace } from "@village/core/world/workspace"
+import { type McpTools, openMcp } from "@village/runtime/mcp/offer"
+import { endpointsOf } from "@village/runtime/models/endpoints"
+import type { Models } from "@village/runtime/models/models"
+import { inputRoom } from "@village/runtime/turns/call-model"
+import { type Kit, kits } from "@village/runtime/turns/kit"
+import type { TurnSetting } from "@village/runtime/turns/turn"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+
+export const GREETING = "Hello."
+
+/** Fails with what would go wrong in a turn. */
+type Trial = (models: Models, endpoint: ChatEndpoint) => Effect.Effect<void, string>
+
+const settingOf = (workspace: Workspace, servant: Servant): TurnSetting => ({
+  servant,
+  workDir: servant.workDir === undefined ? undefined : path.resolve(workspace.dir, servant.workDir),
+  delivery: { step: "0", answers: "user" },
+  // An MCP server that is down has a check of its own, so it needs no event or warning here.
+  request: { workspace, attendant: {}, trail: { append() {} } },
+})
+
+/** Tries a model once for each set of tools that it would be offered, as a servant's own model or as a fallback. */
+export const firstCalls = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  env: Environment,
+): Effect.fn.Return<Trial, never, Scope.Scope> {
+  const mcpTools = yield* openMcp({ first: workspace, env, edition: () => 0 }).pipe(
+    Effect.catch((error) => Effect.succeed<McpTools>(() => Effect.fail(error))),
+  )
+  const kitOf = kits([], mcpTools)
+  const equipped = yield* Effect.forEach(
+    workspace.servants.values().filter((servant) => endpointsOf(workspace, servant).length > 0),
+    (servant) => Effect.map(Effect.result(kitOf(settingOf(workspace, servant))), (kit) => ({ servant, kit })),
+  )
+
+  return Effect.fnUntraced(function* (models, endpoint) {
+    const users = equipped.filter(({ servant }) => endpointsOf(workspace, servant).includes(endpoint))
+    if (users.length === 0) return yield* call(models, endpoint, undefined)
+    const tried = new Set<string>()
+    for (const { servant, kit: made } of users) {
+      const naming = Effect.mapError((what: string) => `for ${servant.id}: ${what}`)
+      const kit = yield* naming(fitting(made, endpoint))
+      const offer = JSON.stringify([kit.specs, kit.firstTool])
+      if (!tried.has(offer)) yield* naming(call(models, endpoint, kit))
+      tried.add(offer)
+    }
+  })
+})
+
+function fitting(kit: Result.Result<Kit, Invalid>, endpoint: ChatEndpoint): Effect.Effect<Kit, string> {
+  if (Result.isFailure(kit)) return Effect.fail(kit.failure.message)
+  const { tokens } = kit.success
+  return tokens > inputRoom(endpoint)
+    ? Effect.fail(`its prompt and tools take about ${tokens} tokens, which is more than \`contextLength\` leaves.`)
+    : Effect.succeed(kit.success)
+}
+
+const call = Effect.fnUntraced(function* (models: Models, endpoint: ChatEndpoint, kit: Kit | undefined) {
+  const offered = endpoint.useTools ? kit : undefined
+  const request: ChatRequest = {
+    messages: [...(kit ? [kit.system] : []), { role: "user", text: GREETING }],
+    tools: offered?.specs ?? [],
+    toolChoice: offered?.firstTool ? { name: offered.firstTool } : "auto",
+    maxOutputTokens: endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP,
+  }
+  const { message, cutOff } = yield* models.chat(endpoint).pipe(
+    Effect.flatMap((model) => model.complete(request)),
+    Effect.mapError((error) => error.message),
+  )
+  if (message.calls.length > 0 || message.text.trim() !== "") return
+  return yield* Effect.fail(
+    cutOff ? "it was cut off before it wrote anything. Raise its `maxOutputTokens`." : "it gave an empty reply.",
+  )
+})
