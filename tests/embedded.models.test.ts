@@ -16,10 +16,15 @@ async function example() {
   await startCommand(["init", dir]).done
   // A download needs this machine's proxy and certificates, but none of its keys.
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(OPENAI|TYPESAFE|CLOUDFLARE)_/.test(name)),
+    Object.entries(process.env).filter(([name]) => !/^(OPENAI|ANTHROPIC|GEMINI|TYPESAFE|CLOUDFLARE)_/.test(name)),
   )
   return (...args) => startCommand(args, { cwd: dir, env }).done
 }
+
+test("the example passes doctor --live on the embedded models", async () => {
+  const { code, stdout } = await (await example())("doctor", "--live")
+  expect([code, stdout]).toEqual([0, expect.stringContaining("✓ the decision model: answered")])
+})
 
 test("the compiled sentence model gives the similarities that its publisher's does", async () => {
   const embedder = await forTest(loadEmbedder(undefined, "en"))

@@ -4,7 +4,7 @@ import { mcpPaths } from "@village/core/world/layout"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
 import type { Tool } from "../tools/tool.ts"
-import type { Turn } from "../turns/turn.ts"
+import type { TurnSetting } from "../turns/turn.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 
 /** What a turn gets from its servant's MCP servers. */
@@ -17,7 +17,7 @@ export interface McpOffer {
   readonly isStale?: () => boolean
 }
 
-export type McpTools = (turn: Turn) => Effect.Effect<McpOffer, Invalid>
+export type McpTools = (turn: TurnSetting) => Effect.Effect<McpOffer, Invalid>
 
 const none = Effect.succeed<McpOffer>({ tools: [], instructions: "" })
 
@@ -26,7 +26,7 @@ export const openMcp = Effect.fnUntraced(function* ({
   first,
   env,
   edition,
-}: WorkspaceSource): Effect.fn.Return<McpTools, Invalid, Scope.Scope> {
+}: Pick<WorkspaceSource, "first" | "env" | "edition">): Effect.fn.Return<McpTools, Invalid, Scope.Scope> {
   /** By servant: the last edition of the folder in which it had none. */
   const lacking = new Map<string, number>()
   function hasMcpFile(servant: string): boolean {

@@ -5,13 +5,13 @@ import * as Result from "effect/Result"
 import { readArguments } from "../tools/arguments.ts"
 import { objectIn, specOf } from "../tools/parameters.ts"
 import type { Tool } from "../tools/tool.ts"
-import type { Turn } from "../turns/turn.ts"
+import type { TurnSetting } from "../turns/turn.ts"
 
 const MOST_TOOLS = 128
 
 /** The MCP tools that fit beside `others` of another kind, and one more through which the rest are reached. */
 export function withinToolLimit(
-  { servant, request }: Turn,
+  { servant, request }: TurnSetting,
   mcp: ReadonlyArray<Tool>,
   others: number,
 ): ReadonlyArray<Tool> {

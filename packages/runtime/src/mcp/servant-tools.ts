@@ -9,7 +9,7 @@ import type * as Scope from "effect/Scope"
 import { matchesTool } from "../tools/built-in.ts"
 import { clip } from "../tools/partial.ts"
 import type { Tool } from "../tools/tool.ts"
-import type { Turn } from "../turns/turn.ts"
+import type { TurnSetting } from "../turns/turn.ts"
 import type { McpTools } from "./offer.ts"
 import type { Server } from "./server.ts"
 import { trackServers } from "./servers.ts"
@@ -48,7 +48,7 @@ export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
   }
 
   /** One server that is down does not stop a turn that may never need it. */
-  const offerFrom = (server: Server, { servant, request, delivery }: Turn) =>
+  const offerFrom = (server: Server, { servant, request, delivery }: TurnSetting) =>
     Effect.match(server.catalogue, {
       onSuccess: ({ tools: all, instructions: said }) => {
         const tools = all.flatMap((listed) => offered(servant, server, listed))

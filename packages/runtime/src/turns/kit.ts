@@ -16,7 +16,7 @@ import { withinToolLimit } from "../mcp/overflow.ts"
 import { enabledTools } from "../tools/built-in.ts"
 import { specOf } from "../tools/parameters.ts"
 import type { Tool } from "../tools/tool.ts"
-import type { Turn, TurnCall } from "./turn.ts"
+import type { TurnCall, TurnSetting } from "./turn.ts"
 
 export interface Kit {
   readonly system: ChatMessage
@@ -30,7 +30,7 @@ export interface Kit {
   readonly isStale?: () => boolean
 }
 
-const mayTransfer = ({ servant, delivery }: Turn): boolean => servant.allowHandoff && delivery.answers === "user"
+const mayTransfer = ({ servant, delivery }: TurnSetting): boolean => servant.allowHandoff && delivery.answers === "user"
 
 /** `connectedAgents`, split in two: servants give the handoff tools, and active judges give theirs. */
 function deliveryTools(workspace: Workspace, servant: Servant, transfers: boolean): Array<Tool<TurnCall>> {
@@ -74,7 +74,7 @@ function makeKit(
 }
 
 const equip = Effect.fnUntraced(function* (
-  turn: Turn,
+  turn: TurnSetting,
   ownTools: ReadonlyArray<Tool>,
   mcp: McpOffer,
 ): Effect.fn.Return<Kit, Invalid> {
@@ -100,7 +100,10 @@ const isSameOffer = (a: McpOffer, b: McpOffer): boolean =>
   a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
 
 /** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
-export function kits(ownTools: ReadonlyArray<Tool>, mcpTools: McpTools): (turn: Turn) => Effect.Effect<Kit, Invalid> {
+export function kits(
+  ownTools: ReadonlyArray<Tool>,
+  mcpTools: McpTools,
+): (turn: TurnSetting) => Effect.Effect<Kit, Invalid> {
   const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: McpOffer }>>(() => new Map())
   // MCP tools are no part of the workspace: they change when a server does.
   return (turn) =>
