@@ -32,6 +32,10 @@ export function diagnose(
   body: string,
   tools: ReadonlyArray<ToolSpec> = [],
 ): Diagnosis {
+  // Groq checks a model's tool calls itself, and refuses the whole request over one that is botched.
+  if (/tool_use_failed|output_parse_failed/.test(body)) {
+    return ["bad_response", "wrote a tool call that its host could not read", "Try again, or use another model."]
+  }
   // These come under any status: 400, 403 and 429 are all in use for a spending limit.
   if (SPEND_CAP.test(body)) {
     return ["quota", "has reached a spending limit", "Raise the limit at the host, or wait until it resets."]

@@ -118,3 +118,14 @@ test("a reply that a content filter stopped is a failure, and is paid for", asyn
   const host = await hostedModel(() => respond(200, completion({ content: "So" }, "content_filter", usage)))
   expect(await host.failure()).toMatchObject({ retryable: false, billed: true, usage: { outputTokens: 2 } })
 })
+
+test("a tool call that the host could not read is paid for, and asked for again", async () => {
+  const error = { message: "Failed to call a function.", code: "tool_use_failed" }
+  const host = await hostedModel(() => respond(400, { error }))
+  expect(await host.failure()).toMatchObject({ reason: "bad_response", retryable: true, billed: true })
+})
+
+test("Gemini's content filter is known by its longer name", async () => {
+  const host = await hostedModel(() => respond(200, completion({ content: "So" }, "content_filter: SAFETY")))
+  expect((await host.failure()).message).toContain("content policy")
+})

@@ -60,6 +60,7 @@ export function refused(endpoint: ChatEndpoint, response: HttpResponse, tools: R
   const delaySecs = /"retryDelay": ?"(\d+(\.\d+)?)s"/.exec(response.text)?.[1]
   return failure(endpoint, reason, `${what} (HTTP ${response.status})${saying(endpoint, response.text)} ${advice}`, {
     retryable: worthRetrying(reason, response.status),
+    billed: reason === "bad_response",
     retryAfterMs: retryAfterMs(response, Date.now()) ?? (delaySecs ? Number(delaySecs) * 1000 : undefined),
   })
 }
@@ -86,7 +87,8 @@ export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpErr
 }
 
 const worthRetrying = (reason: ChatFailure, status: number): boolean =>
-  isRetryableStatus(status) && reason !== "quota" && reason !== "context_length" && reason !== "unauthorized"
+  reason === "bad_response" ||
+  (isRetryableStatus(status) && reason !== "quota" && reason !== "context_length" && reason !== "unauthorized")
 
 function saying(endpoint: ChatEndpoint, body: string): string {
   const quotation = quoteHost(body, endpoint)

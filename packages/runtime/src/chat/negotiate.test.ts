@@ -61,6 +61,15 @@ describe("what a host accepts", () => {
     })
   })
 
+  test("a schema keyword that Gemini does not know is left out, and a constant becomes a choice of one", async () => {
+    const unknown = (name) => `Unknown name "${name}" at 'tools[0].function_declarations[0].parameters'.`
+    const host = await hostedModel((body) =>
+      JSON.stringify(body).includes("const") ? refuse(["const", "$id"].map(unknown).join("\n")) : say("Hi"),
+    )
+    await host.complete({ tools: [{ ...lookup, parameters: { $id: "x", properties: { kind: { const: "city" } } } }] })
+    expect(host.bodies[1].tools[0].function.parameters).toEqual({ properties: { kind: { enum: ["city"] } } })
+  })
+
   test("Gemini can take over a turn whose calls another model made", async () => {
     const host = await hostedModel(
       ({ messages }) =>

@@ -18,8 +18,6 @@ export interface Terms {
   readonly temperature: boolean
   readonly stream: boolean
   readonly streamOptions: boolean
-  /** Tool parameters with `$schema` and `additionalProperties`. */
-  readonly fullSchemas: boolean
   /** Earlier tool calls that have no thought signature. */
   readonly unsignedCalls: boolean
   /** Earlier tool calls under whatever ids they were given, by another model too. */
@@ -30,6 +28,8 @@ export interface Terms {
   readonly phase: boolean
   /** Adaptive thinking at Anthropic, and encrypted reasoning in the Responses API. */
   readonly thinking: boolean
+  /** JSON Schema keywords to leave out of tools' parameters. */
+  readonly refusedKeywords: ReadonlyArray<string>
   readonly limits: TokenLimits
   /** Those that are left to try, best first. */
   readonly apis: ReadonlyArray<Api>
@@ -38,6 +38,7 @@ export interface Terms {
 }
 
 const OPENAI_REASONING_MODEL = /^(ft:)?(o\d|gpt-[5-9])/
+const OFTEN_REFUSED = ["$schema", "additionalProperties"]
 const OPENAI_HOST = /(^|\.)api\.openai\.com$/
 
 /** A first guess, which spares the well-known hosts a refusal. */
@@ -53,12 +54,12 @@ export function usualTerms({ provider, baseUrl, model }: ChatEndpoint): Terms {
     temperature: !reasons,
     stream: true,
     streamOptions: true,
-    fullSchemas: provider !== "gemini" && !model.includes("gemini"),
     unsignedCalls: true,
     anyCallIds: hostname !== "api.mistral.ai",
     unreasonedReplies: hostname !== "api.deepseek.com",
     phase: true,
     thinking: true,
+    refusedKeywords: provider === "gemini" || model.includes("gemini") ? OFTEN_REFUSED : [],
     limits: {},
     apis: provider === "open_ai_compat" ? apis : [],
     forcing: provider === "anthropic" ? ["named", "asked"] : ["named", "required", "grammar", "asked"],
@@ -70,7 +71,6 @@ const OBJECTIONS = [
   ["temperature", /temperature.{0,60}(not support|deprecated|only .{0,20}\b1\b)|unsupported.{0,30}temperature/is],
   ["stream", /verified to stream|'stream' does not support|streaming (is )?not supported/i],
   ["streamOptions", /stream_options/],
-  ["fullSchemas", /\$schema|additional_?properties/i],
   ["unsignedCalls", /thought.?signature/i],
   [
     "anyCallIds",
@@ -86,7 +86,18 @@ const LACKS_RESPONSES = /not supported (with|in|by) (the )?responses|api\.respon
 /** The terms without what a host's error body objects to, if it objects to something that we can do without. */
 export function conceding(terms: Terms, body: string): Terms | undefined {
   const objection = OBJECTIONS.find(([term, pattern]) => terms[term] && pattern.test(body))
-  return objection && { ...terms, [objection[0]]: false }
+  if (objection) return { ...terms, [objection[0]]: false }
+  const refusedKeywords = [...new Set([...terms.refusedKeywords, ...keywordsRefusedIn(body)])]
+  return refusedKeywords.length > terms.refusedKeywords.length ? { ...terms, refusedKeywords } : undefined
+}
+
+/** Gemini knows only part of JSON Schema, and names each keyword that is new to it. */
+function keywordsRefusedIn(body: string): Array<string> {
+  const named = Array.from(
+    body.matchAll(/Unknown name \W+?([$\w]+)\W+ at \S*function_declarations/g),
+    ([, name]) => name!,
+  )
+  return /\$schema|additional_?properties/i.test(body) ? [...OFTEN_REFUSED, ...named] : named
 }
 
 /** The terms for the next API, if the host has turned this one down. */

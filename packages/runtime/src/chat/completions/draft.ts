@@ -68,7 +68,8 @@ export class Draft {
     // Some streams repeat the whole message so far beside each delta, and some whole completions have an empty delta.
     if (choice?.message && !this.#begun) this.#addMessage(choice.message, true)
     else if (choice?.delta) this.#addMessage(choice.delta, false)
-    if (choice?.finish_reason) this.#finish = choice.finish_reason
+    // Gemini adds its own reason after a colon.
+    if (choice?.finish_reason) this.#finish = choice.finish_reason.split(":")[0]
     if (this.#finish === "error") return this.#fail({ kind: "error", error: choice })
     return this
   }

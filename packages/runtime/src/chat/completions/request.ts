@@ -64,9 +64,16 @@ function settings(
   }
 }
 
-const wireTool = ({ name, description, parameters }: ToolSpec, terms: Terms): ChatCompletionFunctionTool => ({
+const wireTool = (
+  { name, description, parameters }: ToolSpec,
+  { refusedKeywords }: Terms,
+): ChatCompletionFunctionTool => ({
   type: "function",
-  function: { name, description, parameters: terms.fullSchemas ? parameters : plainSchema(parameters) },
+  function: {
+    name,
+    description,
+    parameters: refusedKeywords.length > 0 ? plainSchema(parameters, refusedKeywords) : parameters,
+  },
 })
 
 function wireMessage(message: ChatMessage, endpoint: ChatEndpoint, terms: Terms): ChatCompletionMessageParam {
