@@ -1,6 +1,5 @@
 // The call that each servant's turn would begin with: its prompt, its tools and its `firstTool`. No tool is run.
 import path from "node:path"
-import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
 import type { ChatEndpoint, ChatRequest } from "@village/core/chat/chat-model"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
@@ -70,7 +69,7 @@ const call = Effect.fnUntraced(function* (models: Models, endpoint: ChatEndpoint
     messages: [...(kit ? [kit.system] : []), { role: "user", text: GREETING }],
     tools: offered?.specs ?? [],
     toolChoice: offered?.firstTool ? { name: offered.firstTool } : "auto",
-    maxOutputTokens: endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP,
+    maxOutputTokens: endpoint.maxOutputTokens,
   }
   const { message, cutOff } = yield* models.chat(endpoint).pipe(
     Effect.flatMap((model) => model.complete(request)),

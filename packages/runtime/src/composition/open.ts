@@ -26,7 +26,7 @@ import { kits } from "../turns/kit.ts"
 import { takeTurn } from "../turns/take-turn.ts"
 import { openWorkspace, type WorkspaceSource } from "../workspace/source.ts"
 import { openDatabase } from "./journal.ts"
-import { openModels } from "./models.ts"
+import { openModelsWith } from "./models.ts"
 
 const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
 const HOUR_MS = 3_600_000
@@ -123,7 +123,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   yield* inBackground(HOUR_MS, sweeping)
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
-  const models = options.models ?? (yield* openModels)
+  const models = options.models ?? (yield* openModelsWith(onWarning))
   const kitOf = kits(tools, yield* openMcp(source))
   const runtime: Runtime = {
     source,
