@@ -72,11 +72,9 @@ describe("with only a host's variables set", () => {
     for (const flags of [[], ["--stream"]]) {
       const { code, stdout, stderr } = await village("run", "--conversation", "c", ...flags, "Why?")
       expect(stderr).not.toMatch(/failed|warning/)
-      expect([code, stdout]).toEqual([
-        0,
-        expect.stringMatching(/^\[Judgment: .*\nRule 6 sent it to ix.\n\nBecause.\n$/),
-      ])
+      expect([code, stdout]).toEqual([0, "Because.\n"])
     }
+    expect((await village("trace")).stdout).toContain("rule 6 → ix")
   })
 
   test("a message that Ollama cuts short is warned of once", async () => {
