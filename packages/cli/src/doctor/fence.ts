@@ -57,6 +57,7 @@ function reachOfServer(server: ServerSettings): Check {
     return { subject, status: "warning", summary: "outside the fence, because its `sandbox` is false" }
   const details = [
     "outside the fence: the network, the rest of your files, and services that it can reach, such as Docker",
+    ...(server.readPaths.length > 0 ? [`also reads ${some(server.readPaths)}`] : []),
   ]
   return { subject, status: "ok", summary: "kept from the fenced paths", details }
 }

@@ -241,7 +241,10 @@ test("no search or listing shows an unreadable file, whatever the ignore files s
     expect(await v.call("fd", { pattern: "env|mcp|log|village|twin", all })).toMatch(/^No matches/)
   }
   expect(await v.call("file", { op: "read", path: "agents/ix" })).toBe("run.json")
-  expect(await v.call("rag", { query: "secret" })).toBe("open.txt:1\nno secret here")
+  expect((await v.call("rag", { query: "secret" })).split("\n\n")).toEqual([
+    "open.txt:1\nno secret here",
+    ...Array(4).fill(expect.stringMatching(/^\[Not searched: \S+ is behind the fence/)),
+  ])
   for (const index of fs.readdirSync(v.at(".village/rag")))
     expect(v.read(`.village/rag/${index}`)).not.toContain("=secret")
 })

@@ -1,7 +1,8 @@
 // Which files are secret wherever they lie, and what opens one. The file tools and the sandbox both go by this.
-import { closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs"
+import { existsSync } from "node:fs"
 import path from "node:path"
-import { entryAt, fold, follow, isOutOfDescriptors, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entryAt, fold, follow, isWithin, lineageOf, realPath } from "./disk.ts"
+import { holdsKey, isKeyName, mayHoldKey } from "./private-keys.ts"
 
 export type SecretKind = "variables" | "private key" | "village data" | "MCP settings"
 
@@ -18,22 +19,6 @@ const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|sc
 const VARIABLES_FOLDER = /^\.env(?:s|\.d)?$/
 const VILLAGE_DATA = ".village"
 
-/** These are keys by their name alone, since most are not text. A trust store holds only certificates. */
-const KEY =
-  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|^secring\.gpg$|^(?!.*(?:trust|cacerts)).*\.(?:p12|pfx|jks|keystore|ppk|p8|pk8)$/
-/** These are keys unless they show that they are not: a .pem file is as often a public certificate. */
-const LIKELY_KEY = /\.(?:pem|key)$/
-/** These are keys only if they hold one. Source code and prose never are. */
-const POSSIBLE_KEY = /^\.?[^.]+$|^id_(?!.*\.\w{1,4}$)|\.(?:priv|private|rsa|crt|cer|asc|bak|old|orig|txt|json)$/
-const KEY_HINT = /key|secret|credential|private|account|adminsdk|-[\da-f]{12}\./
-/** A key's first line, and a body. In a cloud account's JSON, line breaks are written as `\n`. */
-const PRIVATE_TEXT =
-  /-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+[\w+/]|^AGE-SECRET-KEY-1|^PuTTY-User-Key-File/m
-/** A certificate or a public key, a Keynote document, or nothing. */
-const PUBLIC_TEXT = /-----BEGIN |^(?:ssh-|ecdsa-|PK|$)/
-/** Enough to get past a chain of certificates that comes before its key. */
-const head = Buffer.alloc(32 * 1024)
-
 /** Whether `secretAt` could say yes, judging by names alone. A search of a large tree asks this first. */
 export function mayBeSecret(folder: string, name: string): boolean {
   const folded = fold(name)
@@ -45,7 +30,7 @@ export function secretAt(file: string): SecretKind | undefined {
   const name = fold(path.basename(file))
   const kind = kindByName(name)
   if (kind === "village data") return kind
-  if (kind === undefined && mayHoldKey(name) && holdsKey(file, name)) return "private key"
+  if (kind === undefined && mayHoldKey(name) && holdsKey(file)) return "private key"
   const inVariablesFolder = !isSample(name) && variablesFolderAround(file) !== undefined
   if (kind === undefined && !inVariablesFolder) return undefined
   return entryAt(realPath(file))?.isDirectory() ? undefined : (kind ?? "variables")
@@ -54,7 +39,7 @@ export function secretAt(file: string): SecretKind | undefined {
 function kindByName(name: string): SecretKind | undefined {
   if (name === VILLAGE_DATA) return "village data"
   if (name === "mcp.json") return "MCP settings"
-  if (KEY.test(name)) return "private key"
+  if (isKeyName(name)) return "private key"
   return VARIABLES.test(name) && !isSample(name) ? "variables" : undefined
 }
 
@@ -76,30 +61,6 @@ export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_D
 /** The folder of secrets that a path lies in. To write there would change a village, or disguise the folder. */
 export const secretFolderAround = (file: string): string | undefined =>
   lineageOf(file).find((folder) => isVillageData(path.basename(folder))) ?? variablesFolderAround(file)
-
-/** There are too many .json and .txt files to open them all. */
-const mayHoldKey = (name: string): boolean =>
-  LIKELY_KEY.test(name) || (POSSIBLE_KEY.test(name) && (!/\.(?:json|txt)$/.test(name) || KEY_HINT.test(name)))
-
-function holdsKey(file: string, name: string): boolean {
-  const text = startOf(file)
-  return PRIVATE_TEXT.test(text) || (LIKELY_KEY.test(name) && !PUBLIC_TEXT.test(text) && !isSample(name))
-}
-
-function startOf(file: string): string {
-  let descriptor: number | undefined
-  try {
-    // To open a FIFO or a device can block, or act.
-    if (!statSync(file).isFile()) return ""
-    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
-    return head.toString("latin1", 0, readSync(descriptor, head, 0, head.length, 0))
-  } catch (error) {
-    if (isOutOfDescriptors(error)) throw error
-    return ""
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor)
-  }
-}
 
 /**
  * Tells whether a person has opened a secret. It takes its own name, but a listed folder such as `~/.ssh` also opens the

@@ -3,6 +3,7 @@ import { accessSync, constants, lstatSync, readdirSync } from "node:fs"
 import path from "node:path"
 import { isOutOfDescriptors } from "./disk.ts"
 import { isVillageData, mayBeSecret } from "./secrets.ts"
+import { whileUnchanged } from "./while-unchanged.ts"
 
 export interface Survey {
   /** The files that may be secrets, and villages' data folders. */
@@ -43,25 +44,10 @@ export function survey(roots: ReadonlyArray<string>, depth = Infinity): Survey {
 
 const emptyListing = (): Listing => ({ suspects: [], links: [], sockets: [], workTrees: [], closed: [], folders: [] })
 
-/** A folder's time changes with its names and its mode, so a second walk reads only the folders that have changed. */
-const listings = new Map<string, { readonly stamp: string; readonly listing: Listing }>()
-const MAX_LISTINGS = 200_000
-/** Some file systems keep times so coarsely that a change this soon after another would not show. */
-const SETTLE_MS = 2000
-
 function listingOf(folder: string): Listing {
   try {
     const entry = lstatSync(folder, { throwIfNoEntry: false })
-    if (!entry?.isDirectory()) return emptyListing()
-    const stamp = `${entry.ino}:${entry.ctimeMs}`
-    const known = listings.get(folder)
-    if (known?.stamp === stamp) return known.listing
-
-    const settled = Date.now() - entry.ctimeMs > SETTLE_MS
-    const listing = list(folder)
-    if (listings.size === MAX_LISTINGS) listings.clear()
-    if (settled) listings.set(folder, { stamp, listing })
-    return listing
+    return entry?.isDirectory() ? list(folder, entry) : emptyListing()
   } catch (error) {
     if (isOutOfDescriptors(error)) throw error
     const { code = "" } = error as NodeJS.ErrnoException
@@ -70,7 +56,7 @@ function listingOf(folder: string): Listing {
   }
 }
 
-function list(folder: string): Listing {
+const list = whileUnchanged((folder): Listing => {
   accessSync(folder, constants.X_OK)
   const listing = emptyListing()
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -83,4 +69,4 @@ function list(folder: string): Listing {
     else if (entry.isFile()) add(listing.suspects)
   }
   return listing
-}
+})

@@ -20,6 +20,8 @@ export interface Launched extends ProcessTree {
   readonly breach: () => SandboxFailure | undefined
   /** Lines that say how to open the hidden files that some of its output complains of. */
   readonly explain: (output: string) => string
+  /** Whether a secret has appeared that it could read. A program that is used again and again is then started anew. */
+  readonly isOutdated: () => boolean
 }
 
 /** Starts a program, with its `variables` added to the harmless ones of ours. Its whole tree ends with the scope. */
@@ -31,7 +33,12 @@ export const launch = Effect.fnUntraced(function* (
   if (!entryAt(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
   const variables = { ...inheritedVariables(confinement.network || confinement.form === "off"), ...program.variables }
   if (confinement.form === "off")
-    return { ...(yield* startTree({ ...program, variables }, true)), breach: () => undefined, explain: () => "" }
+    return {
+      ...(yield* startTree({ ...program, variables }, true)),
+      breach: () => undefined,
+      explain: () => "",
+      isOutdated: () => false,
+    }
 
   const sandbox = yield* findSandbox(confinement.writable)
   const namespaced = sandbox.name === "bubblewrap"
@@ -59,7 +66,12 @@ export const launch = Effect.fnUntraced(function* (
   const added = namespaced ? gitVariables : { TMPDIR: scratch }
   tree = yield* startTree({ argv, cwd, variables: { ...variables, ...added } }, !namespaced)
   if (breach()) tree.kill()
-  return { ...tree, breach, explain: (output) => explainDenials(output, layout.withheld, cwd) }
+  return {
+    ...tree,
+    breach,
+    explain: (output) => explainDenials(output, layout.withheld, cwd),
+    isOutdated: withheld.hasGrown,
+  }
 })
 
 const notSetUp = (error: unknown) =>

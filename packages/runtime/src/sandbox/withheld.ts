@@ -4,11 +4,12 @@ import { homedir, tmpdir } from "node:os"
 import path from "node:path"
 import * as Result from "effect/Result"
 import { entriesBelow, entryAt, isWithin, realPath, sharedInode } from "../fence/disk.ts"
+import { fencedPaths } from "../fence/fenced-paths.ts"
 import { secretsIn, sharedSecrets } from "../fence/find-secrets.ts"
 import { ignoredSecrets } from "../fence/ignored.ts"
 import { workTreeOf } from "../fence/repositories.ts"
 import { HOW_TO_OPEN, openedBy } from "../fence/secrets.ts"
-import { survey } from "../fence/survey.ts"
+import { type Survey, survey } from "../fence/survey.ts"
 import type { Confinement } from "./confinement.ts"
 import { searchPath, trustedCopyOf } from "./toolchains.ts"
 import type { Variables } from "./variables.ts"
@@ -26,6 +27,8 @@ export interface Withheld {
   readonly others: ReadonlyArray<string>
   /** The repositories in its own folders. */
   readonly workTrees: ReadonlyArray<string>
+  /** Looks again, and tells whether a secret has appeared in its own folders since. */
+  readonly hasGrown: () => boolean
 }
 
 /** The repositories around some paths. A home folder that is one, as for dotfiles, is not a project. */
@@ -40,7 +43,7 @@ export async function findWithheld(
   variables: Variables,
   signal: AbortSignal,
 ): Promise<Withheld> {
-  const { form, readable, writable, network } = confinement
+  const { form, workspaceDir, readable, writable, network } = confinement
   const granted = [...readable, ...writable]
   const roots = [...projectsAround(granted), ...granted.map(realPath)].filter((root) => root !== "/")
   const own = survey(roots)
@@ -49,7 +52,11 @@ export async function findWithheld(
   const git = trustedCopyOf("git", writable)
   const ignored = await Promise.all(own.workTrees.map((tree) => ignoredSecrets(tree, confinement, git, signal)))
 
-  const secrets = secretsIn({ ...own, suspects: [...own.suspects, ...roots] }, confinement)
+  // A root may itself be a file, and a secret that a link led to.
+  const ownSecrets = (found: Survey) => secretsIn({ ...found, suspects: [...found.suspects, ...roots] }, confinement)
+  const secrets = ownSecrets(own)
+  // The sandbox may yet make the workspace's own, which it guards whether or not they exist.
+  const known = new Set([...secrets.keys(), ...fencedPaths(workspaceDir).map((fenced) => realPath(fenced.path))])
   const isOpened = openedBy(confinement)
   const unlessOpened = (files: ReadonlyArray<string>) => files.filter((file) => !isOpened(file))
   const sockets = network ? [] : [...own.sockets, ...further.sockets, ...boundSockets()]
@@ -62,6 +69,10 @@ export async function findWithheld(
       ...unlessOpened(own.closed),
     ],
     workTrees: own.workTrees,
+    hasGrown: () =>
+      ownSecrets(survey(roots))
+        .keys()
+        .some((file) => !known.has(file)),
   }
 }
 
