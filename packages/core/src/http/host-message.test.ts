@@ -16,6 +16,7 @@ test.each([
     "No such model",
   ],
   [{ detail: [{ loc: ["body", "seed"], msg: "Not permitted", input: "a secret" }] }, "body.seed: Not permitted"],
+  [{ statusCode: 400, error: "Bad Request", message: "No such model" }, "Bad Request: No such model"],
   [{ error: { code: "insufficient_quota" } }, "insufficient_quota"],
   ["404 page not found\n", "404 page not found"],
   ["<html><head><title>502 Bad Gateway</title></head><body>…</body></html>", "502 Bad Gateway"],

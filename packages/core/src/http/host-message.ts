@@ -10,8 +10,8 @@ const SEARCHED_CHARS = 8000
 const DEEPEST_WRAPPING = 8
 const REMOVED = "[key]"
 
-/** Where hosts put their words, best first. `raw` is OpenRouter's copy of another host's error. */
-const MESSAGE_FIELDS = ["metadata", "raw", "error", "errors", "message", "detail", "msg", "error_description", "code"]
+/** Where hosts put their words. Some spread them over several, such as `error` for the kind and `message` for the rest. */
+const MESSAGE_FIELDS = ["error", "message", "errors", "detail", "msg", "error_description"]
 
 /** Keys other than ours, such as the one that a gateway uses for the host behind it. */
 const LIKE_A_KEY = [
@@ -51,7 +51,10 @@ function wordsIn(value: unknown, depth: number): string {
     return inner === undefined ? value : wordsIn(inner, depth - 1)
   }
   if (!Predicate.isObject(value)) return ""
-  const words = MESSAGE_FIELDS.map((field) => wordsIn(value[field], depth - 1)).find(Boolean) ?? ""
+  const inside = (inner: unknown) => wordsIn(inner, depth - 1)
+  const said = [...new Set(MESSAGE_FIELDS.map((field) => inside(value[field])))].filter(Boolean).join(": ")
+  // OpenRouter says only that the host behind it failed, and keeps that host's own error in `metadata.raw`.
+  const words = (Predicate.isObject(value.metadata) && inside(value.metadata.raw)) || said || inside(value.code)
   // Servers built on FastAPI name the field at fault apart from the fault.
   return Array.isArray(value.loc) ? `${value.loc.filter(Predicate.isString).join(".")}: ${words}` : words
 }

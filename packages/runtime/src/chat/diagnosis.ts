@@ -1,5 +1,6 @@
 // What a host's refusal comes to, and what to do about it. Hosts share few codes, so their words decide as often.
 import type { ChatEndpoint, ChatFailure, ToolSpec } from "@village/core/chat/chat-model"
+import { hostMessage } from "@village/core/http/host-message"
 
 export type Diagnosis = readonly [reason: ChatFailure, what: string, advice: string]
 
@@ -9,6 +10,8 @@ export const CHECK_SERVER = "Try again later, or look at the server's own log."
 /** OpenAI's refusal of a model, or of tools, on Chat Completions. */
 export const NEEDS_RESPONSES = /\bv1\/responses|(use|only.{0,30}) the responses api/i
 
+const MOST_CODES = 20
+
 const SPEND_CAP =
   /spend(ing)?.(limit|cap)|API usage limits|usage_limit_exceeded|billing_hard_limit|budget.{0,10}exceeded|key limit exceeded/i
 const OUT_OF_CREDIT = /insufficient.(quota|balance|credits)|credit.balance|credits are depleted|billing_error/i
@@ -17,7 +20,7 @@ const TOO_LONG =
   /context.(length|size|window|limit)|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)|`inputs` tokens/i
 const BAD_KEY = /API_KEY_INVALID|valid API key|invalid_api_key|authentication_error|incorrect API key/i
 const NO_MODEL =
-  /model_not_found|DeploymentNotFound|\bmodels?\b[^,;]{0,80}(not found|not exist|decommissioned)|(invalid|unknown|no such|not a valid) model|"model: /i
+  /model_not_found|DeploymentNotFound|\bmodels?\b[^,;]{0,80}(not found|not exist|decommissioned)|(invalid|unknown|no such|not a valid) model|^model: /i
 const FILTERED = /content_filter|content.(management.)?policy|flagged/i
 const TOO_MANY_TOOLS =
   /\btools\W.{0,30}(too long|maximum number|at most)|(too many|(maximum|at most|more than|limit)\D{0,20}\d+|(maximum|max) number of) (tools|functions?)\b|tools limit/i
@@ -26,30 +29,36 @@ const BAD_SCHEMA =
 const NO_TOOLS =
   /supports? (tool|function)|(tools|(tool|function) calling).{0,9}not supported|tool.choice.{0,9}requires|--jinja/i
 
+/** The words and codes in an error body. The rest can echo the request, whose text must not pass for the host's. */
+export function objectionIn(body: string): string {
+  const codes = body.matchAll(/"(?:code|error_code|type|reason|param)": ?"([^"\s]+)"/g)
+  return [hostMessage(body), ...codes.take(MOST_CODES).map(([, code]) => code)].join("\n")
+}
+
 export function diagnose(
   { apiKey }: ChatEndpoint,
   status: number,
-  body: string,
+  said: string,
   tools: ReadonlyArray<ToolSpec> = [],
 ): Diagnosis {
   // Groq checks a model's tool calls itself, and refuses the whole request over one that is botched.
-  if (/tool_use_failed|output_parse_failed/.test(body)) {
+  if (/tool_use_failed|output_parse_failed/.test(said)) {
     return ["bad_response", "wrote a tool call that its host could not read", "Try again, or use another model."]
   }
   // These come under any status: 400, 403 and 429 are all in use for a spending limit.
-  if (SPEND_CAP.test(body)) {
+  if (SPEND_CAP.test(said)) {
     return ["quota", "has reached a spending limit", "Raise the limit at the host, or wait until it resets."]
   }
-  if (status === 402 || OUT_OF_CREDIT.test(body)) {
+  if (status === 402 || OUT_OF_CREDIT.test(said)) {
     return ["quota", "is out of quota or credit", "Add some to the account, or use another model."]
   }
   // No wait would let through a request that is larger than a whole minute's allowance.
-  if (OVER_A_MINUTE.test(body)) {
+  if (OVER_A_MINUTE.test(said)) {
     const what = "was sent more than the account may send in a minute"
     return ["context_length", what, "Set its `contextLength` below that limit, or have the limit raised."]
   }
   if (status === 429) return ["rate_limited", "is rate limited", "Try again later, or lower its `maxConcurrency`."]
-  if (status === 413 || TOO_LONG.test(body)) {
+  if (status === 413 || TOO_LONG.test(said)) {
     return ["context_length", "was sent more than fits its context", "Set its `contextLength`, or send less."]
   }
   if (status === 407) return ["unauthorized", "is behind a proxy that wants a login", "Put it in the proxy's URL."]
@@ -57,8 +66,8 @@ export function diagnose(
   if (status >= 500) return ["server_error", "had a server error", CHECK_SERVER]
   if (status < 400) return ["rejected", "answered with a redirect", "Set `baseUrl` to the address that it moved to."]
 
-  const isBadKey = status === 401 || BAD_KEY.test(body)
-  const fault = isBadKey ? undefined : faultInRequest(body, tools)
+  const isBadKey = status === 401 || BAD_KEY.test(said)
+  const fault = isBadKey ? undefined : faultInRequest(said, tools)
   if (fault) return ["rejected", ...fault]
   if (isBadKey || status === 403) {
     if (!apiKey) return ["unauthorized", "needs a key", "Name the variable that holds one in `apiKeyEnv`."]
@@ -69,24 +78,24 @@ export function diagnose(
   return ["rejected", "rejected the request", "Check its settings in world.json."]
 }
 
-function faultInRequest(body: string, tools: ReadonlyArray<ToolSpec>): [what: string, advice: string] | undefined {
-  if (NEEDS_RESPONSES.test(body)) {
+function faultInRequest(said: string, tools: ReadonlyArray<ToolSpec>): [what: string, advice: string] | undefined {
+  if (NEEDS_RESPONSES.test(said)) {
     return ["needs OpenAI's Responses API", "Have the server pass /responses on, or use another model."]
   }
-  if (NO_MODEL.test(body)) {
+  if (NO_MODEL.test(said)) {
     return ["is not a model that the host has", "Check its `model`, and that the host offers it to you."]
   }
-  if (TOO_MANY_TOOLS.test(body)) {
+  if (TOO_MANY_TOOLS.test(said)) {
     return ["was offered too many tools", "Name fewer in the servant's `enabledTools`."]
   }
-  if (BAD_SCHEMA.test(body)) {
+  if (BAD_SCHEMA.test(said)) {
     // Most hosts give only the tool's place in the list, which the person has never seen.
-    const tool = tools[Number(/(?:declarations|tools(?!\W+\d+\W+function_?decl))[.[](\d+)/i.exec(body)?.[1])]
+    const tool = tools[Number(/(?:declarations|tools(?!\W+\d+\W+function_?decl))[.[](\d+)/i.exec(said)?.[1])]
     const what = `refused the schema of ${tool ? `the tool \`${tool.name}\`` : "a tool"}`
     return [what, "Mend the tool, or leave it out of the servant's `enabledTools`."]
   }
-  if (NO_TOOLS.test(body)) {
+  if (NO_TOOLS.test(said)) {
     return ["does not take tools", "Turn on the server's tool calling, or set `useTools` to false."]
   }
-  return FILTERED.test(body) ? ["refused the request under its content policy", "Reword it."] : undefined
+  return FILTERED.test(said) ? ["refused the request under its content policy", "Reword it."] : undefined
 }

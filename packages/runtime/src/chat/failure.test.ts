@@ -129,3 +129,10 @@ test("Gemini's content filter is known by its longer name", async () => {
   const host = await hostedModel(() => respond(200, completion({ content: "So" }, "content_filter: SAFETY")))
   expect((await host.failure()).message).toContain("content policy")
 })
+
+test("a message that the host echoes back is not taken for the host's own words", async () => {
+  const detail = [{ loc: ["body", "messages"], msg: "Field required", input: "What is my spending limit?" }]
+  const host = await hostedModel(() => respond(422, { detail }))
+  const { reason, message } = await host.failure()
+  expect([reason, message]).toEqual(["rejected", expect.stringContaining('"body.messages: Field required"')])
+})

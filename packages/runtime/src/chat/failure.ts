@@ -10,7 +10,7 @@ import { quoteHost } from "@village/core/http/host-message"
 import type { HttpError, HttpResponse } from "@village/core/http/http"
 import { isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
-import { CHECK_ADDRESS, CHECK_SERVER, diagnose } from "./diagnosis.ts"
+import { CHECK_ADDRESS, CHECK_SERVER, diagnose, objectionIn } from "./diagnosis.ts"
 
 type Details = Partial<Pick<ChatError, "retryable" | "retryAfterMs" | "billed" | "usage">>
 
@@ -44,7 +44,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
       const body = JSON.stringify(fault.error)
       // Gateways that have already sent a 200 put the real status in the error's `code`.
       const status = Number(/"code\\?": ?\\?"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
-      const [reason, what, advice] = diagnose(endpoint, status, body)
+      const [reason, what, advice] = diagnose(endpoint, status, objectionIn(body))
       return failure(endpoint, reason, `${what} (an error in place of its reply)${saying(endpoint, body)} ${advice}`, {
         ...details,
         retryable: worthRetrying(reason, status),
@@ -55,7 +55,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
 
 /** For a response whose status is not 2xx. */
 export function refused(endpoint: ChatEndpoint, response: HttpResponse, tools: ReadonlyArray<ToolSpec>): ChatError {
-  const [reason, what, advice] = diagnose(endpoint, response.status, response.text, tools)
+  const [reason, what, advice] = diagnose(endpoint, response.status, objectionIn(response.text), tools)
   // Gemini says how long to wait in the body.
   const delaySecs = /"retryDelay": ?"(\d+(\.\d+)?)s"/.exec(response.text)?.[1]
   return failure(endpoint, reason, `${what} (HTTP ${response.status})${saying(endpoint, response.text)} ${advice}`, {

@@ -6,18 +6,22 @@ import type {
   ChatReply,
   ChatRequest,
 } from "@village/core/chat/chat-model"
-import { hostMessage } from "@village/core/http/host-message"
 import type { HttpResponse } from "@village/core/http/http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { withPlainCallIds } from "./calls.ts"
+import { objectionIn } from "./diagnosis.ts"
 import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
 import { capWithin, lowerCap } from "./output-cap.ts"
 import { conceding, type Terms, usualTerms, withNextApi } from "./terms.ts"
 
-/** A response that was not 2xx. Its body can echo a key, so it leaves this module only as a safe quotation. */
-export class Refusal extends Data.TaggedError("Refusal")<{ readonly response: HttpResponse }> {}
+/** A response that turned the request down. Its body can echo a key, so it leaves this module only as a safe quotation. */
+export class Refusal extends Data.TaggedError("Refusal")<{
+  readonly response: HttpResponse
+  /** For an error that came inside a 200, ahead of any output: the failure that it is, if nothing can be conceded. */
+  readonly failure?: ChatError
+}> {}
 
 /** Sends one request in a provider's own protocol. */
 export type Send = (request: HostRequest, terms: Terms) => Effect.Effect<ChatReply, ChatError | Refusal>
@@ -64,27 +68,28 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
   /** What to send in place of an offer that was refused. Each gives up something, so the sending comes to an end. */
   function lesserOffer(offer: Offer, { status, text }: HttpResponse, { reason }: ChatError): Offer | undefined {
     const { request, terms } = offer
-    const lower = request.maxOutputTokens && lowerCap(request.maxOutputTokens, hostMessage(text))
+    const said = objectionIn(text)
+    const lower = request.maxOutputTokens && lowerCap(request.maxOutputTokens, said)
     if (lower) {
       const limits = { ...terms.limits, ...lower.limits }
       return { ...offer, request: { ...request, maxOutputTokens: lower.cap }, terms: { ...terms, limits } }
     }
-    const rerouted = withNextApi(terms, status, text)
+    const rerouted = withNextApi(terms, status, said)
     if (rerouted) return { ...offer, terms: rerouted }
     if (reason !== "rejected") return undefined
 
-    if (REASONING_REFUSED.test(text) && request.messages.some(isCarried)) {
+    if (REASONING_REFUSED.test(said) && request.messages.some(isCarried)) {
       voided ??= new WeakSet()
       for (const message of request.messages) voided.add(message)
       return offer
     }
-    if (THINKING_REFUSED.test(text) && !offer.unthinking) return { ...offer, unthinking: true }
-    if (FORCING_REFUSED.test(text)) {
+    if (THINKING_REFUSED.test(said) && !offer.unthinking) return { ...offer, unthinking: true }
+    if (FORCING_REFUSED.test(said)) {
       if (request.toolChoice === "none") return { ...offer, request: { ...request, toolChoice: "auto" } }
       const forcing = terms.forcing.slice(1)
       if (forcedTool(request) && forcing.length > 0) return { ...offer, terms: { ...terms, forcing } }
     }
-    const lesser = conceding(terms, text)
+    const lesser = conceding(terms, said)
     return lesser && { ...offer, terms: lesser }
   }
 
@@ -92,8 +97,8 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
     const { request, terms } = offer
     const sent = hostRequest(offer)
 
-    function onRefusal({ response }: Refusal) {
-      const error = refused(endpoint, response, sent.tools)
+    function onRefusal({ response, failure }: Refusal) {
+      const error = failure ?? refused(endpoint, response, sent.tools)
       const lesser = lesserOffer(offer, response, error)
       return lesser ? attempt(lesser, began) : Effect.fail(error)
     }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest"
-import { completion, hostedModel } from "../../../../tests/support/chat-host.ts"
+import { completion, hostedModel, sendEvents } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
 
 const hello = respond(200, completion({ content: "Hello" }))
@@ -95,6 +95,13 @@ describe("a cap above what 3,000 tokens of input leave of 8,000", () => {
     await host.complete(BIG)
     expect(host.caps()).toEqual([32_000, 4000])
   })
+})
+
+test("a cap that is refused inside a stream is lowered too", async () => {
+  const error = "`inputs` tokens + `max_new_tokens` must be <= 8000. Given: 3000 `inputs` tokens"
+  const host = await hostedModel(({ max_tokens }) => (max_tokens > 5000 ? sendEvents({ error }) : hello))
+  expect((await host.stream(BIG)).message.text).toBe("Hello")
+  expect(host.bodies[1].max_tokens).toBe(5000)
 })
 
 test("a cap that the account cannot afford is lowered for that request only", async () => {

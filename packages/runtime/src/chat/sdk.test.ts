@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest"
-import { hostedModel, KEY } from "../../../../tests/support/chat-host.ts"
+import { eventsText, hostedModel, KEY } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
 
 test.each([
@@ -30,4 +30,12 @@ test.each([
   expect(elsewhere.requests).toEqual([])
   expect(keyed.requests[0].headers).toMatchObject(auth)
   expect(JSON.stringify([keyed.requests[0].headers, keyless.requests[0].headers])).not.toMatch(/stray|unused/)
+})
+
+test.each([
+  ["anthropic", [{ type: "message_delta", delta: { stop_reason: "max_tokens" } }, { type: "message_stop" }]],
+  ["open_ai_responses", [{ type: "response.incomplete", response: { status: "incomplete" } }]],
+])("a finished %s stream is not waited on, though the server keeps it open", async (provider, events) => {
+  const host = await hostedModel(() => (response) => response.write(eventsText(events)), { provider })
+  expect((await host.stream()).cutOff).toBe(true)
 })

@@ -83,27 +83,27 @@ const OBJECTIONS = [
 
 const LACKS_RESPONSES = /not supported (with|in|by) (the )?responses|api\.responses\.write/i
 
-/** The terms without what a host's error body objects to, if it objects to something that we can do without. */
-export function conceding(terms: Terms, body: string): Terms | undefined {
-  const objection = OBJECTIONS.find(([term, pattern]) => terms[term] && pattern.test(body))
+/** The terms without what a host objects to, if it objects to something that we can do without. */
+export function conceding(terms: Terms, said: string): Terms | undefined {
+  const objection = OBJECTIONS.find(([term, pattern]) => terms[term] && pattern.test(said))
   if (objection) return { ...terms, [objection[0]]: false }
-  const refusedKeywords = [...new Set([...terms.refusedKeywords, ...keywordsRefusedIn(body)])]
+  const refusedKeywords = [...new Set([...terms.refusedKeywords, ...keywordsRefusedIn(said)])]
   return refusedKeywords.length > terms.refusedKeywords.length ? { ...terms, refusedKeywords } : undefined
 }
 
 /** Gemini knows only part of JSON Schema, and names each keyword that is new to it. */
-function keywordsRefusedIn(body: string): Array<string> {
+function keywordsRefusedIn(said: string): Array<string> {
   const named = Array.from(
-    body.matchAll(/Unknown name \W+?([$\w]+)\W+ at \S*function_declarations/g),
+    said.matchAll(/Unknown name \W+?([$\w]+)\W+ at \S*function_declarations/g),
     ([, name]) => name!,
   )
-  return /\$schema|additional_?properties/i.test(body) ? [...OFTEN_REFUSED, ...named] : named
+  return /\$schema|additional_?properties/i.test(said) ? [...OFTEN_REFUSED, ...named] : named
 }
 
 /** The terms for the next API, if the host has turned this one down. */
-export function withNextApi(terms: Terms, status: number, body: string): Terms | undefined {
+export function withNextApi(terms: Terms, status: number, said: string): Terms | undefined {
   const [api, ...apis] = terms.apis
   const turnedDown =
-    api === "responses" ? [404, 405, 501].includes(status) || LACKS_RESPONSES.test(body) : NEEDS_RESPONSES.test(body)
+    api === "responses" ? [404, 405, 501].includes(status) || LACKS_RESPONSES.test(said) : NEEDS_RESPONSES.test(said)
   return turnedDown && apis.length > 0 ? { ...terms, apis } : undefined
 }

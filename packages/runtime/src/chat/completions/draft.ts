@@ -48,6 +48,11 @@ export class Draft {
     return this.#finish !== undefined
   }
 
+  /** The error that came in place of the whole reply, as JSON. Some servers check a request only after their 200. */
+  get refusal(): string | undefined {
+    return this.#fault?.kind === "error" && !this.#begun ? JSON.stringify(this.#fault.error) : undefined
+  }
+
   /** Known once the reply has been made. */
   get openedInPrompt(): boolean {
     return this.#text.openedInPrompt

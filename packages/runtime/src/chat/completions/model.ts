@@ -1,4 +1,4 @@
-import type { ChatEndpoint, ChatError, ChatReply } from "@village/core/chat/chat-model"
+import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { Http, HttpHead } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -21,10 +21,13 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
   /** Whether the next reply is expected to begin inside its reasoning, as the last one did. */
   let opensInPrompt = mayOpenInPrompt(endpoint.model)
 
-  function replyOf(draft: Draft): Effect.Effect<ChatReply, ChatError> {
+  function replyOf(draft: Draft): ReturnType<Send> {
     const reply = draft.reply(endpoint)
     if (Result.isSuccess(reply) && !reply.success.cutOff) opensInPrompt = draft.openedInPrompt
-    return Effect.fromResult(reply)
+    const text = draft.refusal
+    return Result.isFailure(reply) && text
+      ? Effect.fail(new Refusal({ response: { status: 200, headers: {}, text }, failure: reply.failure }))
+      : Effect.fromResult(reply)
   }
 
   function exchange(body: Uint8Array, draft: Draft, reader?: StreamReader): ReturnType<Send> {

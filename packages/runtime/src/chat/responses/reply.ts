@@ -94,7 +94,6 @@ export async function streamedReplyOf(
   const commentary = new Set<number>()
   const finished: Array<unknown> = []
   let shown: { readonly item: number } | undefined
-  let result: Result.Result<ChatReply, ChatError> | undefined
 
   function show(item: number, text: string): void {
     if (commentary.has(item)) return
@@ -120,14 +119,13 @@ export async function streamedReplyOf(
       case "response.failed": {
         // Some gateways leave out of the last event the items that they have already sent.
         const { response } = event
-        result = replyOf(response.output?.length ? response : { ...response, output: finished }, endpoint)
-        break
+        const reply = replyOf(response.output?.length ? response : { ...response, output: finished }, endpoint)
+        if (!shown && Result.isSuccess(reply) && reply.success.message.text) onText?.(reply.success.message.text)
+        return reply
       }
       case "error":
         return Result.fail(faulty(endpoint, { kind: "error", error: event }))
     }
   }
-  if (!result) return Result.fail(faulty(endpoint, { kind: "ended_early" }))
-  if (!shown && Result.isSuccess(result) && result.success.message.text) onText?.(result.success.message.text)
-  return result
+  return Result.fail(faulty(endpoint, { kind: "ended_early" }))
 }
