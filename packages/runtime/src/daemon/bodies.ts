@@ -99,10 +99,12 @@ export const Trial = Struct({
   answers: Schema.Record(
     Text,
     Struct({
+      question: Text,
       type: QuestionType,
       value: Value,
       p: optionalKey(Finite),
       margin: optionalKey(Finite),
+      confidence: optionalKey(Finite),
       mean: optionalKey(Finite),
       probabilities: optionalKey(List(Finite)),
     }),

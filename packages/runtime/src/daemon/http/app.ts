@@ -16,7 +16,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import manifest from "../../../../../package.json" with { type: "json" }
 import type { Daemon } from "../daemon.ts"
-import { ErrorBody, Refusal, refusalOf, responseTo } from "./refusal.ts"
+import { describeRefusals, Refusal, refusalOf, responseTo } from "./refusal.ts"
 import { route, type Routes } from "./route.ts"
 import { screen } from "./screen.ts"
 import { admitting, Bearer, type Pass, requireToken, type Token } from "./token.ts"
@@ -39,7 +39,9 @@ const REFUSALS = {
   404: "There is no such thing",
   409: "It conflicts with what is stored",
   413: "The body is too large",
+  415: "The body is not JSON",
   429: "Too much work is waiting; see Retry-After",
+  500: "The daemon failed, and its standard error says why",
   503: "The daemon is stopping, or cannot use its journal; see Retry-After",
 }
 
@@ -55,9 +57,7 @@ const NOT_JSON = responseTo(
 
 /** Turns a handler's failure into its response. */
 class Refusals extends HttpApiMiddleware.Service<Refusals>()("village/Refusals", {
-  error: Object.entries(REFUSALS).map(([status, description]) =>
-    Schema.suspend(() => ErrorBody).annotate({ description, httpApiStatus: Number(status) }),
-  ),
+  error: describeRefusals(REFUSALS),
 }) {}
 
 function describe(groups: ReadonlyArray<Routes>): HttpApi.HttpApi<string, HttpApiGroup.Top> {

@@ -43,6 +43,12 @@ export const ErrorBody = Schema.Struct({
   }),
 }).annotate({ identifier: "Error" })
 
+/** Describes responses with one shape of body, from what each status means. */
+export const describeRefusals = (meanings: Readonly<Record<number, string>>, body: Schema.Codec<unknown> = ErrorBody) =>
+  Object.entries(meanings).map(([status, description]) =>
+    Schema.suspend(() => body).annotate({ description, httpApiStatus: Number(status) }),
+  )
+
 export const errorBody = ({ status, message, code, param, problems }: Refusal): typeof ErrorBody.Type => ({
   error: {
     message,

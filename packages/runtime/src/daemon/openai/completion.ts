@@ -1,7 +1,7 @@
 // A request's result, in the shapes that OpenAI's clients read.
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
-import { Refusal } from "../http/refusal.ts"
+import { describeRefusals, Refusal } from "../http/refusal.ts"
 import { asWarnings, shortfallsOf } from "../shortfalls.ts"
 
 export const Completion = Schema.Struct({
@@ -74,6 +74,10 @@ export const completionOf = (result: RequestResult, model: string, now: number):
 })
 
 const STATUSES = { budget_exhausted: 402, cancelled: 409, undecided: 422, failed: 502, running: 503, timeout: 504 }
+
+export const Unanswered = describeRefusals(
+  Object.fromEntries(Object.entries(STATUSES).map(([status, code]) => [code, `The request's status is \`${status}\``])),
+)
 
 /** Undefined for a request that was answered. */
 export function whyUnanswered({ status, error, request }: RequestResult): Refusal | undefined {

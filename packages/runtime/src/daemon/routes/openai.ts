@@ -12,7 +12,7 @@ import { Refusal } from "../http/refusal.ts"
 import { route, type Routes } from "../http/route.ts"
 import { membersOf } from "../members.ts"
 import { ChatRequest, submissionOf } from "../openai/chat-request.ts"
-import { Completion, completionOf, whyUnanswered } from "../openai/completion.ts"
+import { Completion, completionOf, Unanswered, whyUnanswered } from "../openai/completion.ts"
 import { streamCompletion } from "../openai/stream.ts"
 
 const Model = Schema.Struct({
@@ -36,6 +36,7 @@ const complete = route(
   HttpApiEndpoint.post("complete", "/v1/chat/completions", {
     payload: ChatRequest,
     success: [Completion, EventStream],
+    error: Unanswered,
   }),
   Effect.fnUntraced(function* ({ payload }, { village, intake }) {
     const { model } = payload
