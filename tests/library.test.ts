@@ -79,6 +79,20 @@ describe.each([
     expect(village.chats[0].tools.toSorted()).toEqual(["broken", "order", "stock"])
   })
 
+  test.each([
+    ["JSON Schema", "{ properties: { title: { pattern: words.source } } }"],
+    ["Zod schema", "z.object({ title: z.string().regex(words) })"],
+  ])("arguments on which a tool's %s would backtrack for years go back to the model", async (_, parameters) => {
+    const title = "Customer cannot download the quarterly invoice from the billing page."
+    const village = await project({ servants: { luna: { script: passOn("note", { title }), enabledTools: ["note"] } } })
+    const { json } = await village.run(`
+      import { z } from "zod"
+      const words = /^(\\w+\\s?)*$/
+      await using village = await openVillage(".", { tools: { note: { description: "d", parameters: ${parameters}, run() {} } } })
+      print((await village.run("a")).answer)`)
+    expect(json).toContain("invalid arguments: $/title must match pattern")
+  })
+
   test("a signal cancels the request and aborts its tool, and one that has fired already calls no model", async () => {
     const village = await project({ servants: { luna: { script: passOn("wait", {}), enabledTools: ["wait"] } } })
     const { json } = await village.run(`

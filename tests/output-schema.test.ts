@@ -71,3 +71,33 @@ test.each([
   expect((await village.cli("run", "--schema", "bad.json", "Add up")).code).toBe(2)
   expect(village.chats).toEqual([])
 })
+
+const WORDS = "^(\\w+\\s?)*$"
+const SENTENCE = "Customer cannot download the quarterly invoice from the billing page."
+
+test("an answer on which the schema's pattern would backtrack for years is repaired like any other", async () => {
+  const script = ({ message }) => JSON.stringify(message.includes("must match pattern") ? "No invoice" : SENTENCE)
+  const { json } = await runWith({ files: { "sum.json": { pattern: WORDS } }, servants: { luna: { script } } })
+  expect(json.output).toBe("No invoice")
+})
+
+test("a pattern in an MCP tool's output schema does not hold up its result", async () => {
+  const outputSchema = { type: "object", properties: { title: { type: "string", pattern: WORDS } } }
+  const results = {
+    initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } },
+    "tools/list": { tools: [{ name: "ticket", inputSchema: { type: "object" }, outputSchema }] },
+    "tools/call": { content: [], structuredContent: { title: SENTENCE } },
+  }
+  const server = `require("readline").createInterface(process.stdin).on("line", (line) => {
+    const { id, method } = JSON.parse(line)
+    const result = ${JSON.stringify(results)}[method]
+    const reply = result ? { result } : { error: { code: -32601, message: "Method not found" } }
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...reply }))
+  })`
+  const lab = { command: process.execPath, args: ["server.cjs"], sandbox: false, allow: ["*"] }
+  const village = await makeVillage({
+    servants: { luna: { script: passOn("mcp__lab__ticket", {}) } },
+    files: { "server.cjs": server, "mcp.json": { mcpServers: { lab } } },
+  })
+  expect((await village.cli("run", "go")).stdout).toContain(SENTENCE)
+})

@@ -26,9 +26,9 @@ export function repositoryPaths(folders: ReadonlyArray<string>): ReadonlyArray<F
 
 /** A linked work tree keeps its own data two levels inside the repository whose settings it shares. */
 const LINKED = /\/worktrees\/[^/]+$/
-const HOOKS_PATH = /^\s*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
-const INCLUDED = /^\s*(?:\[include.*\]\s*)?path\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
-const INCLUDE_SECTION = /^\s*\[include[^]*?(?=^\s*\[|(?![^]))/gim
+const HOOKS_PATH = /^[^\S\r\n]*(?:\[core\]\s*)?hookspath\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
+const INCLUDED = /^[^\S\r\n]*(?:\[include.*\]\s*)?path\s*=[ \t]*(?:"(.*)"|([^#;\r\n]*))/gim
+const INCLUDE_SECTION = /^[^\S\r\n]*\[include[^]*?(?=^[^\S\r\n]*\[|(?![^]))/gim
 /** As deep as git itself goes. */
 const MAX_INCLUDES = 10
 

@@ -11,7 +11,7 @@ import * as Scope from "effect/Scope"
 import type { RequestResult, ResumeOptions, ToolContext } from "../../../../launch/library.js"
 import { openRuntime } from "../composition/open.ts"
 import type { Attendant } from "../requests/attendant.ts"
-import { validatorOf } from "../tools/json-schema.ts"
+import { backtrackingOn, validatorOf } from "../tools/json-schema.ts"
 import { type Tool, ToolFailure } from "../tools/tool.ts"
 
 export interface Engine {
@@ -63,12 +63,13 @@ const attendantOf = ({ signal, stream, onEvent, onAnswer, approve }: ResumeOptio
 
 const failure = (error: unknown): ToolFailure => new ToolFailure({ message: `Error: ${errorMessage(error)}` })
 
+const refuse = (mistakes: string | undefined): Effect.Effect<void, ToolFailure> =>
+  mistakes === undefined ? Effect.void : Effect.fail(failure(`invalid arguments: ${mistakes}`))
+
 const check = (schema: JsonSchema, args: unknown): Effect.Effect<void, ToolFailure> =>
   Effect.flatMap(validatorOf(schema), (validator) => {
     if (Result.isFailure(validator)) return Effect.fail(failure(`the tool's schema is broken: ${validator.failure}`))
-    return Effect.flatMap(validator.success(args), (mistakes) =>
-      mistakes === undefined ? Effect.void : Effect.fail(failure(`invalid arguments: ${mistakes}`)),
-    )
+    return Effect.flatMap(validator.success(args), refuse)
   })
 
 const toolOf = ({ name, description, parameters, readOnly, validates, call }: EngineTool): Tool => ({
@@ -80,7 +81,7 @@ const toolOf = ({ name, description, parameters, readOnly, validates, call }: En
       access: readOnly ? "read" : "write",
       pollable: true,
       run: Effect.andThen(
-        validates ? Effect.void : check(parameters, args),
+        validates ? Effect.flatMap(backtrackingOn(parameters, args), refuse) : check(parameters, args),
         Effect.tryPromise({ try: (signal) => call(args, { signal, agent: servant.id }), catch: failure }),
       ),
     }),

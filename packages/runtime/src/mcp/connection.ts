@@ -2,6 +2,8 @@
 import {
   type CallToolResult,
   Client,
+  type jsonSchemaValidator as SchemaValidators,
+  type JsonSchemaValidatorResult,
   ProtocolError,
   type RequestOptions,
   SdkHttpError,
@@ -19,6 +21,16 @@ import { reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
 import { type Listed, listTools } from "./tool-list.ts"
 import { type FilledSettings, fillIn } from "./variables.ts"
+
+/**
+ * The SDK would hold each result to its tool's `outputSchema` on this thread, where one of the server's patterns could
+ * stall every request. Only a model reads the result, and it is better shown an odd one than told that the call failed.
+ */
+const jsonSchemaValidator: SchemaValidators = {
+  getValidator:
+    <A>() =>
+    (result: unknown): JsonSchemaValidatorResult<A> => ({ valid: true, data: result as A, errorMessage: undefined }),
+}
 
 export interface Connection {
   /** Its tools as they now stand, and what it says of using them. */
@@ -122,7 +134,10 @@ const openSession = Effect.fnUntraced(function* (
     })
 
   const versionNegotiation = { mode: handshake === "discover" ? "auto" : "legacy" } as const
-  const client = new Client({ name: "village", version: "0.1.0" }, { logger: {}, versionNegotiation })
+  const client = new Client(
+    { name: "village", version: "0.1.0" },
+    { logger: {}, versionNegotiation, jsonSchemaValidator },
+  )
   const closed = new Promise<void>((resolve) => (client.onclose = resolve))
   yield* request((options) => client.connect(transport, options))
   return { client, request, closed }

@@ -1,6 +1,5 @@
 // The tools that `enabledTools` governs, and who can have each.
 import * as Effect from "effect/Effect"
-import * as RegExps from "effect/RegExp"
 import type { Turn, TurnCall } from "../turns/turn.ts"
 import { blackboardTool, roomLogTool } from "./conversation/conversation-tools.ts"
 import { fileTools } from "./files/file-tools.ts"
@@ -39,9 +38,25 @@ export const builtInNames = (): Array<string> => [
   ...GATE_TOOLS,
 ]
 
-/** In a pattern, `*` is any run of characters and `?` is any one. */
-export const matchesTool = (pattern: string, name: string): boolean =>
-  new RegExp(`^${RegExps.escape(pattern).replaceAll("\\*", ".*").replaceAll("\\?", ".")}$`).test(name)
+/**
+ * In a pattern, `*` is any run of characters and `?` is any one. A server chooses its tools' names, so this is no regular
+ * expression, which would try every way of sharing a long name among the stars.
+ */
+export function matchesTool(pattern: string, name: string): boolean {
+  const [first = "", ...others] = pattern.split("*")
+  const last = others.pop()
+  const isAt = (piece: string, at: number) => piece.split("").every((char, n) => char === "?" || char === name[at + n])
+  if (last === undefined) return name.length === first.length && isAt(first, 0)
+
+  const end = name.length - last.length
+  let at = first.length
+  // The earliest place for each piece leaves the most room for the rest.
+  for (const piece of others) {
+    while (at <= end && !isAt(piece, at)) at++
+    at += piece.length
+  }
+  return at <= end && isAt(first, 0) && isAt(last, end)
+}
 
 /** The built-in tools that this servant gets, and those of the person's own that it names. */
 export function enabledTools(holder: Holder, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {

@@ -9,6 +9,8 @@ import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { Question, Reply } from "./json-schema.worker.ts"
 
+type Subject = Pick<Question, "schema" | "value">
+
 const script = new URL(`./json-schema.worker${path.extname(import.meta.url)}`, import.meta.url)
 
 /** A thread that starts when it is first asked, answers one question at a time, and keeps no idle process alive. */
@@ -34,7 +36,7 @@ function thread(settings: Pick<Question, "limitMs" | "linear">) {
       asked.unref()
     }
   }
-  return (question: Pick<Question, "schema" | "value">) =>
+  return (question: Subject) =>
     oneAtATime.withPermit(Effect.promise((signal) => ask({ ...question, ...settings }, signal)))
 }
 
@@ -45,9 +47,13 @@ const TOO_SLOW =
   `checking it took over ${limits.schemaCheckSecs} seconds, ` +
   "as happens when a `pattern` has a lookaround or backreference and a repeat inside a repeat"
 
+const checkSlowly = (question: Subject) =>
+  Effect.map(slow(question), (reply) => (reply.timedOut ? TOO_SLOW : reply.mistakes))
+
 /** What is wrong with the value, or with the schema if there is no value. */
-export const checkOffThread = (question: Pick<Question, "schema" | "value">): Effect.Effect<string | undefined> =>
-  quick(question).pipe(
-    Effect.flatMap((reply) => (reply.timedOut ? slow(question) : Effect.succeed(reply))),
-    Effect.map((reply) => (reply.timedOut ? TOO_SLOW : reply.mistakes)),
-  )
+export const checkOffThread = (question: Subject): Effect.Effect<string | undefined> =>
+  Effect.flatMap(quick(question), (reply) => (reply.timedOut ? checkSlowly(question) : Effect.succeed(reply.mistakes)))
+
+/** The same, but it finds fault only with a value that is slow to check. */
+export const checkIfSlow = (question: Subject): Effect.Effect<string | undefined> =>
+  Effect.flatMap(quick(question), (reply) => (reply.timedOut ? checkSlowly(question) : Effect.undefined))

@@ -39,3 +39,17 @@ export const validatorOf = (schema: JsonSchema): Effect.Effect<Compiled> =>
     if (known) return Effect.succeed(known)
     return Effect.tap(Effect.result(compile(schema)), (result) => Effect.sync(() => compiled.set(schema, result)))
   })
+
+/**
+ * For a value that another library, such as Zod, is about to check on this thread. That library has the last word, so
+ * this objects only to a value on which the schema's patterns backtrack.
+ */
+export const backtrackingOn = Effect.fnUntraced(function* (
+  schema: JsonSchema,
+  value: unknown,
+): Effect.fn.Return<string | undefined> {
+  const text = JSON.stringify(schema)
+  if (!text.includes('"pattern":')) return undefined
+  const { checkIfSlow } = yield* Effect.promise(() => import("./json-schema-threads.ts"))
+  return yield* checkIfSlow({ schema: text, value })
+})
