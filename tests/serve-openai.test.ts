@@ -140,3 +140,13 @@ test("JSON from work that partly failed stays JSON, with the warning beside it",
     warnings: ["A part of the work failed, timed out or was refused"],
   })
 })
+
+test("a call that a shutdown cuts short tells the client not to send it again", async () => {
+  const village = await makeVillage({ servants: { luna: { script: hang } } })
+  const daemon = await serve(village, ["--grace", "1"])
+  const call = new OpenAI({ baseURL: `${daemon.url}/v1`, apiKey: TOKEN }).chat.completions.create(hello)
+  const refused = expect(call).rejects.toMatchObject({ status: 503, message: expect.stringMatching(/was cancelled/) })
+  await until(() => village.chats.length > 0)
+  daemon.child.kill("SIGTERM")
+  await refused
+})

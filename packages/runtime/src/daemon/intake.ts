@@ -30,6 +30,15 @@ export interface Intake {
 const stopping = (): Refusal =>
   new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
 
+/** Clients send a 503 again by themselves, which would repeat what the request has already changed. */
+const cutShort = (): Refusal =>
+  new Refusal({
+    status: 503,
+    code: "stopping",
+    message: "the daemon stopped before the request had ended, so it was cancelled. What it had changed stays changed.",
+    headers: { "x-should-retry": "false" },
+  })
+
 /** Adds the `traceparent` of the HTTP call that is being answered, whichever route it came by. */
 const traced = (submission: Submission): Effect.Effect<Submission> =>
   Effect.map(Effect.serviceOption(HttpServerRequest), (call) => {
@@ -105,7 +114,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     run: (submission, attendant) =>
       Effect.raceFirst(
         admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), attendant),
-        Effect.flatMap(closed, stopping),
+        Effect.flatMap(closed, cutShort),
       ),
     ensureOpen,
     drain: Effect.fnUntraced(function* (graceSecs) {
