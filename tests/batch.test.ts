@@ -1,6 +1,7 @@
-import { expect, test } from "vitest"
+import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
-import { hang, respond } from "./support/replies.ts"
+import { callTool, hang, noul, respond } from "./support/replies.ts"
+import { sendsTo } from "./support/stage.ts"
 import { makeVillage } from "./support/village.ts"
 
 const echo = ({ message }) => message.split("\n\n[Time")[0].toUpperCase()
@@ -100,4 +101,138 @@ test("a batch that was killed goes on from where each row was, and leaves a kill
   expect(v.chatsOf("luna")).toHaveLength(3 + 2)
   expect(await v.cli("resume")).toMatchObject({ code: 0, stdout: "helped\n" })
   expect(v.chatsOf("luna")).toHaveLength(3 + 3)
+})
+
+describe("a row that ended unanswered", () => {
+  const rows = lines({ id: 1, message: "a" }, { id: 2, message: "b" })
+  const files = { "rows.jsonl": rows, "work/ledger": "" }
+  /** Writes its name in the ledger, and then does what `next` says. */
+  const payer = (id, next = () => `${id} paid`) => ({
+    workDir: "work",
+    script: (call) =>
+      call.results.length === 0 ? callTool("file", { op: "append", path: "ledger", content: `${id} ` }) : next(call),
+  })
+  const editWorld = (v, edit) => {
+    const world = JSON.parse(v.read("world.json"))
+    edit(world)
+    v.write("world.json", JSON.stringify(world))
+  }
+  const paid = (v) => v.read("work/ledger").trim().split(" ").sort().join(" ")
+
+  test.each(["SIGTERM", "SIGINT", "SIGHUP"])("because of %s goes on from its last finished step", async (signal) => {
+    let stuck = true
+    const v = await makeVillage({ servants: { ix: payer("ix", () => (stuck ? hang() : "done")) }, files })
+    const { child, done } = v.start(["batch", "rows.jsonl"])
+    await until(() => v.chats.length === 4)
+    child.kill(signal)
+    await done
+    stuck = false
+    expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "done", 2: "done" })
+    expect([paid(v), v.chats.length]).toEqual(["ix ix", 6])
+  })
+
+  test("goes on in its delegate's turn, on today's models, however often it has failed", async () => {
+    const tasks = ["ix", "zari"].map((to) => ({ to, message: "pay" }))
+    const v = await makeVillage({
+      servants: {
+        luna: {
+          connectedAgents: ["ix", "zari"],
+          script: ({ results }) => (results.length > 0 ? respond(400) : callTool("plan", { tasks })),
+        },
+        ix: payer("ix"),
+        zari: payer("zari", () => respond(400)),
+        checker: { script: ({ message }) => (message.includes("could not answer") ? "one failed" : "all is well") },
+        mended: { script: ({ results }) => (results[0].includes("ix paid") ? results[0] : "zari paid") },
+      },
+      world: { defaultVerifier: "checker" },
+      files,
+    })
+    for (const _ of [1, 2]) expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "failed", 2: "failed" })
+    editWorld(v, ({ modelTemplates }) => {
+      for (const template of modelTemplates) if (/luna|zari/.test(template.id)) template.model = "mended"
+    })
+    const whole = { answer: expect.stringMatching(/ix paid[^]*zari paid[^]*all is well/), partial: false }
+    expect((await v.cli("batch", "rows.jsonl")).jsonLines).toMatchObject([whole, whole])
+    expect([paid(v), v.chatsOf("ix").length]).toEqual(["ix ix zari zari", 4])
+  })
+
+  test("keeps a delegate's failure that its sender had gone on from, and is partial for it", async () => {
+    let down = true
+    const luna = ({ results }) =>
+      [callTool("ask_ix", { message: "pay" }), callTool("ask_zari", { message: "note" })][results.length] ??
+      (down ? respond(400) : callTool("ask_zari", { message: "again" }))
+    const v = await makeVillage({
+      servants: {
+        luna: { connectedAgents: ["ix", "zari"], script: (call) => call.results[2] ?? luna(call) },
+        ix: payer("ix", () => respond(400)),
+        zari: { script: ({ body }) => `${body.messages.length} messages` },
+      },
+      files: { ...files, "rows.jsonl": lines({ message: "a" }) },
+    })
+    await v.cli("batch", "rows.jsonl")
+    down = false
+    expect((await v.cli("batch", "rows.jsonl")).jsonLines).toMatchObject([{ answer: "4 messages", partial: true }])
+    expect(v.chatsOf("ix")).toHaveLength(2)
+  })
+
+  test("follows a judge's new rules, and no servant takes over another's steps", async () => {
+    let [down, decisions] = [true, 0]
+    const v = await makeVillage({
+      servants: { ix: payer("ix", () => (down ? respond(400) : "ix paid")), zari: payer("zari", () => respond(400)) },
+      judges: { desk: sendsTo("ix") },
+      decide: () => {
+        decisions++
+        return { fits: noul(0.9) }
+      },
+      files,
+    })
+    const batch = () => v.cli("batch", "rows.jsonl", "--to", "desk")
+    await batch()
+    v.write("judges/desk/judge.toml", sendsTo("zari"))
+    await batch()
+    expect([paid(v), decisions]).toEqual(["ix ix zari zari", 2])
+
+    down = false
+    v.write("judges/desk/judge.toml", sendsTo("zari", "ix").replace("Does it fit?", "Is it right?"))
+    const routed = { answer: expect.stringContaining("ix paid"), routes: [{ to: ["zari", "ix"] }] }
+    expect((await batch()).jsonLines).toMatchObject([routed, routed])
+    expect([paid(v), decisions]).toEqual(["ix ix zari zari", 4])
+  })
+
+  test("goes on without a transfer whose target has left the village", async () => {
+    const luna = ({ results }) => (results.length > 0 ? "I stayed" : callTool("transfer_to_ix", { message: "yours" }))
+    const v = await makeVillage({
+      servants: { luna: { connectedAgents: ["ix"], script: luna }, ix: { script: () => respond(400) } },
+      files,
+    })
+    await v.cli("batch", "rows.jsonl")
+    editWorld(v, (world) => (world.agents = [{ ...world.agents[0], connectedAgents: [] }]))
+    expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "I stayed", 2: "I stayed" })
+  })
+
+  test.each([
+    ["missed its schema", [], () => "no number", "failed"],
+    ["timed out", ["--timeout", "3"], hang, "timeout"],
+  ])("because it %s asks its model again, and writes nothing twice", async (_, flags, first, status) => {
+    let next = first
+    const v = await makeVillage({
+      servants: { ix: payer("ix", () => next()) },
+      files: { ...files, "number.json": '{"type":"number"}' },
+    })
+    const batch = ["batch", "rows.jsonl", "--schema", "number.json"]
+    expect(byId(await v.cli(...batch, ...flags))).toEqual({ 1: status, 2: status })
+    next = () => "7"
+    expect([byId(await v.cli(...batch)), paid(v)]).toEqual([{ 1: "7", 2: "7" }, "ix ix"])
+  })
+
+  test("because its budget ran out goes on with a new one, unless --again starts it afresh", async () => {
+    const { script } = payer("ix")
+    const costly = (call) => (call.results[0] ? "done" : { ...script(call), usage: { input: 49_990, output: 1 } })
+    const v = await makeVillage({ servants: { ix: { workDir: "work", script: costly } }, files })
+    const batch = async (...flags) => [byId(await v.cli("batch", "rows.jsonl", "--budget", "50000", ...flags)), paid(v)]
+    const exhausted = { 1: "budget_exhausted", 2: "budget_exhausted" }
+    expect(await batch()).toEqual([exhausted, "ix ix"])
+    expect(await batch("--again")).toEqual([exhausted, "ix ix ix ix"])
+    expect(await batch()).toEqual([{ 1: "done", 2: "done" }, "ix ix ix ix"])
+  })
 })

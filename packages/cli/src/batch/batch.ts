@@ -67,6 +67,6 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
   const total = yield* countRows(input)
   const progress = showProgress(() => [[...bar(rows.answered + rows.unanswered, total), `  ${summary()}`]])
   yield* Effect.scoped(Effect.andThen(progress, Stream.runForEach(outcomes, show)))
-  note(summary(), rows.unanswered > 0 ? ". Run it again to send only the rows that were not answered." : "")
+  note(summary(), rows.unanswered > 0 ? ". Run it again to go on with the rows that were not answered." : "")
   return rows.unanswered > 0 ? ExitCode.failed : ExitCode.ok
 })

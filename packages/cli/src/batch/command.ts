@@ -11,7 +11,7 @@ export const batch = Command.make(
     idColumn: text("id-column", "NAME", "Where each row's id is (default: id, or else the line number)"),
     messageColumn: text("message-column", "NAME", "Where each row's message is (default: message)"),
     concurrency: count("concurrency", "How many rows run at once (default: 8)"),
-    again: toggle("again", "Run the rows that were answered before too"),
+    again: toggle("again", "Run every row from its start, those that were answered too"),
     ...requestFlags,
     maxCost: positive("max-cost", "USD", "Dollars that the whole batch may spend, over all of its runs"),
     json: toggle("json", "Changes nothing: the output is always JSON Lines"),
@@ -20,7 +20,7 @@ export const batch = Command.make(
 ).pipe(
   Command.withShortDescription("Send one request for each row of a file"),
   Command.withDescription(
-    "Send one request for each row of a file, and print each result as a line of JSON with the row's id.\n  Exits 1 unless every row was answered. A second run sends only the others, and prints them all.",
+    "Send one request for each row of a file, and print each result as a line of JSON with the row's id.\n  Exits 1 unless every row was answered. A second run goes on with the others, and prints them all.",
   ),
   Command.withExamples([{ command: "village batch tickets.csv --to triage --message-column body > answers.jsonl" }]),
 )

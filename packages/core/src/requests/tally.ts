@@ -1,5 +1,5 @@
 import { tidy } from "../budget/price.ts"
-import type { Answered } from "../delivery/delivery.ts"
+import type { Answered, DeliveryEnd } from "../delivery/delivery.ts"
 import type { VillageEvent } from "../events/event.ts"
 import type { AskedGate } from "../gates/verdict.ts"
 import type { RequestResult, RequestUsage, Route } from "./result.ts"
@@ -23,6 +23,11 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
   }
   /** A reconsideration that goes wrong takes nothing from the answer. */
   #reviewing = false
+
+  addEnd(end: DeliveryEnd): void {
+    if (end.status === "answered") this.truncated ||= Boolean(end.cutOff || end.outOfRounds)
+    else this.partial ||= end.status !== "transferred"
+  }
 
   add(event: VillageEvent): void {
     const { usage } = this

@@ -7,20 +7,24 @@ import { makePurse } from "@village/core/budget/purse"
 import type { Invalid, Problem } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
+import * as Cache from "effect/Cache"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
 import type { JournalError } from "../journal/database.ts"
-import { findRequests } from "../journal/requests.ts"
+import { findRequests, readWorkspace, type StoredRequest } from "../journal/requests.ts"
+import { readPast } from "../journal/steps.ts"
 import type { Attendant } from "../requests/attendant.ts"
 import { preflight } from "../requests/preflight.ts"
 import type { Village } from "../requests/village.ts"
 import { type BatchFile, type BatchRow, batchRows, type RowId } from "./batch-rows.ts"
+import { finishedSteps } from "./finished-steps.ts"
 
 export interface Batch extends BatchFile {
   /** For every row, but `maxCost`, which is for the whole batch. */
   readonly settings: Omit<Submission, "message">
   readonly concurrency: number
-  /** Runs the rows that were answered before too. */
+  /** Runs every row that has ended from its start, those that were answered too. */
   readonly again: boolean
 }
 
@@ -58,33 +62,52 @@ export const runBatch = Effect.fnUntraced(function* (
   batch: Batch,
   attending: Attendant,
 ): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError> {
+  const { journal, source } = village
   const { maxCost, ...settings } = batch.settings
-  const to = yield* preflight(yield* village.source.current, { ...settings, message: "-" }, maxCost !== undefined)
+  const to = yield* preflight(yield* source.current, { ...settings, message: "-" }, maxCost !== undefined)
   const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
   const purse =
     maxCost === undefined ? undefined : makePurse("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
   const attendant = { ...attending, purse }
 
   // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
-  const begun = yield* findRequests(village.journal, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
+  const begun = yield* findRequests(journal, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
   yield* village.resume(attendant, new Set(begun.map(({ conversation }) => conversation)))
   const resumed = new Set(begun.map(({ id }) => id))
+
+  const formerWorkspaces = yield* Cache.make({
+    capacity: 8,
+    lookup: (stored: string) =>
+      Effect.map(readWorkspace(journal, stored), (files) => Result.getOrUndefined(source.restore(files))),
+  })
+
+  /** A new request on today's workspace. It stays in the conversation, whose histories and notes the steps have written. */
+  const goOnFrom = Effect.fnUntraced(function* (last: StoredRequest, submission: Submission) {
+    const workspaces = { before: yield* Cache.get(formerWorkspaces, last.workspace), today: yield* source.current }
+    const steps = finishedSteps(yield* readPast(journal, last.id), workspaces)
+    return yield* village.run({ ...submission, conversation: last.conversation }, attendant, steps)
+  })
 
   const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<RowOutcome, Invalid | JournalError> {
     if ("problem" in row) return row
     const { id, line, message } = row
     const rowKey = key + digest(id, message)
     const [last] = yield* findRequests(
-      village.journal,
+      journal,
       `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`,
       prefixed(rowKey),
     )
-    const isOpen = last !== undefined && (!last.result || resumed.has(last.id))
-    if (last?.result?.status === "answered" && !isOpen && !batch.again)
+    if (last && (!last.result || resumed.has(last.id))) {
+      const result = yield* village.find(last.id).result
+      // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.
+      if (result.status !== "timeout" || !resumed.has(last.id)) return { id, line, result, earlier: false }
+    } else if (last?.result?.status === "answered" && !batch.again)
       return { id, line, result: last.result, earlier: true }
+
     const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
-    const idempotencyKey = rowKey + String(isOpen ? lastTry : lastTry + 1).padStart(6, "0")
-    return { id, line, result: yield* village.run({ ...settings, message, idempotencyKey }, attendant), earlier: false }
+    const submission = { ...settings, message, idempotencyKey: rowKey + String(lastTry + 1).padStart(6, "0") }
+    const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, attendant)
+    return { id, line, result, earlier: false }
   })
 
   // The rows of one conversation are its turns, so they keep their order.

@@ -7,6 +7,7 @@ import type { WorkspaceFiles } from "@village/core/world/workspace"
 import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "./database.ts"
 import type { Journal, Writer } from "./journal.ts"
+import type { StoredStep } from "./steps.ts"
 
 /** A daemon resumes its own kind by itself. The others wait for `village resume`. */
 export type Origin = "daemon" | "direct"
@@ -85,6 +86,22 @@ export const storeKeyed = (
     Effect.andThen(journal.query<{ id: string }>("SELECT id FROM requests WHERE idempotency_key = ?", [key])),
     Effect.map(([first]) => first?.id ?? request.id),
   )
+
+/** As `storeKeyed`, with steps that it begins with. They commit together, so that no crash leaves it without them. */
+export function storeWithSteps(
+  journal: Journal,
+  request: StoredRequest,
+  key: string,
+  steps: ReadonlyArray<StoredStep>,
+): Effect.Effect<string, JournalError> {
+  const { write, flush } = journal.writer()
+  write(`${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request))
+  for (const { seq, step, kind, value } of steps) {
+    const sql = "INSERT INTO entries SELECT id, CAST(? AS INTEGER), ?, ?, ? FROM requests WHERE id = ?"
+    write(sql, [seq, step, kind, JSON.stringify(value), request.id])
+  }
+  return Effect.andThen(flush, storeKeyed(journal, request, key))
+}
 
 /** Only a request's owner ends it, and only once. */
 export function writeResult(writer: Writer, owner: string, result: RequestResult): void {

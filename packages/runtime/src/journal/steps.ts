@@ -32,6 +32,8 @@ export interface StepValues {
   reply: ChatReply
   decision: Decision
   route: Route
+  /** Whom a judge chose in a row's earlier tries. Each keeps its step, and so its progress, whatever the rules now say. */
+  targets: { readonly judge: string; readonly to: ReadonlyArray<string> }
   approved: ApprovalAnswer
   /** A side effect is about to begin. */
   started: true

@@ -45,6 +45,9 @@ export class Trail {
     }
     for (const { step, kind, value } of past.steps) {
       this.#past.set(`${step} ${kind}`, value)
+      // Steps that were taken over from another request come without their events.
+      if (kind === "end" && step.startsWith("0")) this.tally.addEnd(value)
+      if (kind === "route") this.tally.partial ||= value.outcome === "undecided"
       if (kind === "route") this.tally.routes.push(value)
       if (kind === "gate") this.tally.gates.push(value)
       if (kind === "review") this.tally.review = value

@@ -94,8 +94,9 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
 
   const body = `${defuse(message, request.workspace.servants)}\n\n${judgment}`
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
-  const deliveries = to.map((id, index): Delivery => ({
-    step: `${step}.${index}`,
+  const numbered = [...new Set([...(request.trail.recall(step, "targets")?.to ?? []), ...to])]
+  const deliveries = to.map((id): Delivery => ({
+    step: `${step}.${numbered.indexOf(id)}`,
     from,
     to: id,
     body,

@@ -6,7 +6,8 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "../journal/database.ts"
 import { forOnlookers } from "../journal/journal.ts"
-import { type Origin, storeKeyed, writeRequest } from "../journal/requests.ts"
+import { type Origin, storeKeyed, storeWithSteps, writeRequest } from "../journal/requests.ts"
+import type { StoredStep } from "../journal/steps.ts"
 import type { Attendant } from "./attendant.ts"
 import { describer } from "./describe.ts"
 import { resultOf, startOf } from "./lifecycle.ts"
@@ -38,11 +39,12 @@ export const makeRequests = Effect.fnUntraced(function* (
     submission: Submission,
     attendant: Attendant,
     started: (live: Live) => void,
+    steps?: ReadonlyArray<StoredStep>,
   ): Effect.fn.Return<string, Invalid | JournalError> {
     const described = yield* describe(submission, attendant)
     const { stored } = described
     const launch = (isStored: boolean): string => {
-      const live = registry.enrol(described)
+      const live = registry.enrol(steps ? { ...described, past: { events: [], steps } } : described)
       const { trail } = live.request
       if (!isStored) writeRequest(trail.writer, stored)
       trail.emit("0", startOf(stored))
@@ -52,9 +54,10 @@ export const makeRequests = Effect.fnUntraced(function* (
     }
     const key = submission.idempotencyKey
     if (key === undefined) return launch(false)
-    return yield* Effect.uninterruptible(
-      Effect.map(storeKeyed(journal, stored, key), (id) => (id === stored.id ? launch(true) : id)),
+    const storing = Effect.suspend(() =>
+      steps ? storeWithSteps(journal, stored, key, steps) : storeKeyed(journal, stored, key),
     )
+    return yield* Effect.uninterruptible(Effect.map(storing, (id) => (id === stored.id ? launch(true) : id)))
   })
 
   const awaitResult = (id: string): Effect.Effect<RequestResult, JournalError> =>
@@ -78,10 +81,10 @@ export const makeRequests = Effect.fnUntraced(function* (
       yield* stored
       return accepted(id)
     }),
-    run: (submission, attendant = {}) =>
+    run: (submission, attendant = {}, steps) =>
       Effect.suspend(() => {
         let ours: Live | undefined
-        return start(submission, attendant, (live) => (ours = live)).pipe(
+        return start(submission, attendant, (live) => (ours = live), steps).pipe(
           Effect.flatMap((id) => ours?.result ?? awaitResult(id)),
           Effect.onInterrupt(() => (ours ? stop(ours) : Effect.void)),
         )

@@ -6,6 +6,7 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
 import type { Journal } from "../journal/journal.ts"
+import type { StoredStep } from "../journal/steps.ts"
 import type { Models } from "../models/models.ts"
 import type { WorkspaceSource } from "../workspace/source.ts"
 import type { Attendant } from "./attendant.ts"
@@ -31,10 +32,11 @@ export class Village extends Context.Service<
   {
     /** The one way in. Once it returns, the request would survive a power cut. */
     readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Invalid | JournalError>
-    /** Submits and waits. Interrupting it cancels the request. */
+    /** Submits and waits. Interrupting it cancels the request. A batch's row can begin with the `steps` of an earlier try. */
     readonly run: (
       submission: Submission,
       attendant?: Attendant,
+      steps?: ReadonlyArray<StoredStep>,
     ) => Effect.Effect<RequestResult, Invalid | JournalError>
     /** A request that was submitted earlier, to this process or another. */
     readonly find: (request: string) => Accepted
