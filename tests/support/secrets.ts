@@ -6,7 +6,7 @@ export const PRIVATE_KEY = pem("PRIVATE KEY", "SECRET")
 
 export const SECRETS: Readonly<Record<string, string>> = {
   ...named(
-    `.env.local .env.production.local .ENV.Test .env-prod .envrc .dev.vars app/.env app/prod.env app/.env~
+    `.env.local .env.production.local .ENV.Test .env-prod .env.dist.local .envrc .dev.vars app/.env app/prod.env app/.env~
     a/b/c/d/e/f/.env dist/.env node_modules/.env .envs/.production/.django
     other/.village/token a/b/c/d/e/.village/logs/today.json .cursor/mcp.json
     keys/id_ed25519 keys/store.p12 config/master.key`,
@@ -20,7 +20,7 @@ export const SECRETS: Readonly<Record<string, string>> = {
 export const LOOKALIKES: Readonly<Record<string, string>> = {
   ...named(
     `.env.example .env.local.sample app/.env.template app/example.env src/env.ts src/app.env.ts .environment
-    keys/id_ed25519.pub keys/truststore.jks py/.env/pyvenv.cfg py/.env/bin/activate LICENSE`,
+    keys/id_ed25519.pub keys/truststore.jks py/.env/pyvenv.cfg py/.env/bin/activate .envs/a/bin/pip LICENSE`,
     "OPEN",
   ),
   "keys/ca.pem": pem("CERTIFICATE", "OPEN"),

@@ -6,7 +6,7 @@ import { fencedPaths } from "./fenced-paths.ts"
 import { expandPath, follow, isWithin } from "./disk.ts"
 import { secretFinder } from "./find-secrets.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
-import { type Clearance, secretFolderAround, whySecret } from "./secrets.ts"
+import { type Clearance, villageDataAround, whySecret } from "./secrets.ts"
 import { type Survey, survey } from "./survey.ts"
 
 /** What a tool means to do at a path. */
@@ -47,7 +47,7 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
       return
     }
     enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths([...visited, ...found.workTrees])])
-    if (isRepositorySetting(file) || enclosure.holding(file) || secretFolderAround(file))
+    if (isRepositorySetting(file) || enclosure.holding(file) || villageDataAround(file, [root]))
       throw refusal(name, ONLY_PEOPLE)
     if (intent === "mkdir") return
     if (file === root) throw refusal(name, "is the work folder itself. Name a path inside it")

@@ -1,7 +1,7 @@
 // A secret can be reached under other names: by a link that is named like one, or by a hard link.
 import path from "node:path"
 import { entriesBelow, entryAt, follow, lineageOf, sharedInode } from "./disk.ts"
-import { type Clearance, isSample, isVillageData, openedBy, secretAt, type SecretKind } from "./secrets.ts"
+import { type Clearance, isSample, openedBy, secretAt, type SecretKind, villageDataAround } from "./secrets.ts"
 import type { Survey } from "./survey.ts"
 
 /** By resolved path, the secrets that a survey came across and that nobody has opened. */
@@ -48,8 +48,9 @@ export function secretFinder(found: Survey, clearance: Clearance): (file: string
   const linked = linkedSecrets(found, clearance)
   let shared: ReadonlyMap<string, SecretKind> | undefined
   return (file) => {
+    const data = villageDataAround(file, clearance.workDirs)
     for (const place of lineageOf(file)) {
-      const kind = linked.get(place) ?? (isVillageData(path.basename(place)) ? "village data" : undefined)
+      const kind = linked.get(place) ?? (place === data ? "village data" : undefined)
       if (kind && !isOpened(place) && !isOpened(file)) return kind
     }
     const kind = secretAt(file)

@@ -4,7 +4,7 @@ import path from "node:path"
 import { promisify } from "node:util"
 import { limits } from "@village/core/limits"
 import { entryAt, isWithin, lineageOf, realPath } from "./disk.ts"
-import { type Clearance, isPythonEnvironment, listedPaths } from "./secrets.ts"
+import { type Clearance, listedPaths } from "./secrets.ts"
 
 /** Dependency and build folders. */
 const BUILD_FOLDERS = new Set(
@@ -17,6 +17,9 @@ const BUILD_FOLDER_FAMILIES = /\.egg-info$|^cmake-build-/
 /** What builds and package managers leave among the sources. */
 const BUILD_FILES =
   /\.(?:o|a|d|so|dylib|pyc|class|jar|node|wasm|tsbuildinfo|d\.ts|lock)$|^(?:\.pnp\..+|package-lock\.json|pnpm-lock\.yaml|go\.work(?:\.sum)?|\.\w+-versions?|\.gitignore|\.DS_Store)$/
+
+const isPythonEnvironment = (folder: string): boolean =>
+  ["pyvenv.cfg", "conda-meta"].some((name) => entryAt(path.join(folder, name)))
 
 function isBuilt(file: string): boolean {
   const name = path.basename(file)

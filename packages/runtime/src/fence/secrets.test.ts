@@ -71,6 +71,12 @@ test("a servant can write a project's .env, but nothing in another village's dat
   expect(await v.call("file", { op: "append", path: "other/.village/token", content: "x" })).toMatch(/^FENCED/)
 })
 
+test("a work folder that is kept in a folder named .village is used as any other", async () => {
+  const v = scratchVillage({ "../.village/work/a": "text" }, { workDir: "../.village/work" })
+  await v.call("file", { op: "append", path: "a", content: "!" })
+  expect(await read(v, "a")).toBe("text!")
+})
+
 test("rag indexes no secret, and nothing that the repository ignores in a source outside the work folder", async () => {
   const files = { "docs/a.md": "apple", "docs/b.private": "apple", "docs/prod.env": "apple", ".env.local": "apple" }
   const v = scratchVillage(

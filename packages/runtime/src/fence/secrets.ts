@@ -1,5 +1,4 @@
 // Which files are secret wherever they lie, and what opens one. The file tools and the sandbox both go by this.
-import { existsSync } from "node:fs"
 import path from "node:path"
 import { entryAt, fold, follow, isWithin, lineageOf, realPath } from "./disk.ts"
 import { holdsKey, isKeyName, mayHoldKey } from "./private-keys.ts"
@@ -15,8 +14,10 @@ export interface Clearance {
 
 // .env, .env.local, .env-prod, .env~, .envrc, prod.env, prod.env.bak, an editor's copy, and the same of other tools.
 const VARIABLES = /^[.#]?\.(?:env(?:rc)?|flaskenv|dev\.vars)(?:$|[^a-z])|\.env(?:\.(?:local|bak|old|orig))?~?$/
-const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema)s?(?:$|[._-])/
-const VARIABLES_FOLDER = /^\.env(?:s|\.d)?$/
+const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema)s?(?:$|[._-](?!local$))/
+const IN_VARIABLES_FOLDER = /\/\.env(?:s|\.d)?\/(?:[^/]+\/)?[^/]+$/
+/** Python environments are often given those folders' names too. */
+const OF_PYTHON = /\/(?:(?:bin|lib|include|conda-meta)\/[^/]+|pyvenv\.cfg|\.gitignore|\.lock|cachedir\.tag)$/
 const VILLAGE_DATA = ".village"
 
 /** Whether `secretAt` could say yes, judging by names alone. A search of a large tree asks this first. */
@@ -31,7 +32,7 @@ export function secretAt(file: string): SecretKind | undefined {
   const kind = kindByName(name)
   if (kind === "village data") return kind
   if (kind === undefined && mayHoldKey(name) && holdsKey(file)) return "private key"
-  const inVariablesFolder = !isSample(name) && variablesFolderAround(file) !== undefined
+  const inVariablesFolder = IN_VARIABLES_FOLDER.test(fold(file)) && !OF_PYTHON.test(fold(file)) && !isSample(name)
   if (kind === undefined && !inVariablesFolder) return undefined
   return entryAt(realPath(file))?.isDirectory() ? undefined : (kind ?? "variables")
 }
@@ -43,24 +44,15 @@ function kindByName(name: string): SecretKind | undefined {
   return VARIABLES.test(name) && !isSample(name) ? "variables" : undefined
 }
 
-/** `.env` is also a common name for a Python environment, which holds no variables. */
-function variablesFolderAround(file: string): string | undefined {
-  if (!/\/\.env/i.test(file)) return undefined
-  return lineageOf(path.dirname(file)).find(
-    (folder) => VARIABLES_FOLDER.test(fold(path.basename(folder))) && !isPythonEnvironment(folder),
-  )
-}
-
-export const isPythonEnvironment = (folder: string): boolean =>
-  ["pyvenv.cfg", "conda-meta"].some((name) => existsSync(path.join(folder, name)))
-
 export const isSample = (name: string): boolean => SAMPLE.test(fold(name))
 
 export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_DATA
 
-/** The folder of secrets that a path lies in. To write there would change a village, or disguise the folder. */
-export const secretFolderAround = (file: string): string | undefined =>
-  lineageOf(file).find((folder) => isVillageData(path.basename(folder))) ?? variablesFolderAround(file)
+/** The village's data folder that a path lies in. One around the work folder is only a folder of that name. */
+export const villageDataAround = (file: string, workDirs: ReadonlyArray<string>): string | undefined =>
+  lineageOf(file).find(
+    (folder) => isVillageData(path.basename(folder)) && !workDirs.some((dir) => isWithin(folder, realPath(dir))),
+  )
 
 /**
  * Tells whether a person has opened a secret. It takes its own name, but a listed folder such as `~/.ssh` also opens the
