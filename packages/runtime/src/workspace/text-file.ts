@@ -7,6 +7,8 @@ import { limits } from "@village/core/limits"
 import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { withBomOf } from "../tools/files/bom.ts"
+import { withCrlfOf } from "../tools/files/line-ends.ts"
 
 // It drops a byte order mark.
 const utf8 = new TextDecoder("utf-8", { fatal: true })
@@ -51,16 +53,21 @@ export const readText = (file: string, name = file): Effect.Effect<string, Inval
     text === undefined ? Effect.fail(problem(name, "there is no such file")) : Effect.succeed(text),
   )
 
-/** Readers, and a restart after a crash, see the old text or the new. Makes the folder; keeps a link and the mode. */
+/**
+ * Readers, and a restart after a crash, see the old text or the new. Makes the folder, and keeps a link, the mode, a BOM
+ * and CRLF.
+ */
 export const writeTextAtomically = (file: string, text: string, name = file): Effect.Effect<void, Invalid> =>
   Effect.try({
     try: () => {
       const old = fs.statSync(file, { throwIfNoEntry: false })
       const target = old ? fs.realpathSync(file) : file
+      const before = old ? fs.readFileSync(target, "utf8") : ""
+      const after = withBomOf(before, withCrlfOf(before, text))
       const draft = path.join(path.dirname(target), `.${randomUUID()}.tmp`)
       fs.mkdirSync(path.dirname(target), { recursive: true })
       try {
-        fs.writeFileSync(draft, text, { flag: "wx", mode: old?.mode, flush: true })
+        fs.writeFileSync(draft, after, { flag: "wx", mode: old?.mode, flush: true })
         if (old) fs.chmodSync(draft, old.mode)
         fs.renameSync(draft, target)
       } finally {

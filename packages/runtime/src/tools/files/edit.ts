@@ -1,6 +1,7 @@
+import { withBomOf } from "./bom.ts"
 import type { FileCall } from "./file-tools.ts"
 import { page } from "./page.ts"
-import { readText, withBomOf, withoutBom } from "./text-file.ts"
+import { readText, withoutBom } from "./text-file.ts"
 import { writeText } from "./write.ts"
 
 interface Edit {

@@ -6,10 +6,6 @@ import { entryAt } from "../../fence/disk.ts"
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
 
-/** A model is never shown a BOM, so it cannot put one back. */
-export const withBomOf = (old: string, text: string): string =>
-  old.startsWith("\uFEFF") ? `\uFEFF${withoutBom(text)}` : text
-
 /** Throws unless a regular file is there. Opening a FIFO or a device can wait for ever, or do something. */
 export function expectFile(file: string, name: string): void {
   const entry = entryAt(file)
