@@ -102,6 +102,24 @@ test("a village finds a bug with grep, fixes it with sd and runs the tests, whil
   expect([village.read("Ordinance.md"), village.read("schedules.json")]).toEqual(["", "[]\n"])
 })
 
+test("an MCP server does not read a secret that is made while it runs, and says how to open it", async () => {
+  const read = (file) => ["mcp__fs__read_text_file", { path: file }]
+  const script = inTurn(
+    read("work/a"),
+    ["file", { op: "write", path: ".env.local", content: "SECRET" }],
+    read("work/.env.local"),
+  )
+  const village = await makeVillage({
+    servants: { ix: { workDir: "work", script } },
+    files: { "work/a": "text", "mcp.json": { mcpServers: { fs: { ...filesystem("."), allow: ["*"] } } } },
+  })
+  expect((await village.cli("run", "go")).json).toEqual([
+    expect.stringContaining("text"),
+    expect.stringMatching(/^Wrote/),
+    expect.stringMatching(/EACCES[^]*work\/\.env\.local is behind the fence.*`readPaths`/),
+  ])
+})
+
 test("an ordinary npx server works, and keeps its own files", async () => {
   const elsewhere = scratchFolder()
   const args = ["-y", "@modelcontextprotocol/server-filesystem", elsewhere.dir]

@@ -17,7 +17,7 @@ import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import { redact, type Variables } from "../sandbox/variables.ts"
 import { McpFailure } from "./failure.ts"
-import { reachServer, startServer } from "./open-transport.ts"
+import { type OpenTransport, reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
 import { type Listed, listTools } from "./tool-list.ts"
 import { type FilledSettings, fillIn } from "./variables.ts"
@@ -48,6 +48,7 @@ interface Session {
   readonly client: Client
   readonly request: <A>(send: (options: RequestOptions) => Promise<A>) => Effect.Effect<A, McpFailure>
   readonly closed: Promise<void>
+  readonly sandbox: OpenTransport["sandbox"]
 }
 
 /** `initialize` opens a session until the 2026 protocol, and `discover` from then on. `sse` is the oldest transport. */
@@ -63,9 +64,20 @@ export const connect = Effect.fnUntraced(function* (
   if (Result.isFailure(filled)) return yield* new McpFailure({ message: filled.failure })
   const server = filled.success
   const session = yield* negotiate(server, workspace)
-  const { client, request, closed } = session
+  const { client, request, closed, sandbox } = session
   const tools = yield* followTools(session, onToolsChanged)
   const instructions = client.getInstructions()?.trim() ?? ""
+
+  const expectSecretsHidden = Effect.try({
+    try: () => sandbox?.isOutdated() === true,
+    catch: (error) => new McpFailure({ message: describe(error) }),
+  }).pipe(
+    Effect.filterOrFail(
+      (outdated) => !outdated,
+      () => new McpFailure({ message: "a secret has appeared since it started", sessionLost: true }),
+    ),
+  )
+  const failed = (result: CallToolResult) => explained(redactResult(result, server.secrets), sandbox)
 
   return {
     catalogue: Effect.map(tools, (listed) => ({ tools: listed, instructions })),
@@ -82,7 +94,10 @@ export const connect = Effect.fnUntraced(function* (
             toolDefinition: { name, inputSchema: { ...inputSchema, type: "object" } },
           },
         ),
-      ).pipe(Effect.map((result) => (result.isError ? redactResult(result, server.secrets) : result))),
+      ).pipe(
+        Effect.map((result) => (result.isError ? failed(result) : result)),
+        (call) => Effect.andThen(expectSecretsHidden, call),
+      ),
     closed: Effect.promise(() => closed),
   }
 })
@@ -115,7 +130,7 @@ const openSession = Effect.fnUntraced(function* (
   workspace: Workspace,
   handshake: Handshake,
 ): Effect.fn.Return<Session, McpFailure, Scope.Scope> {
-  const { transport, lastWords } = yield* server.url === undefined
+  const { transport, lastWords, sandbox } = yield* server.url === undefined
     ? startServer(server, workspace)
     : reachServer(new URL(server.url), server.headers, handshake === "sse")
 
@@ -140,7 +155,7 @@ const openSession = Effect.fnUntraced(function* (
   )
   const closed = new Promise<void>((resolve) => (client.onclose = resolve))
   yield* request((options) => client.connect(transport, options))
-  return { client, request, closed }
+  return { client, request, closed, sandbox }
 })
 
 /** Lists the tools, and gives a way to read them that lists them again if they may have changed. */
@@ -181,6 +196,12 @@ const redactResult = ({ content, structuredContent }: CallToolResult, given: Var
     typeof value === "string" ? redact(value, given) : value,
   ) as unknown,
 })
+
+/** A server can only say that it was denied a file, and not how a person could open it. */
+function explained(result: CallToolResult, sandbox: Session["sandbox"]): CallToolResult {
+  const text = sandbox?.explain(result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n"))
+  return text ? { ...result, content: [...result.content, { type: "text", text }] } : result
+}
 
 /** Of an HTTP error only the status is told, since its body may repeat a key. */
 function describe(error: unknown): string {

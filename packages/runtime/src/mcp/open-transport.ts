@@ -9,7 +9,7 @@ import { proxyAgent } from "../http/proxy-agent.ts"
 import { isLoopback } from "../http/proxy-settings.ts"
 import { capture } from "../sandbox/capture.ts"
 import { confinementOfServer } from "../sandbox/confinement.ts"
-import { launch } from "../sandbox/launch.ts"
+import { launch, type Launched } from "../sandbox/launch.ts"
 import { McpFailure } from "./failure.ts"
 import { HttpTransport } from "./http-transport.ts"
 import { stdioTransport } from "./stdio-transport.ts"
@@ -23,6 +23,7 @@ export interface OpenTransport {
   readonly transport: Transport
   /** Why the server has gone, where that is known. */
   readonly lastWords?: () => string | undefined
+  readonly sandbox?: Pick<Launched, "explain" | "isOutdated">
 }
 
 export const startServer = Effect.fnUntraced(function* (
@@ -38,9 +39,13 @@ export const startServer = Effect.fnUntraced(function* (
   const transport = stdioTransport(tree)
   yield* sayGoodbye(() => transport.close().then(() => tree.exitCode))
   const { child } = tree
-  const ended = () => `it ended with code ${child.exitCode ?? child.signalCode}. ${stderr().text}`.trim()
+  const ended = () => {
+    const { text } = stderr()
+    return `it ended with code ${child.exitCode ?? child.signalCode}. ${text}${tree.explain(text)}`.trim()
+  }
   return {
     transport,
+    sandbox: tree,
     lastWords: () => tree.breach()?.message ?? ((child.exitCode ?? child.signalCode) === null ? undefined : ended()),
   }
 })
