@@ -96,7 +96,7 @@ test.each([
   ["luna", 1, "OPENAI_API_KEY"],
   ["triage", 4, "TYPESAFE_API_KEY"],
 ])("a failed download for %s says what to set instead, and leaves nothing behind", async (to, exitCode, variable) => {
-  const port = await listen(createServer((_, response) => response.writeHead(503).end()))
+  const port = await listen(createServer((_, response) => response.writeHead(503, { "retry-after": "0" }).end()))
   const cache = scratchFolder()
   const village = await example({ HF_ENDPOINT: `http://127.0.0.1:${port}`, VILLAGE_CACHE_DIR: cache.dir })
   const { code, stderr } = await village("run", "--to", to, "Hello")

@@ -71,6 +71,12 @@ test("the library takes a traceparent for each request", async () => {
   expect(rootsOf(collector)).toMatchObject([{ traceId: traceId("b"), parentSpanId: SPAN }])
 })
 
+test("a client key that is no key turns export off, and says so", async () => {
+  const env = { ...(await startCollector()).env, OTEL_EXPORTER_OTLP_CLIENT_KEY: "world.json" }
+  const { code, stderr } = await (await makeVillage({ env })).cli("run", "go")
+  expect([code, stderr]).toEqual([0, expect.stringContaining("key for the collector cannot be used")])
+})
+
 const partly = async () => ({
   ...(await startCollector(200, '{"partialSuccess":{"rejectedSpans":"2"}}')).env,
   OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",

@@ -1,17 +1,17 @@
 import { spawn } from "node:child_process"
 import fs from "node:fs"
-import { expect, inject, test } from "vitest"
+import { expect, inject, onTestFinished, test } from "vitest"
 import { until, watch } from "../support/command.ts"
 import { serve } from "../support/daemon.ts"
 import { scratchFolder } from "../support/folder.ts"
 import { freePort } from "../support/free-port.ts"
 import { hang } from "../support/replies.ts"
 import { makeVillage } from "../support/village.ts"
-import { account, isBalanced, newDatabase, PASSWORD, psql } from "./postgres.ts"
+import { account, isBalanced, newDatabase, PASSWORD, psql, startPostgres } from "./postgres.ts"
 
 /** A new database, and its URL through the real PgBouncer. */
-async function behindPgBouncer(settings: string) {
-  const database = newDatabase(inject("postgres"))
+async function behindPgBouncer(settings: string, server: string = inject("postgres")) {
+  const database = newDatabase(server)
   // A role that is not named for the schema, since the default search path would then find it.
   const role = new URL(database).pathname.slice(1)
   psql(
@@ -56,6 +56,24 @@ test("behind PgBouncer in session mode, daemons share a conversation with a comm
   expect((await paused.ask("three", { conversation: "room" })).answer).toBe("done")
   expect(v.chats.map(({ body }) => body.messages.length)).toEqual([2, 2, 4, 6])
   expect(psql(direct, "SELECT DISTINCT schemaname FROM pg_tables WHERE tableowner = current_user")).toBe("village")
+})
+
+test("behind PgBouncer, a running request ends once the database has come back from a crash", async () => {
+  const server = await startPostgres()
+  onTestFinished(server.remove)
+  const { env } = await behindPgBouncer("server_login_retry = 1", server.url)
+  const gate = Promise.withResolvers<string>()
+  const v = await makeVillage({ env, servants: { luna: { script: () => gate.promise } } })
+  const daemon = await serve(v)
+  const waiting = daemon.ask("go")
+  await until(() => v.chats[0])
+
+  await server.crash()
+  gate.resolve("done")
+  await until(async () => (await daemon.call("/healthz")).status === 503)
+  await server.start()
+  expect(await waiting).toMatchObject({ status: "answered", answer: "done" })
+  expect((await daemon.ask("go")).status).toBe("answered")
 })
 
 test("a PgBouncer that drops start-up settings in silence still gets the journal into its own schema", async () => {

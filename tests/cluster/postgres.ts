@@ -56,7 +56,12 @@ export async function startPostgres(files: Record<string, string> = {}) {
 
 export function psql(url: string, sql: string): string {
   const env = { ...process.env, PGOPTIONS: "-c search_path=village" }
-  return execFileSync(program("psql"), ["-XAtq", url, "-c", sql], { encoding: "utf8", env, maxBuffer: Infinity }).trim()
+  return execFileSync(program("psql"), ["-XAtq", url, "-c", sql], {
+    encoding: "utf8",
+    env,
+    maxBuffer: Infinity,
+    stdio: "pipe",
+  }).trim()
 }
 
 export const rowsOf = (url: string, select: string) =>

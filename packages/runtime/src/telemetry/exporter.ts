@@ -33,7 +33,7 @@ export const openExporter = Effect.fnUntraced(function* (
   if (!settings) return constVoid
   const tracer = yield* Effect.result(openTracer(settings, warn))
   if (Result.isFailure(tracer)) {
-    warn(`no traces are exported: a certificate or key for the collector cannot be read (${tracer.failure}).`)
+    warn(`no traces are exported: a certificate or key for the collector cannot be used (${tracer.failure}).`)
     return constVoid
   }
   const exports = yield* FiberSet.make()

@@ -51,6 +51,7 @@ test.each([
   ["OTEL_EXPORTER_OTLP_PROTOCOL", "grpc"],
   ["OTEL_EXPORTER_OTLP_ENDPOINT", "localhost:4318"],
   ["OTEL_TRACES_EXPORTER", "zipkin"],
+  ["OTEL_EXPORTER_OTLP_HEADERS", "authorization=key%0A"],
 ])("%s=%s exports nothing, and says so", (name, value) => {
   expect(read({ [name]: value })).toEqual({ warnings: [expect.stringContaining(`no traces are exported: ${name}`)] })
 })

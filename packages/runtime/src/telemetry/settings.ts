@@ -29,6 +29,8 @@ const SAMPLERS = [
   "traceidratio",
 ] as const
 
+const isHeader = ([name, value]: [string, string]): boolean => /^[\w.-]+$/.test(name) && /^[ -~]*$/.test(value)
+
 /** Undefined when nothing is to be exported, or nothing can be. */
 export function exportSettings(variables: Variables, warn: Warn): ExportSettings | undefined {
   const read = reader(variables, warn)
@@ -56,6 +58,9 @@ export function exportSettings(variables: Variables, warn: Warn): ExportSettings
   if (!url || !/^https?:$/.test(url.protocol)) return off(`${endpoint} must start with http:// or https://.`)
   if (!endpoint.includes("TRACES")) url.pathname = url.pathname.replace(/\/?$/, "/v1/traces")
 
+  const headers = read.pairs(otlp("HEADERS"))
+  if (!Object.entries(headers).every(isHeader)) return off(`${otlp("HEADERS")} holds a character that no header can.`)
+
   const sampler = read.oneOf("OTEL_TRACES_SAMPLER", SAMPLERS)
   const ratio = sampler.endsWith("ratio")
     ? (read.ratio("OTEL_TRACES_SAMPLER_ARG") ?? 1)
@@ -65,7 +70,7 @@ export function exportSettings(variables: Variables, warn: Warn): ExportSettings
   return {
     url,
     protocol,
-    headers: read.pairs(otlp("HEADERS")),
+    headers,
     compression: read.oneOf(otlp("COMPRESSION"), ["none", "gzip"]),
     timeoutMs: read.count(otlp("TIMEOUT")) ?? read.count("OTEL_BSP_EXPORT_TIMEOUT"),
     tls: {

@@ -1,5 +1,6 @@
 // Effect's OTLP tracer, which batches and retries, made to tell a person whenever spans are lost.
 import { readFile } from "node:fs/promises"
+import { createSecureContext, type SecureContext } from "node:tls"
 import * as NodeHttpClient from "@effect/platform-node/NodeHttpClient"
 import { errorMessage } from "@village/core/problems/error-message"
 import * as ConfigProvider from "effect/ConfigProvider"
@@ -30,17 +31,18 @@ const ADVICE: Readonly<Record<number, string>> = {
 /** What Effect's exporter logs when a collector has taken only a part of a batch. */
 const isPartialSuccess = Schema.is(Schema.Tuple([Schema.String, Schema.Struct({ rejected: Schema.Finite })]))
 
-const readPem = async (file: string | undefined) => (file === undefined ? undefined : readFile(file))
+async function secureContextOf({ ca, cert, key }: ExportSettings["tls"]): Promise<SecureContext | undefined> {
+  if (!ca && !cert && !key) return undefined
+  const read = async (file: string | undefined) => file && readFile(file)
+  return createSecureContext({ ca: await read(ca), cert: await read(cert), key: await read(key) })
+}
 
-/** Fails with why the files for TLS cannot be read. */
+/** Fails with why the files for TLS cannot be used. */
 export const openTracer = Effect.fnUntraced(function* (
   { url, protocol, headers, compression, timeoutMs, tls, batching, sampler, resource }: ExportSettings,
   warn: (message: string) => void,
 ): Effect.fn.Return<Tracer.Tracer, string, Scope.Scope> {
-  const [ca, cert, key] = yield* Effect.tryPromise({
-    try: () => Promise.all([tls.ca, tls.cert, tls.key].map(readPem)),
-    catch: errorMessage,
-  })
+  const secureContext = yield* Effect.tryPromise({ try: () => secureContextOf(tls), catch: errorMessage })
 
   /** What is wrong with the export that was tried last, until one succeeds. */
   let trouble: string | undefined
@@ -91,7 +93,7 @@ export const openTracer = Effect.fnUntraced(function* (
       // Otherwise it would read the process's variables for itself.
       ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} })),
     ]),
-    Layer.provide(NodeHttpClient.layerAgentOptions({ ca, cert, key, keepAlive: true })),
+    Layer.provide(NodeHttpClient.layerAgentOptions({ secureContext, keepAlive: true })),
     Layer.build,
   )
   return Context.get(services, Tracer.Tracer)
