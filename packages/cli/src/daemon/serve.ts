@@ -26,6 +26,15 @@ function warnOfOtherWorkspace(record: EventRecord): void {
   warn(`the workspace here (${ours}) differs from that of the daemon ${daemon} (${theirs}): give them the same files`)
 }
 
+/** How long after the grace period the journal gets to take what is left. */
+const LAST_WRITES_SECS = 10
+
+/** A suspended process can hold the journal's lock for ever. Leaving is safe, as a crash is. */
+function exitWithoutWaiting(): never {
+  warn("stopping is taking too long, so the daemon exits now. What is unfinished resumes at the next start.")
+  process.exit()
+}
+
 export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   workspace,
   host = DEFAULTS.host,
@@ -54,6 +63,7 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
     Effect.sync(() => {
       const left = `Running requests (${village.running()}) get ${graceSecs} s; the rest resume at the next start.`
       note(village.running() ? `Stopping. ${left}` : "Stopping.")
+      setTimeout(exitWithoutWaiting, (graceSecs + LAST_WRITES_SECS) * 1000).unref()
     }),
   )
   return yield* Effect.never

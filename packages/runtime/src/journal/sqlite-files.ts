@@ -2,8 +2,8 @@
 import * as fs from "node:fs"
 import * as path from "node:path"
 
-/** Enough for a few requests. */
-const ROOM_BYTES = 64 << 10
+/** About what storing a request adds to the write-ahead log. */
+const ROOM_BYTES = 32 << 10
 
 /** Gives a function that throws once an open database's files, or the process's lock, are no longer at their paths. */
 export function watchFiles(database: string, lock: string): () => void {
