@@ -15,6 +15,8 @@ import { waitingForLocks } from "./sqlite-locks.ts"
 const OPENING_MS = 30_000
 /** A file of up to this size is rewritten in a fraction of a second. */
 const SMALL_BYTES = 32 << 20
+/** About a second's worth. */
+const QUICK_TRIES = 60
 
 // All that `judge replay` reads, side by side, so that it need not page through every request's text.
 // It is no migration because only SQLite indexes a value of any length.
@@ -114,10 +116,14 @@ export const openSqlite = Effect.fnUntraced(function* (
 
   const erase = Effect.fnUntraced(function* (effort: "quick" | "thorough") {
     // `secure_delete` zeroes a row where it lies, but not a copy that it left behind in moving to another page.
-    yield* attempt(() => (effort === "thorough" || fs.statSync(file).size <= SMALL_BYTES) && db.exec("VACUUM"))
+    const rewritten = yield* Effect.exit(
+      attempt(() => (effort === "thorough" || fs.statSync(file).size <= SMALL_BYTES) && db.exec("VACUUM")),
+    )
+    let triesLeft = effort === "thorough" ? Infinity : QUICK_TRIES
     yield* attempt(() => {
-      if (!emptyWal(db) && effort === "thorough") throw new Sqlite.SqliteError("the log is in use", "SQLITE_BUSY")
+      if (!emptyWal(db) && --triesLeft > 0) throw new Sqlite.SqliteError("the log is in use", "SQLITE_BUSY")
     })
+    yield* rewritten
   })
 
   return {

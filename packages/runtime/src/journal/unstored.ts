@@ -3,12 +3,13 @@
 import * as fs from "node:fs"
 import * as path from "node:path"
 import type { EventRecord } from "@village/core/events/event"
+import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
 import { Tally } from "@village/core/requests/tally"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import type { Database, JournalError } from "./database.ts"
+import { type Database, JournalError } from "./database.ts"
 import type { StoredRequest } from "./requests.ts"
 import { recordsOf } from "./steps.ts"
 
@@ -27,6 +28,21 @@ const RETRY_MS = 500
 /** No process has this name, so its requests are resumed like those of one that has died. */
 const NOBODY = "nobody"
 const UNFINISHED = "id = ? AND result IS NULL"
+
+/** One empty file for each request that has failed. A mark that cannot be removed is harmless. */
+function marksIn(folder: string) {
+  const fileOf = (id: string): string => path.join(folder, id)
+  const succeeds = (change: () => void): boolean => Result.isSuccess(Result.try(change))
+  return {
+    add: (id: string) => succeeds(() => fs.writeFileSync(fileOf(id), "", { flush: true })),
+    remove: (id: string) => succeeds(() => fs.rmSync(fileOf(id))),
+    has: (id: string) => fs.existsSync(fileOf(id)),
+    list: Effect.try({
+      try: () => (fs.existsSync(folder) ? fs.readdirSync(folder) : []),
+      catch: (error) => new JournalError({ message: errorMessage(error) }),
+    }),
+  }
+}
 
 /** For when the process that knew more is not this one. */
 function failedForLackOfRoom({ id, conversation }: Named, events: ReadonlyArray<EventRecord> = []): RequestResult {
@@ -50,19 +66,7 @@ export const keepUnstored = Effect.fnUntraced(function* ({
 }: Database): Effect.fn.Return<Unstored, never, Scope.Scope> {
   /** What this process's callers were told, by request, until the database agrees. */
   const told = new Map<string, RequestResult>()
-  const markOf = (id: string): string | undefined => file && path.join(file.failedFolder, id)
-  const marked = (): ReadonlyArray<string> =>
-    file && fs.existsSync(file.failedFolder) ? fs.readdirSync(file.failedFolder) : []
-
-  function mark(id: string): boolean {
-    const name = markOf(id)
-    return name !== undefined && Result.isSuccess(Result.try(() => fs.writeFileSync(name, "", { flush: true })))
-  }
-
-  function unmark(id: string): void {
-    const name = markOf(id)
-    if (name) fs.rmSync(name, { force: true })
-  }
+  const marks = file && marksIn(file.failedFolder)
 
   const storeFailure = Effect.fnUntraced(function* (id: string) {
     for (const request of yield* query<Named>(`SELECT id, conversation FROM requests WHERE ${UNFINISHED}`, [id])) {
@@ -70,16 +74,18 @@ export const keepUnstored = Effect.fnUntraced(function* ({
       const result = told.get(id) ?? failedForLackOfRoom(request, rows.flatMap(recordsOf))
       yield* query(`UPDATE requests SET result = ? WHERE ${UNFINISHED}`, [JSON.stringify(result), id])
     }
-    unmark(id)
+    marks?.remove(id)
   })
-  const storeFailures = Effect.suspend(() => Effect.forEach(marked(), storeFailure, { discard: true }))
+  const storeFailures = marks
+    ? Effect.flatMap(marks.list, (ids) => Effect.forEach(ids, storeFailure, { discard: true }))
+    : Effect.void
 
   const catchUp = Effect.gen(function* () {
     for (const [id, result] of told) {
       if (result.status === "failed") {
         // Another process may have stored the failure first, without its reason or all that it cost.
         yield* query("UPDATE requests SET result = ? WHERE id = ?", [JSON.stringify(result), id])
-        unmark(id)
+        marks?.remove(id)
       } else yield* query(`UPDATE requests SET owner = ? WHERE ${UNFINISHED} AND owner = ?`, [NOBODY, id, owner])
       told.delete(id)
     }
@@ -113,16 +119,14 @@ export const keepUnstored = Effect.fnUntraced(function* ({
     )
     if (!row) return failed
     if (row.result !== null) return JSON.parse(row.result) as RequestResult
-    const result = row.owner === request.owner && mark(id) ? failed : unfinished(request, failed)
+    const result = row.owner === request.owner && marks?.add(id) ? failed : unfinished(request, failed)
     told.set(id, result)
     catchUpSoon()
     return result
   })
 
-  function failureOf(request: Named): RequestResult | undefined {
-    const name = markOf(request.id)
-    return name && fs.existsSync(name) ? (told.get(request.id) ?? failedForLackOfRoom(request)) : undefined
-  }
+  const failureOf: Unstored["failureOf"] = (request) =>
+    marks?.has(request.id) ? (told.get(request.id) ?? failedForLackOfRoom(request)) : undefined
 
   yield* Effect.ignore(storeFailures)
   return { fail, failureOf, storeFailures }
