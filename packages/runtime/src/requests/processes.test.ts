@@ -150,3 +150,56 @@ it.effect("a request that is resumed into a conversation in use holds up nobody 
     expect((yield* resumed.result).answer).toBe("done")
   }),
 )
+
+const delegating = (hung) => ({
+  boss: {
+    connectedAgents: ["ix"],
+    script: (chat) => (hung() === "boss" ? Effect.never : relay("ask_ix", { message: "help" })(chat)),
+  },
+  ix: { script: () => (hung() === "ix" ? Effect.never : "helped") },
+})
+
+it.effect.each([[["boss", "ix"]], [["ix", "boss"]], [["ix", "ix", "boss", "ix"]]])(
+  "requests of one conversation that separate processes left in the calls of %s all finish",
+  ([stops]) =>
+    Effect.gen(function* () {
+      let hung
+      const v = stage({ servants: delegating(() => hung) })
+      for (hung of stops) yield* abandon(v, { message: "go", conversation: "room" })
+      hung = undefined
+      const resumed = yield* (yield* v.open()).resume()
+      const results = yield* Effect.forEach(resumed, ({ result }) => result)
+      expect(results.map(({ answer }) => answer)).toEqual(stops.map(() => "helped"))
+    }),
+)
+
+it.effect("a request that is resumed in its delegate's call waits for a live one that has its boss", () =>
+  Effect.gen(function* () {
+    let hung = "ix"
+    const { boss, ix } = delegating(() => hung)
+    const slowBoss = { ...boss, script: (chat) => Effect.as(Effect.sleep(hung ? 0 : 1000), boss.script(chat)) }
+    const v = stage({ servants: { boss: slowBoss, ix } })
+    yield* abandon(v, { message: "go", conversation: "room" })
+    hung = undefined
+    const village = yield* v.open()
+    const live = yield* village.submit({ message: "go", conversation: "room" })
+    yield* settle
+    const [resumed] = yield* village.resume()
+    for (let second = 0; second < 3; second++) yield* elapse(1)
+    expect([(yield* live.result).answer, (yield* resumed.result).answer]).toEqual(["helped", "helped"])
+  }),
+)
+
+it.effect("clean shutdowns, however many, are not held against a request", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: slow } })
+    yield* abandon(v, { message: "go" })
+    for (let restart = 0; restart < 5; restart++) {
+      const resuming = Effect.flatMap(v.open({ origin: "daemon" }), (village) => village.resume())
+      yield* Effect.scoped(Effect.andThen(resuming, settle))
+    }
+    const [{ result }] = yield* (yield* v.open()).resume()
+    yield* elapse(5)
+    expect([(yield* result).answer, v.chats.length]).toEqual(["done", 7])
+  }),
+)
