@@ -71,7 +71,11 @@ async function jobVillage(onCall: (key: string) => void, workDirs = { ix: "ix", 
   /** Takes the results by job. */
   function expectEachDoneOnce(results: Map<string, object>): void {
     for (const [job, result] of results)
-      expect({ job, ...result }).toMatchObject({ job, status: "answered", partial: false, routes: [{ judge: "desk" }] })
+      expect(result, `${job}: ${result.error}`).toMatchObject({
+        status: "answered",
+        partial: false,
+        routes: [{ judge: "desk" }],
+      })
     expect(repeated).toEqual([])
     for (const [section, id] of ["ix", "zari"].entries()) {
       const lines = v.read(fileOf(id)).split("\n").filter(Boolean)

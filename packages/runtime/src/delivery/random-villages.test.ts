@@ -31,7 +31,7 @@ const village = fc.record({
 })
 
 /** Each servant's move follows from its message alone, so that it is the same on every run. `seen` is told of each. */
-function randomStage({ edges, judged, moves, budget, maxConcurrency }, seen = (_chat, _targets) => {}) {
+function randomStage({ edges, judged, moves, budget, maxConcurrency, folders = [] }, seen = (_chat, _targets) => {}) {
   const script = (reach) => (chat) => {
     const path = /job\S*/.exec(chat.message)[0]
     const { does, to, secs } =
@@ -54,7 +54,10 @@ function randomStage({ edges, judged, moves, budget, maxConcurrency }, seen = (_
   }
   return stage({
     servants: Object.fromEntries(
-      IDS.map((id, i) => [id, { connectedAgents: [...edges[i], "gate"], enabledTools: [], script: script(edges[i]) }]),
+      IDS.map((id, i) => [
+        id,
+        { connectedAgents: [...edges[i], "gate"], enabledTools: [], ...folders[i], script: script(edges[i]) },
+      ]),
     ),
     judges: { gate: sendsTo(...judged) },
     model: { maxOutputTokens: 300, maxConcurrency },
@@ -167,3 +170,42 @@ test("a random village that is stopped and resumed, again and again, repeats no 
       expect(turns.join()).toMatch(/^(turn start,turn,?)*$/)
     }
   }))
+
+test("whatever separate processes leave in a conversation ends on resume, with never two writers in one folder", () => {
+  const folder = fc.constantFrom({}, { workDir: "." }, { workDir: "judges" }, { workDir: "judges", readOnly: true })
+  const folders = fc.array(folder, { minLength: IDS.length, maxLength: IDS.length })
+  const lives = fc.array(fc.record({ to: someone, seconds: fc.nat(5), resumes: fc.boolean() }), {
+    minLength: 2,
+    maxLength: 4,
+  })
+  return forAll(fc.tuple(village, folders, lives), 30, function* ([spec, folders, lives]) {
+    const v = randomStage({ ...spec, folders, budget: 1_000_000 })
+    const requests = []
+    for (const [i, { to, seconds, resumes }] of lives.entries()) {
+      const scope = yield* Scope.make()
+      const running = yield* Scope.provide(v.open({ origin: "daemon" }), scope)
+      requests.push((yield* running.submit({ message: `job${i}`, to, conversation: "room" })).request)
+      if (resumes) yield* running.resume()
+      for (let second = 0; second < seconds; second++) yield* elapse(1)
+      yield* settle
+      yield* Scope.close(scope, Exit.void)
+    }
+    const last = yield* v.open()
+    yield* last.resume()
+    for (let second = 0; second < 1000 && last.running() > 0; second++) yield* elapse(1)
+
+    const writers = IDS.filter((_, i) => folders[i].workDir && !folders[i].readOnly)
+    for (const request of requests) {
+      expect((yield* last.status(request)).status).toBe("answered")
+      const atWork = new Set()
+      for (const { event, step } of v.events.filter(
+        (each) => each.request === request && writers.includes(each.agent),
+      )) {
+        if (event === "turn") atWork.delete(step)
+        if (event !== "turn start") continue
+        expect([...atWork].filter((other) => !step.startsWith(`${other}.`))).toEqual([])
+        atWork.add(step)
+      }
+    }
+  })
+})

@@ -29,17 +29,21 @@ export function crashesOf({ events, steps }: Past): Crashes {
   const last = events.at(-1)
   // One that never began, or that was waiting for a person, can have done no harm.
   if (!last || last.event === "approval waiting") return NONE
-  let crashes = NONE
-  let state: string = "running"
-  const stop = (): Crashes =>
-    state === "suspended" ? crashes : { total: crashes.total + 1, alone: crashes.alone + Number(state === "alone") }
-  for (const { kind, value } of steps) {
-    if (PROGRESS.has(kind)) crashes = NONE
-    if (kind !== "process") continue
-    if (value === "resumed") crashes = stop()
-    state = value
+  // The start of a turn is progress too, so that crashes which found it waiting in a queue are forgotten.
+  const progress = Math.max(
+    events.findLast(({ event }) => event === "turn start")?.seq ?? 0,
+    steps.findLast(({ kind }) => PROGRESS.has(kind))?.seq ?? 0,
+  )
+  const marks = steps.filter((step) => step.kind === "process")
+  // A run's last mark says how it stood when it stopped. The first run begins with none.
+  const stops = [
+    ...marks.flatMap(({ seq, value }, index) => (value === "resumed" && seq > progress ? [marks[index - 1]] : [])),
+    marks.at(-1),
+  ].map((mark) => mark?.value)
+  return {
+    total: stops.filter((state) => state !== "suspended").length,
+    alone: stops.filter((state) => state === "alone").length,
   }
-  return stop()
 }
 
 export const crashFailure = ({ total, alone }: Crashes): Unanswered | undefined =>
@@ -83,8 +87,8 @@ export class Quarantine {
 
   #begin(request: RunningRequest, crashes: Crashes): Effect.Effect<void, JournalError> {
     const { trail } = request
-    // In a cluster even a request's first run comes out of the journal.
-    const ranBefore = crashes !== NONE || trail.recall("", "process") !== undefined
+    // Not `isResumed`: in a cluster even a request's first run comes out of the journal.
+    const ranBefore = crashes.total > 0 || trail.recall("", "process") !== undefined
     if (ranBefore) trail.mark("resumed")
     this.#running.set(request, crashes.total > 0)
     this.#noteWhoIsAlone()
@@ -92,8 +96,8 @@ export class Quarantine {
   }
 
   #noteWhoIsAlone(): void {
-    const [only, hasCrashed] = (this.#running.size === 1 && this.#running.entries().next().value) || []
-    const alone = hasCrashed && !only?.trail.suspended ? only : undefined
+    const [only] = this.#running.size === 1 ? this.#running.keys() : []
+    const alone = only && this.#running.get(only) && !only.trail.suspended ? only : undefined
     if (alone === this.#alone) return
     this.#alone?.trail.mark("joined")
     alone?.trail.mark("alone")
