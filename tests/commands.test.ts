@@ -104,9 +104,9 @@ describe("a servant that is a program", () => {
   })
 
   test("can be a judge's target, and is told the sender and the verdict", async () => {
-    const village = await makeVillage(desk({ servants: { ix: program("cat") } }))
-    const { stdout } = await village.cli("run", "help")
-    expect(stdout).toMatch(/^\[Sender: Luna\]\nI was charged twice\n\n\[Judgment: Desk → topic=billing/)
+    const village = await makeVillage(desk({ servants: { ix: program("tee heard") } }))
+    await village.cli("run", "help")
+    expect(village.read("heard")).toMatch(/^\[Sender: Luna\]\nI was charged twice\n\n\[Judgment: Desk → topic=billing/)
   })
 
   test("gets the variables that it lists, which its failure does not repeat", async () => {
