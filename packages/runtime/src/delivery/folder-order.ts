@@ -17,7 +17,7 @@ export interface HeldDelivery {
   readonly release: () => void
 }
 
-const realFolders = Function.memoize((_: RunningRequest) => new Map<string, string>())
+const realFolders = Function.memoize<RunningRequest, Map<string, string>>(() => new Map())
 
 function folderOf(request: RunningRequest, { to }: Delivery): string | undefined {
   const servant = request.workspace.servants.get(to)

@@ -197,7 +197,7 @@ test("whatever separate processes leave in a conversation ends on resume, with n
     const writers = IDS.filter((_, i) => folders[i].workDir && !folders[i].readOnly)
     for (const request of requests) {
       expect((yield* last.status(request)).status).toBe("answered")
-      const atWork = new Set()
+      const atWork = new Set<string>()
       for (const { event, step } of v.events.filter(
         (each) => each.request === request && writers.includes(each.agent),
       )) {

@@ -50,7 +50,7 @@ export const crashFailure = ({ total, alone }: Crashes): Unanswered | undefined 
   total >= 3 && alone >= 2
     ? {
         status: "failed",
-        reason: `the request brought its process down ${total === 3 ? "three" : total} times at the same step, so it is not resumed again`,
+        reason: "the request brought its process down three times without finishing a step, so it is not resumed again",
       }
     : undefined
 
