@@ -80,6 +80,20 @@ test("--max-cost covers the whole batch, across reruns", async () => {
   }
 })
 
+test("two runs of one batch at the same time keep to --max-cost together", async () => {
+  const { promise: bothStarted, resolve } = Promise.withResolvers()
+  const v = await makeVillage({
+    servants: { luna: { script: () => bothStarted.then(() => ({ text: "ok", usage: { input: 10, output: 1000 } })) } },
+    model: { inputPerMtok: 0, outputPerMtok: 1000, maxOutputTokens: 1000 },
+    files: { "rows.jsonl": lines(...[1, 2, 3, 4, 5].map((id) => ({ id, message: "hi" }))) },
+  })
+  const runs = [1, 2].map(() => v.start(["batch", "rows.jsonl", "--max-cost", "3"]))
+  await until(() => runs.some(({ output }) => output.stderr.includes("waiting for another run")))
+  resolve()
+  for (const { done } of runs) expect((await done).stderr).toMatch(/3 answered/)
+  expect(v.chats).toHaveLength(3)
+})
+
 test("a batch that was killed goes on from where each row was, and leaves a killed run alone", async () => {
   let stuck = true
   const v = await makeVillage({
@@ -223,6 +237,20 @@ describe("a row that ended unanswered", () => {
     expect(byId(await v.cli(...batch, ...flags))).toEqual({ 1: status, 2: status })
     next = () => "7"
     expect([byId(await v.cli(...batch)), paid(v)]).toEqual([{ 1: "7", 2: "7" }, "ix ix"])
+  })
+
+  test("says that a program which timed out may have done its work, before it runs it again", async () => {
+    const source = 'fs.appendFileSync("ledger", "ix "); if (!fs.existsSync("mended")) setInterval(() => {}, 1000)'
+    const v = await makeVillage({
+      servants: { ix: { modelTemplateId: undefined, command: [process.execPath, "-e", source], workDir: "work" } },
+      world: { askTimeoutSecs: 3 },
+      files: { ...files, "rows.jsonl": lines({ message: "a" }), "agents/ix/run.json": '{"sandbox":false}' },
+    })
+    const batch = async () => (await v.cli("batch", "rows.jsonl")).json
+    expect(await batch()).toMatchObject({ status: "timeout" })
+    v.write("work/mended", "")
+    expect([(await batch()).error, paid(v)]).toEqual([expect.stringMatching(/outcome is unknown/), "ix"])
+    expect([(await batch()).status, paid(v)]).toEqual(["answered", "ix ix"])
   })
 
   test("because its budget ran out goes on with a new one, unless --again starts it afresh", async () => {

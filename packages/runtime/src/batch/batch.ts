@@ -10,6 +10,7 @@ import type { Submission } from "@village/core/requests/submission"
 import * as Cache from "effect/Cache"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { JournalError } from "../journal/database.ts"
 import { findRequests, readWorkspace, type StoredRequest } from "../journal/requests.ts"
@@ -19,6 +20,7 @@ import { preflight } from "../requests/preflight.ts"
 import type { Village } from "../requests/village.ts"
 import { type BatchFile, type BatchRow, batchRows, type RowId } from "./batch-rows.ts"
 import { finishedSteps } from "./finished-steps.ts"
+import { holdSpendingLock } from "./spending-lock.ts"
 
 export interface Batch extends BatchFile {
   /** For every row, but `maxCost`, which is for the whole batch. */
@@ -61,11 +63,16 @@ export const runBatch = Effect.fnUntraced(function* (
   village: Village["Service"],
   batch: Batch,
   attending: Attendant,
-): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError> {
+): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError, Scope.Scope> {
   const { journal, source } = village
   const { maxCost, ...settings } = batch.settings
   const to = yield* preflight(yield* source.current, { ...settings, message: "-" }, maxCost !== undefined)
   const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
+  if (maxCost !== undefined) {
+    const warn = () =>
+      attending.onWarning?.("waiting for another run of this batch, so that the two keep to --max-cost")
+    yield* holdSpendingLock(source.first.dir, key, warn)
+  }
   const purse =
     maxCost === undefined ? undefined : makePurse("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
   const attendant = { ...attending, purse }

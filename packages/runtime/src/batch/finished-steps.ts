@@ -75,10 +75,11 @@ export function finishedSteps(past: Past, { before, today }: Workspaces): Array<
     switch (kind) {
       case "admitted":
         return ends.has(step) && !failures.has(step)
-      // A program that failed has said so, and is run again. One that was cut short has no end, and keeps its `started`.
       case "end":
-      case "started":
         return !failures.has(step)
+      // A program that failed has said so, and is run again. What one that was cut short had done is unknown.
+      case "started":
+        return !failures.has(step) || ends.get(step)?.status === "timeout"
       case "result":
       case "route":
         return isFinished(step)
