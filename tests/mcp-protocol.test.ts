@@ -26,7 +26,7 @@ const call = (tool, args = {}) => [`mcp__lab__${tool}`, args]
 describe.each([
   ["stdio, before 2026", () => scripted()],
   ["stdio, 2026 only", () => scripted("2026")],
-  ["HTTP, 2026 only", () => scriptedOverHttp("2026")],
+  ["HTTP, 2026 only", async () => ({ url: (await scriptedOverHttp("2026")).url })],
 ])("a server over %s", (_, start) => {
   test("gets exact arguments, is polled, and has its instructions and structured results shown", async () => {
     const polls = Array.from({ length: 4 }, () => call("status"))
@@ -54,9 +54,16 @@ describe.each([
   })
 })
 
+test("a call under the 2026 protocol fails when its HTTP server dies under it", async () => {
+  const { url, child, output } = await scriptedOverHttp("2026")
+  void until(() => output.stderr.includes("building")).then(() => child.kill("SIGKILL"))
+  const village = await villageWith({ url, timeoutSecs: 600 }, call("build", { seconds: 600 }))
+  expect((await village.cli("run", "go")).json).toEqual([expect.stringContaining("The MCP server `lab` failed")])
+})
+
 test("progress keeps a call alive past its timeout", async () => {
   const village = await villageWith(
-    { ...(await scriptedOverHttp("any")), timeoutSecs: 3 },
+    { url: (await scriptedOverHttp("any")).url, timeoutSecs: 3 },
     call("build", { seconds: 4 }),
   )
   expect((await village.cli("run", "go")).json).toEqual(["built"])
@@ -71,7 +78,10 @@ test("tools past the 128 that hosts take are reached through one more, and the p
     ["more_tools", { name, arguments: { tag: [] } }],
   )
   const { json, stderr } = await village.cli("run", "go")
-  expect(JSON.parse(json[0]).parameters.properties).toEqual({ id: { type: "integer" }, tags: { type: "array" } })
+  expect(JSON.parse(json[0]).parameters.properties).toEqual({
+    id: { type: "integer" },
+    tags: { type: "array", items: {} },
+  })
   expect(json[1]).toContain('"name":"tool199","arguments":{"id":7}')
   expect(json[2]).toContain("did you mean `tags`?")
   expect(village.chats[0].tools).toHaveLength(128)

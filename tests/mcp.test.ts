@@ -223,6 +223,14 @@ test("a mistake in mcp.json is reported with its place, and without the keys on 
   }
 })
 
+test("a placeholder that cannot be filled is named by check, doctor and the turn", async () => {
+  const village = await withServers({ far: { url: "${LAB_URL}/mcp" } }, {})
+  for (const command of [["check"], ["doctor"], ["run", "go"]]) {
+    const { code, stdout, stderr } = await village.cli(...command)
+    expect([code, stdout + stderr]).toEqual([0, expect.stringContaining("LAB_URL is not set")])
+  }
+})
+
 test("a server that is turned off in either spelling is not offered", async () => {
   const village = await withServers({ a: stdio({ disabled: true }), b: stdio({ enabled: false }) }, {})
   await village.cli("run", "go")

@@ -34,9 +34,9 @@ export const scripted = (protocols: "any" | "2026" = "any") => ({
   args: [SCRIPTED, protocols],
 })
 
-export async function scriptedOverHttp(protocols: "any" | "2026"): Promise<{ readonly url: string }> {
+export async function scriptedOverHttp(protocols: "any" | "2026"): Promise<Running & { readonly url: string }> {
   const port = await freePort()
   const server = startNode([SCRIPTED, protocols, String(port)], {})
   await until(() => server.output.stderr.includes("listening"))
-  return { url: `http://127.0.0.1:${port}/mcp` }
+  return { ...server, url: `http://127.0.0.1:${port}/mcp` }
 }

@@ -21,6 +21,7 @@ const tools = {
   twice: () => ({ ...text('{ "ref": "K-77" }'), structuredContent: { ref: "K-77" } }),
   status: () => text(++polls < 4 ? "pending" : "finished"),
   async build({ seconds }, { notify, _meta: { progressToken } = {} }) {
+    console.error("building")
     for (let progress = 1; progress <= seconds * 10; progress++) {
       await sleep(100)
       if (progressToken !== undefined)

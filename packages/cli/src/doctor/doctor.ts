@@ -16,13 +16,14 @@ const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), prob
 export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
   const workspace = yield* loadWorkspace(input.workspace)
   const env = yield* loadEnvironment(workspace.dir)
-  const { servers, problems } = inspectMcp(workspace, env)
+  const { servers, problems, warnings } = inspectMcp(workspace, env)
   const checks = [
     ...checkWorkspace(workspace),
     databaseUrl(env) ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
     ...(yield* checkFence(workspace, servers)),
     ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),
+    ...warnings.map((warning) => fromProblem(warning.path ?? "mcp.json", "warning", warning)),
   ]
   const live = input.live ? yield* Effect.promise(() => import("./live.ts")) : undefined
   const calls = live

@@ -2,6 +2,7 @@ import { stringifyParsed } from "@village/core/json/exact"
 import * as Result from "effect/Result"
 import { expect, test } from "vitest"
 import { z } from "zod"
+import { hostedModel } from "../../../../tests/support/chat-host.ts"
 import { readArguments } from "./arguments.ts"
 import { specOf } from "./parameters.ts"
 
@@ -52,6 +53,20 @@ test("a number that cannot be passed exactly is refused", () => {
   }
 })
 
+async function readFrom(provider, body) {
+  const reply = (response) => response.writeHead(200, { "content-type": "application/json" }).end(body)
+  const { message } = await (await hostedModel(() => reply, { provider })).complete()
+  return read(ids, message.calls[0].arguments, true)
+}
+
+test("a long integer in arguments that a host sends as an object is exact or refused", async () => {
+  const args = `{"n":${LONG}}`
+  const call = `{"id":"a","function":{"name":"get","arguments":${args}}}`
+  const block = `{"type":"tool_use","id":"a","name":"get","input":${args}}`
+  expect(await readFrom("open_ai_compat", `{"choices":[{"message":{"tool_calls":[${call}]}}]}`)).toBe(args)
+  expect(await readFrom("anthropic", `{"content":[${block}]}`)).toMatch(/^refused: .* write its digits as a string$/)
+})
+
 test("an unknown argument is named at any depth, with the nearest that exists", () => {
   const parameters = object({ dryRun: {}, tasks: { type: "array", items: object({ to: {}, message: {} }) } })
   expect(read(parameters, '{"dry_run":true,"tasks":[{"to":"ix","urgent":1}],"constructor":1}')).toBe(
@@ -97,4 +112,12 @@ test("alternatives at a tool's root are offered as one object, and told in its d
     $defs,
   })
   expect(spec.description).toContain(JSON.stringify(oneOf))
+})
+
+test("a tool is offered with the properties and the items that OpenAI insists on", () => {
+  const offered = (parameters) => specOf({ name: "a", description: "", parameters }).parameters
+  expect(offered({})).toEqual(object({}))
+  expect(offered(object({ rows: { type: "array", items: { type: ["array", "null"] } } }))).toEqual(
+    object({ rows: { type: "array", items: { type: ["array", "null"], items: {} } } }),
+  )
 })

@@ -72,7 +72,7 @@ const propertySchemas = (parts: ReadonlyArray<JsonSchema>, key: string): Readonl
 /** Fails with what to tell the model. A value that is simply wrong is left for the tool's own check. */
 export function readArguments(
   written: string,
-  { parameters: root, takesLongIntegers, supplies }: Omit<Tool, "prepare">,
+  { parameters: root, takesLongIntegers, supplies }: Pick<Tool, "parameters" | "takesLongIntegers" | "supplies">,
 ): Result.Result<unknown, string> {
   const mistakes: Array<string> = []
 

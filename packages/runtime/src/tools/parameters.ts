@@ -38,11 +38,18 @@ export function partsOf(schemas: ReadonlyArray<unknown>, root: JsonSchema, withi
 /** Anthropic and OpenAI refuse a whole request if one tool has any of these at its root. */
 const COMBINING = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"]
 
+/** OpenAI refuses a whole request for one list that does not say what it holds. */
+function withItems(_: string, value: unknown): unknown {
+  const schema = objectIn(value)
+  return [schema.type].flat().includes("array") ? { ...schema, items: schema.items ?? {} } : value
+}
+
 /**
  * A tool as a model is told of it. Its root is one plain object with the properties of every alternative, and the rules
  * that this leaves out are added to its description. Arguments are still held to the tool's own schema.
  */
-export function specOf({ name, description, parameters: root }: ToolSpec): ToolSpec {
+export function specOf({ name, description, parameters }: ToolSpec): ToolSpec {
+  const root = objectIn(JSON.parse(JSON.stringify(parameters), withItems))
   const rules = Struct.pick(root, COMBINING)
   if (Record.isEmptyRecord(rules)) {
     return { name, description, parameters: { ...root, type: "object", properties: root.properties ?? {} } }

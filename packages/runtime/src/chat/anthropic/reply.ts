@@ -1,5 +1,6 @@
 import type * as Api from "@anthropic-ai/sdk/resources/messages"
 import type { ChatEndpoint, ChatError, ChatReply, Listeners, Usage } from "@village/core/chat/chat-model"
+import { stringifyParsed } from "@village/core/json/exact"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
@@ -51,7 +52,7 @@ export function replyOf(message: unknown, endpoint: ChatEndpoint): Result.Result
     .map(({ id, name, input, json }) => ({
       id: id ?? "",
       name: name ?? "",
-      arguments: json || JSON.stringify(input ?? {}),
+      arguments: json || stringifyParsed(input ?? {}),
     }))
   return Result.succeed({
     message: {

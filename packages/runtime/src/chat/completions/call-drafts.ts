@@ -1,4 +1,3 @@
-import { stringifyParsed } from "@village/core/json/exact"
 import { parseObject } from "../calls.ts"
 import type { WireCall } from "./wire.ts"
 
@@ -18,7 +17,7 @@ export class CallDrafts {
   /** `whole` is for a call that was not streamed. */
   add(piece: WireCall, whole: boolean): void {
     const written = piece.function?.arguments ?? ""
-    const text = typeof written === "string" ? written : stringifyParsed(written)
+    const text = typeof written === "string" ? written : JSON.stringify(written)
     let call = whole ? undefined : this.#continued(piece)
     if (!call || beginsAnother(piece, text, call)) {
       call = { id: "", name: "", arguments: "", extra: undefined }

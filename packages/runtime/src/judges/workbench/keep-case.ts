@@ -9,6 +9,7 @@ import type { JournalError } from "../../journal/database.ts"
 import type { Journal } from "../../journal/journal.ts"
 import { findRequest } from "../../journal/requests.ts"
 import { readSteps, type StoredStep } from "../../journal/steps.ts"
+import { readArguments } from "../../tools/arguments.ts"
 import { whileLocked } from "../../workspace/lock.ts"
 import { rowProblem } from "../../workspace/rows.ts"
 import { fileProblem } from "../../workspace/text-file.ts"
@@ -94,5 +95,6 @@ function messageOfToolCall(steps: ReadonlyArray<StoredStep>, step: string): stri
   const calls = steps.flatMap((round) =>
     round.kind === "reply" ? round.value.message.calls.filter((_, index) => `${round.step}.${index}` === step) : [],
   )
-  return calls[0] && (JSON.parse(calls[0].arguments) as { message: string }).message
+  const args = calls[0] && Result.getOrUndefined(readArguments(calls[0].arguments, { parameters: {} }))
+  return (args as { readonly message: string } | undefined)?.message
 }
