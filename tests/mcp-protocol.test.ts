@@ -1,5 +1,7 @@
 // What servers do beyond listing and calling, under each protocol.
-import { describe, expect, test } from "vitest"
+import { once } from "node:events"
+import { createServer } from "node:http"
+import { describe, expect, onTestFinished, test } from "vitest"
 import { until } from "./support/command.ts"
 import { everythingOverHttp, scripted, scriptedOverHttp } from "./support/mcp-servers.ts"
 import { newMarker, processesWith } from "./support/processes.ts"
@@ -92,6 +94,18 @@ test("a URL with no type may be a server of the oldest transport", async () => {
   const { url } = await everythingOverHttp("sse")
   const village = await villageWith({ url }, call("echo", { message: "hi" }))
   expect((await village.cli("run", "go")).json).toEqual(["Echo: hi"])
+})
+
+test("a URL that opens a stream and says nothing holds a turn up only for its timeout", async () => {
+  const silent = createServer(({ method }, response) => {
+    if (method === "GET") response.writeHead(200, { "content-type": "text/event-stream" }).write(":\n\n")
+    else response.writeHead(405).end()
+  }).listen(0, "127.0.0.1")
+  onTestFinished(() => void silent.close())
+  await once(silent, "listening")
+  const village = await villageWith({ url: `http://127.0.0.1:${silent.address().port}`, type: "sse", timeoutSecs: 0.2 })
+  const { json, stderr } = await village.cli("run", "go")
+  expect([json, stderr]).toEqual([[], expect.stringContaining("did not answer within its `timeoutSecs`")])
 })
 
 test("the tools that another client's file turns off are not offered", async () => {

@@ -51,6 +51,9 @@ interface Session {
   readonly sandbox: OpenTransport["sandbox"]
 }
 
+/** These turn us away, whichever handshake we use. */
+const NOT_ABOUT_FORM = new Set([401, 403, 429])
+
 /** `initialize` opens a session until the 2026 protocol, and `discover` from then on. `sse` is the oldest transport. */
 type Handshake = "initialize" | "discover" | "sse"
 
@@ -143,7 +146,7 @@ const openSession = Effect.fnUntraced(function* (
         return new McpFailure({
           message: redact(lastWords?.() ?? describe(error), server.secrets),
           sessionLost: status === 400 || status === 404,
-          refused: error instanceof ProtocolError || [400, 404, 405].includes(status),
+          refused: error instanceof ProtocolError || (status >= 400 && status < 500 && !NOT_ABOUT_FORM.has(status)),
         })
       },
     })
@@ -154,7 +157,17 @@ const openSession = Effect.fnUntraced(function* (
     { logger: {}, versionNegotiation, jsonSchemaValidator },
   )
   const closed = new Promise<void>((resolve) => (client.onclose = resolve))
-  yield* request((options) => client.connect(transport, options))
+  // The SDK times requests, but not the wait for the oldest transport to name its endpoint.
+  yield* Effect.timeoutOrElse(
+    request((options) => client.connect(transport, options)),
+    {
+      duration: timeout,
+      orElse: () =>
+        Effect.fail(
+          new McpFailure({ message: `it did not answer within its \`timeoutSecs\` of ${server.timeoutSecs}` }),
+        ),
+    },
+  )
   return { client, request, closed, sandbox }
 })
 
@@ -171,10 +184,15 @@ const followTools = Effect.fnUntraced(function* ({ client, request }: Session, o
   // Under the 2026 protocol, changes are told only to a subscriber. With no subscription, each turn asks.
   let hearsOfChanges = client.getProtocolEra() !== "modern"
   if (!hearsOfChanges && client.getServerCapabilities()?.tools?.listChanged) {
-    const subscribed = yield* Effect.result(request((options) => client.listen({ toolsListChanged: true }, options)))
-    const subscription = Result.getOrUndefined(subscribed)
-    hearsOfChanges = subscription?.honoredFilter.toolsListChanged === true
-    void subscription?.closed.then(() => (hearsOfChanges = false))
+    const subscribe = async (options: RequestOptions) => {
+      const { honoredFilter, closed } = await client.listen({ toolsListChanged: true }, options)
+      // One may have come before the subscription began.
+      changes++
+      hearsOfChanges = honoredFilter.toolsListChanged === true
+      await closed
+      hearsOfChanges = false
+    }
+    yield* Effect.forkScoped(Effect.ignore(request(subscribe)), { startImmediately: true })
   }
 
   const current = Effect.gen(function* () {
