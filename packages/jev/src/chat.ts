@@ -61,7 +61,7 @@ export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel
 
     const poll = Effect.fnUntraced(function* (question: Question, options: ReadonlyArray<string>) {
       const messages = prompt(state, question, options)
-      const body = yield* post(JSON.stringify({ model: endpoint.model, messages }), request.retry)
+      const body = yield* post(JSON.stringify({ model: endpoint.model, messages }), request)
       if (hasUsage(body)) {
         usage.inputTokens += body.usage.prompt_tokens
         usage.outputTokens += body.usage.completion_tokens

@@ -61,7 +61,7 @@ export function hostedModel(host: Host, endpoint: DecisionEndpoint, http: Http):
     decide: (request) => {
       const members = `"state":${JSON.stringify(request.state)},"questions":${serialise(request.questions)}`
       const ask = Effect.flatMap(
-        post(host.wrap(model, members), request.retry),
+        post(host.wrap(model, members), request),
         (body) => readReply(host.unwrap(body)) ?? Effect.fail(failureIn(body, endpoint)),
       )
       return decideBy(ask, request, endpoint)

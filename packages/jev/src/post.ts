@@ -1,14 +1,16 @@
-import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import type { DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
 import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
-import { backOff, isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
+import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/no-money"
+import { Attempts, Host, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
+import { uptimeOn } from "@village/core/time/uptime"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import { type Undecided, undecided, withHostWords } from "./provider.ts"
+import { deadlineMs, tooLate, type Undecided, undecided, USUAL_DEADLINE_MS, withHostWords } from "./provider.ts"
 
-const RETRIES = 2
+const RETRIES_WITHIN_DEADLINE = 2
 
 /** The words of Jev, OpenAI, llama.cpp, vLLM, and then two of Ollama's. */
 const TOO_LARGE =
@@ -22,8 +24,10 @@ const ADVICE: Readonly<Record<number, string>> = {
   429: "try again later",
 }
 
+const cannotPay = (body: string): boolean => SPEND_CAP.test(body) || OUT_OF_CREDIT.test(body)
+
 /** Sends JSON text, and gives the JSON that came back. */
-export type Post = (body: string, retry: boolean | undefined) => Effect.Effect<unknown, Undecided>
+export type Post = (body: string, request: DecisionRequest) => Effect.Effect<unknown, Undecided>
 
 /** Keeps the query, which holds Azure's version. A base URL may already end in a part of the path, such as `/v1`. */
 function urlOf(baseUrl: string, path: string): URL {
@@ -55,7 +59,7 @@ export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Po
     if (status === 413 || (status === 400 && TOO_LARGE.test(text))) {
       return refused("too_large", "refused the message or the questions as too large")
     }
-    const advice = ADVICE[status]
+    const advice = ADVICE[cannotPay(text) ? 402 : status]
     return refused("jev_error", `answered HTTP ${status}${advice ? `: ${advice}` : ""}`)
   }
 
@@ -63,17 +67,33 @@ export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Po
     undecided("jev_error", `${who} ${answered ? "did not finish its answer" : "could not be reached"} (${code})`)
   const endless = undecided("jev_error", `${who} sent more than ${limits.responseBytes >> 20} MiB: check the base URL`)
 
-  return Effect.fnUntraced(function* (body, retry = true) {
-    for (let failures = 0; ; failures++) {
-      const sent = yield* Effect.result(http.post({ url, headers, body }))
-      const last = !retry || failures === RETRIES
+  const host = new Host()
+
+  return Effect.fnUntraced(function* (body, request) {
+    const isPatient = deadlineMs(request, endpoint) === undefined
+    const maxRetries = request.retry === false ? 0 : isPatient ? undefined : RETRIES_WITHIN_DEADLINE
+    const now = uptimeOn(yield* Clock.Clock)
+    const attempts = new Attempts(host, "", maxRetries, now)
+    const onHeldUp = (): void =>
+      request.onHeldUp?.(host.shouldWarn(now()) ? `${who} is not answering: waiting to try again` : undefined)
+
+    for (;;) {
+      yield* nextAttempt([{ attempts }], onHeldUp)
+      const sent = yield* Effect.result(http.post({ url, headers, body }, isPatient ? USUAL_DEADLINE_MS : undefined))
       if (Result.isFailure(sent)) {
-        if (sent.failure.code === "RESPONSE_TOO_LARGE") return yield* Effect.fail(endless)
-        if (last) return yield* Effect.fail(broken(sent.failure))
-        yield* backOff(failures, undefined)
+        const { code, answered } = sent.failure
+        if (code === "RESPONSE_TOO_LARGE") return yield* Effect.fail(endless)
+        if (code === "TIMEOUT") return yield* Effect.fail(tooLate(USUAL_DEADLINE_MS))
+        const again = yield* attempts.failed({ kind: answered ? "bad_reply" : "unreachable" })
+        if (!again) return yield* Effect.fail(broken(sent.failure))
       } else {
-        if (last || !isRetryableStatus(sent.success.status)) return yield* read(sent.success)
-        yield* backOff(failures, retryAfterMs(sent.success, yield* Clock.currentTimeMillis))
+        const response = sent.success
+        if (!isRetryableStatus(response.status) || cannotPay(response.text)) {
+          attempts.answered()
+          return yield* read(response)
+        }
+        const askedMs = retryAfterMs(response, yield* Clock.currentTimeMillis)
+        if (!(yield* attempts.failed({ kind: "busy", retryAfterMs: askedMs }))) return yield* read(response)
       }
     }
   })

@@ -44,20 +44,31 @@ export const failureIn = (body: unknown, endpoint: DecisionEndpoint): Undecided 
     ),
   )
 
+export const USUAL_DEADLINE_MS = 20_000
+
+export const tooLate = (ms: number): Undecided =>
+  undecided("timeout", `the decision model did not answer within ${ms / 1000} s`)
+
+/** The deadline for all attempts together. A call that may wait out an outage has none, but one for each attempt. */
+export function deadlineMs({ timeoutMs, retry }: DecisionRequest, endpoint: DecisionEndpoint): number | undefined {
+  if (timeoutMs !== undefined) return timeoutMs
+  if (endpoint.timeoutSecs !== undefined) return endpoint.timeoutSecs * 1000
+  return retry === false || endpoint.provider === "local" ? USUAL_DEADLINE_MS : undefined
+}
+
 /** Runs `ask`, with all its attempts, under the request's deadline, and validates what it brings back. */
 export function decideBy(
   ask: Effect.Effect<Reply, Undecided>,
   request: DecisionRequest,
   endpoint: DecisionEndpoint,
 ): Effect.Effect<Decision> {
-  const ms = request.timeoutMs ?? endpoint.timeoutSecs * 1000
-  return Effect.timeoutOrElse(
-    Effect.match(ask, { onFailure: (failure) => failure, onSuccess: (reply) => validate(request, reply) }),
-    {
-      duration: ms,
-      orElse: () => Effect.succeed(undecided("timeout", `the decision model did not answer within ${ms / 1000} s`)),
-    },
-  )
+  const ms = deadlineMs(request, endpoint)
+  const decision = Effect.match(ask, {
+    onFailure: (failure) => failure,
+    onSuccess: (reply) => validate(request, reply),
+  })
+  if (ms === undefined) return decision
+  return Effect.timeoutOrElse(decision, { duration: ms, orElse: () => Effect.succeed(tooLate(ms)) })
 }
 
 function validate({ questions, exact }: DecisionRequest, { answers, inputTokens, outputTokens }: Reply): Decision {

@@ -45,8 +45,12 @@ export function priceOf(
   return tidy(input + outputTokens * rates.output)
 }
 
+/** The price if all of the input is of the dearest kind, which is mostly that written to the cache. */
+export const mostPrice = (rates: Rates, inputTokens: number, outputTokens: number): number =>
+  tidy(inputTokens * Math.max(rates.input, rates.cached, rates.cacheWrite) + outputTokens * rates.output)
+
 /** Drops the dust that sums of decimals gather, so that 0.1 + 0.2 is shown and compared as 0.3. */
 export const tidy = (amount: number): number => Math.round(amount * 1e9) / 1e9
 
-/** On the high side: English takes about four bytes a token, and Japanese three. */
+/** English takes about four bytes a token, and Japanese three. Denser text takes more tokens than this says. */
 export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3)

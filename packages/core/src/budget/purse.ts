@@ -1,12 +1,13 @@
 // The arithmetic of reserving before spending.
 import type * as Effect from "effect/Effect"
 import type { Usage } from "../chat/chat-model.ts"
-import { priceOf, type Tariff, tidy } from "./price.ts"
+import { mostPrice, priceOf, type Tariff, tidy } from "./price.ts"
 
-export const DEFAULT_OUTPUT_CAP = 4096
+/** For a model with no `maxOutputTokens`. It has to hold the reasoning of one that thinks by default. */
+export const DEFAULT_OUTPUT_CAP = 32_000
+/** An attempt waits for those in flight rather than go with a smaller share than this. */
+const LEAST_SHARE = 4096
 const LEAST_OUTPUT_CAP = 256
-/** With no cap set, none is sent while every attempt in flight could write this much and the budget still hold. */
-const AMPLE_OUTPUT = 32_768
 
 /** One limit on spending, with what has been spent and what attempts in flight have set aside. */
 export interface Purse {
@@ -18,8 +19,12 @@ export interface Purse {
   reserved: number
   /** Attempts that hold a reservation. */
   inFlight: number
-  /** Called when one of them settles. */
+  /** Attempts that hold a reservation or are about to ask for one. */
+  claims: number
+  /** Attempts that wait for room, the oldest first. Each is the function that wakes it. */
   waiters: Set<() => void> | undefined
+  /** The part of other processes' shares that they have only reserved, and may yet give back. */
+  reservedElsewhere: number
   /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
@@ -31,70 +36,96 @@ export const makePurse = (unit: Purse["unit"], limit: number, setting: string, s
   spent,
   reserved: 0,
   inFlight: 0,
+  claims: 0,
   waiters: undefined,
+  reservedElsewhere: 0,
 })
 
-/** What an attempt expects to use. */
-export interface Estimate {
+/** The most that an attempt could use. */
+export interface Demand {
   readonly tariff: Tariff
   readonly inputTokens: number
-  /** The model's own cap, if it has one. */
+  /** The cap that it would like, if not the default. */
   readonly outputTokens: number | undefined
+  /** It would rather go now, with an equal share of a crowded purse, than wait for its whole cap. */
+  readonly shares?: boolean
 }
 
-export type Fit =
-  /** `cap` is what to send as the most output; `reserve` is what to set aside for. */
-  | { readonly verdict: "fits"; readonly cap: number | undefined; readonly reserve: Usage }
-  | { readonly verdict: "wait" | "refused"; readonly purse: Purse }
+export type Fit = { readonly verdict: "fits"; readonly cap: number } | NoFit
+export interface NoFit {
+  readonly verdict: "wait" | "refused"
+  readonly purse: Purse
+}
 
-/** How many tokens of output the purse can pay for, once the input is paid. */
-function affordable(purse: Purse, { tariff, inputTokens }: Estimate, reserved: number): number {
-  const rates = tariff[purse.unit]
+/** How many tokens of output `amount` pays for, once the input is paid. */
+function affordable({ unit }: Purse, amount: number, { tariff, inputTokens }: Demand): number {
+  const rates = tariff[unit]
   if (!rates) return Infinity
-  const left = tidy(purse.limit - purse.spent - reserved - inputTokens * Math.max(rates.input, rates.cacheWrite))
+  const left = tidy(amount - mostPrice(rates, inputTokens, 0))
   if (left < 0) return -1
   return rates.output === 0 ? Infinity : Math.floor(tidy(left / rates.output))
 }
 
+/** What would be left if every attempt in flight turned out to be free. */
+const unspent = ({ limit, spent, reservedElsewhere }: Purse): number => limit + reservedElsewhere - spent
+
+/** One share more than there are attempts is kept back, for the servant that will read their answers. */
+const shareOf = (purse: Purse): number => unspent(purse) / (purse.claims > 1 ? purse.claims + 1 : 1)
+
 /** An attempt that doesn't fit waits for those in flight, then goes with a lower cap, and only then is refused. */
-export function fit(purses: ReadonlyArray<Purse>, estimate: Estimate): Fit {
-  const wanted = estimate.outputTokens ?? DEFAULT_OUTPUT_CAP
+export function fit(purses: ReadonlyArray<Purse>, demand: Demand): Fit {
+  const wanted = demand.outputTokens ?? DEFAULT_OUTPUT_CAP
+  const worthWaitingFor = demand.shares ? Math.min(wanted, LEAST_SHARE) : wanted
   let cap = wanted
-  let ample = estimate.outputTokens === undefined
   for (const purse of purses) {
-    const tokens = affordable(purse, estimate, purse.reserved)
-    if (tokens < wanted && purse.inFlight > 0) return { verdict: "wait", purse }
+    const tokens = affordable(purse, purse.limit - purse.spent - purse.reserved, demand)
+    const isBusy = purse.inFlight > 0 || purse.reservedElsewhere > 0
+    if (tokens < worthWaitingFor && isBusy) return { verdict: "wait", purse }
     if (tokens < Math.min(wanted, LEAST_OUTPUT_CAP)) return { verdict: "refused", purse }
-    cap = Math.min(cap, tokens)
-    ample &&= tokens >= AMPLE_OUTPUT * (purse.inFlight + 1)
+    const share = demand.shares ? Math.max(LEAST_SHARE, affordable(purse, shareOf(purse), demand)) : Infinity
+    cap = Math.min(cap, tokens, share)
   }
-  const { inputTokens } = estimate
-  const reserve = { inputTokens, cachedTokens: 0, outputTokens: cap }
-  return { verdict: "fits", cap: ample ? undefined : cap, reserve }
+  return { verdict: "fits", cap }
 }
 
+/** The cap that the attempt could have with nothing else in flight. */
+export const capAlone = (purses: ReadonlyArray<Purse>, demand: Demand): number =>
+  purses.reduce(
+    (cap, purse) => Math.min(cap, affordable(purse, unspent(purse), demand)),
+    demand.outputTokens ?? DEFAULT_OUTPUT_CAP,
+  )
+
 /** The purse that could not pay for the smallest such attempt, even with nothing in flight. */
-export const emptyPurse = (purses: ReadonlyArray<Purse>, estimate: Estimate): Purse | undefined =>
-  purses.find((purse) => affordable(purse, estimate, 0) < Math.min(estimate.outputTokens ?? Infinity, LEAST_OUTPUT_CAP))
+export const emptyPurse = (purses: ReadonlyArray<Purse>, demand: Demand): Purse | undefined =>
+  purses.find((purse) => capAlone([purse], demand) < Math.min(demand.outputTokens ?? Infinity, LEAST_OUTPUT_CAP))
 
 export const isOverdrawn = (purse: Purse): boolean => tidy(purse.spent + purse.reserved) > purse.limit
 
-/** Sets `reserve` aside in every purse. The function returned gives it up, and charges what was really used. */
-export function hold(purses: ReadonlyArray<Purse>, tariff: Tariff, reserve: Usage): (used?: Usage) => void {
+/** Sets aside the most that the attempt can cost. The function returned gives that up, and charges what was used. */
+export function hold(
+  purses: ReadonlyArray<Purse>,
+  { tariff, inputTokens }: Demand,
+  cap: number,
+): (used?: Usage) => void {
   const move = (sign: 1 | -1, used?: Usage): void => {
     for (const purse of purses) {
       const rates = tariff[purse.unit]
       if (!rates) continue
       purse.inFlight += sign
-      purse.reserved = purse.inFlight === 0 ? 0 : purse.reserved + sign * priceOf(rates, reserve)
+      purse.reserved = purse.inFlight === 0 ? 0 : purse.reserved + sign * mostPrice(rates, inputTokens, cap)
       if (used) purse.spent = tidy(purse.spent + priceOf(rates, used))
     }
   }
   move(1)
   return (used) => {
     move(-1, used)
-    for (const { waiters } of purses) if (waiters) for (const wake of Array.from(waiters)) wake()
+    purses.forEach(wakeFirst)
   }
+}
+
+export function wakeFirst({ waiters }: Purse): void {
+  const [wake] = waiters ?? []
+  wake?.()
 }
 
 export const exhausted = (purse: Purse): string =>

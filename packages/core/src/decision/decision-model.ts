@@ -14,7 +14,8 @@ export interface DecisionEndpoint {
   /** The village's, which decides the default of `local`. */
   readonly language?: Language | undefined
   readonly apiKey: Redacted.Redacted | undefined
-  readonly timeoutSecs: number
+  /** One deadline for all attempts. Without it each attempt has its own, and they outlast an outage. */
+  readonly timeoutSecs: number | undefined
   /** Dollars per million input tokens, where that is known. */
   readonly inputPerMtok: number | undefined
 }
@@ -36,6 +37,8 @@ export interface DecisionRequest {
   readonly exact?: boolean | undefined
   /** In place of the endpoint's deadline. */
   readonly timeoutMs?: number | undefined
+  /** Hears that the call is waiting for its host to recover, and now and then gets words for a person. */
+  readonly onHeldUp?: ((warning: string | undefined) => void) | undefined
 }
 
 export type UndecidedReason = "jev_error" | "timeout" | "too_large" | "unanswered"

@@ -46,6 +46,8 @@ interface Fields {
     cost?: number
     elapsed_ms: number
   }
+  /** A call has begun to wait for its model's host to recover. */
+  "model waiting": { agent: Id; model: Id; round: number }
   tool: { agent: Id; round: number; name: Id; ok: boolean; args_chars: number; body_chars: number }
   handoff: { agent: Id; to: Id; hop: number }
   "ask refused": { agent: Id; to: Id; via: Via; reason: RefusalReason; chain: ReadonlyArray<Id> }
@@ -53,6 +55,7 @@ interface Fields {
   "plan bundle": { agent: Id; wave: number; tasks: number; chars: number; elapsed_ms: number }
   /** One call to the decision model. `by` is the judge, gate or review that made it. */
   decision: { by: Id; ok: boolean; input_tokens: number; output_tokens: number; cost?: number; elapsed_ms: number }
+  "decision waiting": { by: Id }
   judge: {
     caller: Id
     judge: Id

@@ -55,7 +55,7 @@ const model = {
   effort: "How hard a reasoning model thinks, such as low, medium or high.",
   useTools: "False for a model that cannot call tools.",
   requestTimeoutSecs: "How long the host may stay silent, before its reply or during it.",
-  maxRetries: "Further attempts after a failure that may pass.",
+  maxRetries: "Further attempts after a failure that may pass. Without it, a call outlasts an outage of two minutes.",
   maxConcurrency: "The most calls in flight at once, over all conversations.",
   fallbacks: "Other models' ids, tried in order when this one fails.",
   outputPerMtok: "Dollars per million output tokens.",
@@ -67,7 +67,8 @@ const model = {
 const decisionModel = {
   ...endpoint,
   provider: "chat reads a chat model's log-probabilities; auto is hosted when its variables are set, and else local.",
-  timeoutSecs: "One deadline for all attempts at a decision.",
+  timeoutSecs:
+    "One deadline for all attempts at a decision. Without it, each has 20 s, and they outlast an outage of two minutes.",
 }
 
 const mode = "shadow shows the verdict only to the person; active also lets it steer the servant."

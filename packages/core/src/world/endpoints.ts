@@ -57,7 +57,7 @@ export function decisionEndpoint(
       : undefined
 
   if (!settings) {
-    if (keyed) return decisionEndpoint({ provider: keyed, timeoutSecs: 20 }, env)
+    if (keyed) return decisionEndpoint({ provider: keyed }, env)
     return Result.fail({
       message: "there is no decision model",
       fix: `set ${typesafe.keyVariable}, or add "decisionModel": { "provider": "auto" } to world.json`,

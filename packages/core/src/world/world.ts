@@ -67,7 +67,7 @@ export const ModelTemplate = Schema.Struct({
   effort: optional(Schema.String),
   useTools: withDefault(Schema.Boolean, true),
   requestTimeoutSecs: withDefault(Seconds, 600),
-  maxRetries: withDefault(Schema.Natural, 3),
+  maxRetries: optional(Schema.Natural),
   maxConcurrency: optional(Count),
   fallbacks: withDefault(Strings, []),
   inputPerMtok: optional(NonNegative),
@@ -84,7 +84,7 @@ export const DecisionSettings = Schema.Struct({
   baseUrl: optional(BaseUrl),
   model: optional(Schema.String),
   apiKeyEnv: optional(VariableName),
-  timeoutSecs: withDefault(Seconds, 20),
+  timeoutSecs: optional(Seconds),
   inputPerMtok: optional(NonNegative),
 })
 

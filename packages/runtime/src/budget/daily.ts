@@ -3,6 +3,14 @@ import { localDay } from "@village/core/stats/local-day"
 import * as Effect from "effect/Effect"
 import type { Journal } from "../journal/journal.ts"
 
+/** One process's reservations, or with an empty `owner`, all the others' shares together. */
+interface Share {
+  readonly owner: string
+  readonly tokens: number | null
+}
+
+const sum = (shares: ReadonlyArray<Share>): number => shares.reduce((total, { tokens }) => total + (tokens ?? 0), 0)
+
 /** Gives the purse of the local day that `now` falls in, which every process on the journal shares. */
 export function dailyPurses(journal: Journal): (dailyTokenBudget: number, now: number) => Purse {
   let today: { readonly day: string; readonly purse: Purse } | undefined
@@ -10,22 +18,40 @@ export function dailyPurses(journal: Journal): (dailyTokenBudget: number, now: n
 
   function open(day: string): Purse {
     let writes = 0
+    // A process's row for the day holds all of its share. A second row says how much of that is only reserved.
+    const reservedKey = `${day} reserved`
     const reconcile = Effect.gen(function* () {
-      // What a process had reserved when it died stays counted: those calls may well have been billed.
+      const version = ++writes
       // Attempts' writes can overtake each other, and an older share must not hide a newer one.
       yield* journal.query(
-        `INSERT INTO daily_spend VALUES (?, ?, ?, ?) ON CONFLICT (day, owner)
+        `INSERT INTO daily_spend VALUES (?, ?, ?, ?), (?, ?, ?, ?) ON CONFLICT (day, owner)
          DO UPDATE SET tokens = excluded.tokens, version = excluded.version WHERE excluded.version > daily_spend.version`,
-        [day, journal.owner, purse.spent + purse.reserved, ++writes],
+        [
+          day,
+          journal.owner,
+          purse.spent + purse.reserved,
+          version,
+          reservedKey,
+          journal.owner,
+          purse.reserved,
+          version,
+        ],
       )
-      const [others] = yield* journal.query<{ tokens: number | null }>(
-        "SELECT sum(tokens) AS tokens FROM daily_spend WHERE day = ? AND owner <> ?",
-        [day, journal.owner],
+      const others = yield* journal.query<Share>(
+        `SELECT '' AS owner, sum(tokens) AS tokens FROM daily_spend WHERE day = ? AND owner <> ?
+         UNION ALL SELECT owner, tokens FROM daily_spend WHERE day = ? AND owner <> ? AND tokens > 0`,
+        [day, journal.owner, reservedKey, journal.owner],
       )
-      purse.limit = budget - (others?.tokens ?? 0)
+      // What a process had reserved when it died stays counted: those calls may well have been billed.
+      const live = yield* Effect.filter(
+        others.filter(({ owner }) => owner !== ""),
+        ({ owner }) => journal.isAlive(owner),
+      )
+      purse.limit = budget - sum(others.filter(({ owner }) => owner === ""))
+      purse.reservedElsewhere = sum(live)
     }).pipe(
       // A journal that cannot be written stops the attempt at its next flush, before it is sent.
-      Effect.ignore,
+      Effect.catch(() => Effect.sync(() => void (purse.reservedElsewhere = 0))),
     )
     const purse: Purse = { ...makePurse("tokens", budget, "dailyTokenBudget"), reconcile }
     return purse

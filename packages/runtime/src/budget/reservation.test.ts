@@ -2,30 +2,34 @@ import { expect, it } from "@effect/vitest"
 import { BUDGET_RATES } from "@village/core/budget/price"
 import { makePurse } from "@village/core/budget/purse"
 import * as Effect from "effect/Effect"
+import { settle as quiet } from "../../../../tests/support/stage.ts"
 import { Reservation } from "./reservation.ts"
+
+const tariff = { tokens: BUDGET_RATES }
 
 /** A purse with room for two attempts of 1,000 output tokens, and one attempt for each of `outputs`, in that order. */
 const contending = Effect.fnUntraced(function* (outputs, purse = makePurse("tokens", 8000, "tokenBudget")) {
   const admitted = []
   const attempts = yield* Effect.forEach(outputs, (output, index) => {
-    const reservation = new Reservation([purse], { tokens: BUDGET_RATES })
-    const taken = Effect.map(reservation.take(0, output), () => admitted.push(index))
+    const reservation = new Reservation([purse], tariff)
+    const taken = Effect.map(reservation.take({ tariff, inputTokens: 0, outputTokens: output }), () =>
+      admitted.push(index),
+    )
     return Effect.as(Effect.forkChild(taken, { startImmediately: true }), reservation)
   })
-  const settle = (index) => Effect.andThen(attempts[index].settle(), Effect.yieldNow)
+  const settle = (index) => Effect.andThen(attempts[index].settle(), quiet)
   return { admitted, settle }
 })
 
-it.effect("a settlement lets in the waiting attempts that it makes room for, in order, and no others", () =>
+it.effect("attempts that wait go in their order, so a large one is not overtaken by small ones", () =>
   Effect.gen(function* () {
     const { admitted, settle } = yield* contending([1000, 1000, 2000, 1000, 1000])
     yield* settle(0)
-    expect(admitted).toEqual([0, 1, 3])
+    expect(admitted).toEqual([0, 1])
     yield* settle(1)
-    yield* settle(3)
-    expect(admitted).toEqual([0, 1, 3, 4])
-    yield* settle(4)
-    expect(admitted).toEqual([0, 1, 3, 4, 2])
+    expect(admitted).toEqual([0, 1, 2])
+    yield* settle(2)
+    expect(admitted).toEqual([0, 1, 2, 3, 4])
   }),
 )
 

@@ -1,69 +1,121 @@
 import type { Tariff } from "@village/core/budget/price"
-import { type Estimate, exhausted, fit, hold, isOverdrawn, type Purse } from "@village/core/budget/purse"
+import {
+  capAlone,
+  type Demand,
+  exhausted,
+  fit,
+  hold,
+  isOverdrawn,
+  type Purse,
+  wakeFirst,
+} from "@village/core/budget/purse"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import { POLL_MS } from "../requests/running.ts"
 
 export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ readonly message: string }> {}
 
-type Taking = Effect.Effect<number | undefined, BudgetExhausted>
+type Taking = Effect.Effect<number, BudgetExhausted>
 
-/** Waits for a settlement that may have made room. What other processes have freed is known only by trying again. */
-const untilRoom = (purse: Purse, estimate: Estimate): Effect.Effect<void> =>
-  Effect.callback((resume) => {
-    if (purse.inFlight === 0) return resume(Effect.void)
-    const wake = (): void => {
-      if (!purse.reconcile && fit([purse], estimate).verdict === "wait") return
-      purse.waiters?.delete(wake)
-      resume(Effect.void)
-    }
-    purse.waiters = (purse.waiters ?? new Set<() => void>()).add(wake)
-    return Effect.sync(() => purse.waiters?.delete(wake))
-  })
+/** A place among a purse's waiters. */
+interface Place {
+  readonly purse: Purse
+  readonly wake: () => void
+  woken: Deferred.Deferred<void>
+}
 
 /**
- * One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. Both
+ * One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. The
  * methods act as they are called, and return only what is left to wait for, which is mostly nothing.
  */
 export class Reservation {
   readonly #purses: ReadonlyArray<Purse>
-  readonly #tariff: Tariff
   readonly #reconcile: Effect.Effect<void> | undefined
+  #claimed = false
+  #place: Place | undefined
   #release: ((used?: Usage) => void) | undefined
 
   constructor(purses: ReadonlyArray<Purse>, tariff: Tariff) {
     const pays = ({ unit }: Purse): boolean => tariff[unit] !== undefined
     this.#purses = purses.every(pays) ? purses : purses.filter(pays)
-    this.#tariff = tariff
     this.#reconcile = this.#purses.find(({ reconcile }) => reconcile)?.reconcile
   }
 
-  /** Sets the estimate aside, waiting if it must, and gives the output cap to send. */
-  take(inputTokens: number, outputTokens: Estimate["outputTokens"]): Taking {
-    const estimate = { tariff: this.#tariff, inputTokens, outputTokens }
-    return this.#reconcile ? Effect.flatMap(this.#reconcile, () => this.#fit(estimate)) : this.#fit(estimate)
+  /** Says that `take` will follow, so that attempts which get there first leave this one its share. */
+  claim(): void {
+    this.#claimed = true
+    for (const purse of this.#purses) purse.claims++
+  }
+
+  /** Sets aside the most that the attempt can cost, waiting if it must, and gives the output cap to send. */
+  take(demand: Demand): Taking {
+    return this.#reconcile ? Effect.flatMap(this.#reconcile, () => this.#fit(demand)) : this.#fit(demand)
+  }
+
+  capAlone(demand: Demand): number {
+    return capAlone(this.#purses, demand)
   }
 
   settle(used?: Usage): Effect.Effect<void> {
+    if (this.#claimed) for (const purse of this.#purses) purse.claims--
+    this.#claimed = false
+    this.#leaveQueue()
+    return this.#giveUp(used)
+  }
+
+  #fit(demand: Demand): Taking {
+    // A newcomer joins a queue even if it would fit, or small attempts could overtake a large one for ever.
+    const queued = this.#place ? undefined : this.#purses.find(({ waiters }) => waiters?.size)
+    if (queued) return this.#waitAt(queued, demand)
+    const answer = fit(this.#purses, demand)
+    if (answer.verdict !== "fits") {
+      return answer.verdict === "wait"
+        ? this.#waitAt(answer.purse, demand)
+        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
+    }
+    this.#release = hold(this.#purses, demand, answer.cap)
+    this.#leaveQueue()
+    if (!this.#reconcile) return Effect.succeed(answer.cap)
+    // Each process writes its share and then reads the others', so of two that race, at least one sees both.
+    return Effect.flatMap(this.#reconcile, () =>
+      this.#purses.some(isOverdrawn)
+        ? Effect.flatMap(this.#giveUp(), () => this.take(demand))
+        : Effect.succeed(answer.cap),
+    )
+  }
+
+  /** Only the first in a queue is woken: when an attempt settles, and when the one before it leaves. */
+  #waitAt(purse: Purse, demand: Demand): Taking {
+    const woken = Deferred.makeUnsafe<void>()
+    if (this.#place?.purse === purse) this.#place.woken = woken
+    else {
+      this.#leaveQueue()
+      const place: Place = { purse, woken, wake: () => Deferred.doneUnsafe(place.woken, Effect.void) }
+      purse.waiters = (purse.waiters ?? new Set<() => void>()).add(place.wake)
+      this.#place = place
+    }
+    const [first] = purse.waiters ?? []
+    // Nobody tells us when another process settles.
+    const polls = purse.reservedElsewhere > 0 && first === this.#place.wake
+    const wait = polls ? Effect.timeoutOption(Deferred.await(woken), POLL_MS) : Deferred.await(woken)
+    // The yield keeps a long queue, in which each wakes the next, from going on in one stack.
+    return Effect.flatMap(Effect.andThen(wait, Effect.yieldNow), () => this.take(demand))
+  }
+
+  #leaveQueue(): void {
+    const place = this.#place
+    if (!place) return
+    this.#place = undefined
+    place.purse.waiters?.delete(place.wake)
+    wakeFirst(place.purse)
+  }
+
+  #giveUp(used?: Usage): Effect.Effect<void> {
     const release = this.#release
     this.#release = undefined
     release?.(used)
     return this.#reconcile ?? Effect.void
-  }
-
-  #fit(estimate: Estimate): Taking {
-    const again = (): Taking => this.take(estimate.inputTokens, estimate.outputTokens)
-    const answer = fit(this.#purses, estimate)
-    if (answer.verdict !== "fits") {
-      return answer.verdict === "wait"
-        ? Effect.flatMap(untilRoom(answer.purse, estimate), again)
-        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
-    }
-    this.#release = hold(this.#purses, this.#tariff, answer.reserve)
-    if (!this.#reconcile) return Effect.succeed(answer.cap)
-    // Each process writes its share and then reads the others', so of two that race, at least one sees both.
-    return Effect.flatMap(this.#reconcile, () =>
-      this.#purses.some(isOverdrawn) ? Effect.flatMap(this.settle(), again) : Effect.succeed(answer.cap),
-    )
   }
 }

@@ -1,6 +1,7 @@
 // What a host's refusal comes to, and what to do about it. Hosts share few codes, so their words decide as often.
 import type { ChatEndpoint, ChatFailure, ToolSpec } from "@village/core/chat/chat-model"
 import { hostMessage } from "@village/core/http/host-message"
+import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/no-money"
 
 export type Diagnosis = readonly [reason: ChatFailure, what: string, advice: string]
 
@@ -12,9 +13,6 @@ export const NEEDS_RESPONSES = /\bv1\/responses|(use|only.{0,30}) the responses 
 
 const MOST_CODES = 20
 
-const SPEND_CAP =
-  /spend(ing)?.(limit|cap)|API usage limits|usage_limit_exceeded|billing_hard_limit|budget.{0,10}exceeded|key limit exceeded/i
-const OUT_OF_CREDIT = /insufficient.(quota|balance|credits)|credit.balance|credits are depleted|billing_error/i
 const OVER_A_MINUTE = /request too large.*\bLimit \d/is
 const TOO_LONG =
   /context.(length|size|window|limit)|(prompt|input) is too long|maximum (prompt length|number of tokens allowed)|`inputs` tokens/i

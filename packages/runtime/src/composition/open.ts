@@ -1,7 +1,9 @@
 // The composition root: the one place that knows which implementation stands behind each part.
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import { knownHosts } from "@village/core/http/retry"
 import { judgeStatus } from "@village/core/judges/status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
+import { uptimeOn } from "@village/core/time/uptime"
 import type { Workspace } from "@village/core/world/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -130,6 +132,8 @@ export const openRuntime = Effect.fnUntraced(function* (
     journal,
     models,
     now,
+    uptime: uptimeOn(clock),
+    hostAt: knownHosts(),
     within: yield* watchDeadlines,
     quarantine: new Quarantine(),
     audience: { log, tell },

@@ -44,7 +44,7 @@ const runWave = Effect.fnUntraced(function* (
   const { workspace } = call
   const { language, defaultVerifier } = workspace.world
   const about = { agent: call.servant.id, wave, tasks: tasks.length }
-  const began = request.runtime.now()
+  const began = request.runtime.uptime()
 
   request.trail.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
   const deliveries = tasks.map(({ to, message }, index) =>
@@ -55,7 +55,7 @@ const runWave = Effect.fnUntraced(function* (
     event: "plan bundle",
     ...about,
     chars: bundle.length,
-    elapsed_ms: request.runtime.now() - began,
+    elapsed_ms: request.runtime.uptime() - began,
   })
   if (defaultVerifier === undefined) return bundle
 

@@ -1,5 +1,6 @@
 import { decisionTariff, estimateTokens, priceOf } from "@village/core/budget/price"
-import type { Decision, DecisionRequest } from "@village/core/decision/decision-model"
+import { outcomesOf } from "@village/core/decision/answers"
+import type { Decision, DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
 import { stringifyQuestions } from "@village/core/decision/question"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -21,6 +22,17 @@ const OVERHEAD_TOKENS = 400
 const estimateOf = ({ state, questions }: DecisionRequest): number =>
   OVERHEAD_TOKENS + estimateTokens(stringifyQuestions([state, questions]))
 
+/** A token a byte. A service may read the state anew for each question, and a chat model does for each option. */
+function mostTokens({ provider }: DecisionEndpoint, { state, questions }: DecisionRequest): number {
+  const stateTokens = OVERHEAD_TOKENS + Buffer.byteLength(JSON.stringify(state))
+  let tokens = 0
+  for (const question of questions.values()) {
+    const readings = provider === "chat" ? outcomesOf(question).length : 1
+    tokens += readings * (stateTokens + Buffer.byteLength(stringifyQuestions(question)))
+  }
+  return tokens
+}
+
 /** The one decision path, for judges, gates and review: journalled, priced, and held to the request's cost limit. */
 export function decide(
   request: RunningRequest,
@@ -35,19 +47,26 @@ export function decide(
   const purses = request.purses().filter(({ unit }) => tariff[unit])
   const reservation = new Reservation(purses, tariff)
   let sentAt: number | undefined
+  let isHeldUp = false
 
+  const onHeldUp = (warning: string | undefined): void => {
+    if (!isHeldUp) trail.append(step, { event: "decision waiting", by })
+    isHeldUp = true
+    if (warning) request.attendant.onWarning?.(warning)
+  }
   const send = Effect.flatMap(runtime.models.decision(endpoint), (model) => {
-    sentAt = runtime.now()
-    return model.decide(asked)
+    sentAt = runtime.uptime()
+    return model.decide({ ...asked, onHeldUp })
   })
-  const paid =
-    purses.length > 0 ? Effect.suspend(() => Effect.andThen(reservation.take(estimateOf(asked), 0), send)) : send
+  const reserve = () => reservation.take({ tariff, inputTokens: mostTokens(endpoint, asked), outputTokens: 0 })
+  const paid = purses.length > 0 ? Effect.andThen(Effect.suspend(reserve), send) : send
 
-  function settle(decision: Decision | undefined): Effect.Effect<void> {
+  const settle = (decision: Decision | undefined): Effect.Effect<void> => {
     if (sentAt === undefined) return reservation.settle()
     const { inputTokens = 0, outputTokens = 0 } = decision ?? {}
     // A call that was answered, or was cut short on its way, is never free just because it reported nothing.
-    const billed = inputTokens || (decision?.decided === false && decision.reason !== "timeout" ? 0 : estimateOf(asked))
+    const cutShort = !decision || (!decision.decided && decision.reason === "timeout")
+    const billed = inputTokens || (cutShort ? mostTokens(endpoint, asked) : decision.decided ? estimateOf(asked) : 0)
     const used = { inputTokens: billed, cachedTokens: 0, outputTokens }
     trail.append(step, {
       event: "decision",
@@ -56,7 +75,7 @@ export function decide(
       input_tokens: inputTokens,
       output_tokens: outputTokens,
       ...(tariff.dollars && { cost: priceOf(tariff.dollars, used) }),
-      elapsed_ms: runtime.now() - sentAt,
+      elapsed_ms: runtime.uptime() - sentAt,
     })
     return reservation.settle(used)
   }

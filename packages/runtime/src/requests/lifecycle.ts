@@ -39,6 +39,9 @@ export const startOf = ({ submission: { to, message } }: StoredRequest): Village
   chars: message.length,
 })
 
+/** Only the time of day spans processes, so it is read once, as a request is taken up. */
+const ageOf = ({ now }: Runtime, { created }: StoredRequest): number => Math.max(0, now() - created)
+
 export function prepareRequest(runtime: Runtime, conversation: Conversation, start: Start): RunningRequest {
   const { stored, workspace, attendant, past } = start
   const { id, submission } = stored
@@ -64,6 +67,7 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
     conversation,
     attendant,
     trail,
+    began: runtime.uptime() - ageOf(runtime, stored),
     purses,
     tickets: new Map(),
     held: new Map(),
@@ -96,8 +100,8 @@ function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalE
     : Effect.succeed({ status: "undecided", reason: `the judge \`${to}\` is no longer active (${status.status})` })
 }
 
-const timeUp = ({ now }: Runtime, created: number, timeoutSecs: number): Effect.Effect<Unanswered> =>
-  Effect.suspend(() => Effect.sleep(Math.max(0, created + timeoutSecs * 1000 - now()))).pipe(
+const timeUp = ({ runtime, began }: RunningRequest, timeoutSecs: number): Effect.Effect<Unanswered> =>
+  Effect.suspend(() => Effect.sleep(Math.max(0, began + timeoutSecs * 1000 - runtime.uptime()))).pipe(
     Effect.as({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
   )
 
@@ -113,7 +117,7 @@ export function work(
     ? delivered
     : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), trail.isResumed), delivered)
   const { timeoutSecs } = submission
-  const deadline = timeoutSecs === undefined ? Effect.never : timeUp(runtime, stored.created, timeoutSecs)
+  const deadline = timeoutSecs === undefined ? Effect.never : timeUp(request, timeoutSecs)
   return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
     wantsSecondOpinion(request) ? secondOpinion(request, outcome, deadline) : Effect.succeed(outcome),
   )
@@ -144,16 +148,17 @@ const failure = (error: unknown): Unanswered => ({
 
 /** Ends the request in the journal. The result is given only once it is stored, or else says why it could not be. */
 export function conclude(
-  { journal, now }: Runtime,
+  runtime: Runtime,
   stored: StoredRequest,
   trail: Trail,
   outcome: Outcome,
+  elapsedMs = ageOf(runtime, stored),
 ): Effect.Effect<RequestResult> {
   const result = resultOf(stored, trail.tally, outcome)
-  trail.emit("0", { event: "request end", status: outcome.status, elapsed_ms: now() - stored.created })
+  trail.emit("0", { event: "request end", status: outcome.status, elapsed_ms: elapsedMs })
   writeResult(trail.writer, stored.owner, result)
   return Effect.catch(Effect.as(trail.writer.flush, result), (error) =>
-    journal.unstored.fail(stored, resultOf(stored, trail.tally, failure(error))),
+    runtime.journal.unstored.fail(stored, resultOf(stored, trail.tally, failure(error))),
   )
 }
 
@@ -164,12 +169,8 @@ export function finish(
   exit: Exit.Exit<Outcome, JournalError>,
 ): Effect.Effect<RequestResult> {
   const { runtime, trail } = request
-  if (Exit.isSuccess(exit)) return conclude(runtime, stored, trail, exit.value)
+  const end = (outcome: Outcome) => conclude(runtime, stored, trail, outcome, runtime.uptime() - request.began)
+  if (Exit.isSuccess(exit)) return end(exit.value)
   if (trail.suspended) return Effect.succeed(resultOf(stored, trail.tally))
-  return conclude(
-    runtime,
-    stored,
-    trail,
-    Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : failure(Cause.squash(exit.cause)),
-  )
+  return end(Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : failure(Cause.squash(exit.cause)))
 }

@@ -1,5 +1,6 @@
 import type { Purse } from "@village/core/budget/purse"
 import type { DeliveryEnd } from "@village/core/delivery/delivery"
+import type { Host } from "@village/core/http/retry"
 import type { Workspace } from "@village/core/world/workspace"
 import type * as Effect from "effect/Effect"
 import type { Conversation, Ticket } from "../conversations/conversation.ts"
@@ -23,7 +24,12 @@ export interface Runtime {
   readonly source: WorkspaceSource
   readonly journal: Journal
   readonly models: Models
+  /** The time of day, which can jump. */
   readonly now: () => number
+  /** For time limits and durations. */
+  readonly uptime: () => number
+  /** What is known of the chat host at a base URL. */
+  readonly hostAt: (baseUrl: string) => Host
   readonly within: Within
   readonly quarantine: Quarantine
   /** The log, and live subscribers. */
@@ -40,6 +46,8 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "submission">
   readonly conversation: Conversation
   readonly attendant: Attendant
   readonly trail: Trail
+  /** When it was made, by the runtime's `uptime`. */
+  readonly began: number
   /** The limits that an attempt which starts now must keep within. */
   readonly purses: () => ReadonlyArray<Purse>
   /** By step: the places in inboxes that its deliveries hold. */

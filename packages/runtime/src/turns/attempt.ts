@@ -1,6 +1,8 @@
-// One attempt at a chat model: reserve, take a slot, send, and settle however it ends.
-import { BUDGET_RATES, chatTariff, priceOf, type Tariff } from "@village/core/budget/price"
-import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
+// One attempt at a chat model: take a slot, reserve, send, and settle however it ends.
+import { brokenOffUsage } from "@village/core/budget/broken-off"
+import { mostInputTokens } from "@village/core/budget/input-bound"
+import { BUDGET_RATES, chatTariff, priceOf } from "@village/core/budget/price"
+import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/purse"
 import {
   type ChatEndpoint,
   ChatError,
@@ -17,9 +19,11 @@ import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Turn } from "./turn.ts"
 
-export interface Asked extends Omit<ChatRequest, "maxOutputTokens"> {
+export interface Asked extends Omit<ChatRequest, "maxOutputTokens" | "onOutput"> {
   /** Estimated. */
   readonly inputTokens: number
+  /** Whether its reply could be asked for again. If so, it may go with a share of a crowded budget. */
+  readonly isRepeatable?: (() => boolean) | undefined
 }
 
 interface Attempt {
@@ -27,9 +31,10 @@ interface Attempt {
   readonly step: string
   readonly endpoint: ChatEndpoint
   readonly asked: Asked
-  readonly tariff: Tariff
+  readonly demand: Demand & { readonly outputTokens: number }
   readonly reservation: Reservation
   /** How far it got. */
+  cap: number
   sentAt: number | undefined
   streamedChars: number
   reply: ChatReply | undefined
@@ -37,10 +42,11 @@ interface Attempt {
 
 type Failure = ChatError | BudgetExhausted | JournalError
 
-const NOTHING: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 }
-
 const badResponse = ({ id }: ChatEndpoint, retryable: boolean, what: string): ChatError =>
   new ChatError({ reason: "bad_response", retryable, billed: true, message: `the model \`${id}\` ${what}` })
+
+const wantedCap = ({ maxOutputTokens, contextLength = Infinity }: ChatEndpoint, { inputTokens }: Asked): number =>
+  maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_CAP, contextLength - inputTokens)
 
 /** The reply that it gives always has its usage. */
 export function attemptChat(
@@ -50,78 +56,115 @@ export function attemptChat(
   asked: Asked,
 ): Effect.Effect<ChatReply, Failure> {
   const tariff = chatTariff(endpoint)
-  const reservation = new Reservation(turn.request.purses(), tariff)
   const attempt: Attempt = {
     turn,
     step,
     endpoint,
     asked,
-    tariff,
-    reservation,
+    demand: {
+      tariff,
+      inputTokens: mostInputTokens(asked, turn.counted?.model === endpoint.id ? turn.counted : undefined),
+      outputTokens: wantedCap(endpoint, asked),
+      shares: endpoint.maxOutputTokens === undefined && asked.isRepeatable?.() === true,
+    },
+    reservation: new Reservation(turn.request.purses(), tariff),
+    cap: 0,
     sentAt: undefined,
     streamedChars: 0,
     reply: undefined,
   }
-  return Effect.onExit(reserveAndSend(attempt), (exit) => settle(attempt, exit))
+  const called = Effect.flatMapEager(turn.clock.paused(turn.request.runtime.models.chat(endpoint)), (model) => {
+    const call = reserveAndSend(attempt, model)
+    return model.slots ? turn.clock.whileQueued(model.slots.withPermits(1), call) : call
+  })
+  return Effect.flatMap(
+    Effect.onExit(called, (exit) => settle(attempt, exit)),
+    (reply) =>
+      reply.cutOff && wasCrowdedOut(attempt)
+        ? attemptChat(turn, step, endpoint, { ...asked, isRepeatable: undefined })
+        : withinCap(attempt, reply),
+  )
 }
 
-const reserveAndSend = Effect.fnUntraced(function* (attempt: Attempt): Effect.fn.Return<ChatReply, Failure> {
-  const { turn, endpoint, asked, reservation } = attempt
-  const { clock, request } = turn
-  const model = yield* clock.paused(request.runtime.models.chat(endpoint))
-  const cap = yield* clock.paused(reservation.take(asked.inputTokens, endpoint.maxOutputTokens))
-  const call = Effect.flatMap(request.trail.writer.flush, () => send(attempt, model, cap))
-  const reply = (attempt.reply = yield* model.slots ? clock.whileQueued(model.slots.withPermits(1), call) : call)
+/** Its cap was only a share, and there is now enough left for all that it wanted, or for twice as much. */
+function wasCrowdedOut({ asked, demand, cap, reservation }: Attempt): boolean {
+  if (!demand.shares || cap === demand.outputTokens || !asked.isRepeatable?.()) return false
+  return reservation.capAlone(demand) >= Math.min(demand.outputTokens, 2 * cap)
+}
 
-  const { message, cutOff } = reply
-  if (message.calls.length > 0 || message.text.trim() !== "")
-    return reply.usage ? reply : { ...reply, usage: usageOf(attempt) }
-  if (!cutOff) return yield* badResponse(endpoint, true, "gave an empty reply.")
-  if (cap !== undefined && cap < (endpoint.maxOutputTokens ?? DEFAULT_OUTPUT_CAP)) {
-    return yield* new BudgetExhausted({ message: "the budget ran out before the model had written anything" })
-  }
-  return yield* badResponse(endpoint, false, "was cut off before it wrote anything. Raise its maxOutputTokens.")
-})
+const isBlank = ({ message }: ChatReply): boolean => message.calls.length === 0 && message.text.trim() === ""
 
-function send(
+/** A reply that was cut off before it began is none, and the failure says which limit to raise. */
+function withinCap({ endpoint, demand, cap }: Attempt, reply: ChatReply): Effect.Effect<ChatReply, Failure> {
+  if (!isBlank(reply)) return Effect.succeed(reply)
+  return cap < demand.outputTokens
+    ? Effect.fail(new BudgetExhausted({ message: "the budget ran out before the model had written anything" }))
+    : Effect.fail(badResponse(endpoint, false, "was cut off before it wrote anything. Raise its maxOutputTokens."))
+}
+
+const reserveAndSend = Effect.fnUntraced(function* (
   attempt: Attempt,
   model: ChatModel,
-  maxOutputTokens: number | undefined,
-): Effect.Effect<ChatReply, ChatError> {
-  const { turn, asked } = attempt
-  const { messages, tools, toolChoice } = asked
-  attempt.sentAt = turn.request.runtime.now()
-  const onText = asked.onText && ((text: string) => ((attempt.streamedChars += text.length), asked.onText?.(text)))
-  return model.complete({ messages, tools, toolChoice, maxOutputTokens, onText })
+): Effect.fn.Return<ChatReply, Failure> {
+  const { turn, endpoint, asked, demand, reservation } = attempt
+  const { trail, runtime } = turn.request
+  reservation.claim()
+  // The rest of a fan-out makes its claims during this wait.
+  yield* trail.writer.flush
+  attempt.cap = yield* turn.clock.paused(reservation.take(demand))
+  yield* trail.writer.flush
+
+  attempt.sentAt = runtime.uptime()
+  const { messages, tools, toolChoice, onText } = asked
+  const onOutput = (chars: number): void => void (attempt.streamedChars += chars)
+  const reply = yield* model.complete({ messages, tools, toolChoice, maxOutputTokens: attempt.cap, onText, onOutput })
+  attempt.reply = reply
+
+  if (isBlank(reply) && !reply.cutOff) return yield* badResponse(endpoint, true, "gave an empty reply.")
+  if (!reply.usage) return { ...reply, usage: estimatedUsage(attempt, reply) }
+  // A forced call may be sent with fewer tools than it was given, so its count says little about the next.
+  if (toolChoice === "auto") turn.counted = { model: endpoint.id, messages, tools, tokens: reply.usage.inputTokens }
+  return reply
+})
+
+/** Missing usage is never zero. */
+function estimatedUsage({ asked, demand, cap, streamedChars }: Attempt, { message, cutOff }: ChatReply): Usage {
+  const written = cutOff ? cap : Math.max(tokensOf(message), Math.ceil(streamedChars / 3))
+  return {
+    inputTokens: Math.min(asked.inputTokens, demand.inputTokens),
+    cachedTokens: 0,
+    outputTokens: Math.min(cap, written),
+  }
 }
 
-/** Missing usage is estimated, never zero; only an attempt that was turned away before generation is free. */
-function usageOf({ asked, reply, streamedChars }: Attempt, error?: ChatError): Usage {
-  const reported = reply?.usage ?? error?.usage
-  if (reported) return reported
-  if (error?.billed === false) return NOTHING
-  const outputTokens = reply ? tokensOf(reply.message) : Math.ceil(streamedChars / 3)
-  return { inputTokens: asked.inputTokens, cachedTokens: 0, outputTokens }
+function usageOf(attempt: Attempt, error: ChatError | undefined, elapsedMs: number): Usage {
+  const { turn, asked, demand, cap, streamedChars, reply } = attempt
+  if (reply) return reply.usage ?? estimatedUsage(attempt, reply)
+  const { suspended } = turn.request.trail
+  const input = { estimatedInput: asked.inputTokens, reservedInput: demand.inputTokens }
+  return error?.usage ?? brokenOffUsage({ error, suspended, elapsedMs, streamedChars, cap, ...input })
 }
 
 function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.Effect<void> {
-  const { turn, step, endpoint, tariff, reservation, sentAt, reply } = attempt
+  const { turn, step, endpoint, demand, reservation, sentAt, reply } = attempt
   if (sentAt === undefined) return reservation.settle()
   const failed = Option.getOrUndefined(Exit.findErrorOption(exit))
   const error = failed?._tag === "ChatError" ? failed : undefined
-  const used = usageOf(attempt, error)
+  const elapsedMs = turn.request.runtime.uptime() - sentAt
+  const used = usageOf(attempt, error, elapsedMs)
+  const { dollars } = demand.tariff
   turn.request.trail.append(step, {
     event: "model",
     agent: turn.servant.id,
     model: endpoint.id,
     round: turn.rounds,
-    outcome: error?.reason ?? (reply ? "ok" : "cancelled"),
+    outcome: error?.reason ?? (!reply ? "cancelled" : isBlank(reply) ? "bad_response" : "ok"),
     prompt: used.inputTokens,
     cached: used.cachedTokens,
     output: used.outputTokens,
     spend: priceOf(BUDGET_RATES, used),
-    ...(tariff.dollars && { cost: priceOf(tariff.dollars, used) }),
-    elapsed_ms: turn.request.runtime.now() - sentAt,
+    ...(dollars && { cost: priceOf(dollars, used) }),
+    elapsed_ms: elapsedMs,
   })
   return reservation.settle(used)
 }

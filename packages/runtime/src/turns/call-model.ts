@@ -1,10 +1,10 @@
 // One round's model call: fitted to the context, retried, and passed down the fallbacks.
-import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
 import { type ChatEndpoint, ChatError, type ChatReply, type ChatRequest } from "@village/core/chat/chat-model"
 import type { Transcript } from "@village/core/chat/transcript"
-import { backOff } from "@village/core/http/retry"
+import { Attempts, nextAttempt, type Setback } from "@village/core/http/retry"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import type { BudgetExhausted } from "../budget/reservation.ts"
+import { BudgetExhausted } from "../budget/reservation.ts"
 import type { JournalError } from "../journal/database.ts"
 import { endpointsOf } from "../models/endpoints.ts"
 import { attemptChat } from "./attempt.ts"
@@ -12,8 +12,9 @@ import type { Turn } from "./turn.ts"
 
 /** How much history a model gets when its `contextLength` is not set. */
 const DEFAULT_HISTORY_TOKENS = 64_000
-/** A server that asks for a longer wait than this has, in effect, said no. */
-const LONGEST_RETRY_AFTER_MS = 120_000
+/** What a full context keeps for the reply, where `maxOutputTokens` does not say. */
+const LEAST_REPLY_TOKENS = 4096
+const NO_TOOLS: ChatRequest["tools"] = []
 
 export interface ModelCall extends Pick<ChatRequest, "tools" | "toolChoice"> {
   readonly transcript: Transcript
@@ -25,7 +26,7 @@ export interface ModelCall extends Pick<ChatRequest, "tools" | "toolChoice"> {
 export function inputRoom({ contextLength, maxOutputTokens }: ChatEndpoint): number {
   if (contextLength === undefined) return Infinity
   return (
-    contextLength - Math.min(maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_CAP, contextLength >> 2), contextLength >> 1)
+    contextLength - Math.min(maxOutputTokens ?? Math.min(LEAST_REPLY_TOKENS, contextLength >> 2), contextLength >> 1)
   )
 }
 
@@ -36,50 +37,88 @@ export const historyRoom = (endpoint: ChatEndpoint): number =>
 const unsent = (reason: ChatError["reason"], message: string): ChatError =>
   new ChatError({ reason, message, retryable: false, billed: false })
 
-const asValue = Effect.catch((error: ChatError | BudgetExhausted | JournalError) =>
-  error._tag === "ChatError" ? Effect.succeed(error) : Effect.fail(error),
-)
+/** A model's failure becomes a value. Where the budget cannot pay for a retry, the failure before it is not lost. */
+const asValue = (earlier: ChatError | undefined) =>
+  Effect.catch((error: ChatError | BudgetExhausted | JournalError) => {
+    if (error._tag === "ChatError") return Effect.succeed(error)
+    const isRetry = earlier && error._tag === "BudgetExhausted"
+    return Effect.fail(isRetry ? new BudgetExhausted({ message: `${error.message}, after ${earlier.message}` }) : error)
+  })
+
+/** One of the models that may take the call. */
+interface Choice {
+  readonly endpoint: ChatEndpoint
+  readonly attempts: Attempts
+  /** For input. */
+  room: number
+  error?: ChatError
+}
+
+function setbackOf({ reason, billed, retryAfterMs }: ChatError): Setback {
+  // A timeout that was not billed is the host's 408 or 504, and not our own deadline.
+  const isBusy = reason === "rate_limited" || reason === "server_error" || (reason === "timeout" && !billed)
+  return { kind: isBusy ? "busy" : reason === "unreachable" ? reason : "bad_reply", retryAfterMs }
+}
+
+/** Tells the log once that the call is held up, and the person as often as the host allows. */
+function announcer({ request, servant, rounds }: Turn, step: string): (choice: Choice) => void {
+  let logged = false
+  return ({ endpoint: { id }, attempts, error }) => {
+    if (!logged) request.trail.append(step, { event: "model waiting", agent: servant.id, model: id, round: rounds })
+    logged = true
+    const { onWarning } = request.attendant
+    if (onWarning && attempts.host.shouldWarn(request.runtime.uptime()))
+      onWarning(`the model \`${id}\` is not answering${error ? ` (${error.reason})` : ""}: waiting to try again`)
+  }
+}
 
 export const callModel = Effect.fnUntraced(function* (
   turn: Turn,
   step: string,
   { transcript, tools, toolChoice, onText }: ModelCall,
 ): Effect.fn.Return<ChatReply, ChatError | BudgetExhausted | JournalError> {
+  const { runtime, workspace } = turn.request
+  const choices = endpointsOf(workspace, turn.servant).map((endpoint): Choice => ({
+    endpoint,
+    attempts: new Attempts(runtime.hostAt(endpoint.baseUrl), endpoint.model, endpoint.maxRetries, runtime.uptime),
+    room: inputRoom(endpoint),
+  }))
   let shown = false
   let error: ChatError | undefined
   const show = onText && ((text: string): void => void (shown = onText(text) || shown))
+  const isRepeatable = (): boolean => !shown && !(onText && turn.delivery.answers === "user")
+  const onHeldUp = announcer(turn, step)
+  const drop = (choice: Choice): unknown => choices.splice(choices.indexOf(choice), 1)
 
-  for (const endpoint of endpointsOf(turn.request.workspace, turn.servant)) {
-    let room = inputRoom(endpoint)
-    for (let failures = 0; ;) {
-      const { messages, tokens } = transcript.fit(room, Math.min(room, historyRoom(endpoint)))
-      if (tokens > room) {
-        const size = `about ${tokens} tokens, and its contextLength leaves room for ${room}`
-        if (room === inputRoom(endpoint))
-          error = unsent("context_length", `the message is too long for the model \`${endpoint.id}\`: ${size}.`)
-        break
-      }
-      const ended = yield* attemptChat(turn, step, endpoint, {
-        messages,
-        tools: endpoint.useTools ? tools : [],
-        toolChoice: endpoint.useTools ? toolChoice : "auto",
-        inputTokens: tokens,
-        onText: show,
-      }).pipe(asValue)
-      if (!(ended instanceof ChatError)) return ended
-      error = ended
-      // A second attempt would print its answer after the first one's.
-      if (shown) return yield* error
-      // The server knows its context better than the workspace does. Without this a long conversation could never go on.
-      if (error.reason === "context_length") room = Math.floor(tokens * 0.6)
-      else if (
-        !error.retryable ||
-        failures >= endpoint.maxRetries ||
-        (error.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS
-      )
-        break
-      else yield* backOff(failures++, error.retryAfterMs)
+  while (Arr.isArrayNonEmpty(choices)) {
+    const choice: Choice = yield* turn.clock.paused(nextAttempt(choices, onHeldUp))
+    const { endpoint, attempts, room } = choice
+    const { messages, tokens } = transcript.fit(room, Math.min(room, historyRoom(endpoint)))
+    if (tokens > room) {
+      const size = `about ${tokens} tokens, and its contextLength leaves room for ${room}`
+      error =
+        choice.error ?? unsent("context_length", `the message is too long for the model \`${endpoint.id}\`: ${size}.`)
+      drop(choice)
+      continue
     }
+    const ended: ChatReply | ChatError = yield* attemptChat(turn, step, endpoint, {
+      messages,
+      tools: endpoint.useTools ? tools : NO_TOOLS,
+      toolChoice: endpoint.useTools ? toolChoice : "auto",
+      inputTokens: tokens,
+      onText: show,
+      isRepeatable,
+    }).pipe(asValue(error))
+    if (!(ended instanceof ChatError)) {
+      attempts.answered()
+      return ended
+    }
+    error = choice.error = ended
+    // A second attempt would print its answer after the first one's.
+    if (shown) return yield* ended
+    // The server knows its context better than the workspace does. Without this a long conversation could never go on.
+    if (ended.reason === "context_length") choice.room = Math.floor(tokens * 0.6)
+    else if (!ended.retryable || !(yield* attempts.failed(setbackOf(ended)))) drop(choice)
   }
   return yield* error ?? unsent("rejected", "its model cannot be called. Run `village doctor` to see why.")
 })

@@ -1,4 +1,5 @@
 import * as path from "node:path"
+import type { CountedCall } from "@village/core/budget/input-bound"
 import type { Exchange } from "@village/core/chat/transcript"
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import { envelope } from "@village/core/delivery/envelope"
@@ -22,6 +23,8 @@ export interface Turn {
   rounds: number
   waves: number
   readonly tokens: { prompt: number; cached: number; total: number }
+  /** Its last model call whose tokens the host counted. */
+  counted?: CountedCall & { readonly model: string }
   /** Set by a transfer that was accepted. */
   transfer?: Delivery
 }
@@ -59,7 +62,7 @@ export function beginTurn(request: RunningRequest, delivery: Delivery, servant: 
     servant,
     workDir: workDirOf(request, servant),
     incoming: envelope(workspace.world.language, sender, body, runtime.now()),
-    clock: new WorkClock(runtime.now),
+    clock: new WorkClock(runtime.uptime),
     history: [],
     rounds: 0,
     waves: 0,

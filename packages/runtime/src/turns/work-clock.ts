@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 
-/** Counts a turn's own work: not the time that it spends queued, or waiting on a delegate or a person. */
+/** Counts a turn's own work: not the time that it spends queued, or waiting on a delegate, a host or a person. */
 export class WorkClock {
   readonly #now: () => number
   #waits = 0
@@ -32,7 +32,7 @@ export class WorkClock {
   #shifted<A, E>(waits: number, during: Effect.Effect<A, E>): Effect.Effect<A, E> {
     return Effect.suspend(() => {
       this.#shift(waits)
-      return Effect.onExit(during, () => (this.#shift(-waits), Effect.void))
+      return Effect.onExit(during, () => Effect.sync(() => this.#shift(-waits)))
     })
   }
 

@@ -1,0 +1,32 @@
+// What an attempt is charged when it ends with no reply and no count from its host.
+import type { ChatError, Usage } from "../chat/chat-model.ts"
+
+/** Hosts hide reasoning, so a stream's time is charged too, at the pace of a fast model. */
+const TOKENS_PER_MS = 0.25
+/** A refusal comes sooner than this, and so does the failure to connect. A gateway that gave up on a model does not. */
+const REFUSED_WITHIN_MS = 15_000
+
+export interface BrokenOff {
+  /** Unset when it was we who hung up. */
+  readonly error: ChatError | undefined
+  /** Our process is stopping, and the request will go on later with what is left of its budget. */
+  readonly suspended: boolean
+  readonly elapsedMs: number
+  readonly streamedChars: number
+  readonly estimatedInput: number
+  readonly reservedInput: number
+  readonly cap: number
+}
+
+const usage = (inputTokens: number, outputTokens: number): Usage => ({ inputTokens, cachedTokens: 0, outputTokens })
+
+export function brokenOffUsage(attempt: BrokenOff): Usage {
+  const { error, suspended, elapsedMs, streamedChars, estimatedInput, reservedInput, cap } = attempt
+  const byTime = usage(reservedInput, Math.min(cap, streamedChars + Math.ceil(elapsedMs * TOKENS_PER_MS)))
+  if (streamedChars > 0 || suspended) return byTime
+  // Nothing shows how much was written, and a host may well go on writing after the line is cut.
+  if (!error || (error.billed && (error.reason === "timeout" || error.reason === "bad_response")))
+    return usage(reservedInput, cap)
+  if (elapsedMs >= REFUSED_WITHIN_MS && error.retryable && error.reason !== "rate_limited") return byTime
+  return usage(error.billed ? Math.min(estimatedInput, reservedInput) : 0, 0)
+}

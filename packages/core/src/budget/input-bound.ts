@@ -1,0 +1,44 @@
+// The most tokens that a host can count for a call's input. No tokenizer makes more than one token of a byte, so this
+// holds for digits, base64 and Chinese too, which an estimate does not.
+import * as Function from "effect/Function"
+import type { ChatMessage, ChatRequest, ToolSpec } from "../chat/chat-model.ts"
+
+/** For the marks that a chat template puts round each message, call and tool. */
+const FRAME_TOKENS = 32
+/** For the instructions that a host adds when it is offered tools. */
+const TOOL_PROMPT_TOKENS = 600
+
+type Input = Pick<ChatRequest, "messages" | "tools">
+
+/** An earlier call to the same model, and the tokens that its host counted for the input. */
+export interface CountedCall extends Input {
+  readonly tokens: number
+}
+
+const framed = (text: string): number => Buffer.byteLength(text) + FRAME_TOKENS
+
+function inMessage(message: ChatMessage): number {
+  if (message.role === "tool") return framed(message.callId + message.text)
+  if (message.role !== "assistant") return framed(message.text)
+  const reasoning = message.carry ? framed(JSON.stringify(message.carry)) : 0
+  return message.calls.reduce(
+    (sum, call) => sum + framed(call.id + call.name + call.arguments),
+    framed(message.text) + reasoning,
+  )
+}
+
+const inMessages = (messages: ReadonlyArray<ChatMessage>): number =>
+  messages.reduce((sum, message) => sum + inMessage(message), FRAME_TOKENS)
+
+const inTools = Function.memoize((tools: ReadonlyArray<ToolSpec>): number =>
+  tools.length === 0 ? 0 : tools.reduce((sum, tool) => sum + framed(JSON.stringify(tool)), TOOL_PROMPT_TOKENS),
+)
+
+const continues = ({ messages, tools }: Input, earlier: CountedCall): boolean =>
+  tools === earlier.tools && earlier.messages.every((message, index) => message === messages[index])
+
+/** Bytes overstate English four times over, so in a long turn only what the host has not yet counted goes by them. */
+export function mostInputTokens(input: Input, earlier?: CountedCall): number {
+  if (!earlier || !continues(input, earlier)) return inTools(input.tools) + inMessages(input.messages)
+  return earlier.tokens + inMessages(input.messages.slice(earlier.messages.length))
+}
