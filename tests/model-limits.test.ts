@@ -65,7 +65,7 @@ describe("fallbacks", () => {
   })
 
   test("are only those that are listed", async () => {
-    const village = await makeVillage({ servants: { luna: down, spare: {} } })
+    const village = await makeVillage({ servants: { luna: down, spare: {} }, model: { maxRetries: 1 } })
     expect((await village.cli("run", "Hi")).code).toBe(1)
     expect(village.chatsOf("spare")).toEqual([])
   })

@@ -2,16 +2,16 @@ import { expect, test } from "vitest"
 import { serve } from "./support/daemon.ts"
 import { makeVillage } from "./support/village.ts"
 
-/** Each call spends 1,040, and reserves a little more. */
+/** Each call spends 10,016, and reserves a little more. */
 const thrifty = (dailyTokenBudget: number) =>
   makeVillage({
-    servants: { luna: { script: () => ({ text: "ok", usage: { input: 16, output: 256 } }) } },
-    model: { maxOutputTokens: 256 },
+    servants: { luna: { script: () => ({ text: "ok", usage: { input: 16, output: 2500 } }) } },
+    model: { maxOutputTokens: 2500 },
     world: { dailyTokenBudget },
   })
 
 test("the day's spend outlives a daemon, however it ends, and binds the command too", async () => {
-  const village = await thrifty(3000)
+  const village = await thrifty(22_800)
   for (const signal of ["SIGKILL", "SIGTERM"] as const) {
     const daemon = await serve(village)
     expect((await daemon.ask("hi")).status).toBe("answered")
@@ -27,7 +27,7 @@ test("the day's spend outlives a daemon, however it ends, and binds the command 
 })
 
 test("two daemons that race for the day's budget use it up, and do not pass it", async () => {
-  const village = await thrifty(11_000)
+  const village = await thrifty(103_000)
   const daemons = await Promise.all([serve(village), serve(village)])
   await Promise.all(Array.from({ length: 40 }, (_, n) => daemons[n % 2]!.ask("hi")))
   // Both may have stepped back from the last of it at once.

@@ -4,6 +4,7 @@ import * as Scope from "effect/Scope"
 import * as TestClock from "effect/testing/TestClock"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
+import { mostInputTokens } from "@village/core/budget/input-bound"
 import { makePurse } from "@village/core/budget/purse"
 import { elapse, sendsTo, settle, stage } from "../../../../tests/support/stage.ts"
 
@@ -26,7 +27,7 @@ const village = fc.record({
     minLength: 1,
     maxLength: 4,
   }),
-  budget: fc.constantFrom(2000, 3000, 6000, 1_000_000, 1_000_000),
+  budget: fc.constantFrom(6000, 7000, 20_000, 1_000_000, 1_000_000),
   maxConcurrency: fc.constantFrom(1, 100),
 })
 
@@ -48,7 +49,7 @@ function randomStage({ edges, judged, moves, budget, maxConcurrency, folders = [
     const reply = {
       text: "done",
       calls,
-      usage: { inputTokens: 100, outputTokens: chat.maxOutputTokens >> (secs % 2 ? 4 : 0) },
+      usage: { inputTokens: mostInputTokens(chat), outputTokens: chat.maxOutputTokens >> (secs % 2 ? 4 : 0) },
     }
     return Effect.map(Effect.sleep(secs * 1000), () => (seen({ ...chat, path }, waitsOn), reply))
   }
@@ -105,7 +106,7 @@ test("in a random village every request ends, only cycles are refused, the budge
     const transferred = new Set()
     const v = randomStage(spec, (chat, targets) => waits.set(chat.agent, targets))
     const running = yield* v.open()
-    const purse = makePurse("tokens", 20_000, "shared")
+    const purse = makePurse("tokens", 200_000, "shared")
     const accepted = yield* submitAll(running, spec.requests, { purse, onEvent })
 
     for (let second = 0; second < 1000 && running.running() > 0; second++) {
@@ -136,7 +137,7 @@ test("in a random village every request ends, only cycles are refused, the budge
 test("a random village that is stopped and resumed, again and again, repeats no step and loses no request", () =>
   forAll(fc.tuple(village, fc.array(fc.nat(4), { minLength: 1, maxLength: 4 })), 40, function* ([spec, stops]) {
     const finished = []
-    const v = randomStage({ ...spec, budget: 1_000_000 }, ({ agent, path, round }) =>
+    const v = randomStage({ ...spec, budget: 1e9 }, ({ agent, path, round }) =>
       finished.push(`${agent} ${path} ${round}`),
     )
     let accepted
