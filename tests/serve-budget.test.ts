@@ -11,7 +11,7 @@ const thrifty = (dailyTokenBudget: number) =>
   })
 
 test("the day's spend outlives a daemon, however it ends, and binds the command too", async () => {
-  const village = await thrifty(22_800)
+  const village = await thrifty(22_000)
   for (const signal of ["SIGKILL", "SIGTERM"] as const) {
     const daemon = await serve(village)
     expect((await daemon.ask("hi")).status).toBe("answered")
@@ -27,7 +27,7 @@ test("the day's spend outlives a daemon, however it ends, and binds the command 
 })
 
 test("two daemons that race for the day's budget use it up, and do not pass it", async () => {
-  const village = await thrifty(103_000)
+  const village = await thrifty(102_000)
   const daemons = await Promise.all([serve(village), serve(village)])
   await Promise.all(Array.from({ length: 40 }, (_, n) => daemons[n % 2]!.ask("hi")))
   // Both may have stepped back from the last of it at once.

@@ -95,17 +95,17 @@ test("an idempotency key holds across daemons", async () => {
 
 test("dailyTokenBudget holds across daemons", async () => {
   const { daemons } = await makeCluster(3, {
-    servants: { luna: { script: () => ({ text: "done", usage: { input: 0, output: 256 } }) } },
-    model: { maxOutputTokens: 256 },
-    world: { dailyTokenBudget: 12_000 },
+    servants: { luna: { script: () => ({ text: "done", usage: { input: 16, output: 2500 } }) } },
+    model: { maxOutputTokens: 2500 },
+    world: { dailyTokenBudget: 122_000 },
   })
   const results = await times(30, (index) => daemons[index % 3].ask("go"))
   do results.push(await daemons[0].ask("go"))
   while (results.at(-1).status === "answered")
   const spent = results.reduce((sum, { usage }) => sum + usage.spend, 0)
   expect(results.at(-1).status).toBe("budget_exhausted")
-  expect(spent).toBeLessThanOrEqual(12_000)
-  expect(spent).toBeGreaterThan(10_000)
+  expect(spent).toBeLessThanOrEqual(122_000)
+  expect(spent).toBeGreaterThan(120_000)
 })
 
 test("a schedule fires once for the whole cluster", async () => {

@@ -148,7 +148,11 @@ it.effect("a chat model that decides is reserved for each time that it reads the
 
 it.effect("a stream that is cancelled is charged what arrived and a little for its time, not its whole cap", () =>
   Effect.gen(function* () {
-    const script = ({ onOutput }) => Effect.andThen(Effect.sync(() => onOutput(700)), Effect.never)
+    const script = ({ onOutput }) =>
+      Effect.andThen(
+        Effect.sync(() => onOutput(700)),
+        Effect.never,
+      )
     const village = yield* stage({ servants: { luna: { script } } }).open()
     const { request, result } = yield* village.submit({ message: "go" })
     const ended = yield* Effect.forkChild(result)
