@@ -125,3 +125,15 @@ test.each([
   expect(await village.cli("run", "Hi")).toMatchObject({ code: 0, stdout: "Hello\n", stderr: "" })
   expect(JSON.stringify(requests[0].headers)).toContain("mine")
 })
+
+test("when a fallback fails too, the person is told what both hosts said", async () => {
+  const refusing = (status, message) => ({ script: () => respond(status, { error: { message } }) })
+  const village = await makeVillage({
+    servants: { luna: refusing(400, "You have reached your API usage limits."), ix: refusing(404, "No such model.") },
+  })
+  const world = JSON.parse(village.read("world.json"))
+  world.modelTemplates[0].fallbacks = ["ix"]
+  village.write("world.json", world)
+  const { json } = await village.cli("run", "--json", "Hi")
+  expect(json.error).toMatch(/`luna`.*"You have reached your API usage limits." .* Then model `ix`.*"No such model."/)
+})

@@ -88,7 +88,12 @@ export const callModel = Effect.fnUntraced(function* (
   const show = onText && ((text: string): void => void (shown = onText(text) || shown))
   const isRepeatable = (): boolean => !shown && !(onText && turn.delivery.answers === "user")
   const onHeldUp = announcer(turn, step)
-  const drop = (choice: Choice): unknown => choices.splice(choices.indexOf(choice), 1)
+  /** Why each model was given up on. A fallback's failure must not hide that of the servant's own model. */
+  const failures: Array<string> = []
+  function drop(choice: Choice, why: ChatError): void {
+    choices.splice(choices.indexOf(choice), 1)
+    failures.push(why.message)
+  }
 
   while (Arr.isArrayNonEmpty(choices)) {
     const choice: Choice = yield* turn.clock.paused(nextAttempt(choices, onHeldUp))
@@ -98,7 +103,7 @@ export const callModel = Effect.fnUntraced(function* (
       const size = `about ${tokens} tokens, and its contextLength leaves room for ${room}`
       error =
         choice.error ?? unsent("context_length", `the message is too long for the model \`${endpoint.id}\`: ${size}.`)
-      drop(choice)
+      drop(choice, error)
       continue
     }
     const ended: ChatReply | ChatError = yield* attemptChat(turn, step, endpoint, {
@@ -118,7 +123,8 @@ export const callModel = Effect.fnUntraced(function* (
     if (shown) return yield* ended
     // The server knows its context better than the workspace does. Without this a long conversation could never go on.
     if (ended.reason === "context_length") choice.room = Math.floor(tokens * 0.6)
-    else if (!ended.retryable || !(yield* attempts.failed(setbackOf(ended)))) drop(choice)
+    else if (!ended.retryable || !(yield* attempts.failed(setbackOf(ended)))) drop(choice, ended)
   }
-  return yield* error ?? unsent("rejected", "its model cannot be called. Run `village doctor` to see why.")
+  if (!error) return yield* unsent("rejected", "its model cannot be called. Run `village doctor` to see why.")
+  return yield* unsent(error.reason, failures.join(" Then "))
 })
