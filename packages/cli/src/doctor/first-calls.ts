@@ -1,12 +1,14 @@
 // The call that each servant's turn would begin with: its prompt, its tools and its `firstTool`. No tool is run.
 import path from "node:path"
 import type { ChatEndpoint, ChatRequest } from "@village/core/chat/chat-model"
+import { tokensOf } from "@village/core/chat/transcript"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
 import type { Servant, Workspace } from "@village/core/world/workspace"
 import { type McpTools, openMcp } from "@village/runtime/mcp/offer"
 import { endpointsOf } from "@village/runtime/models/endpoints"
 import type { Models } from "@village/runtime/models/models"
+import { wantedCap } from "@village/runtime/turns/attempt"
 import { inputRoom } from "@village/runtime/turns/call-model"
 import { type Kit, kits } from "@village/runtime/turns/kit"
 import type { TurnSetting } from "@village/runtime/turns/turn"
@@ -65,11 +67,12 @@ function fitting(kit: Result.Result<Kit, Invalid>, endpoint: ChatEndpoint): Effe
 
 const call = Effect.fnUntraced(function* (models: Models, endpoint: ChatEndpoint, kit: Kit | undefined) {
   const offered = endpoint.useTools ? kit : undefined
+  const greeting = { role: "user", text: GREETING } as const
   const request: ChatRequest = {
-    messages: [...(kit ? [kit.system] : []), { role: "user", text: GREETING }],
+    messages: [...(kit ? [kit.system] : []), greeting],
     tools: offered?.specs ?? [],
     toolChoice: offered?.firstTool ? { name: offered.firstTool } : "auto",
-    maxOutputTokens: endpoint.maxOutputTokens,
+    maxOutputTokens: wantedCap(endpoint, (kit?.tokens ?? 0) + tokensOf(greeting)),
   }
   const { message, cutOff } = yield* models.chat(endpoint).pipe(
     Effect.flatMap((model) => model.complete(request)),

@@ -45,7 +45,8 @@ type Failure = ChatError | BudgetExhausted | JournalError
 const badResponse = ({ id }: ChatEndpoint, retryable: boolean, what: string): ChatError =>
   new ChatError({ reason: "bad_response", retryable, billed: true, message: `the model \`${id}\` ${what}` })
 
-const wantedCap = ({ maxOutputTokens, contextLength = Infinity }: ChatEndpoint, { inputTokens }: Asked): number =>
+/** The output cap of a call that the budget does not hold back. */
+export const wantedCap = ({ maxOutputTokens, contextLength = Infinity }: ChatEndpoint, inputTokens: number): number =>
   maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_CAP, contextLength - inputTokens)
 
 /** The reply that it gives always has its usage. */
@@ -64,7 +65,7 @@ export function attemptChat(
     demand: {
       tariff,
       inputTokens: mostInputTokens(asked, turn.counted?.model === endpoint.id ? turn.counted : undefined),
-      outputTokens: wantedCap(endpoint, asked),
+      outputTokens: wantedCap(endpoint, asked.inputTokens),
       shares: endpoint.maxOutputTokens === undefined && asked.isRepeatable?.() === true,
     },
     reservation: new Reservation(turn.request.purses(), tariff),

@@ -1,12 +1,11 @@
 import type * as Api from "@anthropic-ai/sdk/resources/messages"
+import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/purse"
 import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/chat/chat-model"
 import { parseObject, resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
 import type { Terms } from "../terms.ts"
 
-/** Anthropic insists on a cap. Its models think by default, and their thinking counts against it. */
-const DEFAULT_MAX_TOKENS = 32_000
 const CACHE = { type: "ephemeral" } as const
 
 type Turn = { readonly role: "user" | "assistant"; readonly content: Array<Api.ContentBlockParam> }
@@ -34,7 +33,8 @@ export function messagesRequest(
   const thinks = effort !== undefined && terms.thinking && !unthinking && typeof toolChoice === "string"
   return {
     model: endpoint.model,
-    max_tokens: maxOutputTokens ?? DEFAULT_MAX_TOKENS,
+    // Anthropic insists on a cap. Its models think by default, and their thinking counts against it.
+    max_tokens: maxOutputTokens ?? DEFAULT_OUTPUT_CAP,
     temperature: terms.temperature && !thinks ? endpoint.temperature : undefined,
     thinking: thinks ? { type: "adaptive" } : undefined,
     output_config: effort ? { effort } : undefined,
