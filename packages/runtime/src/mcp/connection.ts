@@ -2,8 +2,6 @@
 import {
   type CallToolResult,
   Client,
-  type jsonSchemaValidator as SchemaValidators,
-  type JsonSchemaValidatorResult,
   ProtocolError,
   type RequestOptions,
   SdkHttpError,
@@ -21,16 +19,6 @@ import { type OpenTransport, reachServer, startServer } from "./open-transport.t
 import type { ServerSettings } from "./settings.ts"
 import { type Listed, listTools } from "./tool-list.ts"
 import { type FilledSettings, fillIn } from "./variables.ts"
-
-/**
- * The SDK would hold each result to its tool's `outputSchema` on this thread, where one of the server's patterns could
- * stall every request. Only a model reads the result, and it is better shown an odd one than told that the call failed.
- */
-const jsonSchemaValidator: SchemaValidators = {
-  getValidator:
-    <A>() =>
-    (result: unknown): JsonSchemaValidatorResult<A> => ({ valid: true, data: result as A, errorMessage: undefined }),
-}
 
 export interface Connection {
   /** Its tools as they now stand, and what it says of using them. */
@@ -93,7 +81,8 @@ export const connect = Effect.fnUntraced(function* (
             // With a listener, the SDK sends a progress token.
             onprogress: () => {},
             resetTimeoutOnProgress: true,
-            // With no output schema. The SDK would fail a call that has had its effect, for a result that a model can read.
+            // With no output schema. The SDK would run its patterns on this thread, and fail a call that has had its
+            // effect for a result that a model can still read.
             toolDefinition: { name, inputSchema: { ...inputSchema, type: "object" } },
           },
         ),
@@ -152,10 +141,7 @@ const openSession = Effect.fnUntraced(function* (
     })
 
   const versionNegotiation = { mode: handshake === "discover" ? "auto" : "legacy" } as const
-  const client = new Client(
-    { name: "village", version: "0.1.0" },
-    { logger: {}, versionNegotiation, jsonSchemaValidator },
-  )
+  const client = new Client({ name: "village", version: "0.1.0" }, { logger: {}, versionNegotiation })
   const closed = new Promise<void>((resolve) => (client.onclose = resolve))
   // The SDK times requests, but not the wait for the oldest transport to name its endpoint.
   yield* Effect.timeoutOrElse(
