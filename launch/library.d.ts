@@ -153,6 +153,8 @@ export interface RequestResult {
     readonly decisionTokens: number
     /** In dollars, of the calls whose prices are known. */
     readonly cost?: number
+    /** The models that `cost` leaves out, for want of a price. */
+    readonly unpriced?: ReadonlyArray<string>
   }
   readonly review?: More<{
     status: "evaluating" | "reconsidering" | "finished" | "skipped"
@@ -199,6 +201,7 @@ type OtherEvent =
   | "request start"
   | "turn"
   | "model"
+  | "model reserved"
   | "model waiting"
   | "plan wave"
   | "plan bundle"

@@ -3,6 +3,7 @@ import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
 import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/no-money"
 import { Attempts, Host, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
+import { outOfDescriptors } from "@village/core/problems/error-message"
 import { uptimeOn } from "@village/core/time/uptime"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -63,8 +64,11 @@ export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Po
     return refused("jev_error", `answered HTTP ${status}${advice ? `: ${advice}` : ""}`)
   }
 
-  const broken = ({ code, answered }: HttpError): Undecided =>
-    undecided("jev_error", `${who} ${answered ? "did not finish its answer" : "could not be reached"} (${code})`)
+  function broken({ code, answered }: HttpError): Undecided {
+    const shortage = outOfDescriptors(code)
+    if (shortage) return undecided("jev_error", `${who} could not be called: ${shortage}`)
+    return undecided("jev_error", `${who} ${answered ? "did not finish its answer" : "could not be reached"} (${code})`)
+  }
   const endless = undecided("jev_error", `${who} sent more than ${limits.responseBytes >> 20} MiB: check the base URL`)
 
   const host = new Host()

@@ -45,7 +45,7 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
   function summary(): string {
     const { inputTokens, outputTokens, cost } = tally.usage
     const earlier = rows.earlier > 0 ? ` (${rows.earlier} by an earlier run)` : ""
-    const money = cost === undefined ? "" : `, ${dollars(cost)}`
+    const money = cost === undefined ? "" : `, ${dollars(tally.usage)}`
     return `${rows.answered} answered${earlier}, ${rows.unanswered} not; ${inputTokens + outputTokens} tokens${money}`
   }
 

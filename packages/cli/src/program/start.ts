@@ -1,4 +1,5 @@
 // The process around a command: signals, a closed pipe, errors and the exit code.
+import { errorMessage } from "@village/core/problems/error-message"
 import { Invalid } from "@village/core/problems/problem"
 import * as Cause from "effect/Cause"
 import * as CliConfig from "effect/cli/CliConfig"
@@ -71,6 +72,6 @@ const presenter: CliOutput.Presenter = {
 
 function report(error: unknown): ExitCode {
   if (error instanceof CliError.ShowHelp) return error.errors.length ? ExitCode.invalid : ExitCode.ok
-  note(error instanceof Error ? (process.env.VILLAGE_DEBUG && error.stack) || error.message : String(error))
+  note((process.env.VILLAGE_DEBUG && error instanceof Error && error.stack) || errorMessage(error))
   return error instanceof Invalid ? ExitCode.invalid : ExitCode.failed
 }

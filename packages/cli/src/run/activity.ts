@@ -36,7 +36,7 @@ export function activityOf({ servants, judges }: Workspace): Activity {
   function follow(record: EventRecord): Line | undefined {
     switch (record.event) {
       case "turn start":
-        return void turns.set(record.agent, { ...record, began: record.time })
+        return void turns.set(record.agent, { ...record, began: performance.now() })
       case "turn":
         return void turns.delete(record.agent)
       case "tool":
@@ -73,7 +73,7 @@ export function activityOf({ servants, judges }: Workspace): Activity {
     const lines = all.slice(0, MOST_LINES).map(({ agent, hop, began, lastTool }): Line => {
       const asked = all.filter(({ from }) => from === agent).map((turn) => turn.agent)
       const doing = asked.length ? `waiting for ${namesOf(asked)}` : lastTool ? `working, after ${lastTool}` : "working"
-      const seconds = Math.floor((Date.now() - began) / 1000)
+      const seconds = Math.floor((performance.now() - began) / 1000)
       return ["  ".repeat(hop), spinner(), ` ${nameOf(agent)}`, styled("dim", `  ${doing} · ${seconds} s`)]
     })
     if (all.length > MOST_LINES) lines.push([styled("dim", `  and ${all.length - MOST_LINES} more`)])

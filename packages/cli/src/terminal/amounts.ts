@@ -7,8 +7,14 @@ export function duration(ms: number | null): string {
       : `${Math.round(ms / 60_000)} min`
 }
 
-/** Cents for a large sum, and two figures for a small one. */
-export const dollars = (cost: number | null | undefined): string =>
-  typeof cost !== "number"
-    ? ""
-    : `$${cost >= 1 || cost === 0 ? cost.toFixed(2) : cost.toFixed(Math.max(2, 1 - Math.floor(Math.log10(cost))))}`
+interface Priced {
+  readonly cost?: number | null | undefined
+  readonly unpriced?: ReadonlyArray<string> | undefined
+}
+
+/** Cents for a large sum, and two figures for a small one. It names the models that the sum leaves out. */
+export function dollars({ cost, unpriced }: Priced): string {
+  if (typeof cost !== "number") return ""
+  const digits = cost >= 1 || cost === 0 ? 2 : Math.max(2, 1 - Math.floor(Math.log10(cost)))
+  return `$${cost.toFixed(digits)}${unpriced ? ` + unpriced ${unpriced.join(", ")}` : ""}`
+}

@@ -13,7 +13,7 @@ function section(subject: string, calls: string, rows: ReadonlyArray<Row>): void
   if (rows.length === 0) return
   const cells = (row: Row): Array<Cell> => {
     const counts = [row.requests, row.calls, row.inputTokens, row.cachedTokens, row.outputTokens]
-    return [row.id, ...counts, dollars(row.cost) || "-", duration(row.p50Ms), duration(row.p95Ms)]
+    return [row.id, ...counts, dollars(row) || "-", duration(row.p50Ms), duration(row.p95Ms)]
   }
   print()
   printTable([subject, "REQUESTS", calls, "INPUT", "CACHED", "OUTPUT", "COST", "P50", "P95"], rows.map(cells))

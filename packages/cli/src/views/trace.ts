@@ -84,7 +84,7 @@ function printRows(rows: ReadonlyArray<TimelineRow>): void {
     const bar = " ".repeat(from) + "█".repeat(Math.max(1, Math.round(column(end)) - from))
     const spent = [
       inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : "",
-      row.cost ? dollars(row.cost) : "",
+      row.cost ? dollars(row) : "",
     ]
     const remarks = [row.detail, ...spent].filter(Boolean).join("  ")
     print(

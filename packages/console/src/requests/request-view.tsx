@@ -33,7 +33,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
     [t.when, moment(created)],
     [t.duration, whole && duration((whole.end ?? now) - whole.start)],
     [t.tokensInOut, whole && `${figure(whole.inputTokens)} / ${figure(whole.outputTokens)}`],
-    [t.cost, whole?.cost !== undefined && dollars(whole.cost)],
+    [t.cost, whole?.cost !== undefined && dollars(whole.cost) + (whole.unpriced ? t.unpriced(whole.unpriced) : "")],
   ].filter(([, value]) => value)
 
   return (

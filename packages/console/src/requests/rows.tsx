@@ -52,7 +52,12 @@ export function Rows({ rows, now }: Pick<Timeline, "rows" | "now">): JSX.Element
               <span class="figure">{kind !== "note" && duration(took)}</span>
               <span class="figure tokens">
                 {tokens > 0 && figure(tokens)}
-                {cost !== undefined && <span class="cost">{dollars(cost)}</span>}
+                {cost !== undefined && (
+                  <span class="cost">
+                    {dollars(cost)}
+                    {row.unpriced && t.unpriced(row.unpriced)}
+                  </span>
+                )}
               </span>
               {detail && kind !== "request" && (
                 <span class="detail" style={{ "--depth": depth }}>

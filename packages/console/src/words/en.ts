@@ -112,6 +112,7 @@ export const en = {
   tokens: "Tokens",
   tokensInOut: "Tokens in / out",
   cost: "Cost",
+  unpriced: (models: ReadonlyArray<string>) => ` + unpriced ${models.join(", ")}`,
   received: "Received",
   outcome: "Result",
   replied: "Gave back",

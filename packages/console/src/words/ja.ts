@@ -112,6 +112,7 @@ export const ja: Words = {
   tokens: "トークン",
   tokensInOut: "トークン（入力 / 出力）",
   cost: "費用",
+  unpriced: (models) => `（価格未設定の ${models.join("、")} を除く）`,
   received: "受け取った内容",
   outcome: "結果",
   replied: "返した内容",

@@ -46,6 +46,16 @@ interface Fields {
     cost?: number
     elapsed_ms: number
   }
+  /** The most that the attempt which follows can cost. Only a request with a limit of its own has these. */
+  "model reserved": {
+    agent: Id
+    model: Id
+    round: number
+    prompt: number
+    output: number
+    spend: number
+    most_cost?: number
+  }
   /** A call has begun to wait for its model's host to recover. */
   "model waiting": { agent: Id; model: Id; round: number }
   tool: { agent: Id; round: number; name: Id; ok: boolean; args_chars: number; body_chars: number }

@@ -36,6 +36,8 @@ export const RequestUsage = Schema.Struct({
   decisionTokens: Schema.Int,
   /** In dollars, of the calls whose prices are known. */
   cost: Schema.optional(Schema.Finite),
+  /** The models that `cost` leaves out, for want of a price. */
+  unpriced: Schema.optional(Schema.Array(Schema.String)),
 })
 export type RequestUsage = typeof RequestUsage.Type
 

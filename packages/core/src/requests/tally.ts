@@ -1,3 +1,4 @@
+import { Dollars } from "../budget/dollars.ts"
 import { tidy } from "../budget/price.ts"
 import type { Answered, DeliveryEnd } from "../delivery/delivery.ts"
 import type { VillageEvent } from "../events/event.ts"
@@ -21,6 +22,7 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
     spend: 0,
     decisionTokens: 0,
   }
+  readonly #dollars = new Dollars()
   /** A reconsideration that goes wrong takes nothing from the answer. */
   #reviewing = false
 
@@ -31,7 +33,10 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
 
   add(event: VillageEvent): void {
     const { usage } = this
-    if ("cost" in event && event.cost !== undefined) usage.cost = tidy((usage.cost ?? 0) + event.cost)
+    if (event.event === "model" || event.event === "decision") {
+      this.#dollars.add(event)
+      Object.assign(usage, this.#dollars.total)
+    }
     if (event.event === "model") {
       usage.inputTokens += event.prompt
       usage.cachedTokens += event.cached

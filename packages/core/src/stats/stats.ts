@@ -1,5 +1,5 @@
 // Spend and timings, as a fold over events.
-import { tidy } from "../budget/price.ts"
+import { Dollars } from "../budget/dollars.ts"
 import type { EventRecord } from "../events/event.ts"
 import { localDay } from "./local-day.ts"
 
@@ -12,6 +12,8 @@ export interface Figures {
   readonly outputTokens: number
   /** In dollars; null where no price was known. */
   readonly cost: number | null
+  /** The models that `cost` leaves out, for want of a price. */
+  readonly unpriced?: ReadonlyArray<string>
   readonly p50Ms: number | null
   readonly p95Ms: number | null
 }
@@ -40,7 +42,7 @@ class Sum {
   inputTokens = 0
   cachedTokens = 0
   outputTokens = 0
-  cost: number | null = null
+  readonly dollars = new Dollars()
   readonly times: Array<number> = []
   #request: string | undefined
 
@@ -51,15 +53,15 @@ class Sum {
     return this
   }
 
-  add(input: number, cached: number, output: number, cost: number | undefined): void {
+  add(input: number, cached: number, output: number, call: EventRecord<"model" | "decision">): void {
     this.inputTokens += input
     this.cachedTokens += cached
     this.outputTokens += output
-    if (cost !== undefined) this.cost = (this.cost ?? 0) + cost
+    this.dollars.add(call)
   }
 
   figures(): Figures {
-    const { requests, inputTokens, cachedTokens, outputTokens, cost } = this
+    const { requests, inputTokens, cachedTokens, outputTokens } = this
     const sorted = Float64Array.from(this.times).sort()
     const [p50Ms = null, p95Ms = null] = [0.5, 0.95].map((share) => sorted[Math.ceil(share * sorted.length) - 1])
     return {
@@ -68,7 +70,8 @@ class Sum {
       inputTokens,
       cachedTokens,
       outputTokens,
-      cost: cost && tidy(cost),
+      cost: null,
+      ...this.dollars.total,
       p50Ms,
       p95Ms,
     }
@@ -115,13 +118,13 @@ export function countStats(): { readonly add: (record: EventRecord) => void; rea
         const model = models.of(record.model, record)
         model.times.push(record.elapsed_ms)
         for (const sum of [total, day, model, servants.of(record.agent, record)])
-          sum.add(record.prompt, record.cached, record.output, record.cost)
+          sum.add(record.prompt, record.cached, record.output, record)
         return
       }
       case "decision":
-        for (const sum of [total, day]) sum.add(0, 0, 0, record.cost)
+        for (const sum of [total, day]) sum.add(0, 0, 0, record)
         for (const sum of [decisionModel.during(record), deciders.of(record.by, record)]) {
-          sum.add(record.input_tokens, 0, record.output_tokens, record.cost)
+          sum.add(record.input_tokens, 0, record.output_tokens, record)
           sum.times.push(record.elapsed_ms)
         }
         return

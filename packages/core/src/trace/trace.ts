@@ -1,8 +1,8 @@
 // One request as a tree, made from its events alone.
-import { tidy } from "../budget/price.ts"
+import { type Cost, Dollars } from "../budget/dollars.ts"
 import type { EventName, EventRecord } from "../events/event.ts"
 
-export interface TraceNode {
+export interface TraceNode extends Cost {
   /** The event that says most about it: for a turn or a request that has ended, the one that ends it. */
   readonly record: EventRecord
   readonly start: number
@@ -11,7 +11,6 @@ export interface TraceNode {
   /** Of its own model calls. The root's are the whole request's, and tokens never include the decision model's. */
   readonly inputTokens: number
   readonly outputTokens: number
-  readonly cost: number | undefined
   readonly children: ReadonlyArray<TraceNode>
 }
 
@@ -30,8 +29,8 @@ const LEVELS: Partial<Record<EventName, number>> = {
   turn: 3,
 }
 const OPENING: ReadonlySet<EventName> = new Set(["request start", "judge fanout", "plan wave", "turn start"])
-/** The turn's own end says the same. */
-const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff"])
+/** The turn's own end, or the attempt's, says the same. */
+const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff", "model reserved"])
 
 const parentStep = (step: string): string => step.slice(0, Math.max(0, step.lastIndexOf(".")))
 
@@ -57,7 +56,7 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
       event === "tool"
         ? (repliedAt.get(parentStep(step)) ?? time)
         : time - ("elapsed_ms" in record ? record.elapsed_ms : 0)
-    const node: Draft = { record, start, end, inputTokens: 0, outputTokens: 0, cost: undefined, children: [] }
+    const node: Draft = { record, start, end, inputTokens: 0, outputTokens: 0, children: [] }
     nodes.push(node)
     if (level !== undefined) holders.set(step, Object.assign(held, { [level]: node }))
   }
@@ -69,20 +68,24 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
     return parent
   }
 
+  const sums = new Map<Draft, Dollars>()
   const root = holders.get("0")?.[0]
   for (const node of nodes) {
     // A review or a required gate follows the first turn, and lies directly in the request.
     const parent = node === root ? undefined : (parentOf(node) ?? root)
     parent?.children.push(node)
     if (node.record.event !== "model" && node.record.event !== "decision") continue
-    for (const payer of new Set([node, parent, root])) if (payer) charge(payer, node.record)
+    for (const payer of new Set([node, parent, root])) if (payer) charge(payer, node.record, sums)
   }
   if (root) settle(root, root.end)
   return root
 }
 
-function charge(node: Draft, record: EventRecord<"model" | "decision">): void {
-  if (record.cost !== undefined) node.cost = tidy((node.cost ?? 0) + record.cost)
+function charge(node: Draft, record: EventRecord<"model" | "decision">, sums: Map<Draft, Dollars>): void {
+  const dollars = sums.get(node) ?? new Dollars()
+  sums.set(node, dollars)
+  dollars.add(record)
+  Object.assign(node, dollars.total)
   if (record.event !== "model") return
   node.inputTokens += record.prompt
   node.outputTokens += record.output

@@ -10,6 +10,7 @@ import { quoteHost } from "@village/core/http/host-message"
 import type { HttpError, HttpResponse } from "@village/core/http/http"
 import { isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
+import { outOfDescriptors } from "@village/core/problems/error-message"
 import { CHECK_ADDRESS, CHECK_SERVER, diagnose, objectionIn } from "./diagnosis.ts"
 
 type Details = Partial<Pick<ChatError, "retryable" | "retryAfterMs" | "billed" | "usage">>
@@ -78,6 +79,8 @@ export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpErr
     return failure(endpoint, "bad_response", what, { billed: true })
   }
   if (answered) return faulty(endpoint, { kind: "ended_early" })
+  const shortage = outOfDescriptors(code)
+  if (shortage) return failure(endpoint, "unreachable", `could not be called: ${shortage}.`, { retryable: true })
   if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {
     const advice = "Check that `baseUrl` should be https, and name a private authority in NODE_EXTRA_CA_CERTS."
     return failure(endpoint, "unreachable", `has no connection that can be trusted (${code}). ${advice}`)

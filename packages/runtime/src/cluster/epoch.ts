@@ -1,4 +1,5 @@
 // A conversation's journal for the daemon that has taken it. Taking it raises its epoch, and every write is conditional on that.
+import { startAging } from "@village/core/time/uptime"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { JournalError, Param, Statement } from "../journal/database.ts"
@@ -22,7 +23,7 @@ export const takeEpoch = Effect.fnUntraced(function* (
   conversation: string,
   onLost: (why: JournalError) => void,
 ): Effect.fn.Return<Journal, JournalError, Scope.Scope> {
-  let heldAt = Date.now()
+  let sinceHeld = startAging()
   let lost: JournalError | undefined
   const [taken] = yield* postgres.query<{ epoch: number }>(TAKE, [conversation])
   const key = [conversation, taken?.epoch ?? 0]
@@ -38,9 +39,12 @@ export const takeEpoch = Effect.fnUntraced(function* (
 
   const write = <Row>(statements: ReadonlyArray<Statement>): Effect.Effect<ReadonlyArray<Row>, JournalError> =>
     Effect.suspend(() => {
-      const sentAt = Date.now()
+      const sinceSent = startAging()
       const written = postgres.batch<Row>([{ sql: "SELECT hold_epoch(?, ?)", params: key }, ...statements])
-      return Effect.map(attempt(written), (rows) => ((heldAt = Math.max(heldAt, sentAt)), rows))
+      return Effect.map(attempt(written), (rows) => {
+        if (sinceSent() < sinceHeld()) sinceHeld = sinceSent
+        return rows
+      })
     })
 
   const journal = yield* makeJournal({
@@ -52,7 +56,7 @@ export const takeEpoch = Effect.fnUntraced(function* (
   })
 
   // A flush comes before each tool and model call. A process that has been paused since its last write asks again.
-  const confirm = Effect.suspend(() => lost ?? (Date.now() - heldAt < LEASE_MS / 4 ? Effect.void : write([])))
+  const confirm = Effect.suspend(() => lost ?? (sinceHeld() < LEASE_MS / 4 ? Effect.void : write([])))
   return {
     ...journal,
     writer() {

@@ -149,6 +149,7 @@ export const Timeline = Struct({
       inputTokens: Int,
       outputTokens: Int,
       cost: optionalKey(Finite),
+      unpriced: optionalKey(Schema.Array(Text)),
       message: optionalKey(Text),
       reply: optionalKey(Text),
     }),

@@ -1,4 +1,5 @@
 // One reader's way through a request's events. It keeps only its place: the events themselves come from the journal.
+import { uptimeOn } from "@village/core/time/uptime"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
@@ -52,7 +53,7 @@ export const follow = Effect.fnUntraced(function* (
   return Effect.gen(function* () {
     for (;;) {
       const { text, last } = yield* read
-      const now = yield* Clock.currentTimeMillis
+      const now = uptimeOn(yield* Clock.Clock)()
       if (text || last || now - sentAt >= KEEP_ALIVE_MS) {
         sentAt = now
         return { text: text || (last ? "" : KEEP_ALIVE), last }

@@ -1,4 +1,5 @@
 // This process's events, counted for Prometheus.
+import { unpricedIn } from "@village/core/budget/dollars"
 import type { EventRecord } from "@village/core/events/event"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -43,12 +44,15 @@ export const watchMetrics = Effect.fnUntraced(function* (
   const tokens = counter("tokens", "Chat models' tokens; input includes cached", "model", "kind")
   const decisionTokens = counter("decision_tokens", "The decision model's tokens", "by")
   const dollars = counter("cost_dollars", "The cost of the calls whose prices are known")
+  const unpriced = counter("unpriced_calls", "Calls that village_cost_dollars_total leaves out", "model")
   const tools = counter("tool_calls", "Tool calls", "name", "ok")
   const verdicts = counter("judge_calls", "Calls of judges", "judge", "rule", "outcome")
   const refusals = counter("refusals", "Deliveries that were refused", "reason")
 
   function count(record: EventRecord): void {
     if ("cost" in record && record.cost) dollars(record.cost)
+    const leftOut = (record.event === "model" || record.event === "decision") && unpricedIn(record)
+    if (leftOut) unpriced(1, leftOut)
     switch (record.event) {
       case "request end":
         requests(1, record.status)

@@ -2,6 +2,7 @@
 import { type BigIntStats, type Dirent, lstatSync, readdirSync, readlinkSync } from "node:fs"
 import { homedir } from "node:os"
 import path from "node:path"
+import { outOfDescriptors } from "@village/core/problems/error-message"
 
 const MAX_LINKS = 40
 
@@ -58,7 +59,7 @@ export function entryAt(file: string): BigIntStats | undefined {
 
 /** Such a failure says nothing of the file, so the fence must not take it for an answer. */
 export const isOutOfDescriptors = (error: unknown): boolean =>
-  /^E[MN]FILE$/.test((error as NodeJS.ErrnoException).code ?? "")
+  outOfDescriptors((error as NodeJS.ErrnoException).code) !== undefined
 
 /** What a file that has several names is known by. */
 export function sharedInode(file: string): string | undefined {

@@ -1,4 +1,6 @@
 // What can go wrong with the journal's file, and what to do about each.
+import { closeSync, openSync } from "node:fs"
+import { devNull } from "node:os"
 import { errorMessage } from "@village/core/problems/error-message"
 import { JournalError } from "./database.ts"
 
@@ -17,9 +19,21 @@ export const isDamage = (error: unknown): boolean => DAMAGED.test(codeOf(error))
 /** Another process holds a lock, and nothing was done. */
 export const isLocked = (error: unknown): boolean => /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error))
 
+/** SQLite does not say why it could not open a file, so this opens another to see whether any can be. */
+function whyNothingOpens(): string | undefined {
+  try {
+    closeSync(openSync(devNull, "r"))
+    return undefined
+  } catch (error) {
+    return errorMessage(error)
+  }
+}
+
 export function failureOf(file: string, error: unknown): JournalError {
   const code = codeOf(error)
-  const why = code.startsWith("SQLITE") ? `${errorMessage(error)} (${code})` : errorMessage(error)
+  const shortage = code.startsWith("SQLITE_CANTOPEN") ? whyNothingOpens() : undefined
+  const said = code.startsWith("SQLITE") ? `${errorMessage(error)} (${code})` : errorMessage(error)
+  const why = shortage ?? said
   const fix = FULL.test(code) ? ` ${MAKE_ROOM}` : isDamage(error) ? ` ${REPLACE}` : ""
   return new JournalError({ message: `The journal ${file} cannot be used: ${why}.${fix}` })
 }

@@ -12,6 +12,7 @@ import type { Workspace } from "@village/core/world/workspace"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import { lostCalls } from "../budget/lost-calls.ts"
 import type { Conversation } from "../conversations/conversation.ts"
 import { deliverAndWait } from "../delivery/deliver.ts"
 import type { JournalError } from "../journal/database.ts"
@@ -51,6 +52,10 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   const audience: Audience = onEvent ? { log, tell: (record) => (tell(record), onEvent(record)) } : runtime.audience
   const trail = new Trail(id, runtime.journal.writer(), runtime.now, audience, past)
 
+  for (const [step, call] of past ? lostCalls(past.events) : []) {
+    trail.append(step, call)
+    if (attendant.purse?.unit === "dollars") attendant.purse.spent += call.cost ?? 0
+  }
   const { spend, cost } = trail.tally.usage
   const own = [
     makePurse("tokens", submission.budget ?? tokenBudget, submission.budget ? "--budget" : "tokenBudget", spend),

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process"
+import { outOfDescriptors } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import { bubblewrapArguments, ISOLATION, NO_NESTING } from "./bubblewrap.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
@@ -60,7 +61,15 @@ const tryBubblewrap = Effect.fnUntraced(function* (bwrap: string): Effect.fn.Ret
     Effect.callback<ReadonlyArray<string>, SandboxFailure>((resume) => {
       const trial = [...flags, ...ISOLATION, "--ro-bind", "/", "/", "--proc", "/proc", bwrap, "--version"]
       execFile(bwrap, trial, { env: {} }, (error, _, stderr) => {
-        resume(error ? Effect.fail(whyItFailed(stderr.trim())) : Effect.succeed(flags))
+        if (!error) return resume(Effect.succeed(flags))
+        const shortage = outOfDescriptors(error.code)
+        resume(
+          Effect.fail(
+            shortage
+              ? new SandboxFailure({ message: `No program can be started: ${shortage}.` })
+              : whyItFailed(stderr.trim()),
+          ),
+        )
       })
     })
   const strictFlags = yield* Effect.catch(works(NO_NESTING), () => works([]))

@@ -1,7 +1,7 @@
 // One attempt at a chat model: take a slot, reserve, send, and settle however it ends.
 import { brokenOffUsage } from "@village/core/budget/broken-off"
 import { mostInputTokens } from "@village/core/budget/input-bound"
-import { BUDGET_RATES, chatTariff, priceOf } from "@village/core/budget/price"
+import { BUDGET_RATES, chatTariff, mostPrice, priceOf } from "@village/core/budget/price"
 import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/purse"
 import {
   type ChatEndpoint,
@@ -15,6 +15,7 @@ import { tokensOf } from "@village/core/chat/transcript"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
+import { storesReservations } from "../budget/lost-calls.ts"
 import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
 import type { JournalError } from "../journal/database.ts"
 import type { Turn } from "./turn.ts"
@@ -113,6 +114,7 @@ const reserveAndSend = Effect.fnUntraced(function* (
   // The rest of a fan-out makes its claims during this wait.
   yield* trail.writer.flush
   attempt.cap = yield* turn.clock.paused(reservation.take(demand))
+  if (storesReservations(turn.request)) storeReservation(attempt)
   yield* trail.writer.flush
 
   attempt.sentAt = runtime.uptime()
@@ -127,6 +129,19 @@ const reserveAndSend = Effect.fnUntraced(function* (
   if (toolChoice === "auto") turn.counted = { model: endpoint.id, messages, tools, tokens: reply.usage.inputTokens }
   return reply
 })
+
+function storeReservation({ turn, step, endpoint, demand: { tariff, inputTokens }, cap }: Attempt): void {
+  turn.request.trail.append(step, {
+    event: "model reserved",
+    agent: turn.servant.id,
+    model: endpoint.id,
+    round: turn.rounds,
+    prompt: inputTokens,
+    output: cap,
+    spend: mostPrice(BUDGET_RATES, inputTokens, cap),
+    ...(tariff.dollars && { most_cost: mostPrice(tariff.dollars, inputTokens, cap) }),
+  })
+}
 
 /** Missing usage is never zero. */
 function estimatedUsage({ asked, demand, cap, streamedChars }: Attempt, { message, cutOff }: ChatReply): Usage {

@@ -3,6 +3,7 @@ import * as fs from "node:fs"
 import * as path from "node:path"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import { type Environment, variable } from "@village/core/world/environment"
+import { startAging } from "@village/core/time/uptime"
 import * as Effect from "effect/Effect"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
 import * as HttpApiSecurity from "effect/http-api/HttpApiSecurity"
@@ -21,14 +22,14 @@ export interface Token {
 /** Stands in for the token for a while, in this process alone, and so can be written where the token must not. */
 export interface Pass {
   readonly secret: string
-  readonly expires: number
+  readonly ageMs: () => number
 }
 
 const PASS_MS = 3_600_000
 
 const newSecret = (): string => randomBytes(32).toString("base64url")
 
-export const newPass = (): Pass => ({ secret: newSecret(), expires: Date.now() + PASS_MS })
+export const newPass = (): Pass => ({ secret: newSecret(), ageMs: startAging() })
 
 const KEPT = ".village/token"
 
@@ -65,13 +66,13 @@ const digest = (text: string): Buffer => hash("sha256", text, "buffer")
 
 /** Gives the way to tell whether a credential lets its bearer in. */
 export function admitting(token: Token, pass: Pass | undefined): (credential: string) => boolean {
-  const valid = [{ ...token, expires: Infinity }, ...(pass ? [pass] : [])].map(({ secret, expires }) => ({
+  const valid = [{ ...token, ageMs: () => 0 }, ...(pass ? [pass] : [])].map(({ secret, ageMs }) => ({
     expected: digest(secret),
-    expires,
+    ageMs,
   }))
   return (credential) => {
     const given = digest(credential)
-    return valid.some(({ expected, expires }) => timingSafeEqual(given, expected) && Date.now() < expires)
+    return valid.some(({ expected, ageMs }) => timingSafeEqual(given, expected) && ageMs() < PASS_MS)
   }
 }
 

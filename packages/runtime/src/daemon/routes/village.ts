@@ -1,5 +1,6 @@
 import { mapOf } from "@village/core/map/map"
 import type { Workspace } from "@village/core/world/workspace"
+import { uptimeOn } from "@village/core/time/uptime"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
@@ -41,7 +42,7 @@ const activity = route(
       for (;;) {
         if (sent.text) yield* Effect.sleep(GLANCE_MS)
         const text = frame(yield* Effect.flatMap(source.current, look), "activity")
-        const at = yield* Clock.currentTimeMillis
+        const at = uptimeOn(yield* Clock.Clock)()
         if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
         sent = { text, at }
         return { text, last: false }

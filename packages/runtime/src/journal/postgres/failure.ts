@@ -1,4 +1,5 @@
 // What can go wrong with PostgreSQL, in words that hold no part of its URL's password and nothing that was stored.
+import { outOfDescriptors } from "@village/core/problems/error-message"
 import { JournalError } from "../database.ts"
 
 /** The statement may or may not have been committed, and another like it may work later. */
@@ -20,6 +21,6 @@ export function failureOf(error: unknown): JournalError {
   if (error instanceof JournalError) return error
   const { message: why, code = "" } = rootOf(error)
   const fix = UNTRUSTED.test(code) ? " Name the file of the server's authority in `sslrootcert`." : ""
-  const message = `The journal's database (VILLAGE_DATABASE_URL) cannot be used: ${why || code || "it does not answer"}.${fix}`
+  const message = `The journal's database (VILLAGE_DATABASE_URL) cannot be used: ${outOfDescriptors(code) || why || code || "it does not answer"}.${fix}`
   return REFUSED.test(code) ? new JournalError({ message }) : new Unavailable({ message })
 }

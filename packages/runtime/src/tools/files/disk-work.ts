@@ -1,4 +1,5 @@
 import { getSystemErrorMessage } from "node:util"
+import { outOfDescriptors } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import { ToolFailure } from "../tool.ts"
 
@@ -19,6 +20,8 @@ export const failure = (message: string): ToolFailure => new ToolFailure({ messa
 
 function toFailure(error: NodeJS.ErrnoException): ToolFailure {
   if (error instanceof ToolFailure) return error
+  const shortage = outOfDescriptors(error.code)
+  if (shortage) return failure(`Failed: ${shortage}.`)
   // Node's own message names the absolute path, which is often a temporary file's.
   if (error.syscall && error.errno) return failure(`Failed: ${getSystemErrorMessage(error.errno)} (${error.code}).`)
   return failure(error.message)
