@@ -1,6 +1,7 @@
 // Retries, fallbacks, concurrency and cost.
 import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
+import { serve } from "./support/daemon.ts"
 import { callTool, hang, passOn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -52,6 +53,21 @@ describe("retries", () => {
     expect((await village.cli("run", "Hi")).stdout).toBe("Hello\n")
     await village.chats[0].aborted
   })
+})
+
+test("a process with no file descriptors left says so", async () => {
+  const village = await makeVillage({ servants: { luna: {} }, model: { maxRetries: 0 } })
+  const { json } = await village.library(`
+    import { closeSync, openSync } from "node:fs"
+    await using village = await openVillage(".")
+    await village.run("Hi")
+    const held = []
+    try { for (;;) held.push(openSync("world.json")) } catch {}
+    const results = await Promise.all(["a", "b", "c"].map((message) => village.run(message)))
+    held.forEach((descriptor) => closeSync(descriptor))
+    console.log(JSON.stringify(results.flatMap(({ error }) => error ?? [])))
+  `)
+  expect(json[0]).toContain("run out of file descriptors (EMFILE). Raise `ulimit -n`")
 })
 
 describe("fallbacks", () => {
@@ -129,6 +145,37 @@ describe("cost", () => {
     expect([code, json.status]).toEqual([3, "budget_exhausted"])
     expect(json.usage.cost).toBeGreaterThan(0.04)
     expect(json.usage.cost).toBeLessThanOrEqual(0.05)
+  })
+
+  test("is never shown without the name of a model that it leaves out", async () => {
+    const luna = { script: passOn("ask_ix", { message: "Help" }), connectedAgents: ["ix"] }
+    const village = await makeVillage({ servants: { luna, ix: {} } })
+    editModels(village, { luna: prices })
+    village.write("rows.jsonl", '{"message":"Hi"}')
+    const sum = { cost: 0.0003, unpriced: ["ix"] }
+    expect((await village.cli("run", "--json", "Hi")).json.usage).toMatchObject(sum)
+    expect((await village.cli("stats", "--json")).json.total).toMatchObject(sum)
+    for (const command of [["stats"], ["trace"], ["batch", "rows.jsonl"]]) {
+      const { stdout, stderr } = await village.cli(...command)
+      expect(stdout + stderr).toContain("$0.00030 + unpriced ix")
+    }
+    const daemon = await serve(village)
+    expect((await daemon.ask("Hi")).usage).toMatchObject(sum)
+    expect(await (await daemon.fetch("/metrics")).text()).toContain('village_unpriced_calls_total{model="ix"} 1')
+  })
+
+  test("a call that was in flight at a crash counts against --max-cost", async () => {
+    const village = await makeVillage({
+      servants: { luna: { script: inTurn(hang(), "Hello") } },
+      model: { inputPerMtok: 0, outputPerMtok: 10, maxOutputTokens: 9000 },
+    })
+    const { child, done } = village.start(["run", "--max-cost", "0.1", "Hi"])
+    await until(() => village.chats.length === 1)
+    child.kill("SIGKILL")
+    await done
+    await village.cli("resume")
+    expect(village.chats.map(({ body }) => body.max_tokens)).toEqual([9000, 1000])
+    expect((await village.cli("stats", "--json")).json.total.cost).toBe(0.09005)
   })
 
   test("--max-cost refuses to start if even a fallback has no price", async () => {

@@ -75,16 +75,37 @@ const busy = (status, headers = {}) => Effect.succeed({ status, headers, text: "
 const refused = Effect.fail(new HttpError({ code: "ECONNREFUSED", answered: false }))
 
 /** Gives the decision, and the time of each attempt. */
-const attempts = Effect.fnUntraced(function* (replies, more = {}) {
+const attempts = Effect.fnUntraced(function* (replies, more = {}, settings = { timeoutSecs: 20 }) {
   const times = []
   const post = () => Effect.flatMap(Clock.currentTimeMillis, (now) => replies[times.push(now) - 1])
-  const model = hostedModel(typesafe, { baseUrl: "http://127.0.0.1", timeoutSecs: 20 }, { post })
+  const model = hostedModel(typesafe, { baseUrl: "http://127.0.0.1", ...settings }, { post })
   const fiber = yield* Effect.forkChild(model.decide({ state: {}, questions, ...more }))
-  yield* TestClock.adjust("1 minute")
+  yield* TestClock.adjust("3 minutes")
   return { ...(yield* Fiber.join(fiber)), times }
 })
 
-it.effect("a busy or unreachable service is tried twice more, and no more", () =>
+it.effect("with no timeoutSecs, a decision rides out two minutes of 503 and says that it waits", () =>
+  Effect.gen(function* () {
+    const down = Effect.flatMap(Clock.currentTimeMillis, (now) => (now < 120_000 ? busy(503) : ok))
+    const warnings = []
+    const onHeldUp = (warning) => warning && warnings.push(warning)
+    expect((yield* attempts(Array(50).fill(down), { onHeldUp }, {})).decided).toBe(true)
+    expect(warnings[0]).toBe("the decision model at 127.0.0.1 is not answering: waiting to try again")
+  }),
+)
+
+it.effect("neither a service that was never reached nor a spending limit is waited for", () =>
+  Effect.gen(function* () {
+    const capped = Effect.succeed({ status: 429, headers: {}, text: '{"error":{"code":"insufficient_quota"}}' })
+    expect(yield* attempts(Array(50).fill(refused), {}, {})).toMatchObject({
+      reason: "jev_error",
+      times: { length: 4 },
+    })
+    expect(yield* attempts([capped, ok], {}, {})).toMatchObject({ reason: "jev_error", times: { length: 1 } })
+  }),
+)
+
+it.effect("with timeoutSecs, a busy or unreachable service is tried twice more, and no more", () =>
   Effect.gen(function* () {
     expect((yield* attempts([refused, busy(529), ok])).decided).toBe(true)
     expect((yield* attempts([busy(408), busy(500), busy(429), ok])).reason).toBe("jev_error")

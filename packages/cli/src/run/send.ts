@@ -52,6 +52,7 @@ export function showResult(result: RequestResult, writer: AnswerWriter): void {
   writer.finish(answer)
   for (const line of completion ? describeCompletion(completion) : []) note(styled("dim", line))
   if (status !== "answered") return note(styled("red", status.replace("_", " ")), error ? `: ${error}` : "")
-  if (truncated) warn(`a reply was cut short by maxOutputTokens or maxToolIterations: see \`village trace ${request}\``)
+  if (truncated)
+    warn(`a reply was cut short by maxOutputTokens, the budget or maxToolIterations: see \`village trace ${request}\``)
   if (partial) warn(`a part of the work failed or was refused: see \`village logs --request ${request}\``)
 }

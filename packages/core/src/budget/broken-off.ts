@@ -1,4 +1,4 @@
-// What an attempt is charged when it ends with no reply and no count from its host.
+// What an attempt is charged when it ends with no reply.
 import type { ChatError, Usage } from "../chat/chat-model.ts"
 
 /** Hosts hide reasoning, so a stream's time is charged too, at the pace of a fast model. */
@@ -23,6 +23,10 @@ const usage = (inputTokens: number, outputTokens: number): Usage => ({ inputToke
 export function brokenOffUsage(attempt: BrokenOff): Usage {
   const { error, suspended, elapsedMs, streamedChars, estimatedInput, reservedInput, cap } = attempt
   const byTime = usage(reservedInput, Math.min(cap, streamedChars + Math.ceil(elapsedMs * TOKENS_PER_MS)))
+  // A count that came before a stream broke leaves out what followed it.
+  if (error?.usage && error.retryable && streamedChars > 0)
+    return { ...error.usage, outputTokens: Math.max(error.usage.outputTokens, byTime.outputTokens) }
+  if (error?.usage) return error.usage
   if (streamedChars > 0 || suspended) return byTime
   // Nothing shows how much was written, and a host may well go on writing after the line is cut.
   if (!error || (error.billed && (error.reason === "timeout" || error.reason === "bad_response")))

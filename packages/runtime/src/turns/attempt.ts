@@ -158,7 +158,7 @@ function usageOf(attempt: Attempt, error: ChatError | undefined, elapsedMs: numb
   if (reply) return reply.usage ?? estimatedUsage(attempt, reply)
   const { suspended } = turn.request.trail
   const input = { estimatedInput: asked.inputTokens, reservedInput: demand.inputTokens }
-  return error?.usage ?? brokenOffUsage({ error, suspended, elapsedMs, streamedChars, cap, ...input })
+  return brokenOffUsage({ error, suspended, elapsedMs, streamedChars, cap, ...input })
 }
 
 function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.Effect<void> {
