@@ -90,7 +90,7 @@ it.effect("with no timeoutSecs, a decision rides out two minutes of 503 and says
     const warnings = []
     const onHeldUp = (warning) => warning && warnings.push(warning)
     expect((yield* attempts(Array(50).fill(down), { onHeldUp }, {})).decided).toBe(true)
-    expect(warnings[0]).toBe("the decision model at 127.0.0.1 is not answering: waiting to try again")
+    expect(warnings[0]).toBe("waiting to try again: the decision model at 127.0.0.1 is not answering")
   }),
 )
 

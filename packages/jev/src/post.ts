@@ -79,7 +79,7 @@ export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Po
     const now = uptimeOn(yield* Clock.Clock)
     const attempts = new Attempts(host, "", maxRetries, now)
     const onHeldUp = (): void =>
-      request.onHeldUp?.(host.shouldWarn(now()) ? `${who} is not answering: waiting to try again` : undefined)
+      request.onHeldUp?.(host.shouldWarn(now()) ? `waiting to try again: ${who} is not answering` : undefined)
 
     for (;;) {
       yield* nextAttempt([{ attempts }], onHeldUp)

@@ -49,6 +49,8 @@ export interface Demand {
   readonly outputTokens: number | undefined
   /** It would rather go now, with an equal share of a crowded purse, than wait for its whole cap. */
   readonly shares?: boolean
+  /** The share that cut its last reply off. It now needs twice that, and leaves as much for whoever reads the reply. */
+  readonly outgrown?: number | undefined
 }
 
 export type Fit = { readonly verdict: "fits"; readonly cap: number } | NoFit
@@ -76,28 +78,25 @@ const shareOf = (purse: Purse): number => unspent(purse) / (purse.claims > 1 ? p
 export function fit(purses: ReadonlyArray<Purse>, demand: Demand): Fit {
   const wanted = demand.outputTokens ?? DEFAULT_OUTPUT_CAP
   const worthWaitingFor = demand.shares ? Math.min(wanted, LEAST_SHARE) : wanted
+  const { outgrown = 0 } = demand
+  const least = Math.min(wanted, Math.max(LEAST_OUTPUT_CAP, 2 * outgrown))
   let cap = wanted
   for (const purse of purses) {
-    const tokens = affordable(purse, purse.limit - purse.spent - purse.reserved, demand)
+    const tokens = affordable(purse, purse.limit - purse.spent - purse.reserved, demand) - outgrown
     const isBusy = purse.inFlight > 0 || purse.reservedElsewhere > 0
     if (tokens < worthWaitingFor && isBusy) return { verdict: "wait", purse }
-    if (tokens < Math.min(wanted, LEAST_OUTPUT_CAP)) return { verdict: "refused", purse }
+    if (tokens < least) return { verdict: "refused", purse }
     const share = demand.shares ? Math.max(LEAST_SHARE, affordable(purse, shareOf(purse), demand)) : Infinity
     cap = Math.min(cap, tokens, share)
   }
   return { verdict: "fits", cap }
 }
 
-/** The cap that the attempt could have with nothing else in flight. */
-export const capAlone = (purses: ReadonlyArray<Purse>, demand: Demand): number =>
-  purses.reduce(
-    (cap, purse) => Math.min(cap, affordable(purse, unspent(purse), demand)),
-    demand.outputTokens ?? DEFAULT_OUTPUT_CAP,
-  )
-
 /** The purse that could not pay for the smallest such attempt, even with nothing in flight. */
 export const emptyPurse = (purses: ReadonlyArray<Purse>, demand: Demand): Purse | undefined =>
-  purses.find((purse) => capAlone([purse], demand) < Math.min(demand.outputTokens ?? Infinity, LEAST_OUTPUT_CAP))
+  purses.find(
+    (purse) => affordable(purse, unspent(purse), demand) < Math.min(demand.outputTokens ?? Infinity, LEAST_OUTPUT_CAP),
+  )
 
 export const isOverdrawn = (purse: Purse): boolean => tidy(purse.spent + purse.reserved) > purse.limit
 

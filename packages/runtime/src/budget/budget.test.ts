@@ -106,6 +106,19 @@ it.effect("a reply that its share of the budget cut off is asked for again, with
   }),
 )
 
+it.effect("when every reply of a fan-out fills its share, they all stand, and the boss can still answer", () =>
+  Effect.gen(function* () {
+    const verbose = ({ maxOutputTokens }) => ({
+      text: "So far",
+      cutOff: true,
+      usage: { outputTokens: maxOutputTokens },
+    })
+    const v = stage({ servants: crew(32, verbose) })
+    const result = yield* (yield* v.open()).run({ message: "go" })
+    expect(result).toMatchObject({ answer: "done", partial: false, truncated: true })
+  }),
+)
+
 it.effect("input that the host has already counted in this turn is not reserved by its bytes again", () =>
   Effect.gen(function* () {
     const script = (chat) => {

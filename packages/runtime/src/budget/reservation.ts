@@ -1,14 +1,5 @@
 import type { Tariff } from "@village/core/budget/price"
-import {
-  capAlone,
-  type Demand,
-  exhausted,
-  fit,
-  hold,
-  isOverdrawn,
-  type Purse,
-  wakeFirst,
-} from "@village/core/budget/purse"
+import { type Demand, exhausted, fit, hold, isOverdrawn, type Purse, wakeFirst } from "@village/core/budget/purse"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
@@ -52,10 +43,6 @@ export class Reservation {
   /** Sets aside the most that the attempt can cost, waiting if it must, and gives the output cap to send. */
   take(demand: Demand): Taking {
     return this.#reconcile ? Effect.flatMap(this.#reconcile, () => this.#fit(demand)) : this.#fit(demand)
-  }
-
-  capAlone(demand: Demand): number {
-    return capAlone(this.#purses, demand)
   }
 
   settle(used?: Usage): Effect.Effect<void> {

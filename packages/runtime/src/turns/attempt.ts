@@ -56,6 +56,7 @@ export function attemptChat(
   step: string,
   endpoint: ChatEndpoint,
   asked: Asked,
+  outgrown?: number,
 ): Effect.Effect<ChatReply, Failure> {
   const tariff = chatTariff(endpoint)
   const attempt: Attempt = {
@@ -67,7 +68,8 @@ export function attemptChat(
       tariff,
       inputTokens: mostInputTokens(asked, turn.counted?.model === endpoint.id ? turn.counted : undefined),
       outputTokens: wantedCap(endpoint, asked.inputTokens),
-      shares: endpoint.maxOutputTokens === undefined && asked.isRepeatable?.() === true,
+      outgrown,
+      shares: outgrown === undefined && endpoint.maxOutputTokens === undefined && asked.isRepeatable?.() === true,
     },
     reservation: new Reservation(turn.request.purses(), tariff),
     cap: 0,
@@ -81,23 +83,23 @@ export function attemptChat(
   })
   return Effect.flatMap(
     Effect.onExit(called, (exit) => settle(attempt, exit)),
-    (reply) =>
-      reply.cutOff && wasCrowdedOut(attempt)
-        ? attemptChat(turn, step, endpoint, { ...asked, isRepeatable: undefined })
-        : withinCap(attempt, reply),
+    (reply) => (reply.cutOff ? afterCutOff(attempt, reply) : Effect.succeed(reply)),
   )
 }
 
-/** Its cap was only a share, and there is now enough left for all that it wanted, or for twice as much. */
-function wasCrowdedOut({ asked, demand, cap, reservation }: Attempt): boolean {
-  if (!demand.shares || cap === demand.outputTokens || !asked.isRepeatable?.()) return false
-  return reservation.capAlone(demand) >= Math.min(demand.outputTokens, 2 * cap)
+/** A reply whose cap was only a share is asked for again. If the budget cannot pay for that, it stands. */
+function afterCutOff(attempt: Attempt, reply: ChatReply): Effect.Effect<ChatReply, Failure> {
+  const { turn, step, endpoint, asked, demand, cap } = attempt
+  if (!demand.shares || cap === demand.outputTokens || !asked.isRepeatable?.()) return unlessBlank(attempt, reply)
+  return Effect.catchTag(attemptChat(turn, step, endpoint, asked, cap), "BudgetExhausted", () =>
+    unlessBlank(attempt, reply),
+  )
 }
 
 const isBlank = ({ message }: ChatReply): boolean => message.calls.length === 0 && message.text.trim() === ""
 
 /** A reply that was cut off before it began is none, and the failure says which limit to raise. */
-function withinCap({ endpoint, demand, cap }: Attempt, reply: ChatReply): Effect.Effect<ChatReply, Failure> {
+function unlessBlank({ endpoint, demand, cap }: Attempt, reply: ChatReply): Effect.Effect<ChatReply, Failure> {
   if (!isBlank(reply)) return Effect.succeed(reply)
   return cap < demand.outputTokens
     ? Effect.fail(new BudgetExhausted({ message: "the budget ran out before the model had written anything" }))

@@ -33,7 +33,7 @@ it.effect.each(["server_error", "rate_limited", "timeout"])(
       const ended = yield* finish(yield* v.open(), ["go"], { onWarning: (text) => warnings.push(text) })
       expect(ended).toMatchObject({ status: "answered", usage: { spend: 30 } })
       expect(v.named("model waiting")).toMatchObject([{ agent: "luna", model: "luna" }])
-      expect(warnings[0]).toBe(`the model \`luna\` is not answering (${reason}): waiting to try again`)
+      expect(warnings[0]).toBe(`waiting to try again: ${reason}`)
     }),
 )
 
@@ -78,7 +78,7 @@ function withFallback(first, second) {
 it.effect.each([
   ["is down", down("server_error", 999)],
   ["asks for a long wait", () => refusal("rate_limited", { retryAfterMs: 60_000 })],
-])("a fallback is tried within seconds when the first model %s", ([_, script]) =>
+])("a fallback is tried within seconds when the first model %s", ([, script]) =>
   Effect.gen(function* () {
     const ended = yield* finish(yield* withFallback(script).open())
     expect([ended.answer, ended.secs < 6]).toEqual(["spare answers", true])

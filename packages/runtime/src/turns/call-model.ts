@@ -68,7 +68,7 @@ function announcer({ request, servant, rounds }: Turn, step: string): (choice: C
     logged = true
     const { onWarning } = request.attendant
     if (onWarning && attempts.host.shouldWarn(request.runtime.uptime()))
-      onWarning(`the model \`${id}\` is not answering${error ? ` (${error.reason})` : ""}: waiting to try again`)
+      onWarning(`waiting to try again: ${error?.message ?? `the model \`${id}\` is not answering`}`)
   }
 }
 
