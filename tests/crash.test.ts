@@ -228,7 +228,7 @@ describe("a request that brings its process down", () => {
     let last
     do last = await v.start("resume", "--json").done
     while (last.code === null)
-    expect(v.crashes()).toBeLessThanOrEqual(5)
+    expect(v.crashes()).toBeLessThanOrEqual(6)
     const { json } = await v.cli("conversation", "list", "--json")
     const ended = await Promise.all(json.map(({ conversation }) => v.cli("conversation", "export", conversation)))
     expect(ended.map(({ json: { requests } }) => requests[0].result.status)).toEqual(["failed", "answered"])

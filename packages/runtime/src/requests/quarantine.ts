@@ -6,6 +6,8 @@ import type { Unanswered } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { JournalError } from "../journal/database.ts"
+import type { Journal } from "../journal/journal.ts"
+import type { StoredRequest } from "../journal/requests.ts"
 import { isUnder, type Past, type StepKind } from "../journal/steps.ts"
 import { POLL_MS, type RunningRequest } from "./running.ts"
 
@@ -46,13 +48,24 @@ export function crashesOf({ events, steps }: Past): Crashes {
   }
 }
 
-export const crashFailure = ({ total, alone }: Crashes): Unanswered | undefined =>
-  total >= 3 && alone >= 2
-    ? {
-        status: "failed",
-        reason: "the request brought its process down three times without finishing a step, so it is not resumed again",
-      }
-    : undefined
+export const CRASHING: Unanswered = {
+  status: "failed",
+  reason: "the request brought its process down three times without finishing a step, so it is not resumed again",
+}
+
+/**
+ * Three crashes must be its own. A first run does not record whether it was alone, so one crash in unknown company is
+ * put down to it if no other unfinished request could be to blame.
+ */
+export function keepsCrashing(
+  journal: Journal,
+  { id, origin }: StoredRequest,
+  { total, alone }: Crashes,
+): Effect.Effect<boolean, JournalError> {
+  if (alone !== 2 || total === alone) return Effect.succeed(alone >= 3)
+  const others = "SELECT id FROM requests WHERE result IS NULL AND origin = ? AND id <> ? LIMIT 1"
+  return Effect.map(journal.query(others, [origin, id]), (found) => found.length === 0)
+}
 
 /** Every branch of it ends in a message that waits in an inbox. */
 function isQueued({ tickets }: RunningRequest): boolean {

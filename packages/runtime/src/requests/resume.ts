@@ -10,7 +10,7 @@ import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver 
 import { isUnder, type Past, readPast, type StepValues } from "../journal/steps.ts"
 import type { Attendant } from "./attendant.ts"
 import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
-import { crashesOf, crashFailure } from "./quarantine.ts"
+import { CRASHING, crashesOf, keepsCrashing } from "./quarantine.ts"
 import type { Live, Registry } from "./registry.ts"
 import { endFromOutside, isCancelled } from "./remote.ts"
 import type { RunningRequest, Runtime } from "./running.ts"
@@ -81,8 +81,7 @@ export const resumeConversation = Effect.fnUntraced(function* (
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
     else {
       const past = yield* readPast(journal, stored.id)
-      const failure = crashFailure(crashesOf(past))
-      if (failure) yield* endFromOutside(runtime, stored, failure)
+      if (yield* keepsCrashing(journal, stored, crashesOf(past))) yield* endFromOutside(runtime, stored, CRASHING)
       else starts.push({ stored, workspace: workspace.success, attendant: attendantOf(stored), past })
     }
   }
