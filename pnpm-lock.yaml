@@ -192,22 +192,85 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
+      '@village/gates':
+        specifier: workspace:*
+        version: link:../gates
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
       '@village/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/server':
+        specifier: workspace:*
+        version: link:../server
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@village/village':
+        specifier: workspace:*
+        version: link:../village
+      '@village/workbench':
+        specifier: workspace:*
+        version: link:../workbench
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/console:
     devDependencies:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/runtime':
+      '@village/server':
         specifier: workspace:*
-        version: link:../runtime
+        version: link:../server
 
   packages/core: {}
 
+  packages/gates:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
   packages/jev:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/models:
     dependencies:
       '@village/core':
         specifier: workspace:*
@@ -218,9 +281,189 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
+      '@village/gates':
+        specifier: workspace:*
+        version: link:../gates
       '@village/jev':
         specifier: workspace:*
         version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/sandbox:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/server:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/gates':
+        specifier: workspace:*
+        version: link:../gates
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@village/village':
+        specifier: workspace:*
+        version: link:../village
+      '@village/workbench':
+        specifier: workspace:*
+        version: link:../workbench
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/store:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/server':
+        specifier: workspace:*
+        version: link:../server
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/tools:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/gates':
+        specifier: workspace:*
+        version: link:../gates
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/village:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/gates':
+        specifier: workspace:*
+        version: link:../gates
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/server':
+        specifier: workspace:*
+        version: link:../server
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@village/workbench':
+        specifier: workspace:*
+        version: link:../workbench
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/workbench:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/jev':
+        specifier: workspace:*
+        version: link:../jev
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
+      '@village/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@village/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@village/store':
+        specifier: workspace:*
+        version: link:../store
+      '@village/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  packages/workspace:
+    dependencies:
+      '@village/core':
+        specifier: workspace:*
+        version: link:../core
+      '@village/workbench':
+        specifier: workspace:*
+        version: link:../workbench
 
 packages:
 

@@ -7,7 +7,7 @@ import path from "node:path"
 import { rgPath } from "@vscode/ripgrep"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { fileTools } from "../packages/runtime/src/tools/files/file-tools.ts"
+import { fileTools } from "../packages/tools/src/files/file-tools.ts"
 import type { ToolContext } from "../packages/runtime/src/tools/tool.ts"
 
 const FILES = 50_000

@@ -1,5 +1,5 @@
 // The library's public types. They import nothing, so they work before anything is built, whatever the caller's settings.
-// packages/runtime/src/library is checked against them.
+// packages/village/src/library is checked against them.
 /// <reference lib="esnext.disposable" />
 
 /** Opens the village in `dir`. Edits to its files apply to the next request. */

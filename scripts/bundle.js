@@ -1,6 +1,6 @@
 // Bundles the command and the library into dist/, or the folder given. Whatever is imported lazily becomes a chunk of its own.
 // An installed copy runs this on first use, so it may use only `dependencies` and what `files` in package.json ships.
-import { globSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { globSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
 import { bundleConsole } from "./bundle-console.js"
@@ -49,7 +49,10 @@ const shared = {
   resolve: {
     // An installed copy has no links between its packages.
     alias: Object.fromEntries(
-      ["core", "jev", "runtime"].map((name) => [`@village/${name}`, path.join(root, "packages", name, "src")]),
+      readdirSync(path.join(root, "packages")).map((name) => [
+        `@village/${name}`,
+        path.join(root, "packages", name, "src"),
+      ]),
     ),
     // The `main` of jsonc-parser is a UMD build, whose inner requires no bundler can follow.
     mainFields: ["module", "main"],
@@ -69,7 +72,7 @@ const initial = { name: "start", tags: ["$initial"] }
 /** That file with all that it imports, less what an earlier group took. */
 const from = (name, file) => ({ name, test: (id) => id === path.join(root, "packages", file) })
 
-const library = "packages/runtime/src/library"
+const library = "packages/village/src/library"
 
 if (dir === dist) rmSync(dist, { recursive: true, force: true })
 await Promise.all([
@@ -78,9 +81,9 @@ await Promise.all([
     input: { cli: "packages/cli/src/main.ts" },
     output: output(
       initial,
-      from("workspace", "runtime/src/workspace/load.ts"),
-      from("journal", "runtime/src/composition/journal.ts"),
-      from("engine", "runtime/src/composition/open.ts"),
+      from("workspace", "workspace/src/load.ts"),
+      from("journal", "village/src/open/journal.ts"),
+      from("engine", "village/src/open/open.ts"),
     ),
   }),
   // Built apart, so that none loads code which only another needs. The last must run on Node 20.

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import { dot } from "../packages/jev/src/local/classifier.ts"
-import { loadEmbedder } from "../packages/runtime/src/embedded/embedder.ts"
+import { loadEmbedder } from "../packages/models/src/embedded/embedder.ts"
 import { forTest, lookup, openModel } from "./support/chat-host.ts"
 import { startCommand } from "./support/command.ts"
 import { choiceOf, examplesOf, openDecisionModel, questionsOf } from "./support/decisions.ts"

@@ -1,7 +1,7 @@
 import fs from "node:fs"
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
-import { digestOf, saveJudge } from "../packages/runtime/src/judges/workbench/edit.ts"
+import { digestOf, saveJudge } from "../packages/workbench/src/judges/edit.ts"
 import { ROOT } from "./support/command.ts"
 import { DESK, desk } from "./support/desk.ts"
 import { makeVillage } from "./support/village.ts"

@@ -9,7 +9,7 @@ journalOf.variables = () => ({ VILLAGE_DATABASE_URL: newDatabase(inject("postgre
 journalOf.execute = ({ env }, sql) => void psql(env.VILLAGE_DATABASE_URL, sql)
 
 // The server keeps real time whatever TestClock says, and `settle` must know when it has answered.
-vi.mock("../../packages/runtime/src/journal/postgres/database.ts", async (original) => {
+vi.mock("../../packages/store/src/postgres/database.ts", async (original) => {
   const actual = await original()
   const inRealTime = Effect.provideService(Clock.Clock, Clock.Clock.defaultValue())
   const counted =

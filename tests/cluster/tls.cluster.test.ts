@@ -6,7 +6,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { afterAll, expect, inject, test, vi } from "vitest"
-import { connect } from "../../packages/runtime/src/journal/postgres/connection.ts"
+import { connect } from "../../packages/store/src/postgres/connection.ts"
 import { makeVillage } from "../support/village.ts"
 import { psql, startPostgres } from "./postgres.ts"
 

@@ -1,7 +1,7 @@
 // For testing a decision model by itself.
 import * as Effect from "effect/Effect"
 import type { DecisionEndpoint } from "../../packages/core/src/decision/decision-model.ts"
-import { openModels } from "../../packages/runtime/src/composition/models.ts"
+import { openModels } from "../../packages/village/src/open/models.ts"
 import { forTest } from "./chat-host.ts"
 
 export const choiceOf = (options: Record<string, string>, ask = "Which desk is `message` for?") => ({

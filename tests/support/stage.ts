@@ -2,7 +2,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { openRuntime } from "../../packages/runtime/src/composition/open.ts"
+import { openRuntime } from "../../packages/village/src/open/open.ts"
 import { makeModels } from "../../packages/runtime/src/models/models.ts"
 import { scratchFolder } from "./folder.ts"
 import { journalOf } from "./journal.ts"

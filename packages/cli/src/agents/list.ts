@@ -1,4 +1,4 @@
-import { loadWorkspace } from "@village/runtime/workspace/load"
+import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { printJson } from "../terminal/output.ts"

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline"
 import { linesOf } from "@village/runtime/approvals/lines"
-import type { ApprovalRequest, Attendant } from "@village/runtime/requests/attendant"
+import type { ApprovalRequest, Attendant } from "@village/runtime/requests/requester"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { holdLive } from "../terminal/live.ts"

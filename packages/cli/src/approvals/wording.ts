@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from "@village/runtime/requests/attendant"
+import type { ApprovalRequest } from "@village/runtime/requests/requester"
 
 export const wording = {
   command: { wish: "run a command", always: "this exact command" },

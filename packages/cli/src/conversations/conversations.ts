@@ -1,10 +1,10 @@
-import { openJournal } from "@village/runtime/composition/journal"
+import { openJournal } from "@village/village/open/journal"
 import {
   deleteConversation,
   forkConversation,
   listConversations,
   readConversation,
-} from "@village/runtime/conversations/stored"
+} from "@village/store/journal/conversations"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { harmless, note, print, printJson, styled } from "../terminal/output.ts"

@@ -1,8 +1,8 @@
-import type { Servant, Workspace } from "@village/core/world/workspace"
-import type { ServerSettings } from "@village/runtime/mcp/settings"
-import { hasNetwork } from "@village/runtime/sandbox/confinement"
-import { findSandbox } from "@village/runtime/sandbox/find-sandbox"
-import { startsPrograms } from "@village/runtime/sandbox/inspect"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import type { ServerSettings } from "@village/tools/mcp/settings"
+import { hasNetwork } from "@village/sandbox/processes/confinement"
+import { findSandbox } from "@village/sandbox/processes/find-sandbox"
+import { startsPrograms } from "@village/tools/commands/inspect"
 import * as Effect from "effect/Effect"
 import { type Check, some } from "./check.ts"
 

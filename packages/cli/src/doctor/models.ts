@@ -1,9 +1,9 @@
 // What would be sent where, and with which key. A key is named by its variable, and never shown.
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
-import type { Workspace } from "@village/core/world/workspace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
-import { runtimeInstallCommand } from "@village/runtime/embedded/onnx-runtime"
+import { runtimeInstallCommand } from "@village/models/embedded/onnx-runtime"
 import * as Result from "effect/Result"
 import { describeEndpoint, HOW_TO_SWITCH } from "../run/auto-notice.ts"
 import { type Check, fromProblem, some } from "./check.ts"

@@ -1,8 +1,8 @@
 import fs from "node:fs"
 import path from "node:path"
-import { judgeProblems, judgeStatus } from "@village/core/judges/status"
-import type { Workspace } from "@village/core/world/workspace"
-import { lessonsOf } from "@village/runtime/judges/cases"
+import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
+import type { Workspace } from "@village/core/workspace/workspace"
+import { lessonsOf } from "@village/workspace/cases"
 import type { Check } from "./check.ts"
 
 export function checkWorkspace(workspace: Workspace): Array<Check> {

@@ -1,5 +1,5 @@
-import { CompletionAction, ExplorerAction, type GateAction, type GateName } from "@village/core/gates/actions"
-import { GateMode } from "@village/core/gates/settings"
+import { CompletionAction, ExplorerAction, type GateAction, type GateName } from "@village/core/assessment/gate-actions"
+import { GateMode } from "@village/core/world/gate-settings"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import { json, optional, toggle } from "../program/flags.ts"

@@ -1,5 +1,5 @@
 import path from "node:path"
-import { createWorkspace } from "@village/runtime/workspace/create"
+import { createWorkspace } from "@village/workspace/create"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Handler } from "../program/lazy.ts"

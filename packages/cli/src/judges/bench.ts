@@ -1,8 +1,8 @@
 // What the commands that try a judge have in common.
 import { formatProblem, type Invalid } from "@village/core/problems/problem"
-import { type Bench, benchFor, type Draft } from "@village/runtime/judges/workbench/bench"
-import { loadWorkspace } from "@village/runtime/workspace/load"
-import { readText } from "@village/runtime/workspace/text-file"
+import { type Bench, benchFor, type Draft } from "@village/workbench/judges/bench"
+import { loadWorkspace } from "@village/workspace/load"
+import { readText } from "@village/workspace/text-file"
 import * as Effect from "effect/Effect"
 import { warn } from "../terminal/output.ts"
 

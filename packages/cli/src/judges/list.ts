@@ -1,5 +1,5 @@
-import { callersOf, judgeStatus, targetsOf } from "@village/core/judges/status"
-import { loadWorkspace } from "@village/runtime/workspace/load"
+import { callersOf, judgeStatus, targetsOf } from "@village/core/workspace/judge-status"
+import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Handler } from "../program/lazy.ts"

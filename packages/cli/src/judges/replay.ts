@@ -1,5 +1,5 @@
-import { openJournal } from "@village/runtime/composition/journal"
-import { replayJudge } from "@village/runtime/judges/workbench/replay"
+import { openJournal } from "@village/village/open/journal"
+import { replayJudge } from "@village/workbench/judges/replay"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled, warn } from "../terminal/output.ts"

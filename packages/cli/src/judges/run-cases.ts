@@ -1,5 +1,5 @@
-import { casesPath } from "@village/runtime/judges/cases"
-import { casesFor, testJudge } from "@village/runtime/judges/workbench/run-cases"
+import { casesPath } from "@village/workspace/cases"
+import { casesFor, testJudge } from "@village/workbench/judges/run-cases"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"

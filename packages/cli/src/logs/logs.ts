@@ -1,6 +1,6 @@
 import { logLine } from "@village/core/events/log-line"
-import { type LogFilter, readLog } from "@village/runtime/log/read-log"
-import { findWorkspace } from "@village/runtime/workspace/load"
+import { type LogFilter, readLog } from "@village/store/log/read-log"
+import { findWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { drained, note, print } from "../terminal/output.ts"

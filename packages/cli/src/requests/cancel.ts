@@ -1,5 +1,5 @@
-import { openRuntime } from "@village/runtime/composition/open"
-import { noSuchRequest } from "@village/runtime/journal/requests"
+import { openRuntime } from "@village/village/open/open"
+import { noSuchRequest } from "@village/store/journal/requests"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"

@@ -1,4 +1,4 @@
-import { noSuchRequest } from "@village/runtime/journal/requests"
+import { noSuchRequest } from "@village/store/journal/requests"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { exitCodeOf } from "../program/exit-code.ts"

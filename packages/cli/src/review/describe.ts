@@ -1,5 +1,5 @@
-import type { ReviewRecord } from "@village/core/review/record"
-import { findingsOf } from "@village/core/review/status"
+import type { ReviewRecord } from "@village/core/assessment/review-record"
+import { findingsOf } from "@village/core/assessment/review-status"
 
 /** `finished (reconsidered); findings: grounding` */
 export function describeReview({ status, reason, questions, unverified }: ReviewRecord): string {

@@ -1,6 +1,6 @@
-import type { Measures } from "@village/core/review/evaluation/measures"
-import type { EvaluationReport } from "@village/core/review/evaluation/report"
-import type { Rate } from "@village/core/review/evaluation/statistics"
+import type { Measures } from "@village/gates/evaluation/measures"
+import type { EvaluationReport } from "@village/gates/evaluation/report"
+import type { Rate } from "@village/gates/evaluation/statistics"
 import { print, styled } from "../terminal/output.ts"
 import { type Cell, printTable } from "../terminal/table.ts"
 

@@ -1,5 +1,5 @@
 import type { VillageEvent } from "@village/core/events/event"
-import { workspaceFrom } from "@village/core/world/assemble"
+import { workspaceFrom } from "@village/core/workspace/assemble"
 import { environmentOf } from "@village/core/world/environment"
 import * as Result from "effect/Result"
 import { expect, test } from "vitest"

@@ -1,7 +1,7 @@
 // What a person at a terminal sees while a request runs: who is working, and each decision as it is made.
 import type { EventRecord } from "@village/core/events/event"
 import { readableAnswers } from "@village/core/trace/timeline"
-import type { Workspace } from "@village/core/world/workspace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { type Piece, styled } from "../terminal/output.ts"
 import { type Line, spinner } from "../terminal/progress.ts"
 

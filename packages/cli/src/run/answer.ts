@@ -1,5 +1,5 @@
 import type { EventRecord } from "@village/core/events/event"
-import type { TextPiece } from "@village/runtime/requests/attendant"
+import type { TextPiece } from "@village/runtime/requests/requester"
 import { write } from "../terminal/output.ts"
 
 export interface AnswerWriter {

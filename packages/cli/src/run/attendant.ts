@@ -1,4 +1,4 @@
-import type { Attendant } from "@village/runtime/requests/attendant"
+import type { Attendant } from "@village/runtime/requests/requester"
 import { approveAtTerminal } from "../approvals/prompt.ts"
 import { warn } from "../terminal/output.ts"
 

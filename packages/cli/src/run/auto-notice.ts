@@ -1,4 +1,4 @@
-import type { Workspace } from "@village/core/world/workspace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import * as Result from "effect/Result"
 import { note, styled } from "../terminal/output.ts"
 

@@ -1,7 +1,7 @@
 import type { EventRecord } from "@village/core/events/event"
 import { logLine } from "@village/core/events/log-line"
 import type { Invalid } from "@village/core/problems/problem"
-import { type OpenOptions, openRuntime } from "@village/runtime/composition/open"
+import { type OpenOptions, openRuntime } from "@village/village/open/open"
 import type { Village } from "@village/runtime/requests/village"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"

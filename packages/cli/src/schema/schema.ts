@@ -1,4 +1,4 @@
-import { editorSchema } from "@village/core/world/editor-schemas"
+import { editorSchema } from "@village/core/workspace/editor-schemas"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print } from "../terminal/output.ts"

@@ -1,4 +1,4 @@
-import { type Download, downloadListeners } from "@village/runtime/embedded/downloads"
+import { type Download, downloadListeners } from "@village/models/embedded/downloads"
 import { setLive } from "./live.ts"
 import { note, render, styled } from "./output.ts"
 import { bar } from "./progress.ts"

@@ -1,7 +1,7 @@
 import { captionOf, mapOf, type VillageMap } from "@village/core/map/map"
 import { mapMermaid } from "@village/core/map/mermaid"
 import { mapSvg } from "@village/core/map/svg"
-import { loadWorkspace } from "@village/runtime/workspace/load"
+import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { harmless, print, printJson, styled } from "../terminal/output.ts"

@@ -1,6 +1,6 @@
 import type { Figures } from "@village/core/stats/stats"
-import { openJournal } from "@village/runtime/composition/journal"
-import { readStats } from "@village/runtime/views/stats"
+import { openJournal } from "@village/village/open/journal"
+import { readStats } from "@village/server/views/stats"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { note, print, printJson } from "../terminal/output.ts"

@@ -3,8 +3,8 @@ import { IconButton } from "../controls/icon.tsx"
 import { token, tokenWasRefused } from "../daemon/client.ts"
 import { activity, village } from "../daemon/village.ts"
 import { switchLanguage, words } from "../words/language.ts"
-import { kept } from "./kept.ts"
-import { linkTo, place } from "./place.ts"
+import { kept } from "../browser/kept.ts"
+import { linkTo, place } from "../daemon/place.ts"
 
 /** Unset, it follows the system. */
 const theme = kept<"light" | "dark" | undefined>(localStorage, "theme", undefined)

@@ -1,7 +1,7 @@
 // Who the conversation is with.
 import { computed } from "@preact/signals"
-import { kept } from "../app/kept.ts"
-import { linkTo } from "../app/place.ts"
+import { kept } from "../browser/kept.ts"
+import { linkTo } from "../daemon/place.ts"
 import { village } from "../daemon/village.ts"
 
 export const chosenAddressee = kept<string | undefined>(sessionStorage, "to", undefined)

@@ -1,6 +1,6 @@
-import type { Village } from "@village/runtime/daemon/bodies"
+import type { Village } from "@village/server/daemon/bodies"
 import type { JSX } from "preact"
-import { kept } from "../app/kept.ts"
+import { kept } from "../browser/kept.ts"
 import { MessageBox } from "../controls/message-box.tsx"
 import { Failure } from "../controls/states.tsx"
 import { call } from "../daemon/client.ts"

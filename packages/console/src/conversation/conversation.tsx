@@ -1,6 +1,6 @@
-import type { RequestSummary, Village } from "@village/runtime/daemon/bodies"
+import type { RequestSummary, Village } from "@village/server/daemon/bodies"
 import type { JSX } from "preact"
-import { kept } from "../app/kept.ts"
+import { kept } from "../browser/kept.ts"
 import { Icon } from "../controls/icon.tsx"
 import { Empty, Pending } from "../controls/states.tsx"
 import { get } from "../daemon/client.ts"

@@ -1,7 +1,7 @@
 // The page's only way to the daemon: its public API, with the token.
 import { signal } from "@preact/signals"
 import { EventSourceParserStream } from "eventsource-parser/stream"
-import { kept } from "../app/kept.ts"
+import { kept } from "../browser/kept.ts"
 
 /** Not in `localStorage`, which whatever listens on this port next could read. */
 export const token = kept<string | undefined>(sessionStorage, "token", undefined)

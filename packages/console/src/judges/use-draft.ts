@@ -1,6 +1,6 @@
-import type { Checked, JudgeText } from "@village/runtime/daemon/bodies"
+import type { Checked, JudgeText } from "@village/server/daemon/bodies"
 import { useEffect, useState } from "preact/hooks"
-import { kept } from "../app/kept.ts"
+import { kept } from "../browser/kept.ts"
 import { call, Refused } from "../daemon/client.ts"
 import { type Action, type Loaded, useAction, useLoaded } from "../daemon/hooks.ts"
 import { revision } from "../daemon/village.ts"

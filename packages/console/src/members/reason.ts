@@ -1,4 +1,4 @@
-import type { Judge } from "@village/runtime/daemon/bodies"
+import type { Judge } from "@village/server/daemon/bodies"
 import { words } from "../words/language.ts"
 
 /** Empty for an active judge. */

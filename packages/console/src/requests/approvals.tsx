@@ -1,6 +1,6 @@
-import type { Approval } from "@village/runtime/daemon/bodies"
+import type { Approval } from "@village/server/daemon/bodies"
 import type { JSX } from "preact"
-import { linkTo } from "../app/place.ts"
+import { linkTo } from "../daemon/place.ts"
 import { Failure } from "../controls/states.tsx"
 import { call, get } from "../daemon/client.ts"
 import { useAction, useLoaded } from "../daemon/hooks.ts"

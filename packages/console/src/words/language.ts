@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals"
-import type { Village } from "@village/runtime/daemon/bodies"
-import { kept } from "../app/kept.ts"
+import type { Village } from "@village/server/daemon/bodies"
+import { kept } from "../browser/kept.ts"
 import { village } from "../daemon/village.ts"
 import { en, type Words } from "./en.ts"
 import { ja } from "./ja.ts"

@@ -1,4 +1,4 @@
-import type { Workspace } from "../world/workspace.ts"
+import type { Workspace } from "../workspace/workspace.ts"
 import type { Outcome } from "./delivery.ts"
 import { defuse, line } from "./envelope.ts"
 

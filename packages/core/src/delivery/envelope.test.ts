@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import { bundleAnswers } from "./bundle.ts"
 import { defuse, envelope, line } from "./envelope.ts"
-import { toolName } from "./tool-names.ts"
+import { toolName } from "../world/tool-names.ts"
 
 const servants = new Map([
   ["ix", { name: "イクス" }],

@@ -1,5 +1,5 @@
 // The lines by which the runtime speaks to a servant, and the rule that nobody else's text can pass for one.
-import type { Workspace } from "../world/workspace.ts"
+import type { Workspace } from "../workspace/workspace.ts"
 import type { Language } from "../world/world.ts"
 
 const oneLine = (text: string): string => text.replaceAll(/[\s\u0085]+/g, " ")

@@ -2,9 +2,9 @@
 // Its fields hold ids, keys and numbers only: there is none in which text could reach a log.
 import type { ChatFailure } from "../chat/chat-model.ts"
 import type { UndecidedReason } from "../decision/decision-model.ts"
-import type { GateEvent } from "../gates/verdict.ts"
+import type { GateEvent } from "../assessment/gate-verdict.ts"
 import type { FinalStatus, Route } from "../requests/result.ts"
-import type { ReviewEvent } from "../review/status.ts"
+import type { ReviewEvent } from "../assessment/review-status.ts"
 
 /** A servant's, judge's, model template's or offered tool's id, or `user`. */
 type Id = string

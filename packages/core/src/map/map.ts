@@ -1,6 +1,6 @@
 // The village as a graph. A judge's edges are derived from its rules each time, and only while it is active.
-import { type JudgeStatus, judgeStatus, targetsOf } from "../judges/status.ts"
-import type { Workspace } from "../world/workspace.ts"
+import { type JudgeStatus, judgeStatus, targetsOf } from "../workspace/judge-status.ts"
+import type { Workspace } from "../workspace/workspace.ts"
 
 export interface MapNode {
   readonly id: string

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
-import { CompletionReport } from "../review/completion-report.ts"
-import { ReviewRecord } from "../review/record.ts"
+import { CompletionReport } from "../assessment/completion-report.ts"
+import { ReviewRecord } from "../assessment/review-record.ts"
 
 export const FinalStatus = Schema.Literals([
   "answered",

@@ -1,11 +1,11 @@
 import type { ApprovalAnswer } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
-import type { ApprovalRequest } from "../requests/attendant.ts"
+import type { JournalError } from "@village/store/journal/database"
+import type { ApprovalRequest } from "../requests/requester.ts"
 import { type Permission, ToolFailure } from "../tools/tool.ts"
 import type { Turn, TurnCall } from "../turns/turn.ts"
-import { awaitAnswer } from "./questions.ts"
-import { approvalId, recordApproval, takeApproval } from "./records.ts"
+import { awaitAnswer } from "@village/store/journal/questions"
+import { approvalId, recordApproval, takeApproval } from "@village/store/journal/approvals"
 
 /** Asks the person at the top of the request, from any depth. The answer is journalled, so nobody is asked twice. */
 export const approve = Effect.fnUntraced(function* (

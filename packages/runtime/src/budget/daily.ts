@@ -1,7 +1,7 @@
-import { makePurse, type Purse } from "@village/core/budget/purse"
+import { makePurse, type Purse } from "@village/core/budget/budget"
 import { localDay } from "@village/core/stats/local-day"
 import * as Effect from "effect/Effect"
-import type { Journal } from "../journal/journal.ts"
+import type { Journal } from "@village/store/journal/journal"
 
 /** One process's reservations, or with an empty `owner`, all the others' shares together. */
 interface Share {

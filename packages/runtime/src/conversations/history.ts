@@ -1,9 +1,9 @@
 // What each servant has heard and replied in a conversation. Only the turn that holds the servant touches its history.
 import { estimateTokens } from "@village/core/budget/price"
-import type { Exchange } from "@village/core/chat/transcript"
+import type { Exchange } from "@village/core/prompt/transcript"
 import type { Delivery } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import type { RunningRequest } from "../requests/running.ts"
 
 /** The latest exchanges, going back at least `tokens`. A long conversation's older ones are never read. */

@@ -1,7 +1,7 @@
 // The one way that a message reaches an inbox. Hops, cycles, work folders, the budget and the timeout are checked here
 // and nowhere else.
 import { chatTariff } from "@village/core/budget/price"
-import { emptyPurse, exhausted } from "@village/core/budget/purse"
+import { emptyPurse, exhausted } from "@village/core/budget/budget"
 import {
   type Delivery,
   type DeliveryEnd,
@@ -10,14 +10,14 @@ import {
   waiterOf,
 } from "@village/core/delivery/delivery"
 import type { RefusalReason } from "@village/core/events/event"
-import { holdsWriters } from "@village/core/gates/policy"
-import type { Servant } from "@village/core/world/workspace"
+import { holdsWriters } from "@village/gates/policy/policy"
+import type { Servant } from "@village/core/workspace/workspace"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Ticket } from "../conversations/conversation.ts"
-import type { JournalError } from "../journal/database.ts"
-import { isUnder } from "../journal/steps.ts"
+import type { JournalError } from "@village/store/journal/database"
+import { isUnder } from "@village/store/journal/steps"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { RunningRequest, Runtime } from "../requests/running.ts"
 import { beginTurn, endTurn, workDirOf } from "../turns/turn.ts"

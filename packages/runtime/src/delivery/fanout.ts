@@ -1,7 +1,7 @@
 import type { Section } from "@village/core/delivery/bundle"
 import type { Delivery } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import type { RunningRequest } from "../requests/running.ts"
 import { deliverAndWait, servantOf } from "./deliver.ts"
 

@@ -5,7 +5,7 @@ import * as TestClock from "effect/testing/TestClock"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
 import { mostInputTokens } from "@village/core/budget/input-bound"
-import { makePurse } from "@village/core/budget/purse"
+import { makePurse } from "@village/core/budget/budget"
 import { elapse, sendsTo, settle, stage } from "../../../../tests/support/stage.ts"
 
 const IDS = ["a", "b", "c", "d", "e"]

@@ -11,10 +11,10 @@ import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { deliverAndWait } from "../delivery/deliver.ts"
 import { fanoutAndWait } from "../delivery/fanout.ts"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import { decide } from "../models/decide.ts"
 import type { RunningRequest } from "../requests/running.ts"
-import { judgeExamples } from "./cases.ts"
+import { judgeExamples } from "@village/workspace/cases"
 
 export interface JudgeCall {
   readonly step: string

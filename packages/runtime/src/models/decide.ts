@@ -5,7 +5,7 @@ import { stringifyQuestions } from "@village/core/decision/question"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { type BudgetExhausted, Reservation } from "../budget/reservation.ts"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import type { RunningRequest } from "../requests/running.ts"
 
 const NO_MODEL: Decision = {

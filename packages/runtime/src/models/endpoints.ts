@@ -1,6 +1,6 @@
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { Problem } from "@village/core/problems/problem"
-import type { Servant, Workspace } from "@village/core/world/workspace"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Result from "effect/Result"
 
 /** A servant's model and then its fallbacks, each as it can be called or with why it cannot. A program has none. */

@@ -2,18 +2,18 @@
 import * as fs from "node:fs"
 import { chatTariff, decisionTariff } from "@village/core/budget/price"
 import { judgePath } from "@village/core/judges/judge"
-import { judgeProblems, judgeStatus, targetsOf } from "@village/core/judges/status"
+import { judgeProblems, judgeStatus, targetsOf } from "@village/core/workspace/judge-status"
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import { Invalid, invalid, type Problem } from "@village/core/problems/problem"
 import type { Submission } from "@village/core/requests/submission"
 import { WORLD_PATH } from "@village/core/world/layout"
-import type { Workspace } from "@village/core/world/workspace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { assessesWork } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { modelsOf } from "../models/endpoints.ts"
-import { validatorOf } from "../tools/json-schema.ts"
+import { validatorOf } from "../schemas/json-schema.ts"
 
 /** What is wrong with the servants and judges that a request could come to. */
 interface Reach {

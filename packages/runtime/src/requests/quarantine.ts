@@ -5,10 +5,10 @@
 import type { Unanswered } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
-import type { JournalError } from "../journal/database.ts"
-import type { Journal } from "../journal/journal.ts"
-import type { StoredRequest } from "../journal/requests.ts"
-import { isUnder, type Past, type StepKind } from "../journal/steps.ts"
+import type { JournalError } from "@village/store/journal/database"
+import type { Journal } from "@village/store/journal/journal"
+import type { StoredRequest } from "@village/store/journal/requests"
+import { isUnder, type Past, type StepKind } from "@village/store/journal/steps"
 import { POLL_MS, type RunningRequest } from "./running.ts"
 
 /** Counted since the request last finished a step. */

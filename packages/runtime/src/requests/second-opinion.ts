@@ -1,7 +1,7 @@
 // What follows a request's answer where there is review or a gate. Other villages load none of it.
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import type { RunningRequest } from "./running.ts"
 
 export const wantsSecondOpinion = ({ workspace: { world }, submission, trail }: RunningRequest): boolean =>
@@ -24,13 +24,15 @@ export const secondOpinion = Effect.fnUntraced(function* (
     trail.tally.first = first
     attendant.onAnswer?.(first.text)
     if (answerReview?.mode === "auto") {
-      const { reviewAnswer } = yield* Effect.promise(() => import("../review/review-answer.ts"))
+      const { reviewAnswer } = yield* Effect.promise(() => import("@village/gates/review/review-answer"))
       outcome = yield* reviewAnswer(request, first, answerReview, deadline)
     }
   }
   if (!gates && !submission.requireComplete && trail.tally.gates.length === 0) return outcome
 
-  const { completionReport, requireVerdict } = yield* Effect.promise(() => import("../gates/completion-report.ts"))
+  const { completionReport, requireVerdict } = yield* Effect.promise(
+    () => import("@village/gates/gates/completion-report"),
+  )
   if (submission.requireComplete && outcome.status === "answered")
     outcome = yield* Effect.raceFirst(Effect.as(requireVerdict(request, outcome), outcome), deadline)
   trail.tally.completion = yield* completionReport(request)

@@ -1,6 +1,6 @@
 import type { FinalStatus, RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
-import { JournalError } from "../journal/database.ts"
+import { JournalError } from "@village/store/journal/database"
 import { POLL_MS } from "./running.ts"
 import type { Accepted } from "./village.ts"
 

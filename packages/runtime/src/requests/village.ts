@@ -4,12 +4,12 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { JournalError } from "../journal/database.ts"
-import type { Journal } from "../journal/journal.ts"
-import type { StoredStep } from "../journal/steps.ts"
+import type { JournalError } from "@village/store/journal/database"
+import type { Journal } from "@village/store/journal/journal"
+import type { StoredStep } from "@village/store/journal/steps"
 import type { Models } from "../models/models.ts"
-import type { WorkspaceSource } from "../workspace/source.ts"
-import type { Attendant } from "./attendant.ts"
+import type { WorkspaceSource } from "@village/workspace/source"
+import type { Attendant } from "./requester.ts"
 
 /** A request that is stored, and runs whether or not anyone waits for it. */
 export interface Accepted {

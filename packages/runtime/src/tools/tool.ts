@@ -1,12 +1,12 @@
 import type { JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
-import type { Servant, Workspace } from "@village/core/world/workspace"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 
 /** A call that did not work. Its message is the tool's result, so it says what the model can do instead. */
 export class ToolFailure extends Data.TaggedError("ToolFailure")<{

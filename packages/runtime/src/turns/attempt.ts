@@ -2,7 +2,7 @@
 import { brokenOffUsage } from "@village/core/budget/broken-off"
 import { mostInputTokens } from "@village/core/budget/input-bound"
 import { BUDGET_RATES, chatTariff, mostPrice, priceOf } from "@village/core/budget/price"
-import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/purse"
+import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/budget"
 import {
   type ChatEndpoint,
   ChatError,
@@ -11,13 +11,13 @@ import {
   type ChatRequest,
   type Usage,
 } from "@village/core/chat/chat-model"
-import { tokensOf } from "@village/core/chat/transcript"
+import { tokensOf } from "@village/core/prompt/transcript"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import { storesReservations } from "../budget/lost-calls.ts"
 import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import type { Turn } from "./turn.ts"
 
 export interface Asked extends Omit<ChatRequest, "maxOutputTokens" | "onOutput"> {

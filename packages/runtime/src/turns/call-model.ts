@@ -1,11 +1,11 @@
 // One round's model call: fitted to the context, retried, and passed down the fallbacks.
 import { type ChatEndpoint, ChatError, type ChatReply, type ChatRequest } from "@village/core/chat/chat-model"
-import type { Transcript } from "@village/core/chat/transcript"
+import type { Transcript } from "@village/core/prompt/transcript"
 import { Attempts, nextAttempt, type Setback } from "@village/core/http/retry"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { BudgetExhausted } from "../budget/reservation.ts"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
 import { attemptChat } from "./attempt.ts"
 import type { Turn } from "./turn.ts"

@@ -4,17 +4,17 @@ import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type { BudgetExhausted } from "../budget/reservation.ts"
 import { readHistory } from "../conversations/history.ts"
-import type { JournalError } from "../journal/database.ts"
+import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
-import type { SandboxFailure } from "../sandbox/confinement.ts"
+import type { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { historyRoom } from "./call-model.ts"
-import type { Kit } from "./kit.ts"
+import type { Kit } from "./setup.ts"
 import { modelTurn } from "./model-turn.ts"
 import type { Turn } from "./turn.ts"
 
 type Failure = ChatError | SandboxFailure | Invalid | BudgetExhausted | JournalError
 
-const programs = Effect.promise(() => import("./program-turn.ts"))
+const programs = Effect.promise(() => import("@village/tools/commands/program-turn"))
 
 /** Whatever goes wrong in a turn is its outcome, for the sender to act on. Only the journal's failure ends the request. */
 export const takeTurn = (

@@ -1,0 +1,164 @@
+// A labelled message, as a line of JSON or a row of a spreadsheet gives it.
+import * as Predicate from "effect/Predicate"
+import * as Result from "effect/Result"
+import type { Example } from "../decision/decision-model.ts"
+import type { Question, Questions } from "../decision/question.ts"
+import { limits } from "../limits.ts"
+import { didYouMean, nearest } from "../problems/nearest.ts"
+import { type Problem, quoted } from "../problems/problem.ts"
+
+export type Label = string | number | boolean
+
+export interface Case extends Example {
+  readonly line: number
+  /** Who should get the message: nobody, if the verdict should be returned. */
+  readonly expect: ReadonlyArray<string> | undefined
+}
+
+export interface CaseScope {
+  readonly questions: Questions
+  /** What to do with a label for a question that the judge does not ask. */
+  readonly unasked: "ignore" | "refuse"
+  /** Where given, `expect` may name only these. */
+  readonly servants?: ReadonlySet<string>
+}
+
+type Fields = Readonly<Record<string, unknown>>
+type Read<A> = Result.Result<A, Problem>
+
+const mistake = (message: string, fix?: string): Read<never> => Result.fail({ message, fix })
+const shown = (value: unknown): string => quoted(typeof value === "string" ? value : JSON.stringify(value))
+
+const KEYS = ["message", "expect", "answers"]
+
+/** Other keys are the person's own, unless they look like a slip for one of ours. */
+export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
+  const slip = slipAmong(fields, KEYS)
+  if (slip) return slip
+  const { message } = fields
+  if (typeof message !== "string" || message.trim() === "") return mistake("`message` is missing, empty or not text")
+  if (Buffer.byteLength(message) > limits.messageBytes) {
+    return mistake(`\`message\` is longer than the limit of ${limits.messageBytes} bytes`)
+  }
+  const labels = Result.all({ expect: readExpect(fields.expect, scope), answers: readAnswers(fields.answers, scope) })
+  return Result.map(labels, (read) => ({ message, ...read }))
+}
+
+/** All that can be learnt from a line of JSON, and what is wrong with its other labels. Undefined if it is no case. */
+export function exampleFromLine(
+  line: string,
+  questions: Questions,
+): { readonly example: Example; readonly mistakes: ReadonlyArray<Problem> } | undefined {
+  const { message, answers: given } = objectIn(line.trim()) ?? {}
+  const labels = given ?? {}
+  if (typeof message !== "string" || message.trim() === "" || !Predicate.isObject(labels)) return undefined
+  const read = Object.entries(labels).map(([name, value]) =>
+    readAnswers({ [name]: value }, { questions, unasked: "ignore" }),
+  )
+  const answers = new Map(read.filter(Result.isSuccess).flatMap(({ success }) => [...success]))
+  return { example: { message, answers }, mistakes: read.filter(Result.isFailure).map(({ failure }) => failure) }
+}
+
+const EXPECT_COLUMNS = ["expect", "expect.to", "expect.do", "expect_to", "expect_do", "to", "do"]
+
+const columnOf = (question: string): string =>
+  [...KEYS, ...EXPECT_COLUMNS].includes(question) ? `answers.${question}` : question
+
+export const csvColumns = (questions: Questions): [string, ...Array<string>] => [
+  "message",
+  "answers",
+  ...EXPECT_COLUMNS,
+  ...[...questions.keys()].flatMap((name) => [name, `answers.${name}`]),
+]
+
+/**
+ * `expect` holds `return` or servants' ids, and each question has a column of its name. What a script makes of JSON
+ * Lines also serves: a column for each path, or JSON in the cells of `expect` and `answers`.
+ */
+export function caseFromCells(cells: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
+  const cell = (name: string): string | undefined =>
+    Object.hasOwn(cells, name) ? String(cells[name]).normalize("NFKC").trim() : undefined
+  const slip = slipAmong(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
+  if (slip) return slip
+  const words = EXPECT_COLUMNS.map(cell).filter(Boolean).join(" ")
+  const expect = words ? (objectIn(words) ?? expectFromWords(words)) : undefined
+  const packed = objectIn(cell("answers") ?? "{}")
+  if (!packed) return mistake("`answers` is not a JSON object", "give each question a column of its name")
+  const labels = [...scope.questions.keys()].flatMap((name) => {
+    const label = cell(columnOf(name)) ?? cell(`answers.${name}`)
+    return label === undefined ? [] : [[name, label] as const]
+  })
+  return caseFromJson({ message: cells.message, expect, answers: { ...packed, ...Object.fromEntries(labels) } }, scope)
+}
+
+function objectIn(text: string): Fields | undefined {
+  const parsed = text.startsWith("{") ? Result.getOrUndefined(Result.try((): unknown => JSON.parse(text))) : undefined
+  return Predicate.isObject(parsed) ? parsed : undefined
+}
+
+/** `return`, or ids such as `ix, zari`, as the `expect` of a case. */
+export const expectFromWords = (words: string): object =>
+  words.toLowerCase() === "return" ? { do: "return" } : { to: words.match(/[^\s,;+|[\]"']+/g) }
+
+export const caseToJson = ({ message, expect, answers }: Omit<Case, "line">): object => ({
+  message,
+  ...(expect && { expect: expect.length > 0 ? { to: expect } : { do: "return" } }),
+  ...(answers.size > 0 && { answers: Object.fromEntries(answers) }),
+})
+
+function slipAmong(fields: Fields, keys: ReadonlyArray<string>, known = keys): Read<never> | undefined {
+  for (const key of Object.keys(fields).filter((each) => !known.includes(each))) {
+    const meant = nearest(key, keys)
+    if (meant && !Object.hasOwn(fields, meant))
+      return mistake(`unknown key ${quoted(key)}`, `did you mean \`${meant}\`?`)
+  }
+  return undefined
+}
+
+function readExpect(expect: unknown, { servants }: CaseScope): Read<Case["expect"]> {
+  if (Predicate.isNullish(expect)) return Result.succeed(undefined)
+  const { to, do: action } = Predicate.isObject(expect) ? expect : ({} as Fields)
+  if (action === "return" && Predicate.isNullish(to)) return Result.succeed([])
+  if (!Array.isArray(to) || to.length === 0 || !to.every(Predicate.isString) || Predicate.isNotNullish(action)) {
+    return mistake(`\`expect\` cannot be ${shown(expect)}`, 'write { "to": ["servant"] } or { "do": "return" }')
+  }
+  const stranger = servants && to.find((id) => !servants.has(id))
+  if (stranger === undefined) return Result.succeed([...new Set(to)])
+  return mistake(`there is no servant ${quoted(stranger)}`, didYouMean(stranger, servants ?? []))
+}
+
+function readAnswers(given: unknown, { questions, unasked }: CaseScope): Read<Case["answers"]> {
+  const labels = given ?? {}
+  if (!Predicate.isObject(labels)) return mistake('`answers` must be an object, like { "question": "option" }')
+  const answers = new Map<string, Label>()
+  for (const [name, value] of Object.entries(labels)) {
+    const question = questions.get(name)
+    if (Predicate.isNullish(value) || (!question && unasked === "ignore")) continue
+    if (!question) return mistake(`there is no question ${quoted(name)}`, didYouMean(name, questions.keys()))
+    const label = readLabel(name, question, value)
+    if (Result.isFailure(label)) return Result.fail(label.failure)
+    answers.set(name, label.success)
+  }
+  return Result.succeed(answers)
+}
+
+/** A spreadsheet makes text of every value, and changes its case. */
+function readLabel(name: string, question: Question, value: unknown): Read<Label> {
+  const text = (typeof value === "string" ? value : JSON.stringify(value)).trim().toLowerCase()
+  switch (question.type) {
+    case "choice":
+      return question.options.has(text)
+        ? Result.succeed(text)
+        : mistake(`\`${name}\` has no option ${shown(value)}`, didYouMean(text, question.options.keys()))
+    case "score": {
+      const level = Number(text)
+      return Number.isInteger(level) && level >= 1 && level <= question.levels.length
+        ? Result.succeed(level)
+        : mistake(`\`${name}\` must be a level from 1 to ${question.levels.length}, not ${shown(value)}`)
+    }
+    case "noul":
+      if (["true", "yes", "1"].includes(text)) return Result.succeed(true)
+      if (["false", "no", "0"].includes(text)) return Result.succeed(false)
+      return mistake(`\`${name}\` must be true or false, not ${shown(value)}`)
+  }
+}

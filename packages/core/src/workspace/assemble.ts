@@ -1,0 +1,70 @@
+import * as Result from "effect/Result"
+import { decodeJson } from "../json/decode.ts"
+import { type Judge, judgePath } from "../judges/judge.ts"
+import { parseJudgeFile } from "../judges/parse.ts"
+import { Invalid, placeOf } from "../problems/problem.ts"
+import { chatEndpoint, decisionEndpoint } from "./endpoints.ts"
+import type { Environment } from "../world/environment.ts"
+import { WORLD_PATH } from "../world/layout.ts"
+import { checkWorld, oversizedList } from "../world/references.ts"
+import type { Servant, Workspace, WorkspaceFiles } from "./workspace.ts"
+import { isChatProvider, World } from "../world/world.ts"
+
+/** The workspace that these files describe. Only world.json can fail it: a broken judge is just not active. */
+export const workspaceFrom = (
+  dir: string,
+  files: WorkspaceFiles,
+  env: Environment,
+): Result.Result<Workspace, Invalid> =>
+  Result.map(parseWorld(files[WORLD_PATH] ?? ""), (world) => assemble(dir, world, files, env))
+
+/** `apiKey` with any value, or `apiKeyEnv` with one that is no variable's name. */
+const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"apiKeyEnv"\s*:\s*"\w*[^\w"]/i
+
+export function parseWorld(text: string): Result.Result<World, Invalid> {
+  const key = HOLDS_A_KEY.exec(text)
+  if (!key) return decodeJson(WORLD_PATH, text, World, { oversize: oversizedList, check: checkWorld })
+  // Reported alone and with no excerpt, because any line that a problem quotes might hold the key.
+  const { line } = placeOf(text, { start: key.index, end: key.index })
+  const message = `line ${line} seems to hold a key, which cannot be kept here`
+  const fix = "keep it in .env or the environment, and give `apiKeyEnv` the name of a variable, such as MY_API_KEY"
+  return Result.fail(new Invalid({ problems: [{ path: WORLD_PATH, message, fix }] }))
+}
+
+/** `workspaceFrom`, for a caller that has parsed world.json already to learn which files to read. */
+export function assemble(dir: string, world: World, files: WorkspaceFiles, env: Environment): Workspace {
+  const servants = inOrder(world.agents).map((entry): Servant => ({
+    ...entry,
+    name: entry.name ?? entry.id,
+    connectedAgents: [...new Set(entry.connectedAgents)],
+  }))
+  const judges = inOrder(world.judges).map(({ id, name = id, enabled }): Judge => {
+    const text = files[judgePath(id)]
+    return { id, name, enabled, file: text === undefined ? undefined : parseJudgeFile(judgePath(id), text) }
+  })
+  const models = world.modelTemplates.flatMap(({ provider, ...template }) =>
+    isChatProvider(provider) ? [[template.id, chatEndpoint({ ...template, provider }, env)] as const] : [],
+  )
+  const decision = Result.map(decisionEndpoint(world.decisionModel, env), (endpoint) => ({
+    ...endpoint,
+    language: world.language,
+  }))
+  return {
+    dir,
+    files,
+    world,
+    reception: world.reception ?? servants[0]?.id ?? "",
+    servants: new Map(servants.map((servant) => [servant.id, servant])),
+    judges: new Map(judges.map((judge) => [judge.id, judge])),
+    models: new Map(models),
+    decisionModel: Result.getOrUndefined(decision),
+    whyNoDecisionModel: Result.isFailure(decision) ? decision.failure : undefined,
+  }
+}
+
+/** By `order`, and then as in the file. An entry with no `order` counts as its place in the list. */
+const inOrder = <A extends { readonly order?: number }>(entries: ReadonlyArray<A>): Array<A> =>
+  entries
+    .map((entry, index) => ({ entry, order: entry.order ?? index }))
+    .sort((a, b) => a.order - b.order)
+    .map(({ entry }) => entry)

@@ -1,0 +1,32 @@
+import { cutState } from "../policy/cut-state.ts"
+import type { Gate, GateState } from "../policy/gate.ts"
+import { foregoneVerdict, unavailable, verdictOn } from "../policy/policy.ts"
+import type { GateSettings } from "@village/core/world/gate-settings"
+import type { GateVerdict } from "@village/core/assessment/gate-verdict"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import * as Result from "effect/Result"
+import type { Assessor } from "./assessor.ts"
+import { findSecrets, removeSecrets } from "./secrets.ts"
+
+/** Secrets go before the cut, which could leave half of one. Only this much is scanned, to bound the time. */
+const SCANNED_CHARS = 20 * limits.gateStateChars
+
+export const askGate = Effect.fnUntraced(function* <E>(
+  gate: Gate,
+  settings: GateSettings,
+  state: GateState,
+  assessor: Result.Result<Assessor<E>, string>,
+): Effect.fn.Return<GateVerdict, E> {
+  const foregone = foregoneVerdict(gate, settings, state)
+  if (foregone) return foregone
+  if (Result.isFailure(assessor)) return unavailable(gate, settings, "no_decision_model", assessor.failure)
+
+  const { decide, keys } = assessor.success
+  const scanned = cutState(state, SCANNED_CHARS)
+  const secrets = yield* findSecrets(scanned, keys)
+  const clean = Record.map(scanned, (value) => removeSecrets(value, secrets))
+  const decision = yield* decide({ state: cutState(clean, limits.gateStateChars), questions: gate.questions }, 0)
+  return verdictOn(gate, settings, decision)
+})

@@ -1,0 +1,48 @@
+// The decision model, as gates and reviews use it.
+import type { Decision, DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
+import type { Environment } from "@village/core/world/environment"
+import type { Workspace } from "@village/core/workspace/workspace"
+import type * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import * as Result from "effect/Result"
+
+export interface Assessor<E = never> {
+  /** Its provider and model, as a report names it. */
+  readonly model: string
+  /** `part` tells apart the calls that one step makes. */
+  readonly decide: (request: DecisionRequest, part: number) => Effect.Effect<Decision, E>
+  /** The keys that we hold, which it must never be sent. */
+  readonly keys: ReadonlyArray<string>
+  /** Jev refuses a state that is too large. Other models' servers may drop a part of it and answer all the same. */
+  readonly mayCutInput: boolean
+}
+
+export type ModelSettings = Pick<Workspace, "models" | "decisionModel" | "whyNoDecisionModel">
+
+const SECRET_NAME = /(_KEY|TOKEN|SECRET|PASSWORD)$/
+
+function heldKeys({ models, decisionModel }: ModelSettings, env: Environment): ReadonlyArray<string> {
+  const endpoints = [decisionModel, ...models.values().map(Result.getOrUndefined)]
+  return [
+    ...endpoints.flatMap((endpoint) => (endpoint?.apiKey ? [Redacted.value(endpoint.apiKey)] : [])),
+    ...[...env.process, ...env.file].flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value] : [])),
+  ]
+}
+
+/** Fails with why there is no decision model that may assess work. Each call is a single attempt. */
+export function assessorOf<E>(
+  settings: ModelSettings,
+  env: Environment,
+  decide: (request: DecisionRequest, part: number, endpoint: DecisionEndpoint) => Effect.Effect<Decision, E>,
+): Result.Result<Assessor<E>, string> {
+  const endpoint = settings.decisionModel
+  if (!endpoint) return Result.fail(settings.whyNoDecisionModel?.message ?? "there is no decision model")
+  const { provider, model = "jev" } = endpoint
+  if (provider === "local") return Result.fail("the `local` decision model cannot tell a statement from its denial")
+  return Result.succeed({
+    model: `${provider} ${model}`,
+    decide: (request, part) => decide({ ...request, retry: false, exact: true }, part, endpoint),
+    keys: heldKeys(settings, env),
+    mayCutInput: provider === "chat" || !model.includes("jev"),
+  })
+}

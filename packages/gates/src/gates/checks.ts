@@ -1,0 +1,94 @@
+// The required checks, which the runtime itself runs and keeps the record of.
+import { limits } from "@village/core/limits"
+import { type CheckRun, checkReport } from "@village/core/assessment/check"
+import type { CheckReport } from "@village/core/assessment/completion-report"
+import { readTap } from "@village/core/assessment/tap"
+import type { Servant } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import type { StepValues } from "@village/store/journal/steps"
+import type { RunningRequest } from "@village/runtime/requests/running"
+import { runProgram } from "@village/sandbox/processes/run-program"
+import { withFolderLock } from "@village/tools/folder-lock"
+import type { ToolContext } from "@village/runtime/tools/tool"
+import { workDirOf } from "@village/runtime/turns/turn"
+
+/** How much of a check's output is kept, from its end, for the servant who must mend it. */
+const OUTPUT_CHARS = 4000
+
+export interface Check {
+  readonly report: CheckReport
+  readonly output: string
+}
+
+/**
+ * A mark that changes whenever one of the request's side effects begins or ends. It is read from the journal, which
+ * also knows of the writes that came before a restart.
+ */
+export const lastWrite = ({ id, runtime }: RunningRequest): Effect.Effect<number, JournalError> =>
+  runtime.journal
+    .query<{ seq: number | null }>(
+      `SELECT max(seq) AS seq FROM steps WHERE request = ?
+       AND step IN (SELECT step FROM steps WHERE request = ? AND kind = 'started')`,
+      [id, id],
+    )
+    .pipe(Effect.map(([row]) => row?.seq ?? 0))
+
+/** Each required check, by its latest run. */
+export const recordedChecks = Effect.fnUntraced(function* (
+  request: RunningRequest,
+): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
+  const sql = "SELECT value FROM steps WHERE request = ? AND kind = 'check' ORDER BY seq"
+  const rows = yield* request.runtime.journal.query<{ value: string }>(sql, [request.id])
+  const runs = rows.map(({ value }) => JSON.parse(value) as StepValues["check"])
+  const now = yield* lastWrite(request)
+  return (request.workspace.world.gates?.completion.checks ?? []).map((command, index) => {
+    const run = runs.findLast((each) => each.index === index)
+    return { report: checkReport(command, run, run?.asOf !== now), output: run?.output ?? "" }
+  })
+})
+
+/** The caller's work folder, or else the first servant's that has one; confined as that folder's first writer is. */
+export function workplaceOf(request: RunningRequest, caller: Servant): ToolContext & { readonly workDir: string } {
+  const { workspace } = request
+  const servants = [caller, ...workspace.servants.values()]
+  const workDir = servants.map((servant) => workDirOf(request, servant)).find(Boolean) ?? workspace.dir
+  const writer = servants.find((servant) => !servant.readOnly && workDirOf(request, servant) === workDir)
+  return { workspace, workDir, servant: writer ?? { ...caller, readOnly: false } }
+}
+
+function runCheck(
+  context: ToolContext,
+  argv: ReadonlyArray<string>,
+  timeoutSecs: number,
+): Effect.Effect<CheckRun & Pick<Check, "output">> {
+  return Effect.match(runProgram(context, { argv, timeoutSecs, maxBytes: limits.checkOutputBytes }), {
+    onFailure: ({ message }) => ({ ended: "not_started" as const, output: message }),
+    onSuccess: ({ exitCode, stdout, stderr, truncated }) => {
+      const output = `${stdout}\n${stderr}`.trim()
+      const tail = output.slice(-OUTPUT_CHARS).toWellFormed()
+      return { ended: exitCode ?? ("timeout" as const), tests: readTap(output), truncated, output: tail }
+    },
+  })
+}
+
+/** Runs the checks that have not run since the last write, one at a time, and gives how all of them stand. */
+export const runChecks = Effect.fnUntraced(function* (
+  request: RunningRequest,
+  step: string,
+  caller: Servant,
+): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
+  const settings = request.workspace.world.gates?.completion
+  if (!settings) return []
+  const context = workplaceOf(request, caller)
+  for (const [index, { report }] of (yield* recordedChecks(request)).entries()) {
+    if (report.reason !== "missing" && report.reason !== "stale") continue
+    const run = Effect.zipWith(
+      lastWrite(request),
+      runCheck(context, report.command, settings.checkTimeoutSecs),
+      (asOf, ran) => ({ ...ran, index, asOf }),
+    )
+    yield* withFolderLock(context.workDir, true, request.trail.once(`${step}.${index}`, "check", run))
+  }
+  return yield* recordedChecks(request)
+})

@@ -1,0 +1,102 @@
+// A gate, asked within a request.
+import { hash } from "node:crypto"
+import type { GateAction } from "@village/core/assessment/gate-actions"
+import { type CompletionAccount, completionGate } from "../policy/completion.ts"
+import { explorerGate } from "../policy/explorer.ts"
+import type { Gate, GateState } from "../policy/gate.ts"
+import { unavailable } from "../policy/policy.ts"
+import { defaultGateSettings } from "@village/core/world/gate-settings"
+import { type AskedGate, type GateVerdict, gateEvent } from "@village/core/assessment/gate-verdict"
+import { describeCheck } from "@village/core/assessment/check"
+import type { Servant } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import type * as Result from "effect/Result"
+import * as Semaphore from "effect/Semaphore"
+import type { BudgetExhausted } from "@village/runtime/budget/reservation"
+import type { JournalError } from "@village/store/journal/database"
+import { decide } from "@village/runtime/models/decide"
+import type { RunningRequest } from "@village/runtime/requests/running"
+import { askGate } from "./ask-gate.ts"
+import { type Assessor, assessorOf } from "./assessor.ts"
+import { type Check, lastWrite, runChecks } from "./checks.ts"
+
+export interface GateCall {
+  readonly request: RunningRequest
+  readonly step: string
+  readonly caller: Servant
+  /** The caller's own decision. There is none when the runtime asks. */
+  readonly decided?: GateAction
+}
+
+/** Its calls are steps of the request, and are priced to it. `by` names them in the log. */
+export const assessorFor = (
+  request: RunningRequest,
+  step: string,
+  by: string,
+): Result.Result<Assessor<BudgetExhausted | JournalError>, string> =>
+  assessorOf(request.workspace, request.runtime.source.env, (asked, part) =>
+    decide(request, `${step}.${part}`, by, asked),
+  )
+
+const locks = new WeakMap<RunningRequest, Semaphore.Semaphore>()
+
+/** The caller's decision is recorded first. Calls then run one at a time, so that two cannot both ask about a state. */
+function oneAtATime<A, E>({ request, step, caller, decided }: GateCall, gate: Gate, work: Effect.Effect<A, E>) {
+  return Effect.suspend(() => {
+    if (decided) request.trail.emit(step, { event: "gate asked", agent: caller.id, gate: gate.name, decided })
+    let lock = locks.get(request)
+    if (!lock) locks.set(request, (lock = Semaphore.makeUnsafe(1)))
+    return lock.withPermit(work)
+  })
+}
+
+/** A state that was asked about before gets the verdict that it got then. */
+const verdictFor = Effect.fnUntraced(function* (
+  { request, step, caller, decided }: GateCall,
+  gate: Gate,
+  state: GateState,
+  circumstances: Pick<AskedGate, "asOf" | "explanation"> = {},
+): Effect.fn.Return<GateVerdict, JournalError> {
+  const { trail, workspace } = request
+  const stored = trail.recall(step, "gate")
+  if (stored) return stored.verdict
+
+  const settings = workspace.world.gates ?? defaultGateSettings()
+  const digest = hash("sha256", JSON.stringify(state))
+  const known = trail.tally.gates.find((asked) => asked.digest === digest)?.verdict
+  const ask = Effect.catchTag(
+    askGate(gate, settings, state, assessorFor(request, step, `${gate.name}_gate`)),
+    "BudgetExhausted",
+    ({ message }) => Effect.succeed(unavailable(gate, settings, "budget", message)),
+  )
+  const verdict = { ...(known ?? (yield* ask)), decided }
+  const asked = { digest, verdict, ...circumstances }
+  trail.tally.gates.push(asked)
+  trail.store(step, "gate", asked)
+  if (!known) trail.emit(step, gateEvent(decided ? caller.id : "user", verdict))
+  return verdict
+})
+
+export const askExplorerGate = (call: GateCall, state: GateState): Effect.Effect<GateVerdict, JournalError> =>
+  oneAtATime(call, explorerGate, verdictFor(call, explorerGate, state))
+
+/** `verification` and `deterministic_pass` come from the runtime's record of the checks, whatever the account says. */
+export const askCompletionGate = (
+  call: GateCall,
+  account: CompletionAccount,
+): Effect.Effect<{ readonly verdict: GateVerdict; readonly checks: ReadonlyArray<Check> }, JournalError> =>
+  oneAtATime(
+    call,
+    completionGate,
+    Effect.gen(function* () {
+      const asOf = yield* lastWrite(call.request)
+      const checks = yield* runChecks(call.request, call.step, call.caller)
+      const state = {
+        ...account,
+        verification: checks.length > 0 ? checks.map(({ report }) => describeCheck(report)) : ["No check is required."],
+        deterministic_pass: checks.every(({ report }) => report.status === "passed"),
+      }
+      const explanation = account.tests_summary || undefined
+      return { verdict: yield* verdictFor(call, completionGate, state, { asOf, explanation }), checks }
+    }),
+  )

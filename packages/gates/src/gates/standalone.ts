@@ -1,0 +1,74 @@
+// Gates and evaluations outside any request, with a workspace's settings if there is one.
+import fs from "node:fs"
+import path from "node:path"
+import type { GateAction } from "@village/core/assessment/gate-actions"
+import type { Gate, GateState } from "../policy/gate.ts"
+import { defaultGateSettings, type GateMode } from "@village/core/world/gate-settings"
+import { type GateVerdict, gateEvent } from "@village/core/assessment/gate-verdict"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import { decisionEndpoint } from "@village/core/workspace/endpoints"
+import type { Environment } from "@village/core/world/environment"
+import { WORLD_PATH } from "@village/core/world/layout"
+import type { World } from "@village/core/world/world"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import { makeDataFolder } from "@village/store/files/data-folder"
+import { openLog } from "@village/store/log/log-file"
+import type { Models } from "@village/runtime/models/models"
+import { loadEnvironment } from "@village/workspace/environment"
+import { readWorkspace } from "@village/workspace/load"
+import { askGate } from "./ask-gate.ts"
+import { type Assessor, assessorOf, type ModelSettings } from "./assessor.ts"
+
+export interface Standalone {
+  readonly dir: string
+  readonly world: Pick<World, "gates" | "answerReview">
+  readonly assessor: Result.Result<Assessor, string>
+}
+
+function withoutWorkspace(env: Environment): ModelSettings & Pick<Standalone, "world"> {
+  const endpoint = decisionEndpoint(undefined, env)
+  const whyNoDecisionModel = Result.isFailure(endpoint) ? endpoint.failure : undefined
+  return { world: {}, models: new Map(), decisionModel: Result.getOrUndefined(endpoint), whyNoDecisionModel }
+}
+
+export const loadStandalone = Effect.fnUntraced(function* (
+  dir: string,
+  models: Models,
+): Effect.fn.Return<Standalone, Invalid> {
+  // A mistyped folder must not quietly bring the default thresholds.
+  if (!fs.existsSync(dir)) return yield* invalid(`there is no folder ${path.resolve(dir)}`)
+  const env = yield* loadEnvironment(dir)
+  const found = fs.existsSync(path.join(dir, WORLD_PATH)) ? yield* readWorkspace(dir, env) : withoutWorkspace(env)
+  const assessor = assessorOf(found, env, (request, _, endpoint) =>
+    Effect.flatMap(models.decision(endpoint), (model) => model.decide(request)),
+  )
+  return { dir, world: found.world, assessor }
+})
+
+export interface GateOptions {
+  /** In place of the setting. */
+  readonly mode: GateMode | undefined
+  /** The caller's own decision. Only a call that has one is logged, so any other leaves no file behind. */
+  readonly decided: GateAction | undefined
+}
+
+export const askStandalone = Effect.fnUntraced(function* (
+  { dir, world, assessor }: Standalone,
+  gate: Gate,
+  state: GateState,
+  { mode, decided }: GateOptions,
+): Effect.fn.Return<GateVerdict, Invalid, Scope.Scope> {
+  const saved = world.gates ?? defaultGateSettings()
+  const settings = mode ? { ...saved, [gate.name]: { ...saved[gate.name], mode } } : saved
+  const ask = askGate(gate, settings, state, assessor)
+  if (!decided) return yield* ask
+
+  const log = yield* openLog(yield* makeDataFolder(dir))
+  log({ time: yield* Clock.currentTimeMillis, event: "gate asked", agent: "user", gate: gate.name, decided })
+  const verdict = { ...(yield* ask), decided }
+  log({ time: yield* Clock.currentTimeMillis, ...gateEvent("user", verdict) })
+  return verdict
+})

@@ -1,0 +1,99 @@
+// One call to the decision model about an answer: what is sent, and how its answers are read.
+import type { Answers } from "@village/core/decision/question"
+import { accept, type Accepted, groundingOf } from "./acceptance.ts"
+import type { Claims, OpenClaim } from "./claims.ts"
+import type { Evidence } from "./evidence.ts"
+import { type Choice, groundingQuestions, reviewQuestions } from "./questions.ts"
+import type { ClaimRecord, QuestionRecord } from "@village/core/assessment/review-record"
+import type { ReviewSettings } from "@village/core/world/review-settings"
+
+export interface Assessment {
+  readonly questions: ReadonlyArray<QuestionRecord>
+  readonly claims?: ReadonlyArray<ClaimRecord> | undefined
+}
+
+export interface Inquiry {
+  readonly state: Readonly<Record<string, unknown>>
+  readonly questions: ReadonlyMap<string, Choice>
+  readonly read: (answers: Answers) => Assessment
+}
+
+/** Words the question about how a part of the state agrees with another. */
+export type Grounding = (subject: string, source: string) => Choice
+
+const nameOf = (claim: OpenClaim): string => `claim_${claim.paragraph}`
+
+/** Each claim is set beside the result that it cites, so that no result is sent twice. */
+function stateOf({ request, answer, tools }: Evidence, claims: ReadonlyArray<OpenClaim>): Inquiry["state"] {
+  const results = tools.map((record) => {
+    const { id, tool, arguments: args, result, isError, truncated } = record
+    const beside = claims.filter(({ cited }) => cited === record).map((claim) => [nameOf(claim), claim.text] as const)
+    return { id, tool, arguments: args, result, is_error: isError, truncated, ...Object.fromEntries(beside) }
+  })
+  return { request, answer, tool_results: results }
+}
+
+/** The three questions, with grounding asked once about the whole answer. */
+export function wholeInquiry(
+  evidence: Evidence,
+  settings: ReviewSettings,
+  grounding: Grounding = groundingQuestions.whole,
+): Inquiry {
+  const asked = { ...reviewQuestions, grounding: grounding("`answer`", "`tool_results`") }
+  return {
+    state: stateOf(evidence, []),
+    questions: new Map(Object.entries(asked)),
+    read: (answers) => ({
+      questions: (["request_fit", "grounding", "verification"] as const).map((question) => {
+        const given = answers.find((answer) => answer.question === question)
+        const accepted = accept(asked[question], given, settings.thresholds)
+        const blind = question !== "request_fit" && evidence.tools.length === 0 && accepted.outcome === "finding"
+        return blind ? { question, ...accepted, outcome: "abstain", reason: "no_evidence" } : { question, ...accepted }
+      }),
+    }),
+  }
+}
+
+function claimRecord({ paragraph, cited }: OpenClaim, { outcome, reason, answer }: Accepted): ClaimRecord {
+  return {
+    paragraph,
+    call: cited.id,
+    outcome: outcome === "satisfied" ? "supported" : outcome === "finding" ? "contradicted" : "unknown",
+    basis: answer === undefined ? "undecided" : reason === undefined ? "model" : "below_threshold",
+    answer,
+  }
+}
+
+/** The same, with a question for each open claim in place of `grounding`. */
+export function claimsInquiry(
+  evidence: Evidence,
+  { settled, open }: Claims,
+  settings: ReviewSettings,
+  grounding: Grounding = groundingQuestions.claim,
+): Inquiry {
+  const whole = wholeInquiry(evidence, settings)
+  const asked = open.map((claim) => ({
+    claim,
+    question: grounding(`\`${nameOf(claim)}\``, "the `result` beside it in `tool_results`"),
+  }))
+  return {
+    state: stateOf(evidence, open),
+    questions: new Map([
+      ...[...whole.questions].filter(([name]) => name !== "grounding"),
+      ...asked.map(({ claim, question }) => [nameOf(claim), question] as const),
+    ]),
+    read: (answers) => {
+      const checked = asked.map(({ claim, question }) => {
+        const given = answers.find((answer) => answer.question === nameOf(claim))
+        return claimRecord(claim, accept(question, given, settings.claimThresholds))
+      })
+      const claims = [...settled, ...checked].toSorted((a, b) => a.paragraph - b.paragraph)
+      const questions = whole
+        .read(answers)
+        .questions.map(({ question, ...rest }) =>
+          question === "grounding" ? { question, outcome: groundingOf(claims) } : { question, ...rest },
+        )
+      return { questions, claims }
+    },
+  }
+}

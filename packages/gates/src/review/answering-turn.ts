@@ -1,0 +1,58 @@
+// The turn whose reply went to the user, as the journal recorded it.
+import type { Delivery } from "@village/core/delivery/delivery"
+import type { ToolRecord } from "../review-rules/evidence.ts"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import { readPast, type StepValues } from "@village/store/journal/steps"
+import type { RunningRequest } from "@village/runtime/requests/running"
+import { isPartial } from "@village/core/chat/partial"
+import { exitCodeOf, runTool } from "@village/tools/commands/run"
+
+export interface AnsweringTurn {
+  readonly delivery: Delivery
+  /** The model template that wrote the answer. */
+  readonly model: string
+  readonly tools: ReadonlyArray<ToolRecord>
+}
+
+/** There is none when a judge or a program answered, since neither could reconsider. */
+export const answeringTurn = Effect.fnUntraced(function* ({
+  id,
+  runtime,
+}: RunningRequest): Effect.fn.Return<AnsweringTurn | undefined, JournalError> {
+  const { steps, events } = yield* readPast(runtime.journal, id)
+  const delivery = steps
+    .flatMap(({ kind, value }) => (kind === "admitted" ? [value.delivery] : []))
+    .findLast(({ answers, via }) => answers === "user" && via !== "review")
+  if (!delivery) return undefined
+  const isRound = (step = ""): boolean => step.slice(0, step.lastIndexOf(".")) === delivery.step
+  const last = events.findLast(({ event, step }) => event === "model" && isRound(step))
+  if (last?.event !== "model") return undefined
+
+  const results = new Map<string, StepValues["result"]>()
+  for (const { step, kind, value } of steps) if (kind === "result") results.set(step, value)
+  const numbers = new Map(events.filter(({ event }) => event === "tool").map(({ step, seq }) => [step, seq]))
+  const calls = steps.flatMap(({ step, kind, value }) =>
+    kind === "reply" && isRound(step)
+      ? value.message.calls.map((call, index) => ({ call, step: `${step}.${index}` }))
+      : [],
+  )
+  const tools = calls.flatMap(({ call, step }): Array<ToolRecord> => {
+    const result = results.get(step)
+    if (!result) return []
+    const { ok, text } = result
+    return [
+      {
+        id: call.id,
+        event: numbers.get(step),
+        tool: call.name,
+        arguments: call.arguments,
+        result: text,
+        isError: !ok,
+        exitCode: call.name === runTool.name ? exitCodeOf(text) : undefined,
+        truncated: isPartial(text),
+      },
+    ]
+  })
+  return { delivery, model: last.model, tools }
+})

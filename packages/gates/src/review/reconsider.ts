@@ -1,0 +1,67 @@
+// The one second try: the same servant and model, one attempt, and no tools.
+import { estimateTokens } from "@village/core/budget/price"
+import { systemPrompt } from "@village/core/prompt/system-prompt"
+import { Transcript } from "@village/core/prompt/transcript"
+import type { Delivery, DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { defuse, line } from "@village/core/delivery/envelope"
+import { quoteResults } from "../review-rules/messages.ts"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { readHistory } from "@village/runtime/conversations/history"
+import type { JournalError } from "@village/store/journal/database"
+import { endpointsOf } from "@village/runtime/models/endpoints"
+import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-schema"
+import { attemptChat } from "@village/runtime/turns/attempt"
+import { historyRoom, inputRoom } from "@village/runtime/turns/call-model"
+import { countTokens } from "@village/runtime/turns/model-turn"
+import type { Turn } from "@village/runtime/turns/turn"
+import type { AnsweringTurn } from "./answering-turn.ts"
+
+const failed = (reason: string): Unanswered => ({ status: "failed", reason })
+
+/** What the servant was sent. After a transfer the user's own words go first, since the answer was held to those. */
+function openingOf({ workspace, submission }: Turn["request"], { from, body }: Delivery): string {
+  if (from === undefined) return body
+  const sender = line(workspace.world.language, "sender", workspace.servants.get(from)?.name ?? from)
+  return `${defuse(submission.message, workspace.servants)}\n\n${sender}\n${body}`
+}
+
+export const reconsider = Effect.fnUntraced(
+  function* (turn: Turn, { model, tools, delivery: first }: AnsweringTurn, answer: string) {
+    const { request, servant, delivery } = turn
+    const { workspace, submission } = request
+    const endpoint = endpointsOf(workspace, servant).find(({ id }) => id === model)
+    if (!endpoint) return failed("its model cannot be called")
+
+    // Older exchanges may be dropped for room, so the one under review goes in as part of this turn.
+    turn.history = yield* readHistory(request, servant.id, historyRoom(endpoint))
+    const reviewed = turn.history.findLastIndex(({ reply }) => reply === answer)
+    const earlier = turn.history.slice(0, Math.max(0, reviewed))
+    const system = systemPrompt(workspace, servant)
+    const opening = openingOf(request, first)
+    const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, opening)
+    transcript.add({ role: "assistant", text: answer, calls: [] })
+    // The results are quoted, because some providers refuse a history of calls to tools that are not offered.
+    const parts = [turn.incoming, ...quoteResults(tools), submission.schema && schemaInstruction(submission.schema)]
+    transcript.add({ role: "user", text: parts.filter(Boolean).join("\n\n") })
+    const { messages, tokens } = transcript.fit(inputRoom(endpoint), historyRoom(endpoint))
+    if (tokens > inputRoom(endpoint)) return failed("it does not fit the model's context")
+
+    const step = `${delivery.step}.${++turn.rounds}`
+    const reply = yield* attemptChat(turn, step, endpoint, {
+      messages,
+      tools: [],
+      toolChoice: "auto",
+      inputTokens: tokens,
+    })
+    countTokens(turn, reply)
+    const { text, calls } = reply.message
+    if (calls.length > 0) return failed("it called a tool, which was refused")
+    if (reply.cutOff) return failed("it was cut off")
+    const checked = submission.schema ? yield* checkOutput(submission.schema, text) : Result.succeed({ text })
+    if (Result.isFailure(checked)) return failed("it does not meet the schema")
+    return { status: "answered", from: servant.id, ...checked.success } as const
+  },
+  (taken): Effect.Effect<DeliveryEnd, JournalError> =>
+    Effect.catchTag(taken, ["ChatError", "BudgetExhausted"], ({ message }) => Effect.succeed(failed(message))),
+)

@@ -1,0 +1,147 @@
+// The review of an answer that is already out. Whatever goes wrong in it, that answer stands.
+import { hash } from "node:crypto"
+import type { Answered, Delivery } from "@village/core/delivery/delivery"
+import { reconsiderationMessage } from "../review-rules/messages.ts"
+import type { ReviewReason, ReviewRecord } from "@village/core/assessment/review-record"
+import type { ReviewSettings } from "@village/core/world/review-settings"
+import { findingsOf, reviewEvent } from "@village/core/assessment/review-status"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { deliverAndWait } from "@village/runtime/delivery/deliver"
+import { assessorFor } from "../gates/in-request.ts"
+import type { JournalError } from "@village/store/journal/database"
+import { POLL_MS, type RunningRequest } from "@village/runtime/requests/running"
+import { type AnsweringTurn, answeringTurn } from "./answering-turn.ts"
+import { assess } from "./assess.ts"
+import { reconsider } from "./reconsider.ts"
+
+/** Each status is stored at a step of its own, and the reconsideration's turn is at the step of its slot. */
+const STEPS = { evaluating: "1.0", reconsidering: "1.1", finished: "1", skipped: "1" } as const
+
+interface Review {
+  readonly request: RunningRequest
+  readonly first: Answered
+  readonly turn: AnsweringTurn
+  record: ReviewRecord
+}
+
+function advance(review: Review, change: Partial<ReviewRecord>): void {
+  const { trail } = review.request
+  const record = (review.record = { ...review.record, ...change })
+  // A shutdown stores no outcome: whoever resumes the request closes its review.
+  if (trail.suspended) return
+  trail.tally.review = record
+  trail.store(STEPS[record.status], "review", record)
+  trail.emit(STEPS[record.status], reviewEvent(record))
+}
+
+function skip(review: Review, reason: ReviewReason): Answered {
+  advance(review, { status: "skipped", reason })
+  return review.first
+}
+
+function finishOn(review: Review, second: Answered): Answered {
+  advance(review, { status: "finished", reason: "reconsidered" })
+  return review.first.outputs ? { ...second, outputs: { [second.from]: second.output } } : second
+}
+
+/** The journal knows of a later request in the conversation, whichever process took it. */
+const hasNewInput = ({ id, runtime, conversation }: RunningRequest): Effect.Effect<boolean, JournalError> =>
+  runtime.journal
+    .query(
+      "SELECT id FROM requests WHERE conversation = ? AND conversation <> id AND n > (SELECT n FROM requests WHERE id = ?) LIMIT 1",
+      [conversation.id, id],
+    )
+    .pipe(Effect.map((later) => later.length > 0))
+
+const newInput = Effect.fnUntraced(function* (request: RunningRequest): Effect.fn.Return<"new_input", JournalError> {
+  while (!(yield* hasNewInput(request))) yield* Effect.sleep(POLL_MS)
+  return "new_input"
+})
+
+/** Looks for new input between two polls. If there is some, this goes no further, and the next poll drops the review. */
+const unlessSuperseded = (request: RunningRequest): Effect.Effect<void, JournalError> =>
+  Effect.flatMap(hasNewInput(request), (superseded) => (superseded ? Effect.never : Effect.void))
+
+const secondTry = Effect.fnUntraced(function* (
+  review: Review,
+  findings: Partial<ReviewRecord>,
+): Effect.fn.Return<Answered | ReviewReason, JournalError> {
+  const { request, first, turn } = review
+  const body = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
+  // The slot is on disk before anything is sent, so no restart can send a second.
+  advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", body) })
+  request.trail.writer.sync()
+  yield* request.trail.writer.flush
+
+  const delivery: Delivery = { ...turn.delivery, step: STEPS.reconsidering, from: undefined, body, via: "review" }
+  const outcome = yield* deliverAndWait(request, delivery, (again) =>
+    Effect.tap(reconsider(again, turn, first.text), unlessSuperseded(request)),
+  )
+  if (outcome.status !== "answered") return "reconsideration_failed"
+  return finishOn(review, outcome)
+})
+
+/** Gives the answer that the review finished on, or why it was skipped. */
+const evaluate = Effect.fnUntraced(function* (
+  review: Review,
+  settings: ReviewSettings,
+): Effect.fn.Return<Answered | ReviewReason, JournalError> {
+  const { request, first, turn } = review
+  const assessor = assessorFor(request, STEPS.evaluating, "review")
+  if (Result.isFailure(assessor)) return "no_decision_model"
+  advance(review, { status: "evaluating" })
+  yield* unlessSuperseded(request)
+
+  const evidence = { request: request.submission.message, answer: first.text, tools: turn.tools }
+  const assessed = yield* assess(evidence, settings, assessor.success).pipe(
+    Effect.catchTag("BudgetExhausted", () => Effect.succeed(Result.fail("budget" as const))),
+  )
+  if (Result.isFailure(assessed)) return assessed.failure
+  const { questions } = assessed.success
+  if (findingsOf(questions).length > 0) {
+    yield* unlessSuperseded(request)
+    return yield* secondTry(review, assessed.success)
+  }
+  const reason = questions.some(({ outcome }) => outcome === "abstain") ? "abstained" : "no_findings"
+  advance(review, { ...assessed.success, status: "finished", reason })
+  return first
+})
+
+/** After a restart nothing is evaluated or sent again. Only a reconsideration that had been stored whole is kept. */
+function afterRestart(review: Review): Answered {
+  const { request, first, record } = review
+  const second = request.trail.recall(STEPS.reconsidering, "end")
+  if (second?.status === "answered") return finishOn(review, second)
+  if (record.reason) return first
+  return skip(review, record.status === "reconsidering" ? "delivery_uncertain" : "restart_no_retry")
+}
+
+/** Gives the answer that the request ends on. `deadline` returns when the request's own time is up. */
+export const reviewAnswer = Effect.fnUntraced(function* (
+  request: RunningRequest,
+  first: Answered,
+  settings: ReviewSettings,
+  deadline: Effect.Effect<unknown>,
+): Effect.fn.Return<Answered, JournalError> {
+  const turn = yield* answeringTurn(request)
+  if (!turn) return first
+  const { trail } = request
+  const record = trail.tally.review ?? {
+    status: "evaluating",
+    agent: first.from,
+    turn: turn.delivery.step,
+    answerDigest: hash("sha256", first.text),
+    calls: turn.tools.map(({ id }) => id),
+    questions: [],
+  }
+  const review: Review = { request, first, turn, record }
+  if (trail.recall(turn.delivery.step, "end")) return afterRestart(review)
+
+  const dropped = Effect.raceFirst(newInput(request), Effect.as(deadline, "timeout" as const))
+  const ended = yield* Effect.raceFirst(evaluate(review, settings), dropped).pipe(
+    Effect.catchDefect(() => Effect.succeed("internal_error" as const)),
+    Effect.onInterrupt(() => Effect.sync(() => skip(review, "cancelled"))),
+  )
+  return typeof ended === "string" ? skip(review, ended) : ended
+})

@@ -1,0 +1,32 @@
+import type { ReviewRecord } from "@village/core/assessment/review-record"
+import { closed } from "@village/core/assessment/review-status"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import type { Journal } from "@village/store/journal/journal"
+
+export interface StoredReview extends ReviewRecord {
+  readonly request: string
+}
+
+const LATEST = "SELECT value FROM steps WHERE request = id AND kind = 'review' ORDER BY seq DESC LIMIT 1"
+
+/** Each as it now stands, the newest first. */
+export const latestReviews = (
+  journal: Journal,
+  limit: number,
+  request?: string,
+): Effect.Effect<ReadonlyArray<StoredReview>, JournalError> =>
+  journal
+    .query<{ id: string; review: string; ended: number | boolean }>(
+      `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
+       WHERE EXISTS (${LATEST}) ${request === undefined ? "" : "AND id = ?"} ORDER BY n DESC LIMIT ?`,
+      request === undefined ? [limit] : [request, limit],
+    )
+    .pipe(
+      Effect.map((rows) =>
+        rows.map(({ id, review, ended }) => {
+          const record = JSON.parse(review) as ReviewRecord
+          return { request: id, ...(ended ? closed(record) : record) }
+        }),
+      ),
+    )

@@ -1,0 +1,111 @@
+import type { AssistantMessage, ChatEndpoint, ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import * as Function from "effect/Function"
+import type {
+  ChatCompletionCreateParams,
+  ChatCompletionFunctionTool,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions"
+import type { ReasoningEffort } from "openai/resources/shared"
+import { resendable } from "../calls.ts"
+import type { HostRequest } from "../forcing.ts"
+import type { Terms } from "../capabilities.ts"
+import { plainSchema } from "./plain-schema.ts"
+import type { Carried } from "./wire.ts"
+import { growingBodies } from "./growing-body.ts"
+
+/** What Gemini takes in place of a thought signature, on a call that another model made. */
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } }
+
+/** What DeepSeek takes on a reply whose reasoning we lack: an earlier turn's, or another model's. It refuses "". */
+const NO_REASONING = { reasoning_content: " " }
+
+/** Makes request bodies. A prompt and a tool list are encoded once, and any other message once for its turn. */
+export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
+  const encodersFor = Function.memoize((terms: Terms) => {
+    const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, terms))
+    const prompt = Function.memoize(json)
+    return {
+      body: growingBodies((message) =>
+        message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message),
+      ),
+      tools: Function.memoize(
+        (tools: ReadonlyArray<ToolSpec>) => `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`,
+      ),
+    }
+  })
+
+  return (request, terms) => {
+    const encode = encodersFor(terms)
+    const tools = request.tools.length > 0 ? encode.tools(request.tools) : ""
+    return encode.body(request.messages, `${tools},${JSON.stringify(settings(request, endpoint, terms)).slice(1)}`)
+  }
+}
+
+const isBlank = (message: ChatMessage): boolean =>
+  message.role === "assistant" && message.text === "" && message.calls.length === 0
+
+function settings(
+  { tools, toolChoice, maxOutputTokens, replySchema, onText, unthinking }: HostRequest,
+  { model, temperature, effort }: ChatEndpoint,
+  terms: Terms,
+): Omit<ChatCompletionCreateParams, "messages"> {
+  const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, function: toolChoice }
+  const usualEffort = terms.apis[0] === "completions_without_reasoning" && tools.length > 0 ? "none" : undefined
+  return {
+    model,
+    max_tokens: terms.maxTokens ? maxOutputTokens : undefined,
+    max_completion_tokens: terms.maxTokens ? undefined : maxOutputTokens,
+    temperature: terms.temperature ? temperature : undefined,
+    reasoning_effort: unthinking ? undefined : ((effort ?? usualEffort) as ReasoningEffort | undefined),
+    tool_choice: tools.length === 0 || choice === "auto" ? undefined : choice,
+    response_format: replySchema && { type: "json_schema", json_schema: { name: "arguments", schema: replySchema } },
+    stream: onText && true,
+    stream_options: onText && terms.streamOptions ? { include_usage: true } : undefined,
+  }
+}
+
+const wireTool = (
+  { name, description, parameters }: ToolSpec,
+  { refusedKeywords }: Terms,
+): ChatCompletionFunctionTool => ({
+  type: "function",
+  function: {
+    name,
+    description,
+    parameters: refusedKeywords.length > 0 ? plainSchema(parameters, refusedKeywords) : parameters,
+  },
+})
+
+function wireMessage(message: ChatMessage, endpoint: ChatEndpoint, terms: Terms): ChatCompletionMessageParam {
+  switch (message.role) {
+    case "system":
+    case "user":
+      return { role: message.role, content: message.text }
+    case "tool":
+      return { role: "tool", tool_call_id: message.callId, content: message.text }
+    case "assistant":
+      return wireAssistant(message, endpoint, terms)
+  }
+}
+
+function wireAssistant(
+  { text, calls, carry }: AssistantMessage,
+  endpoint: ChatEndpoint,
+  terms: Terms,
+): ChatCompletionMessageParam {
+  // A list is what the same model carries over the Responses API.
+  const carried = carry?.model === endpoint.id && !Array.isArray(carry.data) ? (carry.data as Carried) : undefined
+  const toolCalls = calls.map(resendable).map(({ id, ...call }, position) => ({
+    id,
+    type: "function" as const,
+    function: call,
+    extra_content: carried?.extras[position] ?? (terms.unsignedCalls ? undefined : UNSIGNED),
+  }))
+  return {
+    role: "assistant",
+    content: text || null,
+    tool_calls: toolCalls.length > 0 ? toolCalls : undefined,
+    ...carried?.fields,
+    ...(!terms.unreasonedReplies && !carried?.fields.reasoning_content && NO_REASONING),
+  }
+}

@@ -1,0 +1,129 @@
+import type {
+  ChatEndpoint,
+  ChatError,
+  ChatMessage,
+  ChatModel,
+  ChatReply,
+  ChatRequest,
+} from "@village/core/chat/chat-model"
+import type { HttpResponse } from "@village/core/http/http"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import { withPlainCallIds } from "./calls.ts"
+import { objectionIn } from "./diagnosis.ts"
+import { refused } from "./failure.ts"
+import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
+import { capWithin, lowerCap } from "./output-cap.ts"
+import { conceding, type Terms, usualTerms, withNextApi } from "./capabilities.ts"
+
+/** A response that turned the request down. Its body can echo a key, so it leaves this module only as a safe quotation. */
+export class Refusal extends Data.TaggedError("Refusal")<{
+  readonly response: HttpResponse
+  /** For an error that came inside a 200, ahead of any output: the failure that it is, if nothing can be conceded. */
+  readonly failure?: ChatError
+}> {}
+
+/** Sends one request in a provider's own protocol. */
+export type Send = (request: HostRequest, terms: Terms) => Effect.Effect<ChatReply, ChatError | Refusal>
+
+/** What to send, and on which terms. */
+interface Offer {
+  readonly request: ChatRequest
+  readonly terms: Terms
+  /** Thinking is not asked for. This holds for one request, so it is no term. */
+  readonly unthinking?: boolean
+}
+
+const FORCING_REFUSED = /tool.?choice|forc\w+ tool|response_format|json_schema/i
+const REASONING_REFUSED =
+  /signature.{0,20}thinking|prefix.binding|thinking.{0,40}cannot be modified|invalid_encrypted_content|required following item|(corrupted|invalid) thought.signature|reasoning_(content|details).{0,60}(unsupported|not permitted)/i
+/** A turn that began without thinking, as on another model, may not go on with it. */
+const THINKING_REFUSED = /expected .?thinking.? or .?redacted_thinking/i
+
+const forcedTool = ({ toolChoice }: ChatRequest) => (typeof toolChoice === "string" ? undefined : toolChoice.name)
+
+/**
+ * A model that sends a request again, at once, without whatever the host objected to, and remembers the terms that
+ * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated.
+ */
+export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
+  let agreed = usualTerms(endpoint)
+  /** Reasoning is signed with all that came before it, so it is void once an earlier message or the tools change. */
+  let voided: WeakSet<ChatMessage> | undefined
+
+  const isCarried = (message: ChatMessage) => "carry" in message && !voided?.has(message)
+  const withoutVoided = (message: ChatMessage): ChatMessage =>
+    message.role === "assistant" && voided?.has(message)
+      ? { role: "assistant", text: message.text, calls: message.calls }
+      : message
+
+  function hostRequest({ request, terms, unthinking }: Offer): HostRequest {
+    const valid = voided ? request.messages.map(withoutVoided) : request.messages
+    const messages = terms.anyCallIds ? valid : withPlainCallIds(valid)
+    const sent = { ...request, messages, onText: terms.stream ? request.onText : undefined, unthinking }
+    const tool = forcedTool(request)
+    return tool ? forcedRequest(sent, tool, terms.forcing[0] ?? "asked") : sent
+  }
+
+  /** What to send in place of an offer that was refused. Each gives up something, so the sending comes to an end. */
+  function lesserOffer(offer: Offer, { status, text }: HttpResponse, { reason }: ChatError): Offer | undefined {
+    const { request, terms } = offer
+    const said = objectionIn(text)
+    const lower = request.maxOutputTokens && lowerCap(request.maxOutputTokens, said)
+    if (lower) {
+      const limits = { ...terms.limits, ...lower.limits }
+      return { ...offer, request: { ...request, maxOutputTokens: lower.cap }, terms: { ...terms, limits } }
+    }
+    const rerouted = withNextApi(terms, status, said)
+    if (rerouted) return { ...offer, terms: rerouted }
+    if (reason !== "rejected") return undefined
+
+    if (REASONING_REFUSED.test(said) && request.messages.some(isCarried)) {
+      voided ??= new WeakSet()
+      for (const message of request.messages) voided.add(message)
+      return offer
+    }
+    if (THINKING_REFUSED.test(said) && !offer.unthinking) return { ...offer, unthinking: true }
+    if (FORCING_REFUSED.test(said)) {
+      if (request.toolChoice === "none") return { ...offer, request: { ...request, toolChoice: "auto" } }
+      const forcing = terms.forcing.slice(1)
+      if (forcedTool(request) && forcing.length > 0) return { ...offer, terms: { ...terms, forcing } }
+    }
+    const lesser = conceding(terms, said)
+    return lesser && { ...offer, terms: lesser }
+  }
+
+  function attempt(offer: Offer, began: Terms): Effect.Effect<ChatReply, ChatError> {
+    const { request, terms } = offer
+    const sent = hostRequest(offer)
+
+    function onRefusal({ response, failure }: Refusal) {
+      const error = failure ?? refused(endpoint, response, sent.tools)
+      const lesser = lesserOffer(offer, response, error)
+      return lesser ? attempt(lesser, began) : Effect.fail(error)
+    }
+
+    function onReply(reply: ChatReply) {
+      // An attempt that began before the last change of terms must not undo it.
+      if (terms !== began) agreed = terms
+      const tool = forcedTool(request)
+      const forced = tool ? forcedReply(reply, tool, terms.forcing[0] ?? "asked") : reply
+      // The caller will ask again. A host that overlooks one form of `tool_choice` is not trusted with another.
+      if (!forced) agreed = { ...terms, forcing: terms.forcing.slice(1).filter((way) => way !== "required") }
+      return Effect.succeed(forced ?? reply)
+    }
+
+    return Effect.matchEffect(send(sent, terms), {
+      onSuccess: onReply,
+      onFailure: (error) => (error._tag === "Refusal" ? onRefusal(error) : Effect.fail(error)),
+    })
+  }
+
+  return {
+    complete: (request) =>
+      Effect.suspend(() => {
+        const capped = { ...request, maxOutputTokens: capWithin(agreed.limits, request) }
+        return attempt({ request: capped, terms: agreed }, agreed)
+      }),
+  }
+}

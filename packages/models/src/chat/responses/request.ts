@@ -1,0 +1,62 @@
+import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/chat/chat-model"
+import type { ResponseCreateParamsNonStreaming, ResponseInputItem } from "openai/resources/responses/responses"
+import type { ReasoningEffort } from "openai/resources/shared"
+import { resendable } from "../calls.ts"
+import type { HostRequest } from "../forcing.ts"
+import { carriedParts, inPlace } from "../reasoning.ts"
+import type { Terms } from "../capabilities.ts"
+
+export function responsesRequest(
+  { messages, tools, toolChoice, maxOutputTokens, replySchema }: HostRequest,
+  endpoint: ChatEndpoint,
+  terms: Terms,
+): ResponseCreateParamsNonStreaming {
+  const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, name: toolChoice.name }
+  // Strict mode, the default here, refuses a schema that has an optional parameter.
+  const offered = tools.map(({ name, description, parameters }) => ({
+    type: "function" as const,
+    name,
+    description,
+    parameters,
+    strict: false,
+  }))
+  const input = messages.flatMap((message) => itemsOf(message, endpoint))
+  return {
+    model: endpoint.model,
+    // The host keeps nothing, so it hands us its reasoning, encrypted, to send back.
+    store: false,
+    include: terms.thinking ? ["reasoning.encrypted_content"] : undefined,
+    max_output_tokens: maxOutputTokens,
+    temperature: terms.temperature ? endpoint.temperature : undefined,
+    reasoning: endpoint.effort ? { effort: endpoint.effort as ReasoningEffort } : undefined,
+    tools: offered.length > 0 ? offered : undefined,
+    tool_choice: offered.length === 0 || choice === "auto" ? undefined : choice,
+    text: replySchema && { format: { type: "json_schema", name: "arguments", schema: replySchema, strict: false } },
+    input: terms.phase ? input : input.map((item) => ({ ...item, phase: undefined })),
+  }
+}
+
+function itemsOf(message: ChatMessage, endpoint: ChatEndpoint): Array<ResponseInputItem> {
+  switch (message.role) {
+    case "system":
+    case "user":
+      return [{ role: message.role, content: message.text }]
+    case "tool":
+      return [{ type: "function_call_output", call_id: message.callId, output: message.text }]
+    case "assistant":
+      return assistantItems(message, endpoint)
+  }
+}
+
+function assistantItems(message: AssistantMessage, endpoint: ChatEndpoint): Array<ResponseInputItem> {
+  const { text, calls } = message
+  if (text === "" && calls.length === 0) return []
+  const carried = carriedParts<ResponseInputItem>(endpoint, message)
+  const made: Array<ResponseInputItem> = calls
+    .map(resendable)
+    .map(({ id, ...call }) => ({ type: "function_call", call_id: id, ...call }))
+  // Messages that came with a phase are carried as they were. One with no calls, as in the history, was an answer.
+  if (text === "" || carried.some(([, item]) => "role" in item)) return inPlace(carried, made)
+  const phase = calls.length === 0 ? "final_answer" : undefined
+  return inPlace(carried, [{ role: "assistant", content: text, phase }, ...made])
+}

@@ -1,0 +1,139 @@
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import { Tally } from "@village/core/delivery/tally"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import type { Writer } from "@village/store/journal/journal"
+import type { Past, StepKind, StepValues } from "@village/store/journal/steps"
+
+const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+
+/** Who hears of an event, besides the journal. */
+export interface Audience {
+  /** Gives the record's line of JSON, which the journal keeps too, so that it is encoded only once. */
+  readonly log: (record: EventRecord) => string
+  readonly tell: (record: EventRecord) => void
+}
+
+/**
+ * One request's way through the journal. Resuming is running again: `recall` then answers for the steps that had
+ * finished, and what had been stored or announced is not stored or announced twice.
+ */
+export class Trail {
+  readonly tally = new Tally()
+  readonly writer: Writer
+  seq = 0
+  readonly #request: string
+  readonly #now: () => number
+  readonly #audience: Audience
+  /** Only what a former run left: a running request keeps no copy of its own steps. */
+  readonly #past: Map<string, unknown> | undefined
+  #suspended = false
+  /** The events that are yet to be stored, and the seq of the last. */
+  #lines = ""
+  #lastEvent = 0
+
+  constructor(request: string, writer: Writer, now: () => number, audience: Audience, past?: Past) {
+    this.writer = writer
+    this.#request = request
+    this.#now = now
+    this.#audience = audience
+    if (!past) return
+    this.#past = new Map()
+    for (const record of past.events) {
+      this.#past.set(`${record.step} event ${record.event}`, true)
+      this.tally.add(record)
+    }
+    for (const { step, kind, value } of past.steps) {
+      this.#past.set(`${step} ${kind}`, value)
+      // Steps that were taken over from another request come without their events.
+      if (kind === "end" && step.startsWith("0")) this.tally.addEnd(value)
+      if (kind === "route") this.tally.partial ||= value.outcome === "undecided"
+      if (kind === "route") this.tally.routes.push(value)
+      if (kind === "gate") this.tally.gates.push(value)
+      if (kind === "review") this.tally.review = value
+    }
+    const reviewed = this.tally.review && this.recall(this.tally.review.turn, "end")
+    if (reviewed?.status === "answered") this.tally.first = reviewed
+    this.seq = Math.max(past.events.at(-1)?.seq ?? 0, past.steps.at(-1)?.seq ?? 0)
+  }
+
+  get isResumed(): boolean {
+    return this.#past !== undefined
+  }
+
+  recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
+    return this.#past?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
+  }
+
+  store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
+    if (this.recall(step, kind) !== undefined) return
+    this.writer.write(INSERT, [this.#request, ++this.seq, step, kind, JSON.stringify(value)])
+  }
+
+  /** Leaves evidence for the next process, should this one die. */
+  mark(state: StepValues["process"]): void {
+    this.writer.write(INSERT, [this.#request, ++this.seq, "", "process", JSON.stringify(state)])
+  }
+
+  /** Runs `work` and stores what it gives, unless a former run did. All that came before is in the journal first. */
+  once<Kind extends StepKind, E>(
+    step: string,
+    kind: Kind,
+    work: Effect.Effect<StepValues[Kind], E>,
+  ): Effect.Effect<StepValues[Kind], E | JournalError> {
+    const known = this.recall(step, kind)
+    if (known !== undefined) return Effect.succeed(known)
+    return Effect.map(Effect.andThen(this.writer.flush, work), (value) => {
+      this.store(step, kind, value)
+      return value
+    })
+  }
+
+  /** Runs a side effect at most once, crash or no crash. If a former run began it, `unknown` runs in its place. */
+  sideEffect<A, E>(
+    step: string,
+    work: Effect.Effect<A, E>,
+    unknown: Effect.Effect<A, E>,
+  ): Effect.Effect<A, E | JournalError> {
+    return Effect.suspend(() => {
+      if (this.recall(step, "started")) return unknown
+      this.store(step, "started", true)
+      this.writer.sync()
+      return Effect.andThen(this.writer.flush, work)
+    })
+  }
+
+  /** An event that happens once at its step. */
+  emit(step: string, event: VillageEvent): void {
+    if (!this.#suspended && !this.#past?.has(`${step} event ${event.event}`)) this.append(step, event)
+  }
+
+  /** An event that is new each time, such as an attempt that was paid for. The object itself becomes its record. */
+  append(step: string, event: VillageEvent): void {
+    const record: EventRecord = Object.assign(event, {
+      time: this.#now(),
+      request: this.#request,
+      step,
+      seq: ++this.seq,
+    })
+    if (this.#lines === "") this.writer.lastly(this.#storeEvents)
+    this.#lastEvent = this.seq
+    this.tally.add(event)
+    this.#lines += this.#audience.log(record)
+    this.#audience.tell(record)
+  }
+
+  readonly #storeEvents = (): void => {
+    this.writer.write(INSERT, [this.#request, this.#lastEvent, "", "events", this.#lines])
+    this.#lines = ""
+  }
+
+  /** A shutdown interrupts the request too, but nothing that it cuts short has ended. */
+  suspend(): void {
+    this.#suspended = true
+  }
+
+  get suspended(): boolean {
+    return this.#suspended
+  }
+}

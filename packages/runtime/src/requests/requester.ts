@@ -1,0 +1,34 @@
+import type { Purse } from "@village/core/budget/budget"
+import type { EventRecord } from "@village/core/events/event"
+import type * as Effect from "effect/Effect"
+import type { Permission } from "../tools/tool.ts"
+
+export interface TextPiece {
+  readonly agent: string
+  readonly text: string
+  /** This turn's reply goes to the user as it is. */
+  readonly toUser: boolean
+}
+
+export interface ApprovalRequest extends Permission {
+  readonly request: string
+  readonly agent: string
+}
+
+/** Whoever is at the other end of a request while it runs. Unlike a submission, none of this is stored. */
+export interface Attendant {
+  /** Cancels the request. Unlike interrupting `run`, this leaves the caller its result. */
+  readonly signal?: AbortSignal | undefined
+  /** Every event of the request's whole tree. */
+  readonly onEvent?: ((record: EventRecord) => void) | undefined
+  /** Makes the models stream. An attempt is not retried once this has returned true, for "shown", of its text. */
+  readonly onText?: ((piece: TextPiece) => boolean) | undefined
+  /** Gets the answer at once, where a review or a gate keeps the result back for a while. */
+  readonly onAnswer?: ((answer: string) => void) | undefined
+  /** Without it nobody can answer, and what needs approval is refused at once. */
+  readonly approve?: ((request: ApprovalRequest) => Effect.Effect<"once" | "always" | "no">) | undefined
+  /** Something that the person should see to, though the request goes on. */
+  readonly onWarning?: ((message: string) => void) | undefined
+  /** A limit that this request shares with others, such as a batch's. */
+  readonly purse?: Purse | undefined
+}

@@ -1,0 +1,121 @@
+// What a servant is given for a turn: its system prompt and its tools.
+import { estimateTokens } from "@village/core/budget/price"
+import type { ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import { colleaguesOf, systemPrompt } from "@village/core/prompt/system-prompt"
+import { judgeStatus } from "@village/core/workspace/judge-status"
+import { didYouMean } from "@village/core/problems/nearest"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
+import { askTool, transferTool } from "../delivery/handoff-tools.ts"
+import { planTool } from "../delivery/plan-tool.ts"
+import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
+import type { McpOffer, McpTools } from "@village/tools/mcp/offer"
+import { withinToolLimit } from "@village/tools/mcp/overflow"
+import { enabledTools } from "@village/tools/built-in"
+import { specOf } from "../tools/parameters.ts"
+import type { Tool } from "../tools/tool.ts"
+import type { TurnCall, TurnSetting } from "./turn.ts"
+
+export interface Kit {
+  readonly system: ChatMessage
+  readonly tools: ReadonlyMap<string, Tool<TurnCall>>
+  readonly specs: ReadonlyArray<ToolSpec>
+  /** Of the prompt and the tools, estimated. */
+  readonly tokens: number
+  /** The tool that the turn must begin with. A judge that is not active has none to insist on. */
+  readonly firstTool: string | undefined
+  /** Whether an MCP server has changed its tools since the turn was given these. */
+  readonly isStale?: () => boolean
+}
+
+const mayTransfer = ({ servant, delivery }: TurnSetting): boolean => servant.allowHandoff && delivery.answers === "user"
+
+/** `connectedAgents`, split in two: servants give the handoff tools, and active judges give theirs. */
+function deliveryTools(workspace: Workspace, servant: Servant, transfers: boolean): Array<Tool<TurnCall>> {
+  const colleagues = colleaguesOf(workspace, servant)
+  const judges = [...new Set(servant.connectedAgents)].flatMap((id) => {
+    const judge = workspace.judges.get(id)
+    const status = judge && judgeStatus(workspace, judge)
+    return judge && status?.status === "active" ? [judgeTool(workspace, judge, status.file)] : []
+  })
+  return [
+    ...judges,
+    ...colleagues.map(askTool),
+    ...(colleagues.length >= 2 ? [planTool(colleagues)] : []),
+    ...(transfers ? colleagues.map(transferTool) : []),
+  ]
+}
+
+/** The tools that its edges stand for, with those that a turn may lack: a transfer, and an inactive judge's. */
+export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<string> => [
+  ...deliveryTools(workspace, servant, servant.allowHandoff).map(({ name }) => name),
+  ...servant.connectedAgents.filter((id) => workspace.judges.has(id)).map(judgeToolName),
+]
+
+function makeKit(
+  workspace: Workspace,
+  servant: Servant,
+  offered: ReadonlyArray<Tool<TurnCall>>,
+  instructions: string,
+): Kit {
+  const tools = new Map(offered.map((tool) => [tool.name, tool]))
+  const specs = Array.from(tools.values(), specOf)
+  const text = [systemPrompt(workspace, servant), instructions].filter(Boolean).join("\n\n")
+  const { firstTool } = servant
+  return {
+    system: { role: "system", text },
+    tools,
+    specs,
+    tokens: estimateTokens(text) + estimateTokens(JSON.stringify(specs)) + 8 * (specs.length + 1),
+    firstTool: firstTool !== undefined && tools.has(firstTool) ? firstTool : undefined,
+  }
+}
+
+const equip = Effect.fnUntraced(function* (
+  turn: TurnSetting,
+  ownTools: ReadonlyArray<Tool>,
+  mcp: McpOffer,
+): Effect.fn.Return<Kit, Invalid> {
+  const { servant } = turn
+  const { workspace } = turn.request
+  const tools = [...deliveryTools(workspace, servant, mayTransfer(turn)), ...(yield* enabledTools(turn, ownTools))]
+  const kit = makeKit(
+    workspace,
+    servant,
+    [...tools, ...withinToolLimit(turn, mcp.tools, tools.length)],
+    mcp.instructions,
+  )
+  const { firstTool } = servant
+  // To go on without it would let the model skip what the tool is there to enforce.
+  if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
+    const fix = didYouMean(firstTool, kit.tools.keys()) ?? "see `village check`"
+    return yield* invalid(`its firstTool \`${firstTool}\` is not among its tools`, fix)
+  }
+  return kit
+})
+
+const isSameOffer = (a: McpOffer, b: McpOffer): boolean =>
+  a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
+
+/** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
+export function kits(
+  ownTools: ReadonlyArray<Tool>,
+  mcpTools: McpTools,
+): (turn: TurnSetting) => Effect.Effect<Kit, Invalid> {
+  const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: McpOffer }>>(() => new Map())
+  // MCP tools are no part of the workspace: they change when a server does.
+  return (turn) =>
+    Effect.flatMapEager(mcpTools(turn), (mcp) => {
+      const made = madeFor(turn.request.workspace)
+      const key = `${turn.servant.id} ${mayTransfer(turn)} ${turn.workDir !== undefined}`
+      const last = made.get(key)
+      const { isStale } = mcp
+      const kit =
+        last && isSameOffer(last.mcp, mcp)
+          ? Effect.succeed(last.kit)
+          : Effect.tap(equip(turn, ownTools, mcp), (fresh) => Effect.sync(() => made.set(key, { kit: fresh, mcp })))
+      return isStale ? Effect.map(kit, (shared) => ({ ...shared, isStale })) : kit
+    })
+}

@@ -1,0 +1,73 @@
+import path from "node:path"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import * as Data from "effect/Data"
+import { entryAt, expandPath, realPath } from "../fence/disk.ts"
+import type { Clearance } from "../fence/secrets.ts"
+import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Program } from "./process-tree.ts"
+import { withScript } from "./script.ts"
+
+/** What a program may touch. Whatever this grants, the fenced paths stay as they are. */
+export interface Confinement extends Clearance {
+  /**
+   * `strict` reads the system and `readable`, and writes `writable` and a scratch folder.
+   * `loose` reaches all that its user can, but for the fenced paths and the secrets. `off` has no sandbox.
+   */
+  readonly form: "strict" | "loose" | "off"
+  readonly workspaceDir: string
+  /** In either form, these folders are searched for secrets. */
+  readonly readable: ReadonlyArray<string>
+  /** So are these, and the repositories in them are fenced. */
+  readonly writable: ReadonlyArray<string>
+  readonly network: boolean
+}
+
+/** A program could not be started, or was stopped to keep the fence whole. The message says what to do. */
+export class SandboxFailure extends Data.TaggedError("SandboxFailure")<{ readonly message: string }> {}
+
+/** A servant that is a program is often there to call a service of its own. A model's commands have to be given it. */
+export const hasNetwork = ({ network, command }: Servant): boolean => network ?? command !== undefined
+
+export function confinementOf({ workspace, servant, workDir }: ToolContext): Confinement {
+  const expand = (written: string) => expandPath(workspace.dir, written)
+  const workDirs = workDir === undefined ? [] : [workDir]
+  const readPaths = servant.readPaths.map(expand)
+  const writePaths = servant.writePaths.map(expand)
+  // The script of a servant that is a program is often kept in the workspace, or named by its full path.
+  const named = withScript(servant.command ?? [], workspace.dir).filter((word) => path.isAbsolute(word))
+  return {
+    form: servant.sandbox ? "strict" : "off",
+    workspaceDir: workspace.dir,
+    workDirs,
+    listed: [...readPaths, ...writePaths, ...named.filter(isFile)],
+    readable: [workDir ?? workspace.dir, ...(servant.command ? [workspace.dir] : []), ...named, ...readPaths],
+    writable: [...(servant.readOnly ? [] : workDirs), ...writePaths],
+    network: hasNetwork(servant),
+  }
+}
+
+/** A server works wherever the servants do. The folders that its settings name are where it is most likely to read. */
+export function confinementOfServer(
+  { argv, cwd, variables }: Program,
+  { sandbox, readPaths }: { readonly sandbox: boolean; readonly readPaths: ReadonlyArray<string> },
+  workspace: Workspace,
+): Confinement {
+  const expand = (written: string) => expandPath(workspace.dir, written)
+  const ofServants = workspace.servants.values().flatMap(({ workDir }) => (workDir ? [expand(workDir)] : []))
+  const workDirs = [...new Set([...ofServants, ...(cwd === expand(".") ? [] : [cwd])])]
+  const named = [...argv, ...Object.values(variables)]
+    .flatMap((word) => word?.replace(/^--[\w-]+=/, "") || [])
+    .map((word) => expandPath(cwd, word))
+    .filter(entryAt)
+  return {
+    form: sandbox ? "loose" : "off",
+    workspaceDir: workspace.dir,
+    workDirs,
+    listed: [...readPaths.map(expand), ...named.filter(isFile)],
+    readable: named.filter((file) => !isFile(file)),
+    writable: [...new Set([workspace.dir, ...workDirs])],
+    network: true,
+  }
+}
+
+const isFile = (file: string): boolean => entryAt(realPath(file))?.isFile() === true

@@ -1,0 +1,33 @@
+// A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
+import { variable } from "@village/core/world/environment"
+import * as Effect from "effect/Effect"
+import type { ToolContext } from "@village/runtime/tools/tool"
+import { loadEnvironment } from "@village/workspace/environment"
+import { SandboxFailure } from "./confinement.ts"
+
+const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
+const TOOLCHAINS =
+  /^((JAVA|CARGO|RUSTUP|VOLTA|PNPM)_HOME|(PYENV|RBENV|DOTNET)_ROOT|GOPATH|GOROOT|NVM_DIR|VIRTUAL_ENV|CONDA_PREFIX)$/
+const NETWORK = /^((HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(CURL|REQUESTS)_CA_BUNDLE)$/i
+
+export type Variables = Readonly<Record<string, string | undefined>>
+
+export function inheritedVariables(network: boolean): Variables {
+  const inherited = (name: string) => ORDINARY.test(name) || TOOLCHAINS.test(name) || (network && NETWORK.test(name))
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited(name)))
+}
+
+/** Those that a servant's `env` names, from our own or from the workspace's .env. */
+export const listedVariables = ({ workspace, servant }: ToolContext): Effect.Effect<Variables, SandboxFailure> =>
+  servant.env.length === 0
+    ? Effect.succeed({})
+    : Effect.mapBoth(loadEnvironment(workspace.dir), {
+        onFailure: ({ message }) => new SandboxFailure({ message }),
+        onSuccess: (env) => Object.fromEntries(servant.env.map((name) => [name, variable(env, name)])),
+      })
+
+/** Takes the values that a program was given out of what it says of its failure. */
+export function redact(text: string, given: Variables): string {
+  const secrets = Object.values(given).flatMap((value) => value?.match(/\S{8,}/g) ?? [])
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text)
+}

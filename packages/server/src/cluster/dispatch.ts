@@ -1,0 +1,83 @@
+// Hands requests to the cluster. A request and its message are committed together, so neither is ever without the other.
+import { MessageStorage } from "effect/cluster/MessageStorage"
+import { Sharding } from "effect/cluster/Sharding"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import type { Journal } from "@village/store/journal/journal"
+import { LEASE_MS } from "@village/store/postgres/connection"
+import { failureOf } from "@village/store/postgres/failure"
+import { storeKeyed, type StoredRequest, storeRequest } from "@village/store/journal/requests"
+import { ConversationEntity, entityIdOf } from "./conversation-entity.ts"
+import { CLUSTER } from "./epoch.ts"
+import type { Relayed } from "./relay.ts"
+import type { Cluster } from "./sharding.ts"
+
+export interface Dispatch {
+  /** Gives the request's id, or that of the one which had its idempotency key first. `onStored` is only for a new one. */
+  readonly send: (stored: StoredRequest, relayed: Relayed, onStored: () => void) => Effect.Effect<string, JournalError>
+  /** Takes up the unfinished requests of daemons that were not of the cluster, as in a store that was copied in. */
+  readonly adopt: Effect.Effect<ReadonlyArray<string>, JournalError>
+  /** Has the messages of this daemon's conversations delivered again, if any is for a request that `isOpen` denies. */
+  readonly redeliver: (isOpen: (request: string) => boolean) => Effect.Effect<void, JournalError>
+}
+
+interface Placed {
+  readonly id: string
+  readonly conversation: string
+}
+
+export const makeDispatch = Effect.fnUntraced(function* (journal: Journal): Effect.fn.Return<Dispatch, never, Cluster> {
+  const storage = yield* MessageStorage
+  const sharding = yield* Sharding
+  const entity = yield* ConversationEntity.client
+
+  const mail = ({ id: request, conversation }: Placed, relayed: Relayed) =>
+    entity(entityIdOf(conversation)).Run({ request, conversation, relayed }, { discard: true })
+  // Effect's storage reports a transaction that cannot begin or commit as a defect.
+  const atomically = <A>(work: Effect.Effect<A, unknown>): Effect.Effect<A, JournalError> =>
+    storage
+      .withTransaction(work)
+      .pipe(Effect.catchDefect(Effect.fail), Effect.timeout(LEASE_MS), Effect.mapError(failureOf))
+
+  const send: Dispatch["send"] = Effect.fnUntraced(function* (stored, relayed, onStored) {
+    const key = stored.submission.idempotencyKey
+    const id = yield* key === undefined ? storeRequest(journal, stored) : storeKeyed(journal, stored, key)
+    if (id !== stored.id) return id
+    yield* mail(stored, relayed)
+    onStored()
+    return id
+  }, atomically)
+
+  const STRAY = "result IS NULL AND origin = 'daemon'"
+  const adoptFrom = Effect.fnUntraced(function* (owner: string) {
+    const taken = yield* journal.query<Placed>(
+      `WITH taken AS (UPDATE requests SET owner = ? WHERE ${STRAY} AND owner = ? RETURNING n, id, conversation)
+       SELECT id, conversation FROM taken ORDER BY n`,
+      [CLUSTER, owner],
+    )
+    for (const request of taken) yield* mail(request, "nothing")
+    return taken.map(({ id }) => id)
+  }, atomically)
+
+  const adopt = Effect.gen(function* () {
+    const sql = `SELECT DISTINCT owner FROM requests WHERE ${STRAY} AND owner <> ?`
+    const adopted: Array<string> = []
+    for (const { owner } of yield* journal.query<{ owner: string }>(sql, [CLUSTER]))
+      if (!(yield* journal.isAlive(owner))) adopted.push(...(yield* adoptFrom(owner)))
+    return adopted
+  })
+
+  // Reading a message hides it for ten minutes, even if the reader was a deposed daemon or never got the answer.
+  const redeliver: Dispatch["redeliver"] = Effect.fnUntraced(function* (isOpen) {
+    const overdue = yield* journal.query<Placed>(
+      "SELECT id, conversation FROM requests WHERE result IS NULL AND owner = ? AND created < ?",
+      [CLUSTER, Date.now() - LEASE_MS / 2],
+    )
+    const shards = overdue
+      .flatMap(({ id, conversation }) => (isOpen(id) ? [] : sharding.getShardId(entityIdOf(conversation), "default")))
+      .filter(sharding.hasShardId)
+    if (shards.length > 0) yield* Effect.mapError(storage.resetShards(new Set(shards)), failureOf)
+  })
+
+  return { send, adopt, redeliver }
+})

@@ -1,0 +1,62 @@
+// Taking requests for the cluster, on behalf of callers who are at this daemon.
+import type { Submission } from "@village/core/requests/submission"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
+import type * as Scope from "effect/Scope"
+import { LEASE_MS } from "@village/store/postgres/connection"
+import type { Attendant } from "@village/runtime/requests/requester"
+import { describer } from "@village/runtime/requests/describe"
+import { cancelStored } from "@village/runtime/requests/remote"
+import type { Runtime } from "@village/runtime/requests/running"
+import type { Requests } from "@village/runtime/requests/submit"
+import type { Dispatch } from "./dispatch.ts"
+import { CLUSTER } from "./epoch.ts"
+import type { OutcomeOf } from "./outcomes.ts"
+import type { Audience, Relayed } from "./relay.ts"
+
+export interface Front extends Pick<Requests, "submit" | "run"> {
+  /** The unfinished requests that came in here, wherever they run, with the lengths of their messages. */
+  readonly taken: ReadonlyMap<string, number>
+}
+
+export const openFront = Effect.fnUntraced(function* (
+  runtime: Runtime,
+  dispatch: Dispatch,
+  audience: Audience,
+  outcomeOf: OutcomeOf,
+): Effect.fn.Return<Front, never, Scope.Scope> {
+  const describe = describer(runtime, "daemon", CLUSTER)
+  const fork = yield* FiberSet.makeRuntime()
+  const taken = new Map<string, number>()
+
+  const take = Effect.fnUntraced(function* (submission: Submission, attendant: Attendant, relayed: Relayed) {
+    const { stored } = yield* describe(submission, attendant)
+    const { id } = stored
+    const begin = (): void => {
+      taken.set(id, submission.message.length)
+      audience.join(stored, attendant, relayed)
+    }
+    const end = Effect.sync(() => {
+      taken.delete(id)
+      audience.leave(id)
+    })
+    const request = yield* Effect.onError(dispatch.send(stored, relayed, begin), () => end)
+    const result = request === id ? Fiber.join(fork(Effect.ensuring(outcomeOf(id), end))) : outcomeOf(request)
+    return { request, result, isNew: request === id }
+  }, Effect.uninterruptible)
+
+  const withdraw = (request: string) => cancelStored(runtime, request).pipe(Effect.timeout(LEASE_MS), Effect.ignore)
+
+  return {
+    taken,
+    submit: (submission, attendant = {}) => take(submission, attendant, attendant.onText ? "preview" : "nothing"),
+    run: (submission, attendant = {}) =>
+      Effect.acquireUseRelease(
+        take(submission, attendant, attendant.onText ? "text" : "events"),
+        ({ result }) => result,
+        ({ request, isNew }, exit) => (isNew && Exit.hasInterrupts(exit) ? withdraw(request) : Effect.void),
+      ),
+  }
+})

@@ -1,0 +1,47 @@
+// Daemons should have the same workspace, or what a request does would depend on which of them took it.
+import type { VillageEvent } from "@village/core/events/event"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
+import type * as Scope from "effect/Scope"
+import { digestOf } from "@village/store/journal/requests"
+import { inBackground } from "@village/runtime/requests/background"
+import type { WorkspaceSource } from "@village/workspace/source"
+import type { Bulletin } from "./bus.ts"
+
+const TELL_MS = 2000
+
+/** Sorted, since machines may list the same folder in different orders. */
+const digestFor = Function.memoize(({ files }: Workspace): string =>
+  digestOf(JSON.stringify(files, Object.keys(files).toSorted())).slice(0, 8),
+)
+
+/** Reports each difference once, when it is heard for the second time: an edit does not reach all daemons at once. */
+export function compareWorkspaces(
+  source: WorkspaceSource,
+  bulletin: Bulletin,
+  self: string,
+  announce: (event: VillageEvent) => void,
+): Effect.Effect<void, never, Scope.Scope> {
+  let ours = digestFor(source.first)
+  const differences = new Map<string, { readonly pair: string; readonly heard: number }>()
+
+  bulletin.hear((note) => {
+    if (note.kind !== "workspace" || note.daemon === self) return
+    const { daemon, digest: theirs } = note
+    if (theirs === ours) return void differences.delete(daemon)
+    const pair = `${ours} ${theirs}`
+    const known = differences.get(daemon)
+    const heard = known?.pair === pair ? known.heard + 1 : 1
+    differences.set(daemon, { pair, heard })
+    if (heard === 2) announce({ event: "workspace differs", daemon, ours, theirs })
+  })
+
+  return inBackground(
+    TELL_MS,
+    Effect.map(source.current, (workspace) => {
+      ours = digestFor(workspace)
+      bulletin.post({ kind: "workspace", daemon: self, digest: ours })
+    }),
+  )
+}

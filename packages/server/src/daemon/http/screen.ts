@@ -1,0 +1,33 @@
+// What is refused on its headers alone, before any route sees it.
+import { isIP } from "node:net"
+import { hostname } from "node:os"
+import { limits } from "@village/core/limits"
+import { quoted } from "@village/core/problems/problem"
+import type { Headers } from "effect/http/Headers"
+import { Refusal, tooLarge } from "./api-error.ts"
+
+const nameIn = (host: string): string => host.toLowerCase().replace(/:\d+$/, "")
+
+const forbidden = (param: string, message: string): Refusal =>
+  new Refusal({ status: 403, code: "forbidden", param, message })
+
+/**
+ * Keeps other sites' pages out. Such a page either sends its own `Origin`, or has pointed its own name at this address,
+ * which shows in `Host`. `allowHosts` are the names that the person vouches for, as either.
+ */
+export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => Refusal | undefined {
+  const allowed = new Set(allowHosts.map(nameIn))
+  const own = new Set(["localhost", bound, hostname()].map(nameIn))
+  return ({ host = "", origin, "content-length": length }) => {
+    const name = nameIn(host)
+    if (!own.has(name) && !allowed.has(name) && !isIP(name.replace(/^\[(.*)\]$/, "$1"))) {
+      return forbidden("Host", `the daemon does not go by the name ${quoted(name)}. Add it with \`--allow-host\`.`)
+    }
+    if (origin !== undefined) {
+      const page = URL.parse(origin)
+      if (!page || (page.host !== host.toLowerCase() && !allowed.has(page.hostname)))
+        return forbidden("Origin", `pages from ${quoted(origin)} may not call the daemon`)
+    }
+    return Number(length) > limits.bodyBytes ? tooLarge() : undefined
+  }
+}

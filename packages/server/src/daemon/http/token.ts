@@ -1,0 +1,91 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto"
+import * as fs from "node:fs"
+import * as path from "node:path"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import { type Environment, variable } from "@village/core/world/environment"
+import { startAging } from "@village/core/time/uptime"
+import * as Effect from "effect/Effect"
+import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
+import * as HttpApiSecurity from "effect/http-api/HttpApiSecurity"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import { dataFolderOf } from "@village/store/files/data-folder"
+import { fileProblem, readText } from "@village/workspace/text-file"
+import { Refusal, responseTo } from "./api-error.ts"
+
+export interface Token {
+  readonly secret: string
+  /** Where the person finds it. */
+  readonly source: string
+}
+
+/** Stands in for the token for a while, in this process alone, and so can be written where the token must not. */
+export interface Pass {
+  readonly secret: string
+  readonly ageMs: () => number
+}
+
+const PASS_MS = 3_600_000
+
+const newSecret = (): string => randomBytes(32).toString("base64url")
+
+export const newPass = (): Pass => ({ secret: newSecret(), ageMs: startAging() })
+
+const KEPT = ".village/token"
+
+/** `VILLAGE_TOKEN`, or else the one that the workspace keeps, which is made on first use. */
+export const loadToken = Effect.fnUntraced(function* (dir: string, env: Environment): Effect.fn.Return<Token, Invalid> {
+  const given = variable(env, "VILLAGE_TOKEN")
+  if (given) return { secret: given, source: "VILLAGE_TOKEN" }
+  const file = path.join(dataFolderOf(dir), "token")
+  if (!fs.existsSync(file))
+    yield* Effect.try({ try: () => create(file), catch: (cause) => fileProblem(KEPT, "written", cause) })
+  const secret = (yield* readText(file, KEPT)).trim()
+  if (!secret) return yield* invalid(`${KEPT} is empty`, "Delete it, and a new token will be made.")
+  return { secret, source: KEPT }
+})
+
+/** A link appears whole and replaces nothing, so daemons that start together agree on the token. */
+function create(file: string): void {
+  const draft = `${file}.${randomBytes(6).toString("hex")}`
+  fs.writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600, flush: true })
+  try {
+    fs.linkSync(draft, file)
+  } catch (error) {
+    if (!fs.existsSync(file)) throw error
+  } finally {
+    fs.rmSync(draft)
+  }
+}
+
+export class Bearer extends HttpApiMiddleware.Service<Bearer>()("village/Bearer", {
+  security: { bearer: HttpApiSecurity.bearer },
+}) {}
+
+const digest = (text: string): Buffer => hash("sha256", text, "buffer")
+
+/** Gives the way to tell whether a credential lets its bearer in. */
+export function admitting(token: Token, pass: Pass | undefined): (credential: string) => boolean {
+  const valid = [{ ...token, ageMs: () => 0 }, ...(pass ? [pass] : [])].map(({ secret, ageMs }) => ({
+    expected: digest(secret),
+    ageMs,
+  }))
+  return (credential) => {
+    const given = digest(credential)
+    return valid.some(({ expected, ageMs }) => timingSafeEqual(given, expected) && ageMs() < PASS_MS)
+  }
+}
+
+export function requireToken(admits: (credential: string) => boolean): Layer.Layer<Bearer> {
+  const unauthorized = responseTo(
+    new Refusal({
+      status: 401,
+      code: "invalid_api_key",
+      message: `the token is missing or wrong. Send \`Authorization: Bearer TOKEN\`, from VILLAGE_TOKEN or ${KEPT}.`,
+      headers: { "www-authenticate": "Bearer" },
+    }),
+  )
+  return Layer.succeed(Bearer, {
+    bearer: (handler, { credential }) => (admits(Redacted.value(credential)) ? handler : Effect.succeed(unauthorized)),
+  })
+}

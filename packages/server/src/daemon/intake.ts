@@ -1,0 +1,128 @@
+// The daemon's door: it lets requests in while there is room, and shuts in two steps.
+import { isDeepStrictEqual } from "node:util"
+import { limits } from "@village/core/limits"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import { HttpServerRequest } from "effect/http/HttpServerRequest"
+import * as Option from "effect/Option"
+import { findRequests, type StoredRequest } from "@village/store/journal/requests"
+import type { Attendant } from "@village/runtime/requests/requester"
+import { POLL_MS } from "@village/runtime/requests/running"
+import { untilEnded } from "@village/runtime/requests/until-ended"
+import type { Accepted, Village } from "@village/runtime/requests/village"
+import { type Failure, Refusal, RETRY_SOON } from "./http/api-error.ts"
+
+export interface Intake {
+  /** The request runs whether or not its caller stays. */
+  readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Failure>
+  /** Waits for a request to end. Undefined if the daemon stops or its journal fails first: the request still stands. */
+  readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined>
+  /** The request is cancelled if its caller leaves, or the daemon does. */
+  readonly run: (submission: Submission, attendant?: Attendant) => Effect.Effect<RequestResult, Failure>
+  /** Fails from the moment that the daemon begins to stop. */
+  readonly ensureOpen: Effect.Effect<void, Refusal>
+  /** Lets nothing more in, and waits for what is running, but no longer than the grace period. */
+  readonly drain: (graceSecs: number) => Effect.Effect<void>
+}
+
+const stopping = (): Refusal =>
+  new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
+
+/** Clients send a 503 again by themselves, which would repeat what the request has already changed. */
+const cutShort = (): Refusal =>
+  new Refusal({
+    status: 503,
+    code: "stopping",
+    message: "the daemon stopped before the request had ended, so it was cancelled. What it had changed stays changed.",
+    headers: { "x-should-retry": "false" },
+  })
+
+/** Adds the `traceparent` of the HTTP call that is being answered, whichever route it came by. */
+const traced = (submission: Submission): Effect.Effect<Submission> =>
+  Effect.map(Effect.serviceOption(HttpServerRequest), (call) => {
+    const traceparent = submission.traceparent ?? Option.getOrUndefined(call)?.headers.traceparent
+    return traceparent === undefined ? submission : { ...submission, traceparent }
+  })
+
+/** `always` attends every request, beneath its own attendant. */
+export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
+  const over = Deferred.makeUnsafe<undefined>()
+  const closed = Deferred.await(over)
+  let open = true
+  /** Let in, but not yet counted by the village. */
+  let entering = 0
+
+  const ensureOpen = Effect.suspend(() => (open ? Effect.void : stopping()))
+  const ensureInPlace = village.journal.file?.ensureInPlace ?? Effect.void
+
+  /** Holds a place until the request's first event, so that a burst of calls cannot all find the same room. */
+  const admit = <A>(enter: (attendant: Attendant) => Effect.Effect<A, Failure>, attendant: Attendant = {}) =>
+    Effect.suspend((): Effect.Effect<A, Failure> => {
+      if (!open) return stopping()
+      if (village.running() + entering >= maxRequests || village.heldChars() >= limits.waitingChars) {
+        const message = `the daemon is full, with ${village.running()} requests unfinished. Try again shortly.`
+        return new Refusal({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
+      }
+      let outside = true
+      const entered = (): void => {
+        if (outside) entering--
+        outside = false
+      }
+      entering++
+      const onEvent: Attendant["onEvent"] = (record) => (entered(), attendant.onEvent?.(record))
+      const entry = Effect.andThen(ensureInPlace, () => enter({ ...always, ...attendant, onEvent }))
+      return Effect.ensuring(entry, Effect.sync(entered))
+    })
+
+  /** The request that first had this submission's key, which must have asked for the same. */
+  const firstWith = Effect.fnUntraced(function* (
+    key: string,
+    submission: Submission,
+  ): Effect.fn.Return<StoredRequest | undefined, Failure> {
+    const [first] = yield* findRequests(village.journal, "idempotency_key = ?", [key])
+    // A retry is another span of the caller's, and still the same request.
+    const { to, traceparent } = first?.submission ?? {}
+    const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? to, traceparent }))
+    if (!first || isDeepStrictEqual(first.submission, asStored)) return first
+    const message = `this Idempotency-Key belongs to the request ${first.id}, whose body was different. Use a new key.`
+    return yield* new Refusal({ status: 409, code: "idempotency_conflict", param: "Idempotency-Key", message })
+  })
+
+  const submit: Intake["submit"] = Effect.fnUntraced(function* (submission, attendant) {
+    const key = submission.idempotencyKey
+    const enter = admit(
+      (attending) => Effect.flatMap(traced(submission), (sent) => village.submit(sent, attending)),
+      attendant,
+    )
+    if (key === undefined) return yield* enter
+    // A repeat adds no work, so it is answered even when the daemon is full.
+    const first = yield* Effect.andThen(ensureInPlace, firstWith(key, submission))
+    if (first) return village.find(first.id)
+    // Another call with this key may get in between.
+    return yield* Effect.tap(enter, () => firstWith(key, submission))
+  })
+
+  return {
+    submit,
+    outcome: (accepted) =>
+      Effect.raceFirst(
+        Effect.orElseSucceed(untilEnded(accepted), () => undefined),
+        closed,
+      ),
+    run: (submission, attendant) =>
+      Effect.raceFirst(
+        admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), attendant),
+        Effect.flatMap(closed, cutShort),
+      ),
+    ensureOpen,
+    drain: Effect.fnUntraced(function* (graceSecs) {
+      open = false
+      if (village.cluster) yield* village.cluster.retire
+      for (let left = graceSecs * 1000; left > 0 && village.running() + entering > 0; left -= POLL_MS)
+        yield* Effect.sleep(POLL_MS)
+      yield* Deferred.succeed(over, undefined)
+    }),
+  }
+}

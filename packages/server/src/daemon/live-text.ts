@@ -1,0 +1,88 @@
+// The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
+import { limits } from "@village/core/limits"
+import type { Attendant, TextPiece } from "@village/runtime/requests/requester"
+import type { Readers } from "./readers.ts"
+
+export interface Piece extends TextPiece {
+  /** The `seq` of the event that it followed. */
+  readonly after: number
+}
+
+/** What a piece takes up besides its text, so that many small ones are bounded too. */
+const PIECE_CHARS = 32
+/** Once this many pieces lie unread, new ones are joined, up to this length. */
+const JOIN = { unread: 64, chars: 4096 }
+
+const goesOn = (last: Piece, { agent, toUser, after }: Piece): boolean =>
+  last.agent === agent && last.toUser === toUser && last.after === after && last.text.length < JOIN.chars
+
+export class TextTail {
+  /** The `seq` of the request's latest event. */
+  seq = 0
+  #pieces: Array<Piece> = []
+  #dropped = 0
+  #chars = 0
+  /** The place of the reader who is furthest on. */
+  #furthest = 0
+
+  add(piece: Piece): void {
+    if (this.#chars > limits.liveTextChars) {
+      const old = this.#pieces.splice(0, Math.ceil(this.#pieces.length / 2))
+      this.#dropped += old.length
+      for (const { text } of old) this.#chars -= text.length + PIECE_CHARS
+    }
+    const last = this.#pieces.at(-1)
+    if (last && this.#dropped + this.#pieces.length - this.#furthest >= JOIN.unread && goesOn(last, piece)) {
+      this.#pieces[this.#pieces.length - 1] = { ...last, text: last.text + piece.text }
+    } else {
+      this.#pieces.push(piece)
+      this.#chars += PIECE_CHARS
+    }
+    this.#chars += piece.text.length
+  }
+
+  /** Each call of a reader gives the new pieces that followed the events `from` to `upTo`. One that lags misses some. */
+  reader(from: number): (upTo: number) => ReadonlyArray<Piece> {
+    let read = 0
+    return (upTo) => {
+      const start = Math.max(0, read - this.#dropped)
+      const fresh = this.#pieces.slice(start).filter(({ after }) => after <= upTo)
+      read = this.#dropped + start + fresh.length
+      this.#furthest = Math.max(this.#furthest, read)
+      return fresh.filter(({ after }) => after >= from)
+    }
+  }
+}
+
+export class LiveText {
+  readonly #tails = new Map<string, TextTail>()
+  readonly #readers: Readers
+
+  constructor(readers: Readers) {
+    this.#readers = readers
+  }
+
+  of(request: string): TextTail | undefined {
+    return this.#tails.get(request)
+  }
+
+  /** The attendant for one request whose text is wanted. */
+  attendant(): Attendant {
+    const tail = new TextTail()
+    let id = ""
+    return {
+      onEvent: ({ event, request = "", seq = 0 }) => {
+        id = request
+        tail.seq = seq
+        if (event === "request end") this.#tails.delete(request)
+        else this.#tails.set(request, tail)
+      },
+      onText: (piece) => {
+        tail.add({ ...piece, after: tail.seq })
+        this.#readers.wake(id)
+        // Pieces are only a preview of the result, so a failed attempt may still be retried.
+        return false
+      },
+    }
+  }
+}

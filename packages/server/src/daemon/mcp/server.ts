@@ -1,0 +1,91 @@
+// The village as an MCP server, whatever the transport.
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server"
+import { didYouMean } from "@village/core/problems/nearest"
+import { quoted } from "@village/core/problems/problem"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import manifest from "../../../../../package.json" with { type: "json" }
+import type { Attendant } from "@village/runtime/requests/requester"
+import type { WorkspaceSource } from "@village/workspace/source"
+import { membersOf } from "../members.ts"
+import { asWarnings, hasFailedCheck, shortfallsOf } from "../shortfalls.ts"
+
+export interface Front {
+  readonly source: WorkspaceSource
+  /** Interrupting it cancels the request. */
+  readonly run: (submission: Submission, attendant: Attendant) => Effect.Effect<RequestResult, Error>
+  /** The transport's, for a call that has none in its `_meta`. */
+  readonly traceparent?: string | undefined
+}
+
+const text = (description: string) => Schema.NonEmptyString.annotate({ description })
+
+const Known = Schema.Struct({
+  message: text("What you want done. The village sees nothing else of your conversation."),
+  to: Schema.optionalKey(text("An id from `list_members`. Leave it out to let the village route the message.")),
+  conversation: Schema.optionalKey(text("Any name. Calls with the same name share a history.")),
+})
+
+/** Other arguments are let through, so that the caller can be told of them. */
+const Ask = Schema.StructWithRest(Known, [Schema.Record(Schema.String, Schema.Unknown)]).pipe(
+  Schema.toStandardSchemaV1,
+  Schema.toStandardJSONSchemaV1,
+)
+
+const noArgument = (name: string): string => `\`ask\` has no argument ${quoted(name)}`
+
+const saying = (said: string) => ({ content: [{ type: "text" as const, text: said }] })
+
+/** The warnings come first, since a client may show only the start of a long text. */
+function replyOf(result: RequestResult, ignored: ReadonlyArray<string>): CallToolResult {
+  const { status, answer, error } = result
+  if (status !== "answered") return { ...saying(`${status}: ${error}`), structuredContent: result, isError: true }
+  const warnings = asWarnings([
+    ...shortfallsOf(result),
+    ...ignored.map((name) => `${noArgument(name)}, so it was not used`),
+  ])
+  const said = warnings ? `${warnings}\n\n${answer}` : answer
+  return { ...saying(said), structuredContent: result, isError: hasFailedCheck(result) }
+}
+
+export function mcpServer({ source, run, traceparent }: Front): McpServer {
+  const server = new McpServer({ name: "village", version: manifest.version })
+
+  server.registerTool(
+    "ask",
+    { description: "Send a message to this village of agents, and wait for its answer.", inputSchema: Ask },
+    ({ message, to, conversation, ...others }, { mcpReq: { signal, notify, _meta: meta } }) => {
+      const unknown = Object.keys(others)
+      for (const name of unknown) {
+        const meant = didYouMean(name, Object.keys(Known.fields))
+        if (meant) return { ...saying(`${noArgument(name)}: ${meant}`), isError: true }
+      }
+      // Clients that hear of progress keep waiting past their own timeout.
+      const onEvent: Attendant["onEvent"] = (record) => {
+        if (meta?.progressToken === undefined || !("agent" in record)) return
+        const step = `${record.agent}: ${record.event}`
+        const params = { progressToken: meta.progressToken, progress: record.seq ?? 0, message: step }
+        notify({ method: "notifications/progress", params }).catch(() => {})
+      }
+      const parent = typeof meta?.traceparent === "string" ? meta.traceparent : traceparent
+      const reply = Effect.match(run({ message, to, conversation, traceparent: parent }, { onEvent }), {
+        onSuccess: (result) => replyOf(result, unknown),
+        onFailure: (failure) => ({ ...saying(failure.message), isError: true }),
+      })
+      return Effect.runPromise(reply, { signal })
+    },
+  )
+
+  server.registerTool(
+    "list_members",
+    {
+      description: "List the servants and judges that `ask` can be sent to. The first gets a message by default.",
+      annotations: { readOnlyHint: true },
+    },
+    async () => saying(JSON.stringify(membersOf(await Effect.runPromise(source.current)))),
+  )
+
+  return server
+}

@@ -1,0 +1,114 @@
+// A request's answer as a stream of completion chunks.
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Effect from "effect/Effect"
+import type { HttpServerResponse } from "effect/http/HttpServerResponse"
+import * as Latch from "effect/Latch"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import type { ChatCompletionChunk } from "openai/resources/chat/completions"
+import type { Attendant } from "@village/runtime/requests/requester"
+import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
+import { errorBody, type Failure, refusalFor } from "../http/api-error.ts"
+import type { Intake } from "../intake.ts"
+import type { ChatRequest } from "./chat-request.ts"
+import { type Completion, finishOf, headOf, postscriptOf, usageOf, warningsOf, whyUnanswered } from "./completion.ts"
+
+/**
+ * The text that the caller has yet to be sent. A slow reader gets it in larger pieces, so no more is held than the
+ * answer. What a servant says on its way to a tool call cannot be taken back, so each reply is a paragraph of its own.
+ */
+class Draft {
+  #unsent = ""
+  #reply = ""
+  #writer: string | undefined
+
+  add(agent: string, text: string): void {
+    if (agent !== this.#writer) {
+      if (this.#reply) this.#unsent += "\n\n"
+      this.#reply = ""
+      this.#writer = agent
+    }
+    this.#reply += text
+    this.#unsent += text
+  }
+
+  endReply(agent: string): void {
+    if (agent === this.#writer) this.#writer = undefined
+  }
+
+  /** An answer that no model streamed, such as a bundle, goes out whole. */
+  finish(answer: string): void {
+    this.#writer = undefined
+    if (answer.trim() !== this.#reply.trim()) this.add("", answer)
+  }
+
+  take(): string {
+    const text = this.#unsent
+    this.#unsent = ""
+    return text
+  }
+}
+
+/** The response begins with the first text, so that a request which fails before any still gets its HTTP status. */
+export const streamCompletion = Effect.fnUntraced(function* (
+  intake: Intake,
+  submission: Submission,
+  { model, stream_options: options }: ChatRequest,
+): Effect.fn.Return<HttpServerResponse, Failure, Scope.Scope> {
+  const draft = new Draft()
+  const news = Latch.makeUnsafe()
+  let head = headOf("", model, 0)
+  let request = ""
+  let ended: Result.Result<RequestResult, Failure> | undefined
+
+  const attendant: Attendant = {
+    onEvent(record) {
+      if (record.event === "request start") head = headOf((request = record.request ?? ""), model, record.time)
+      else if (record.event === "model") draft.endReply(record.agent)
+    },
+    onText({ agent, text, toUser }) {
+      if (!toUser) return false
+      draft.add(agent, text)
+      news.openUnsafe()
+      return true
+    },
+  }
+  yield* intake.run(submission, attendant).pipe(
+    Effect.flatMap((result) => whyUnanswered(result) ?? Effect.succeed(result)),
+    Effect.result,
+    Effect.map((outcome) => {
+      if (Result.isSuccess(outcome)) draft.finish(outcome.success.answer)
+      ended = outcome
+      news.openUnsafe()
+    }),
+    Effect.forkScoped,
+  )
+
+  const chunk = (rest: Pick<ChatCompletionChunk, "choices" | "usage"> & Pick<Completion, "warnings">): string =>
+    frame({ ...head, object: "chat.completion.chunk", ...rest } satisfies ChatCompletionChunk)
+  const delta = (change: ChatCompletionChunk.Choice.Delta): string =>
+    chunk({ choices: [{ index: 0, delta: change, finish_reason: null }] })
+  const ending = Result.match({
+    onFailure: (failure: Failure) => frame(errorBody(refusalFor(failure))),
+    onSuccess: (result: RequestResult) => {
+      const usage = options?.include_usage ? chunk({ choices: [], usage: usageOf(result) }) : ""
+      const content = postscriptOf(result)
+      const last = chunk({ choices: [{ index: 0, delta: {}, finish_reason: finishOf(result) }], ...warningsOf(result) })
+      return `${content && delta({ content })}${last}${usage}data: [DONE]\n\n`
+    },
+  })
+
+  const heard = awaitNews(news, KEEP_ALIVE_MS)
+  const next = Effect.sync((): Frames => {
+    news.closeUnsafe()
+    const content = draft.take()
+    const text = (content && delta({ content })) + (ended ? ending(ended) : "")
+    return { text: text || KEEP_ALIVE, last: ended !== undefined }
+  })
+
+  yield* heard
+  if (ended && Result.isFailure(ended)) return yield* ended.failure
+  const opening = delta({ role: "assistant", content: "" })
+  return eventStream(Effect.andThen(heard, next), { opening, headers: { "x-request-id": request } })
+})

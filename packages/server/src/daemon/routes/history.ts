@@ -1,0 +1,55 @@
+import { quoted } from "@village/core/problems/problem"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as Schema from "effect/Schema"
+import { findRequest, findRequests, type StoredRequest } from "@village/store/journal/requests"
+import { readTimeline } from "../../views/timeline.ts"
+import { RequestSummary, Timeline } from "../bodies.ts"
+import { notFound } from "../http/api-error.ts"
+import type { Routes } from "../http/route.ts"
+import { view } from "../http/view.ts"
+
+const PAGE = 30
+const SHOWN_CHARS = 2000
+
+const summaryOf = ({ id, conversation, created, submission: { to, message }, result }: StoredRequest) => ({
+  request: id,
+  conversation,
+  created,
+  to,
+  message: message.length > SHOWN_CHARS ? `${message.slice(0, SHOWN_CHARS).toWellFormed()}…` : message,
+  status: result?.status ?? ("running" as const),
+  usage: result?.usage,
+})
+
+const list = view(
+  `Requests, newest first and ${PAGE} at a time. Give \`next\` as \`before\` for older ones.`,
+  HttpApiEndpoint.get("list", "/v1/requests", {
+    query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
+    success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
+  }),
+  Effect.fnUntraced(function* ({ query: { before, conversation } }, { village: { journal } }) {
+    // Each half of the second condition has an index of its own.
+    const where = [
+      before ? "id < ?" : "TRUE",
+      conversation ? "(id = ? OR conversation = ? AND conversation <> id)" : "TRUE",
+    ]
+    const params = [before, conversation, conversation].flatMap((given) => given || [])
+    const found = yield* findRequests(journal, `${where.join(" AND ")} ORDER BY id DESC LIMIT ${PAGE + 1}`, params)
+    return { requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id }
+  }),
+)
+
+const timeline = view(
+  "A request as the rows of `village trace --text`, as far as it has got",
+  HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", { params: { id: Schema.String }, success: Timeline }),
+  Effect.fnUntraced(function* ({ params: { id } }, { village: { journal } }) {
+    const stored = yield* findRequest(journal, id)
+    if (!stored) return yield* notFound(`there is no request ${quoted(id)}`)
+    const rows = yield* readTimeline(journal, stored, true)
+    return { ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows }
+  }),
+)
+
+export const historyRoutes: Routes = { name: "history", routes: [list, timeline] }

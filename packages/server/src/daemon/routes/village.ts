@@ -1,0 +1,55 @@
+import { mapOf } from "@village/core/map/map"
+import type { Workspace } from "@village/core/workspace/workspace"
+import { uptimeOn } from "@village/core/time/uptime"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Function from "effect/Function"
+import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import { watchActivity } from "../../views/activity.ts"
+import { describeVillage } from "../../views/village.ts"
+import { Village, VillageMap } from "../bodies.ts"
+import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-stream.ts"
+import { route, type Routes } from "../http/route.ts"
+import { view } from "../http/view.ts"
+
+/** However busy the village is, a reader gets no more than one event in this time. */
+const GLANCE_MS = 200
+
+const members = view(
+  "The servants and the judges, each with its status",
+  HttpApiEndpoint.get("members", "/v1/village", { success: Village }),
+  (_, { village }) => Effect.map(village.source.current, describeVillage),
+)
+
+const placedMap = Function.memoize(async (workspace: Workspace) => {
+  const { placeMap } = await import("@village/core/map/layout")
+  return placeMap(mapOf(workspace))
+})
+
+const map = view(
+  "The map, laid out",
+  HttpApiEndpoint.get("map", "/v1/map", { success: VillageMap }),
+  (_, { village }) => Effect.flatMap(village.source.current, (workspace) => Effect.promise(() => placedMap(workspace))),
+)
+
+const activity = route(
+  "Who is at work, in all running requests: one `activity` event at once, and another after each change",
+  HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }),
+  (_, { village: { journal, source } }) => {
+    const look = watchActivity(journal)
+    let sent = { text: "", at: 0 }
+    const next = Effect.gen(function* () {
+      for (;;) {
+        if (sent.text) yield* Effect.sleep(GLANCE_MS)
+        const text = frame(yield* Effect.flatMap(source.current, look), "activity")
+        const at = uptimeOn(yield* Clock.Clock)()
+        if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
+        sent = { text, at }
+        return { text, last: false }
+      }
+    })
+    return Effect.succeed(eventStream(next))
+  },
+)
+
+export const villageRoutes: Routes = { name: "village", routes: [members, map, activity] }

@@ -1,0 +1,90 @@
+// The judges' workbench, for the API. It works on the files as they are on disk, and not on the last good version
+// that the daemon goes on serving, since a broken edit is just what a person needs to see.
+import type { Question } from "@village/core/decision/question"
+import { judgePath } from "@village/core/judges/judge"
+import { Invalid, quoted } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { benchFor, type Draft, decisionEndpointOf } from "@village/workbench/judges/bench"
+import { digestOf, saveJudge, setJudgeEnabled } from "@village/workbench/judges/edit"
+import { tryJudge } from "@village/workbench/judges/try"
+import { warningsAbout } from "@village/workbench/judges/warnings"
+import { describeJudge } from "../views/village.ts"
+import { readWorkspace } from "@village/workspace/load"
+import type { Checked, Judge, JudgeText, Trial } from "./bodies.ts"
+import type { Daemon } from "./daemon.ts"
+import { type Failure, notFound, Refusal } from "./http/api-error.ts"
+
+type Village = Daemon["village"]
+
+const draftOf = (id: string, text: string): Draft => ({ path: judgePath(id), text })
+
+const workspaceWith = ({ source }: Village, id: string): Effect.Effect<Workspace, Failure> =>
+  Effect.filterOrFail(
+    readWorkspace(source.first.dir, source.env),
+    ({ judges }) => judges.has(id),
+    () => notFound(`there is no judge ${quoted(id)}`),
+  )
+
+export const read = Effect.fnUntraced(function* (village: Village, id: string): Effect.fn.Return<JudgeText, Failure> {
+  const { files, judges } = yield* workspaceWith(village, id)
+  const text = files[judgePath(id)]
+  const file = judges.get(id)?.file
+  // A file that cannot be read must not pass for an empty one, and be saved over.
+  if (text === undefined && file && Result.isFailure(file)) return yield* new Invalid({ problems: file.failure })
+  return { text: text ?? "", digest: digestOf(text) }
+})
+
+export const save = Effect.fnUntraced(function* (
+  village: Village,
+  id: string,
+  { text, digest }: JudgeText,
+): Effect.fn.Return<JudgeText, Failure> {
+  yield* read(village, id)
+  const saved = yield* saveJudge(village.source.first.dir, id, draftOf(id, text), digest).pipe(
+    Effect.catchTag("ChangedOnDisk", ({ message }) =>
+      Effect.fail(new Refusal({ status: 409, code: "changed_on_disk", param: "digest", message })),
+    ),
+  )
+  return { text, digest: saved }
+})
+
+export const enable = Effect.fnUntraced(function* (
+  village: Village,
+  id: string,
+  enabled: boolean,
+): Effect.fn.Return<Judge, Failure> {
+  const workspace = yield* workspaceWith(village, id)
+  yield* setJudgeEnabled(workspace.dir, id, enabled)
+  return describeJudge(workspace, { ...workspace.judges.get(id)!, enabled })
+})
+
+export const check = Effect.fnUntraced(function* (
+  village: Village,
+  id: string,
+  text: string,
+): Effect.fn.Return<Checked, Failure> {
+  const workspace = yield* workspaceWith(village, id)
+  const bench = yield* Effect.result(benchFor(workspace, id, draftOf(id, text)))
+  if (Result.isFailure(bench)) return { problems: bench.failure.problems, warnings: [] }
+  const { file, obstacles } = bench.success
+  const drafted = { ...workspace, files: { ...workspace.files, [judgePath(id)]: text } }
+  const warnings = yield* warningsAbout(drafted, { ...workspace.judges.get(id)!, file: Result.succeed(file) })
+  return { problems: obstacles, warnings }
+})
+
+const labelsOf = (question: Question): ReadonlyArray<string> =>
+  question.type === "choice" ? [...question.options.keys()] : question.type === "score" ? question.levels : []
+
+export const attempt = Effect.fnUntraced(function* (
+  village: Village,
+  id: string,
+  { message, text }: { readonly message: string; readonly text?: string },
+): Effect.fn.Return<Trial, Failure> {
+  const workspace = yield* workspaceWith(village, id)
+  const bench = yield* benchFor(workspace, id, text === undefined ? undefined : draftOf(id, text))
+  const model = yield* Effect.flatMap(decisionEndpointOf(bench), village.models.decision)
+  const labels = Array.from(bench.file.questions, ([name, question]) => [name, labelsOf(question)] as const)
+  return { ...(yield* tryJudge(bench, model, message)), labels: Object.fromEntries(labels) }
+})

@@ -1,0 +1,94 @@
+// Starts the runs that are due, and takes up those that a dead daemon left.
+import { formatProblem, type Invalid } from "@village/core/problems/problem"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as FiberMap from "effect/FiberMap"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import type { JournalError } from "@village/store/journal/database"
+import type { Village } from "@village/runtime/requests/village"
+import { inspectSchedules, parseSchedules, readSchedulesText, type Schedule, SCHEDULES_PATH } from "./file.ts"
+import { completeRun } from "./run.ts"
+import {
+  adopt,
+  claim,
+  forget,
+  readStates,
+  ruleOf,
+  type ScheduleState,
+  startClock,
+} from "@village/store/journal/schedules"
+
+export interface Scheduler {
+  /** Looks at the file and the clock once. The runs that it starts go on until the scheduler's scope closes. */
+  readonly tick: Effect.Effect<void, JournalError>
+  /** Waits for the runs that have begun. */
+  readonly idle: Effect.Effect<void>
+}
+
+/** Gives the way to get the schedules as the file now has them. After a broken edit, the last good ones stay. */
+function following(village: Village["Service"], warn: (message: string) => void) {
+  const { dir } = village.source.first
+  let seen: string | undefined
+  let schedules: ReadonlyArray<Schedule> = []
+
+  return Effect.gen(function* () {
+    const text = readSchedulesText(dir)
+    const version = Result.getOrElse(text, ({ message }) => message)
+    if (version === seen) return schedules
+    seen = version
+    const parsed = Result.flatMap(text, parseSchedules)
+    if (Result.isFailure(parsed)) {
+      village.announce({ event: "reload refused", file: SCHEDULES_PATH, problems: parsed.failure.problems.length })
+      warn(`${SCHEDULES_PATH} is broken, so its last good version stays in use\n${parsed.failure.message}`)
+      return schedules
+    }
+    const { problems, warnings } = inspectSchedules(yield* village.source.current)
+    for (const doubt of [...problems, ...warnings]) warn(formatProblem(doubt))
+    return (schedules = parsed.success)
+  })
+}
+
+/** Fails if schedules.json is broken from the start, when there is no good version to keep. */
+export const openScheduler = Effect.fnUntraced(function* (
+  village: Village["Service"],
+  warn: (message: string) => void,
+): Effect.fn.Return<Scheduler, Invalid, Scope.Scope> {
+  const { journal, source } = village
+  yield* Effect.fromResult(Result.flatMap(readSchedulesText(source.first.dir), parseSchedules))
+  const current = following(village, warn)
+  const runs = yield* FiberMap.make<string, void, never>()
+
+  function start(schedule: Schedule, fired: number, resumed: boolean): Effect.Effect<unknown> {
+    const run = { schedule, fired, resumed, warn: (message: string) => warn(`schedule \`${schedule.id}\`: ${message}`) }
+    const completed = Effect.catch(completeRun(village, run), ({ message }) => Effect.sync(() => run.warn(message)))
+    return FiberMap.run(runs, schedule.id, completed)
+  }
+
+  /** Another process's run is under way while that process lives. */
+  const isElsewhere = ({ owner }: ScheduleState): Effect.Effect<boolean, JournalError> =>
+    owner === null || owner === journal.owner ? Effect.succeed(false) : journal.isAlive(owner)
+
+  const see = Effect.fnUntraced(function* (schedule: Schedule, state: ScheduleState | undefined, now: number) {
+    if (state?.rule !== ruleOf(schedule)) return yield* startClock(journal, schedule, now)
+    const { id, owner, due, fired } = state
+    if (FiberMap.hasUnsafe(runs, id) || (yield* isElsewhere(state))) return undefined
+    if (owner !== null) return (yield* adopt(journal, id, owner)) && (yield* start(schedule, Number(fired), true))
+    const claimed = schedule.enabled && due <= now && (yield* claim(journal, schedule, due, now))
+    return claimed && (yield* start(schedule, now, false))
+  })
+
+  const tick = Effect.gen(function* () {
+    const schedules = yield* current
+    const states = new Map(yield* readStates(journal))
+    const now = yield* Clock.currentTimeMillis
+    for (const schedule of schedules) {
+      yield* see(schedule, states.get(schedule.id), now)
+      states.delete(schedule.id)
+    }
+    for (const [id, removed] of states)
+      if (!FiberMap.hasUnsafe(runs, id) && !(yield* isElsewhere(removed))) yield* forget(journal, id)
+  })
+
+  return { tick, idle: FiberMap.awaitEmpty(runs) }
+})

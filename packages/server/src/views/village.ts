@@ -1,0 +1,40 @@
+// Who is in the village, and what state each is in.
+import path from "node:path"
+import type { Judge } from "@village/core/judges/judge"
+import { judgeStatus } from "@village/core/workspace/judge-status"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Result from "effect/Result"
+import type * as Body from "../daemon/bodies.ts"
+import { modelsOf } from "@village/runtime/models/endpoints"
+
+export function describeJudge(workspace: Workspace, judge: Judge): Body.Judge {
+  const { id, name, enabled } = judge
+  const status = judgeStatus(workspace, judge)
+  const file = judge.file && Result.getOrUndefined(judge.file)
+  return {
+    id,
+    name,
+    enabled,
+    status: status.status,
+    missingTargets: status.status === "missing_targets" ? status.targets : [],
+    ...("problems" in status && { problem: status.problems[0] }),
+    ...(status.status === "no_decision_model" && { problem: workspace.whyNoDecisionModel }),
+    outline: file && {
+      questions: Array.from(file.questions, ([name, { type }]) => ({ name, type })),
+      rules: file.rules.length,
+    },
+  }
+}
+
+export const describeVillage = (workspace: Workspace): Body.Village => ({
+  name: path.basename(workspace.dir),
+  language: workspace.world.language,
+  reception: workspace.reception,
+  servants: Array.from(workspace.servants.values(), (servant) => ({
+    id: servant.id,
+    name: servant.name,
+    description: servant.description,
+    problem: modelsOf(workspace, servant).find(Result.isFailure)?.failure,
+  })),
+  judges: Array.from(workspace.judges.values(), (judge) => describeJudge(workspace, judge)),
+})

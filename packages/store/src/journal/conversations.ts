@@ -1,0 +1,127 @@
+// Conversations as the journal holds them: listed, read whole, forked and deleted.
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import type { RequestResult } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import { JournalError } from "./database.ts"
+import type { Journal } from "./journal.ts"
+import { deleteConversationRows, deleteRequestRows, finishDeleting } from "./deletion.ts"
+import { findRequests } from "./requests.ts"
+
+export interface ConversationSummary {
+  readonly conversation: string
+  readonly requests: number
+  /** When its latest request arrived. A fork that has had none has no time. */
+  readonly updated: number | null
+}
+
+export interface StoredConversation {
+  readonly conversation: string
+  readonly requests: ReadonlyArray<{
+    id: string
+    created: number
+    to: string
+    message: string
+    result: RequestResult | null
+  }>
+  /** Every servant's history, in order. A fork has those from before it was made too. */
+  readonly exchanges: ReadonlyArray<{ request: string; sender: string; agent: string; message: string; reply: string }>
+  readonly blackboard: ReadonlyArray<{ name: string; agent: string; content: string }>
+}
+
+/** Spelt so that each half has an index. */
+const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = ? AND conversation <> id)"
+
+/** The latest first. */
+export const listConversations = (
+  journal: Journal,
+  limit: number,
+): Effect.Effect<ReadonlyArray<ConversationSummary>, JournalError> =>
+  journal.query(
+    `SELECT conversation, count(created) AS requests, max(created) AS updated
+     FROM (SELECT conversation, created FROM requests UNION ALL SELECT conversation, NULL FROM forks) AS known
+     GROUP BY conversation ORDER BY updated DESC NULLS FIRST, conversation DESC LIMIT ?`,
+    [limit],
+  )
+
+const exists = (journal: Journal, name: string): Effect.Effect<boolean, JournalError> =>
+  journal
+    .query(
+      `SELECT id FROM requests WHERE ${IN_CONVERSATION} UNION ALL SELECT conversation FROM forks WHERE conversation = ? LIMIT 1`,
+      [name, name, name],
+    )
+    .pipe(Effect.map((rows) => rows.length > 0))
+
+const mustExist = (journal: Journal, name: string): Effect.Effect<void, Invalid | JournalError> =>
+  Effect.flatMap(exists(journal, name), (found) =>
+    found ? Effect.void : invalid(`there is no conversation \`${name}\``, "See `village conversation list`."),
+  )
+
+export const readConversation = Effect.fnUntraced(function* (
+  journal: Journal,
+  name: string,
+): Effect.fn.Return<StoredConversation, Invalid | JournalError> {
+  yield* mustExist(journal, name)
+  const requests = yield* findRequests(journal, `${IN_CONVERSATION} ORDER BY id`, [name, name])
+  return {
+    conversation: name,
+    requests: requests.map(({ id, created, submission: { to, message }, result }) => ({
+      id,
+      created,
+      to,
+      message,
+      result: result ?? null,
+    })),
+    exchanges: yield* journal.query<StoredConversation["exchanges"][number]>(
+      "SELECT request, sender, agent, message, reply FROM exchanges WHERE conversation = ? ORDER BY request, seq",
+      [name],
+    ),
+    blackboard: yield* journal.query<StoredConversation["blackboard"][number]>(
+      "SELECT name, agent, content FROM blackboard WHERE conversation = ? ORDER BY name",
+      [name],
+    ),
+  }
+})
+
+/** Starts `name` with a copy of the histories and the blackboard of `from`. From then on they see nothing of each other. */
+export const forkConversation = Effect.fnUntraced(function* (
+  journal: Journal,
+  from: string,
+  name: string,
+): Effect.fn.Return<void, Invalid | JournalError> {
+  yield* mustExist(journal, from)
+  if (yield* exists(journal, name))
+    return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
+  const { write, flush } = journal.writer()
+  write("INSERT INTO forks VALUES (?)", [name])
+  write(
+    "INSERT INTO exchanges SELECT ?, agent, start, tokens, request, seq, sender, message, reply FROM exchanges WHERE conversation = ?",
+    [name, from],
+  )
+  write("INSERT INTO blackboard SELECT ?, name, agent, content FROM blackboard WHERE conversation = ?", [name, from])
+  return yield* flush
+})
+
+/** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
+export const deleteConversation = Effect.fnUntraced(function* (
+  journal: Journal,
+  workspaceDir: string,
+  name: string,
+): Effect.fn.Return<void, Invalid | JournalError> {
+  yield* mustExist(journal, name)
+  const requests = yield* findRequests(journal, IN_CONVERSATION, [name, name])
+  const unfinished = requests.find(({ result }) => !result)
+  if (unfinished) {
+    return yield* invalid(
+      `the conversation \`${name}\` has a request that has not ended`,
+      `Run \`village cancel ${unfinished.id}\` first.`,
+    )
+  }
+  const writer = journal.writer()
+  for (const { id } of requests) deleteRequestRows(writer, id)
+  deleteConversationRows(writer, name)
+  yield* writer.flush
+  return yield* Effect.mapError(finishDeleting(journal, workspaceDir, "thorough"), ({ message }) => {
+    const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
+    return new JournalError({ message: `${left} ${message}` })
+  })
+})

@@ -1,0 +1,61 @@
+// The approvals that attended requests are waiting for. They are in the journal, so that any process can answer.
+import { hash } from "node:crypto"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { Database, JournalError } from "./database.ts"
+import type { ApprovalRequest } from "@village/runtime/requests/requester"
+
+type Store = Pick<Database, "query">
+type Answer = "once" | "always" | "no"
+
+export interface Question extends ApprovalRequest {
+  readonly id: string
+  readonly status: "waiting"
+  readonly time: number
+}
+
+const LOOK_MS = 100
+
+/** Puts the question, tells `onAsked` its id, and waits. A request that is resumed asks under the same id. */
+export const awaitAnswer = Effect.fnUntraced(function* (
+  store: Store,
+  asked: ApprovalRequest,
+  step: string,
+  onAsked: (id: string) => void,
+): Effect.fn.Return<Answer, JournalError> {
+  const id = hash("sha256", `${asked.request} ${step}`).slice(0, 16)
+  const row = [id, asked.request, yield* Clock.currentTimeMillis, JSON.stringify(asked)]
+  return yield* Effect.gen(function* () {
+    yield* store.query("INSERT INTO questions VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING", row)
+    onAsked(id)
+    for (;;) {
+      const [found] = yield* store.query<{ answer: Answer | null }>("SELECT answer FROM questions WHERE id = ?", [id])
+      if (found?.answer) return found.answer
+      yield* Effect.sleep(LOOK_MS)
+    }
+  }).pipe(Effect.ensuring(Effect.ignore(store.query("DELETE FROM questions WHERE id = ?", [id]))))
+})
+
+const OPEN = "answer IS NULL AND EXISTS (SELECT 1 FROM requests WHERE id = questions.request AND result IS NULL)"
+
+/** Oldest first. */
+export const listQuestions = (store: Store): Effect.Effect<ReadonlyArray<Question>, JournalError> =>
+  Effect.map(
+    store.query<{ id: string; time: number; asked: string }>(
+      `SELECT id, time, asked FROM questions WHERE ${OPEN} ORDER BY time, id`,
+    ),
+    (rows) =>
+      rows.map(({ id, time, asked }) => ({
+        id,
+        status: "waiting",
+        ...(JSON.parse(asked) as ApprovalRequest),
+        time: Number(time),
+      })),
+  )
+
+/** Whether the question was still open. Only its first answer counts. */
+export const answerQuestion = (store: Store, id: string, answer: Answer): Effect.Effect<boolean, JournalError> =>
+  Effect.map(
+    store.query(`UPDATE questions SET answer = ? WHERE id = ? AND ${OPEN} RETURNING id`, [answer, id]),
+    (rows) => rows.length > 0,
+  )

@@ -1,0 +1,63 @@
+import type { PgClient } from "@effect/sql-pg/PgClient"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import * as Effect from "effect/Effect"
+import type { SqlError } from "effect/sql/SqlError"
+import { migrations } from "../journal/migrations.ts"
+import { tablesInPostgres } from "./dialect.ts"
+
+/** What only PostgreSQL needs. It is run after every upgrade, so it must bear being run again. */
+const OWN = `
+  CREATE SEQUENCE IF NOT EXISTS next_epoch;
+  CREATE TABLE IF NOT EXISTS epochs (conversation TEXT PRIMARY KEY, epoch BIGINT NOT NULL);
+
+  -- The row stays locked until the caller commits, so whoever raises the epoch then sees all that was written under it.
+  CREATE OR REPLACE FUNCTION hold_epoch(held TEXT, expected BIGINT) RETURNS BOOLEAN LANGUAGE plpgsql AS $body$ BEGIN
+    PERFORM FROM epochs WHERE conversation = held AND epoch = expected FOR SHARE;
+    IF NOT FOUND THEN RAISE 'another daemon has taken the conversation'; END IF;
+    RETURN TRUE;
+  END $body$;
+
+  -- Processes take turns at a conversation in the order of n, so that must be the order of their commits, as in SQLite.
+  CREATE OR REPLACE FUNCTION join_line() RETURNS TRIGGER LANGUAGE plpgsql AS $body$ BEGIN
+    PERFORM pg_advisory_xact_lock(hashtext('village conversation'), hashtext(NEW.conversation));
+    -- A command that takes requests over deposes the daemon that had them.
+    IF TG_OP = 'UPDATE' THEN DELETE FROM epochs WHERE conversation = NEW.conversation; END IF;
+    NEW.n = nextval('requests_n_seq');
+    RETURN NEW;
+  END $body$;
+  CREATE OR REPLACE TRIGGER join_line BEFORE INSERT ON requests
+    FOR EACH ROW WHEN (NEW.conversation <> NEW.id) EXECUTE FUNCTION join_line();
+  CREATE OR REPLACE TRIGGER rejoin_line BEFORE UPDATE OF n ON requests FOR EACH ROW EXECUTE FUNCTION join_line();
+`
+
+const versionOf = Effect.fnUntraced(function* (sql: PgClient) {
+  const tables = yield* sql`SELECT 1 FROM pg_tables WHERE schemaname = 'village' AND tablename = 'format'`
+  const [row] = tables.length > 0 ? yield* sql<{ version: number }>`SELECT version FROM format` : []
+  return row?.version ?? 0
+})
+
+const upgrade = Effect.fnUntraced(function* (sql: PgClient) {
+  yield* sql`SELECT 1 FROM pg_advisory_xact_lock(hashtext('village format'), 0)`
+  // Read again under the lock: another process may have got here first.
+  const version = yield* versionOf(sql)
+  if (version >= migrations.length) return
+  yield* sql.unsafe(`DO $upgrade$ BEGIN
+    IF to_regnamespace('village') IS NULL THEN CREATE SCHEMA village; END IF;
+    ${migrations.slice(version).map(tablesInPostgres).join("")} ${OWN}
+    CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL);
+    DELETE FROM format;
+    INSERT INTO format VALUES (${migrations.length});
+  END $upgrade$`)
+})
+
+/** Brings the schema `village` up to date. */
+export const migrate = Effect.fnUntraced(function* (sql: PgClient): Effect.fn.Return<void, Invalid | SqlError> {
+  const version = yield* versionOf(sql)
+  if (version < migrations.length) return yield* sql.withTransaction(upgrade(sql))
+  if (version > migrations.length) {
+    return yield* invalid(
+      `the database has format ${version}, from a newer Village`,
+      `This one reads up to ${migrations.length}: upgrade it.`,
+    )
+  }
+})

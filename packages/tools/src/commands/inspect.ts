@@ -1,0 +1,77 @@
+// What `check` and `doctor` say of the servants that run commands or are programs. Nothing is started.
+import path from "node:path"
+import type { Problem } from "@village/core/problems/problem"
+import { type Environment, variable } from "@village/core/world/environment"
+import { WORLD_PATH } from "@village/core/world/layout"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import { entryAt, expandPath } from "@village/sandbox/fence/disk"
+import { matchesTool } from "../built-in.ts"
+import { parsePattern, readRunRules, type RunRules, runRulesPath } from "./run-rules.ts"
+import { withScript } from "@village/sandbox/processes/script"
+import { installedAs } from "@village/sandbox/processes/toolchains"
+
+export interface Findings {
+  readonly problems: ReadonlyArray<Problem>
+  /** What is valid, but will not do what its author hopes. */
+  readonly warnings: ReadonlyArray<Problem>
+}
+
+const hasRun = ({ enabledTools = [] }: Servant): boolean => enabledTools.some((pattern) => matchesTool(pattern, "run"))
+
+export const startsPrograms = (servant: Servant): boolean => servant.command !== undefined || hasRun(servant)
+
+export const inspectCommands = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  env: Environment,
+): Effect.fn.Return<Findings> {
+  const problems: Array<Problem> = []
+  const warnings: Array<Problem> = []
+  for (const servant of workspace.servants.values()) {
+    yield* Effect.match(readRunRules(workspace.dir, servant.id), {
+      onFailure: (error) => problems.push(...error.problems),
+      onSuccess: (rules) => warnings.push(...doubtsAboutRules(servant, rules)),
+    })
+    if (startsPrograms(servant)) warnings.push(...doubtsAboutServant(servant, workspace.dir, env))
+  }
+  return { problems, warnings }
+})
+
+function* doubtsAboutRules(servant: Servant, { allow, deny }: RunRules): Generator<Problem> {
+  const file = runRulesPath(servant.id)
+  if (allow.length > 0 && !hasRun(servant)) {
+    yield {
+      path: file,
+      message: `\`${servant.id}\` does not have the run tool`,
+      fix: 'add "run" to its `enabledTools`',
+    }
+  }
+  for (const pattern of [...allow, ...deny]) {
+    if (!parsePattern(pattern).words.some((word) => word.includes("*"))) continue
+    const fix = "a `*` stands for more arguments only at the end, after a space"
+    yield { path: file, message: `\`${pattern}\` matches only a real \`*\``, fix }
+  }
+}
+
+function* doubtsAboutServant(servant: Servant, workspaceDir: string, env: Environment): Generator<Problem> {
+  const { id, command = [], workDir = "." } = servant
+  const [program] = withScript(command, workspaceDir)
+  const doubt = (message: string, fix?: string): Problem => ({ path: WORLD_PATH, message: `\`${id}\` ${message}`, fix })
+
+  if (servant.readOnly && !servant.sandbox) {
+    const outcome = program ? "nothing keeps its program from writing" : "its commands are refused"
+    yield doubt(`is read-only and has no sandbox, so ${outcome}`)
+  }
+  if (
+    program?.includes("/")
+      ? !entryAt(path.resolve(workspaceDir, workDir, program))
+      : program && !installedAs(program, process.env).length
+  ) {
+    yield doubt(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
+  }
+  for (const name of servant.env) if (variable(env, name) === undefined) yield doubt(`needs ${name}, which is not set`)
+  for (const listed of [...servant.readPaths, ...servant.writePaths]) {
+    if (!entryAt(expandPath(workspaceDir, listed)))
+      yield doubt(`lists ${listed}, which does not exist`, "create it first")
+  }
+}

@@ -1,0 +1,54 @@
+// The turn of a servant that is a program: the message goes to its standard input, and its output is the answer.
+import type { DeliveryEnd } from "@village/core/delivery/delivery"
+import { line } from "@village/core/delivery/envelope"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { JournalError } from "@village/store/journal/database"
+import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-schema"
+import { SandboxFailure } from "@village/sandbox/processes/confinement"
+import { runProgram } from "@village/sandbox/processes/run-program"
+import { withScript } from "@village/sandbox/processes/script"
+import type { Turn } from "@village/runtime/turns/turn"
+
+const LAST_WORDS_CHARS = 2000
+
+const fail = (message: string) => Effect.fail(new SandboxFailure({ message }))
+
+const INTERRUPTED = "its program had begun when the process stopped, so the outcome is unknown. It was not run again."
+
+export const programTurn = Effect.fnUntraced(function* (
+  turn: Turn,
+  argv: ReadonlyArray<string>,
+): Effect.fn.Return<DeliveryEnd, SandboxFailure | JournalError> {
+  const { request, delivery, servant, workDir } = turn
+  const { workspace, trail } = request
+  const context = { workspace, servant, workDir }
+  const schema = delivery.answers === "sender" ? undefined : request.submission.schema
+  const input = schema ? `${messageOf(turn)}\n\n${schemaInstruction(schema)}` : messageOf(turn)
+
+  // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
+  const { exitCode, stdout, stderr, truncated } = yield* trail.sideEffect(
+    delivery.step,
+    runProgram(context, { argv: withScript(argv, workspace.dir), input, maxBytes: limits.messageBytes }),
+    fail(INTERRUPTED),
+  )
+  if (!servant.readOnly) request.writes++
+
+  if (exitCode !== 0) {
+    const said = (stderr.trim() || stdout.trim()).slice(-LAST_WORDS_CHARS)
+    return yield* fail(`its program ended with exit code ${exitCode}${said && `: ${said.toWellFormed()}`}`)
+  }
+  const text = stdout.trimEnd()
+  if (!schema) return { status: "answered", from: servant.id, text, ...(truncated && { cutOff: true }) }
+  // A model gets a second try at a schema. A program does not, since running it again would repeat what it did.
+  const checked = yield* checkOutput(schema, text)
+  if (Result.isFailure(checked)) return yield* fail(`its output does not meet the schema: ${checked.failure}`)
+  return { status: "answered", from: servant.id, ...checked.success }
+})
+
+/** A model's message also tells the time. A program has a clock, and may want to parse what it is sent. */
+function messageOf({ request: { workspace }, delivery: { from, body } }: Turn): string {
+  const sender = from === undefined ? undefined : workspace.servants.get(from)?.name
+  return sender === undefined ? body : `${line(workspace.world.language, "sender", sender)}\n${body}`
+}

@@ -1,0 +1,58 @@
+// What the `run` tool does, loaded when a servant first calls it.
+import * as Effect from "effect/Effect"
+import type { JournalError } from "@village/store/journal/database"
+import { confinementOf } from "@village/sandbox/processes/confinement"
+import { findSandbox } from "@village/sandbox/processes/find-sandbox"
+import { type Finished, runProgram } from "@village/sandbox/processes/run-program"
+import { OUTCOME_UNKNOWN } from "@village/runtime/turns/round"
+import type { TurnCall } from "@village/runtime/turns/turn"
+import { readRunRules, ruleFor, type RunRules, runRulesPath } from "./run-rules.ts"
+import { type Permission, type ToolContext, ToolFailure } from "@village/runtime/tools/tool"
+
+const refuse = (message: string) => Effect.fail(new ToolFailure({ message }))
+const asResult = Effect.mapError(({ message }: Error) => new ToolFailure({ message }))
+
+const rulesUnlessDenied = Effect.fnUntraced(function* (
+  argv: ReadonlyArray<string>,
+  { workspace, servant }: ToolContext,
+): Effect.fn.Return<RunRules, ToolFailure> {
+  const rules = yield* asResult(readRunRules(workspace.dir, servant.id))
+  if (ruleFor(rules, argv) !== "deny") return rules
+  return yield* refuse(`Refused: this command is denied in ${runRulesPath(servant.id)}. Do not try it another way.`)
+})
+
+export const permissionFor = Effect.fnUntraced(function* (
+  argv: ReadonlyArray<string>,
+  context: ToolContext,
+): Effect.fn.Return<Permission | undefined, ToolFailure> {
+  if (/^[^/]*\s/.test(argv[0] ?? "")) {
+    return yield* refuse(
+      "Refused: there is no shell. Give the program alone in `command`, and each argument in `args`.",
+    )
+  }
+  const rules = yield* rulesUnlessDenied(argv, context)
+  // Nobody is asked about a command that could not run anyway.
+  if (context.servant.sandbox) yield* asResult(findSandbox(confinementOf(context).writable))
+  return ruleFor(rules, argv) === "ask" ? { kind: "command", subject: argv } : undefined
+})
+
+export const runCommand = Effect.fnUntraced(function* (
+  argv: ReadonlyArray<string>,
+  call: TurnCall,
+): Effect.fn.Return<string, ToolFailure | JournalError> {
+  // The rules may have changed while the call waited for a person or for the work folder.
+  const { timeoutSecs } = yield* rulesUnlessDenied(argv, call)
+  const run = asResult(runProgram(call, { argv, timeoutSecs }))
+  // A read-only servant's command counts as a read, which a restart would repeat, yet it may act elsewhere.
+  const { network, writable } = confinementOf(call)
+  const actsElsewhere = call.servant.readOnly && (network || writable.length > 0)
+  const finished = yield* actsElsewhere
+    ? call.turn.request.trail.sideEffect(call.step, run, refuse(OUTCOME_UNKNOWN))
+    : run
+
+  if (finished.exitCode !== undefined) return report(`exitCode=${finished.exitCode}`, finished)
+  return yield* refuse(report(`The command timed out after ${timeoutSecs} s, and was stopped.`, finished))
+})
+
+const report = (ending: string, { stdout, stderr }: Finished): string =>
+  [ending, stdout.trimEnd(), stderr && `[stderr]\n${stderr.trimEnd()}`].filter(Boolean).join("\n")

@@ -1,0 +1,108 @@
+// What the servants of one conversation can see of each other.
+import { defuse } from "@village/core/delivery/envelope"
+import { limits } from "@village/core/limits"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { JournalError } from "@village/store/journal/database"
+import type { TurnCall } from "@village/runtime/turns/turn"
+import { thereIsMore } from "@village/core/chat/partial"
+import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
+
+const PAGE = 20
+const EXCERPT_CHARS = 600
+const LISTED_NOTES = 200
+const CUT = thereIsMore("Only the start of a long message is shown.")
+
+const Skip = Schema.optionalKey(Schema.Natural.annotate({ description: "How many to skip, to read on." }))
+
+/** Indented, so that no line of it can pass for another entry. */
+function excerpt(text: string): string {
+  const shown = text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS).toWellFormed()} ${CUT}` : text
+  return defuse(shown).replaceAll(/\r\n?|[\n\u2028\u2029]/g, "\n  ")
+}
+
+export const roomLogTool: Tool<TurnCall> = defineTool({
+  name: "room_log",
+  description: "Read who said what in this conversation: the latest finished exchanges, oldest first.",
+  args: Schema.Struct({ skip: Skip }),
+  action: ({ skip = 0 }, { turn: { request } }: TurnCall) => ({
+    access: "read",
+    run: request.runtime.journal
+      .query<{ sender: string; agent: string; message: string; reply: string }>(
+        `SELECT sender, agent, substr(message, 1, ?) AS message, substr(reply, 1, ?) AS reply FROM exchanges
+         WHERE conversation = ? ORDER BY request DESC, seq DESC LIMIT ? OFFSET ?`,
+        [EXCERPT_CHARS + 1, EXCERPT_CHARS + 1, request.conversation.id, PAGE + 1, skip],
+      )
+      .pipe(
+        Effect.map((rows) => {
+          const entries = rows
+            .slice(0, PAGE)
+            .map(
+              ({ sender, agent, message, reply }) =>
+                `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
+            )
+          if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
+          return entries.reverse().join("\n\n") || "Nothing has been said yet."
+        }),
+      ),
+  }),
+})
+
+const BlackboardArgs = Schema.Struct({
+  op: Schema.Literals(["list", "read", "write", "remove"]),
+  name: Schema.optionalKey(
+    Schema.String.check(Schema.isPattern(/^.{1,100}$/)).annotate({ description: "The note's name." }),
+  ),
+  content: Schema.optionalKey(
+    Schema.String.check(Schema.isMaxLength(limits.noteChars)).annotate({ description: "For write." }),
+  ),
+  skip: Skip,
+})
+
+export const blackboardTool: Tool<TurnCall> = defineTool({
+  name: "blackboard",
+  description: "Named notes that all the servants of this conversation share. A write replaces the note of that name.",
+  args: BlackboardArgs,
+  action: (args, call: TurnCall) => ({
+    access: args.op === "write" || args.op === "remove" ? "note" : "read",
+    run: useBlackboard(args, call),
+  }),
+})
+
+const useBlackboard = Effect.fnUntraced(function* (
+  { op, name, content, skip = 0 }: typeof BlackboardArgs.Type,
+  { turn: { request }, servant }: TurnCall,
+): Effect.fn.Return<string, ToolFailure | JournalError> {
+  const { query } = request.runtime.journal
+  const { writer } = request.trail
+  const board = request.conversation.id
+
+  if (op === "list") {
+    const sql = "SELECT name, agent FROM blackboard WHERE conversation = ? ORDER BY name LIMIT ? OFFSET ?"
+    const notes = yield* query<{ name: string; agent: string }>(sql, [board, LISTED_NOTES + 1, skip])
+    const lines = notes.slice(0, LISTED_NOTES).map((note) => `- ${note.name} (by ${note.agent})`)
+    if (notes.length > LISTED_NOTES) lines.push(thereIsMore(`Read on with skip=${skip + LISTED_NOTES}.`))
+    return lines.join("\n") || "The blackboard is empty."
+  }
+  if (name === undefined) return yield* new ToolFailure({ message: `${op} needs a \`name\`.` })
+  if (op === "remove") {
+    writer.write("DELETE FROM blackboard WHERE conversation = ? AND name = ?", [board, name])
+    return `Removed ${name}.`
+  }
+  if (op === "write") {
+    if (content === undefined) return yield* new ToolFailure({ message: "write needs `content`." })
+    writer.write(
+      `INSERT INTO blackboard VALUES (?, ?, ?, ?)
+       ON CONFLICT (conversation, name) DO UPDATE SET agent = excluded.agent, content = excluded.content`,
+      [board, name, servant.id, content],
+    )
+    return `Wrote ${name}.`
+  }
+  const [note] = yield* query<{ content: string }>(
+    "SELECT content FROM blackboard WHERE conversation = ? AND name = ?",
+    [board, name],
+  )
+  return note
+    ? defuse(note.content, request.workspace.servants)
+    : yield* new ToolFailure({ message: `There is no note \`${name}\`. Use op=list.` })
+})

@@ -1,0 +1,28 @@
+import { getSystemErrorMessage } from "node:util"
+import { outOfDescriptors } from "@village/core/problems/error-message"
+import * as Effect from "effect/Effect"
+import { ToolFailure } from "@village/runtime/tools/tool"
+
+/**
+ * Runs a tool's work on the disk, where whatever is thrown becomes the call's result. Cancelling aborts the work and
+ * then waits for it, so that no write or process outlives the call and its lock on the work folder.
+ */
+export const diskWork = (work: (signal: AbortSignal) => Promise<string>): Effect.Effect<string, ToolFailure> =>
+  Effect.callback((resume, signal) => {
+    const settled = work(signal).then(
+      (text) => resume(Effect.succeed(text)),
+      (error: NodeJS.ErrnoException) => resume(Effect.fail(toFailure(error))),
+    )
+    return Effect.promise(() => settled)
+  })
+
+export const failure = (message: string): ToolFailure => new ToolFailure({ message })
+
+function toFailure(error: NodeJS.ErrnoException): ToolFailure {
+  if (error instanceof ToolFailure) return error
+  const shortage = outOfDescriptors(error.code)
+  if (shortage) return failure(`Failed: ${shortage}.`)
+  // Node's own message names the absolute path, which is often a temporary file's.
+  if (error.syscall && error.errno) return failure(`Failed: ${getSystemErrorMessage(error.errno)} (${error.code}).`)
+  return failure(error.message)
+}

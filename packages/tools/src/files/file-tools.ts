@@ -1,0 +1,148 @@
+// This list is on the start-up path, so it holds only what a model is told. The work is loaded on first use.
+import * as Schema from "effect/Schema"
+import * as Semaphore from "effect/Semaphore"
+import type { Fence } from "@village/sandbox/fence/fence"
+import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
+import { diskWork, failure } from "./disk-work.ts"
+
+export interface FileCall {
+  readonly workspaceDir: string
+  readonly fence: Fence
+  readonly signal: AbortSignal
+}
+
+// A call may take a thread or a process, and a wide fan-out can make hundreds at once.
+const slots = Semaphore.makeUnsafe(16)
+
+const fileTool = <Args>(tool: {
+  readonly name: string
+  readonly description: string
+  readonly args: Schema.Codec<Args, unknown>
+  readonly nullable?: string
+  readonly access: (args: Args) => ToolAction["access"]
+  readonly cumulative?: (args: Args) => boolean
+  readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string> }>
+}): Tool =>
+  defineTool({
+    ...tool,
+    action: (args, { workspace, servant, workDir }) => ({
+      access: tool.access(args),
+      cumulative: tool.cumulative?.(args),
+      run: diskWork(async (signal) => {
+        if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
+        const [{ fenceAround }, { withNamesOnDisk }, { run }] = await Promise.all([
+          import("@village/sandbox/fence/fence"),
+          import("./name-on-disk.ts"),
+          tool.load(),
+        ])
+        const fence = withNamesOnDisk(fenceAround(workspace.dir, workDir, servant.readPaths))
+        return run(args, { workspaceDir: workspace.dir, fence, signal })
+      }).pipe(slots.withPermits(1)),
+    }),
+  })
+
+const optional = <S extends Schema.Top>(schema: S, description: string) =>
+  Schema.optionalKey(schema.annotate({ description }))
+
+const Path = Schema.String.check(Schema.isMaxLength(4096))
+const Positive = Schema.Int.check(Schema.isGreaterThan(0))
+const offset = optional(Schema.Natural, "Where to read on, as the last result said")
+const apply = optional(Schema.Boolean, "Write the change. Without it, you only see the diff.")
+
+const FileArgs = Schema.Struct({
+  op: Schema.Literals(["read", "write", "append", "mkdir", "move", "copy", "remove"]),
+  path: Path,
+  content: optional(Schema.String, "For write and append"),
+  to: optional(Path, "For move and copy: the whole new path"),
+  overwrite: optional(Schema.Boolean, "Replace a file that exists"),
+  line: optional(Positive, "For read: the first line, counted from 1"),
+  limit: optional(Positive, "For read: how many lines"),
+  offset: optional(Schema.Natural, "For read: the byte to start at"),
+})
+export type FileArgs = typeof FileArgs.Type
+
+const SdArgs = Schema.Struct({
+  path: Path,
+  pattern: Schema.NonEmptyString,
+  replacement: Schema.String,
+  literal: optional(Schema.Boolean, "Take pattern and replacement as plain text"),
+  apply,
+})
+export type SdArgs = typeof SdArgs.Type
+
+const YqArgs = Schema.Struct({
+  path: Path,
+  op: Schema.Literals(["get", "set", "remove"]),
+  key: optional(Schema.String, 'Such as a.b[0].c or a["x.y"]. Leave it out to get everything.'),
+  value: Schema.optionalKey(Schema.Unknown),
+  apply,
+})
+export type YqArgs = typeof YqArgs.Type
+
+const SearchArgs = Schema.Struct({
+  pattern: Schema.String,
+  path: optional(Path, "Where to look; the whole work folder by default"),
+  all: optional(Schema.Boolean, "Include files that git ignores"),
+  offset,
+})
+export type SearchArgs = typeof SearchArgs.Type
+
+const DiffArgs = Schema.Struct({ old_path: Path, new_path: Path, offset })
+export type DiffArgs = typeof DiffArgs.Type
+
+export const fileTools: ReadonlyArray<Tool> = [
+  fileTool({
+    name: "file",
+    description:
+      "Read, write, append to, move, copy or remove a file, or make a folder. Paths are relative to your work folder. " +
+      "Reading a folder lists it. Missing parent folders are made. What is removed goes to a trash folder.",
+    args: FileArgs,
+    access: ({ op }) => (op === "read" ? "read" : "write"),
+    cumulative: ({ op }) => op === "append",
+    load: () => import("./file.ts"),
+  }),
+  fileTool({
+    name: "sd",
+    description:
+      "Replace every match of a regular expression in a file, and show the diff. RE2 syntax: no lookaround or " +
+      "backreferences; ^ and $ match at each line. In the replacement, $1 or ${name} is a group and $$ is a $.",
+    args: SdArgs,
+    access: ({ apply }) => (apply ? "write" : "read"),
+    load: () => import("./sd.ts"),
+  }),
+  fileTool({
+    name: "yq",
+    description:
+      "Get, set or remove one key in a JSON, TOML or YAML file, keeping its comments and layout. " +
+      "For set, `value` is any JSON value, in the type that it should have.",
+    args: YqArgs,
+    nullable: "value",
+    access: ({ op, apply }) => (apply && op !== "get" ? "write" : "read"),
+    load: () => import("./yq.ts"),
+  }),
+  fileTool({
+    name: "grep",
+    description:
+      "Find the lines that match a regular expression (ripgrep's syntax; begin with (?i) to ignore case). " +
+      "Gives path:line:text.",
+    args: SearchArgs,
+    access: () => "read",
+    load: () => import("./grep.ts"),
+  }),
+  fileTool({
+    name: "fd",
+    description:
+      "Find files and folders whose name matches a glob or a regular expression. " +
+      "A pattern with a / is matched against the path. An empty one lists everything.",
+    args: SearchArgs,
+    access: () => "read",
+    load: () => import("./fd.ts"),
+  }),
+  fileTool({
+    name: "diff",
+    description: "Compare two text files, as a unified diff.",
+    args: DiffArgs,
+    access: () => "read",
+    load: () => import("./diff.ts"),
+  }),
+]

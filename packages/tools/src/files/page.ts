@@ -1,0 +1,17 @@
+import { limits } from "@village/core/limits"
+import { clip, readOn, thereIsMore } from "@village/core/chat/partial"
+
+/** As many lines from `offset` on as fit one result. If there are more, a last line says how to get them. */
+export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): string {
+  if (offset > 0 && offset >= lines.length) return `Nothing is left at offset ${offset}.`
+  const shown: Array<string> = []
+  let room = limits.toolResultChars
+  for (const line of lines.slice(offset, offset + limits.toolResultLines)) {
+    const fitted = shown.length === 0 ? clip(line, room) : line
+    if (shown.length > 0 && fitted.length > room) break
+    shown.push(fitted)
+    room -= fitted.length + 1
+  }
+  const next = offset + shown.length
+  return (next < lines.length ? [...shown, thereIsMore(advise(next))] : shown).join("\n")
+}

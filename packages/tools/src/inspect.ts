@@ -1,0 +1,57 @@
+// What is wrong with the tools that world.json names. An MCP server's own list is not known until it is started.
+import { type Finding, locate } from "@village/core/json/finding"
+import { didYouMean } from "@village/core/problems/nearest"
+import { type Problem, quoted } from "@village/core/problems/problem"
+import { settingsThatProgramsIgnore } from "@village/core/workspace/idle-settings"
+import { WORLD_PATH } from "@village/core/world/layout"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import { edgeToolNames } from "@village/runtime/turns/setup"
+import { builtInNames, enabledTools, matchesTool } from "./built-in.ts"
+
+const placed = ({ files }: Workspace, findings: ReadonlyArray<Finding>): Array<Problem> =>
+  locate(WORLD_PATH, files[WORLD_PATH] ?? "", findings)
+
+/** The servants that are models, each with its place in world.json. */
+const modelServants = ({ world, servants }: Workspace): Array<{ servant: Servant; at: Finding["at"] }> =>
+  world.agents.flatMap(({ id, command }, index) =>
+    command ? [] : { servant: servants.get(id)!, at: ["agents", index] },
+  )
+
+export const missingFirstTools = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Array<Problem>> {
+  const findings: Array<Finding> = []
+  for (const { servant, at } of modelServants(workspace)) {
+    const missing = yield* missingFirstTool(workspace, servant)
+    if (missing) findings.push({ at: [...at, "firstTool"], ...missing })
+  }
+  return placed(workspace, findings)
+})
+
+const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, servant: Servant) {
+  const { id, firstTool } = servant
+  if (firstTool === undefined || firstTool.startsWith("mcp__")) return undefined
+  // `--work-dir` can give it a folder.
+  const enabled = yield* enabledTools({ servant, workDir: servant.workDir ?? "." }, [])
+  const offered = [...edgeToolNames(workspace, servant), ...enabled.map(({ name }) => name)]
+  if (offered.includes(firstTool)) return undefined
+  const meant = didYouMean(firstTool, offered)
+  const namesIt = (pattern: string) => pattern === firstTool || (!meant && matchesTool(pattern, firstTool))
+  const mayBeOwn = !builtInNames().includes(firstTool) && servant.enabledTools?.some(namesIt)
+  const fix = meant ?? "give it that tool, with `connectedAgents` or `enabledTools`"
+  return mayBeOwn ? undefined : { message: `\`${id}\` has no tool ${quoted(firstTool)} to begin with`, fix }
+})
+
+/** Settings that give a servant no tool. `own` names the tools of the program that has opened the village, if one has. */
+export function idleToolSettings(workspace: Workspace, own: ReadonlyArray<string>): Array<Problem> {
+  const names = [...builtInNames(), ...own]
+  const unknown = modelServants(workspace).flatMap(({ servant, at }) =>
+    (servant.enabledTools ?? []).flatMap((pattern, index): Array<Finding> => {
+      const matches = (name: string): boolean => matchesTool(pattern, name)
+      if (pattern.startsWith("mcp_") || names.some(matches) || edgeToolNames(workspace, servant).some(matches))
+        return []
+      const fix = didYouMean(pattern, names) ?? "take it out, unless a program brings it through the library"
+      return [{ at: [...at, "enabledTools", index], message: `there is no tool ${quoted(pattern)}`, fix }]
+    }),
+  )
+  return placed(workspace, [...unknown, ...settingsThatProgramsIgnore(workspace.world)])
+}

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs"
+import { Invalid } from "@village/core/problems/problem"
+import { mcpPaths } from "@village/core/world/layout"
+import * as Effect from "effect/Effect"
+import * as Scope from "effect/Scope"
+import type { Tool } from "@village/runtime/tools/tool"
+import type { TurnSetting } from "@village/runtime/turns/turn"
+import type { WorkspaceSource } from "@village/workspace/source"
+
+/** What a turn gets from its servant's MCP servers. */
+export interface McpOffer {
+  /** Each stays the same object until its server changes it or starts again. */
+  readonly tools: ReadonlyArray<Tool>
+  /** What the servers say of using them, for the system prompt. */
+  readonly instructions: string
+  /** Whether a server has changed its tools since. */
+  readonly isStale?: () => boolean
+}
+
+export type McpTools = (turn: TurnSetting) => Effect.Effect<McpOffer, Invalid>
+
+const none = Effect.succeed<McpOffer>({ tools: [], instructions: "" })
+
+/** Servers end with the scope. Nothing of the client is loaded until a servant that has an mcp.json takes a turn. */
+export const openMcp = Effect.fnUntraced(function* ({
+  first,
+  env,
+  edition,
+}: Pick<WorkspaceSource, "first" | "env" | "edition">): Effect.fn.Return<McpTools, Invalid, Scope.Scope> {
+  /** By servant: the last edition of the folder in which it had none. */
+  const lacking = new Map<string, number>()
+  function hasMcpFile(servant: string): boolean {
+    if (lacking.get(servant) === edition()) return false
+    const found = mcpPaths(servant).some((file) => existsSync(`${first.dir}/${file}`))
+    if (!found) lacking.set(servant, edition())
+    return found
+  }
+
+  if (first.servants.keys().some(hasMcpFile)) {
+    const { inspectMcp } = yield* Effect.promise(() => import("./inspect.ts"))
+    const { problems } = inspectMcp(first, env)
+    if (problems.length > 0) return yield* new Invalid({ problems })
+  }
+  const scope = yield* Scope.fork(yield* Effect.scope, "parallel")
+  let loaded: Promise<McpTools> | undefined
+  return (turn) => {
+    if (!loaded && !hasMcpFile(turn.servant.id)) return none
+    const client = (loaded ??= import("./servant-tools.ts").then(({ servantTools }) => servantTools(env, scope)))
+    return Effect.flatMap(
+      Effect.promise(() => client),
+      (toolsOf) => toolsOf(turn),
+    )
+  }
+})

@@ -1,0 +1,73 @@
+// Starts or reaches a server, for as long as the scope lasts. Nothing has been said to it yet.
+import { type FetchLike, SSEClientTransport, type Transport } from "@modelcontextprotocol/client"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { fetch } from "undici"
+import { expandPath } from "@village/sandbox/fence/disk"
+import { proxyAgent } from "@village/models/http/proxy-agent"
+import { isLoopback } from "@village/models/http/proxy-settings"
+import { capture } from "@village/sandbox/processes/capture"
+import { confinementOfServer } from "@village/sandbox/processes/confinement"
+import { launch, type Launched } from "@village/sandbox/processes/launch"
+import { McpFailure } from "./failure.ts"
+import { HttpTransport } from "./http-transport.ts"
+import { stdioTransport } from "./stdio-transport.ts"
+import type { FilledSettings } from "./variables.ts"
+
+/** How long a server has to tidy up once it is told that we are leaving. */
+const GOODBYE_MS = 300
+const LAST_WORDS_BYTES = 1000
+
+export interface OpenTransport {
+  readonly transport: Transport
+  /** Why the server has gone, where that is known. */
+  readonly lastWords?: () => string | undefined
+  readonly sandbox?: Pick<Launched, "explain" | "isOutdated">
+}
+
+export const startServer = Effect.fnUntraced(function* (
+  { command = "", args, cwd, env: variables, sandbox, readPaths }: FilledSettings,
+  workspace: Workspace,
+): Effect.fn.Return<OpenTransport, McpFailure, Scope.Scope> {
+  const program = { argv: [command, ...args], cwd: expandPath(workspace.dir, cwd), variables }
+  const tree = yield* launch(program, confinementOfServer(program, { sandbox, readPaths }, workspace)).pipe(
+    Effect.mapError(({ message }) => new McpFailure({ message })),
+  )
+
+  const stderr = capture(tree.child.stderr, LAST_WORDS_BYTES)
+  const transport = stdioTransport(tree)
+  yield* sayGoodbye(() => transport.close().then(() => tree.exitCode))
+  const { child } = tree
+  const ended = () => {
+    const { text } = stderr()
+    return `it ended with code ${child.exitCode ?? child.signalCode}. ${text}${tree.explain(text)}`.trim()
+  }
+  return {
+    transport,
+    sandbox: tree,
+    lastWords: () => tree.breach()?.message ?? ((child.exitCode ?? child.signalCode) === null ? undefined : ended()),
+  }
+})
+
+export const reachServer = Effect.fnUntraced(function* (
+  url: URL,
+  headers: Readonly<Record<string, string>>,
+  sse: boolean,
+): Effect.fn.Return<OpenTransport, never, Scope.Scope> {
+  const dispatcher = yield* Effect.acquireRelease(
+    Effect.sync(() => proxyAgent({ headersTimeout: 0, bodyTimeout: 0, ...(isLoopback(url) && { noProxy: "*" }) })),
+    (agent) => Effect.promise(() => agent.destroy()),
+  )
+  const through = (target: string | URL, init?: object) => fetch(target, { ...init, dispatcher })
+  const options = { requestInit: { headers }, fetch: through as FetchLike }
+  const transport = sse ? new SSEClientTransport(url, options) : new HttpTransport(url, options)
+  yield* Effect.addFinalizer(() => Effect.promise(() => transport.close()))
+  if (transport instanceof HttpTransport) yield* sayGoodbye(() => transport.terminateSession())
+  return { transport }
+})
+
+const sayGoodbye = (goodbye: () => Promise<unknown>) =>
+  Effect.addFinalizer(() =>
+    Effect.tryPromise(goodbye).pipe(Effect.interruptible, Effect.timeout(GOODBYE_MS), Effect.ignore),
+  )

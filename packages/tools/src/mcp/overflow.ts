@@ -1,0 +1,46 @@
+// OpenAI and others refuse a request with more than 128 tools, which two or three MCP servers can bring.
+import { didYouMean } from "@village/core/problems/nearest"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { readArguments } from "@village/runtime/tools/arguments"
+import { objectIn, specOf } from "@village/runtime/tools/parameters"
+import type { Tool } from "@village/runtime/tools/tool"
+import type { TurnSetting } from "@village/runtime/turns/turn"
+
+const MOST_TOOLS = 128
+
+/** The MCP tools that fit beside `others` of another kind, and one more through which the rest are reached. */
+export function withinToolLimit(
+  { servant, request }: TurnSetting,
+  mcp: ReadonlyArray<Tool>,
+  others: number,
+): ReadonlyArray<Tool> {
+  if (mcp.length <= 1 || others + mcp.length <= MOST_TOOLS) return mcp
+  const isFirst = ({ name }: Tool): number => Number(name === servant.firstTool)
+  const ranked = mcp.toSorted((a, b) => isFirst(b) - isFirst(a))
+  const rest = ranked.splice(Math.max(0, MOST_TOOLS - others - 1))
+  request.attendant.onWarning?.(
+    `${servant.id} has ${others + mcp.length} tools, and hosts take ${MOST_TOOLS}: it reaches ${rest.length} of them through \`more_tools\`. Name those that it needs in \`enabledTools\``,
+  )
+  return [...ranked, moreTools(new Map(rest.map((tool) => [tool.name, tool])))]
+}
+
+const moreTools = (tools: ReadonlyMap<string, Tool>): Tool => ({
+  name: "more_tools",
+  description:
+    "Use one of your other tools. Give only its name to read what it does and takes, and then add `arguments` to call it.",
+  parameters: {
+    type: "object",
+    properties: { name: { type: "string", enum: [...tools.keys()] }, arguments: { type: "object" } },
+    required: ["name"],
+  },
+  takesLongIntegers: true,
+  prepare(args, context) {
+    const { name, arguments: given = null } = objectIn(args)
+    const tool = tools.get(String(name))
+    if (!tool)
+      return Result.fail(`it has no such tool: ${didYouMean(String(name), tools.keys()) ?? "use a name that it lists"}`)
+    if (given === null) return Result.succeed({ access: "read", run: Effect.succeed(JSON.stringify(specOf(tool))) })
+    return Result.flatMap(readArguments(JSON.stringify(given), tool), (read) => tool.prepare(read, context))
+  },
+})

@@ -1,0 +1,79 @@
+// Which servers a servant has, and which of their tools.
+import { defuse } from "@village/core/delivery/envelope"
+import { limits } from "@village/core/limits"
+import type { Environment } from "@village/core/world/environment"
+import { mcpPaths } from "@village/core/world/layout"
+import type { Servant } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { matchesTool } from "../built-in.ts"
+import { clip } from "@village/core/chat/partial"
+import type { Tool } from "@village/runtime/tools/tool"
+import type { TurnSetting } from "@village/runtime/turns/turn"
+import type { McpTools } from "./offer.ts"
+import type { Server } from "./server.ts"
+import { trackServers } from "./servers.ts"
+import type { Listed } from "./tool-list.ts"
+import { fullNameOf, isReadOnly, toolOf } from "./tools.ts"
+
+/** Whether `enabledTools` could name any tool of this server, which is decided without starting it. */
+export function mayUse({ enabledTools, command }: Servant, server: string): boolean {
+  const prefix = fullNameOf(server, "")
+  const couldMatch = (pattern: string) => {
+    const fixed = pattern.replace(/[*?].*/, "")
+    return fixed.startsWith(prefix) || (fixed !== pattern && prefix.startsWith(fixed))
+  }
+  return !command && (enabledTools?.some(couldMatch) ?? true)
+}
+
+const isNamed = (patterns: ReadonlyArray<string>, name: string): boolean =>
+  patterns.some((pattern) => matchesTool(pattern, name))
+
+/** They are a stranger's words, so the prompt says whose. */
+const instructionsOf = (server: string, said: string): string =>
+  `The MCP server \`${server}\` says this of using its tools:\n${defuse(clip(said, limits.noteChars))}`
+
+export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
+  const serversIn = trackServers(env, scope)
+  const made = new WeakMap<Listed, Tool>()
+
+  function offered({ enabledTools, readOnly }: Servant, server: Server, listed: Listed): ReadonlyArray<Tool> {
+    const { name, includeTools, excludeTools } = server.settings
+    if (!isNamed(includeTools, listed.name) || isNamed(excludeTools, listed.name)) return []
+    if (enabledTools && !isNamed(enabledTools, fullNameOf(name, listed.name))) return []
+    if (readOnly && !isReadOnly(server.settings, listed)) return []
+    const tool = made.get(listed) ?? toolOf(server, listed)
+    made.set(listed, tool)
+    return [tool]
+  }
+
+  /** One server that is down does not stop a turn that may never need it. */
+  const offerFrom = (server: Server, { servant, request, delivery }: TurnSetting) =>
+    Effect.match(server.catalogue, {
+      onSuccess: ({ tools: all, instructions: said }) => {
+        const tools = all.flatMap((listed) => offered(servant, server, listed))
+        return { tools, instructions: said && tools.length > 0 ? [instructionsOf(server.settings.name, said)] : [] }
+      },
+      onFailure: ({ message }) => {
+        const { name, file } = server.settings
+        request.trail.append(delivery.step, { event: "mcp unavailable", agent: servant.id, server: name })
+        request.attendant.onWarning?.(`${file}: ${servant.id} goes on without the server \`${name}\`: ${message}`)
+        return { tools: [], instructions: [] }
+      },
+    })
+
+  return Effect.fnUntraced(function* (turn) {
+    const lists = yield* Effect.forEach(mcpPaths(turn.servant.id), (file) => serversIn(turn.request.workspace, file))
+    // The servant's own file comes last, so its server takes the place of the village's of the same name.
+    const byName = new Map(lists.flat().map((server) => [server.settings.name, server]))
+    const servers = [...byName.values()].filter(({ settings }) => mayUse(turn.servant, settings.name))
+    const changes = () => servers.reduce((sum, server) => sum + server.changes(), 0)
+    const before = changes()
+    const offers = yield* Effect.forEach(servers, (server) => offerFrom(server, turn), { concurrency: "unbounded" })
+    return {
+      tools: offers.flatMap(({ tools }) => tools),
+      instructions: offers.flatMap(({ instructions }) => instructions).join("\n\n"),
+      isStale: () => changes() !== before,
+    }
+  })
+}

@@ -1,0 +1,36 @@
+import { hash } from "node:crypto"
+import { mkdir } from "node:fs/promises"
+import path from "node:path"
+import { failure } from "../files/disk-work.ts"
+import { inWorker } from "../files/off-thread.ts"
+import { readOn, thereIsMore } from "@village/core/chat/partial"
+import type { ToolContext } from "@village/runtime/tools/tool"
+import { findDocuments } from "./documents.ts"
+import type { RagArgs } from "./rag-tool.ts"
+import { toQuery } from "./terms.ts"
+
+const PAGE_PASSAGES = 6
+
+export async function search(
+  { query, offset = 0 }: RagArgs,
+  context: ToolContext,
+  signal: AbortSignal,
+): Promise<string> {
+  const terms = toQuery(query)
+  if (terms === "") throw failure("The query has no words in it.")
+  const { workspace, servant } = context
+  const { stamps, skipped } = await findDocuments(context, signal)
+
+  // One index for each list of sources, so that a servant's results and their ranks come from its own documents alone.
+  const folder = path.join(workspace.dir, ".village", "rag")
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+  const file = path.join(folder, `${hash("sha256", JSON.stringify(servant.ragSources)).slice(0, 16)}.db`)
+  // A first index of many documents takes as long as it takes. The turn's own time limit bounds it.
+  const hits = await inWorker("findPassages", { file, stamps, terms, limit: PAGE_PASSAGES + 1, offset }, signal)
+  return [
+    ...hits.slice(0, PAGE_PASSAGES).map((hit) => `${path.relative(workspace.dir, hit.path)}:${hit.line}\n${hit.text}`),
+    ...(hits.length === 0 ? ["No passage has any of those words."] : []),
+    ...(hits.length > PAGE_PASSAGES ? [thereIsMore(readOn(offset + PAGE_PASSAGES))] : []),
+    ...skipped.map((reason) => `[Not searched: ${reason}.]`),
+  ].join("\n\n")
+}

@@ -1,0 +1,123 @@
+// A batch keeps no state of its own. Each try at a row is a request whose idempotency key is the batch's digest, the
+// row's digest and the try's number, so the journal already knows which rows are done and what they have cost.
+import { hash } from "node:crypto"
+import * as path from "node:path"
+import { tidy } from "@village/core/budget/price"
+import { makePurse } from "@village/core/budget/budget"
+import type { Invalid, Problem } from "@village/core/problems/problem"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import * as Cache from "effect/Cache"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { JournalError } from "@village/store/journal/database"
+import { findRequests, readWorkspace, type StoredRequest } from "@village/store/journal/requests"
+import { readPast } from "@village/store/journal/steps"
+import type { Attendant } from "@village/runtime/requests/requester"
+import { preflight } from "@village/runtime/requests/preflight"
+import type { Village } from "@village/runtime/requests/village"
+import { type BatchFile, type BatchRow, batchRows, type RowId } from "./batch-rows.ts"
+import { finishedSteps } from "./finished-steps.ts"
+import { holdSpendingLock } from "./spending-lock.ts"
+
+export interface Batch extends BatchFile {
+  /** For every row, but `maxCost`, which is for the whole batch. */
+  readonly settings: Omit<Submission, "message">
+  readonly concurrency: number
+  /** Runs every row that has ended from its start, those that were answered too. */
+  readonly again: boolean
+}
+
+export type RowOutcome =
+  | { readonly id: RowId; readonly line: number; readonly result: RequestResult; readonly earlier: boolean }
+  | { readonly id: RowId | null; readonly problem: Problem }
+
+const PAGE = 1000
+const WITH_PREFIX = "idempotency_key > ? AND idempotency_key < ?"
+
+const digest = (...parts: Array<unknown>): string => hash("sha256", JSON.stringify(parts)).slice(0, 20)
+const prefixed = (prefix: string): [string, string] => [prefix, `${prefix}z`]
+
+/** What the batch's earlier runs cost, those that were killed included. */
+const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: string) {
+  const [start, end] = prefixed(key)
+  let after = start
+  let spent = 0
+  for (;;) {
+    const page = yield* findRequests(village.journal, `${WITH_PREFIX} ORDER BY idempotency_key LIMIT ${PAGE}`, [
+      after,
+      end,
+    ])
+    for (const { id, result, submission } of page) {
+      spent = tidy(spent + ((result ?? (yield* village.status(id)))?.usage.cost ?? 0))
+      after = submission.idempotencyKey ?? end
+    }
+    if (page.length < PAGE) return spent
+  }
+})
+
+/** Gives each row's outcome as it ends. It fails at once if no row could work, and later only if it cannot go on. */
+export const runBatch = Effect.fnUntraced(function* (
+  village: Village["Service"],
+  batch: Batch,
+  attending: Attendant,
+): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError, Scope.Scope> {
+  const { journal, source } = village
+  const { maxCost, ...settings } = batch.settings
+  const to = yield* preflight(yield* source.current, { ...settings, message: "-" }, maxCost !== undefined)
+  const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
+  if (maxCost !== undefined) {
+    const warn = () =>
+      attending.onWarning?.("waiting for another run of this batch, so that the two keep to --max-cost")
+    yield* holdSpendingLock(source.first.dir, key, warn)
+  }
+  const purse =
+    maxCost === undefined ? undefined : makePurse("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
+  const attendant = { ...attending, purse }
+
+  // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
+  const begun = yield* findRequests(journal, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
+  yield* village.resume(attendant, new Set(begun.map(({ conversation }) => conversation)))
+  const resumed = new Set(begun.map(({ id }) => id))
+
+  const formerWorkspaces = yield* Cache.make({
+    capacity: 8,
+    lookup: (stored: string) =>
+      Effect.map(readWorkspace(journal, stored), (files) => Result.getOrUndefined(source.restore(files))),
+  })
+
+  /** A new request on today's workspace. It stays in the conversation, whose histories and notes the steps have written. */
+  const goOnFrom = Effect.fnUntraced(function* (last: StoredRequest, submission: Submission) {
+    const workspaces = { before: yield* Cache.get(formerWorkspaces, last.workspace), today: yield* source.current }
+    const steps = finishedSteps(yield* readPast(journal, last.id), workspaces)
+    return yield* village.run({ ...submission, conversation: last.conversation }, attendant, steps)
+  })
+
+  const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<RowOutcome, Invalid | JournalError> {
+    if ("problem" in row) return row
+    const { id, line, message } = row
+    const rowKey = key + digest(id, message)
+    const [last] = yield* findRequests(
+      journal,
+      `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`,
+      prefixed(rowKey),
+    )
+    if (last && (!last.result || resumed.has(last.id))) {
+      const result = yield* village.find(last.id).result
+      // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.
+      if (result.status !== "timeout" || !resumed.has(last.id)) return { id, line, result, earlier: false }
+    } else if (last?.result?.status === "answered" && !batch.again)
+      return { id, line, result: last.result, earlier: true }
+
+    const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
+    const submission = { ...settings, message, idempotencyKey: rowKey + String(lastTry + 1).padStart(6, "0") }
+    const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, attendant)
+    return { id, line, result, earlier: false }
+  })
+
+  // The rows of one conversation are its turns, so they keep their order.
+  const concurrency = settings.conversation === undefined ? batch.concurrency : 1
+  return Stream.mapEffect(batchRows(batch), runRow, { concurrency, unordered: true })
+})

@@ -1,0 +1,42 @@
+// A run of a batch cannot see what another is about to spend, so runs that have a limit in dollars take turns.
+import * as fs from "node:fs"
+import * as path from "node:path"
+import { errorMessage } from "@village/core/problems/error-message"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import Sqlite from "better-sqlite3"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { dataFolderOf } from "@village/store/files/data-folder"
+import { POLL_MS } from "@village/runtime/requests/running"
+
+/** SQLite's lock is the system's, which is dropped however the process ends. */
+function tryLock(file: Sqlite.Database): boolean {
+  try {
+    file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
+    return true
+  } catch (error) {
+    if (error instanceof Sqlite.SqliteError && error.code === "SQLITE_BUSY") return false
+    throw error
+  }
+}
+
+const attempt = <A>(work: () => A): Effect.Effect<A, Invalid> =>
+  Effect.try({ try: work, catch: (error) => invalid(`cannot lock the batch in .village/: ${errorMessage(error)}`) })
+
+/** Waits for the batch's lock, and holds it until the scope closes. */
+export const holdSpendingLock = Effect.fnUntraced(function* (
+  workspaceDir: string,
+  batchKey: string,
+  onWaiting: () => void,
+): Effect.fn.Return<void, Invalid, Scope.Scope> {
+  const folder = path.join(dataFolderOf(workspaceDir), "batches")
+  yield* attempt(() => fs.mkdirSync(folder, { recursive: true }))
+  const file = yield* Effect.acquireRelease(
+    attempt(() => new Sqlite(path.join(folder, batchKey), { timeout: 0 })),
+    (opened) => Effect.sync(() => opened.close()),
+  )
+  const lock = attempt(() => tryLock(file))
+  if (yield* lock) return
+  onWaiting()
+  while (!(yield* lock)) yield* Effect.sleep(POLL_MS)
+})

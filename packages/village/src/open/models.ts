@@ -1,0 +1,25 @@
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import { loadDecisionModel } from "@village/jev/load"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { type ChatDeps, loadChatModel } from "@village/models/load"
+import { undiciHttp } from "@village/models/http/undici-http"
+import { makeModels, type Models } from "@village/runtime/models/models"
+
+const embedded = Effect.fnUntraced(function* ({ model, language = "en" }: DecisionEndpoint) {
+  const { loadEmbedder } = yield* Effect.promise(() => import("@village/models/embedded/embedder"))
+  const { cacheDir } = yield* Effect.promise(() => import("@village/models/embedded/cache-dir"))
+  return { embedder: yield* loadEmbedder(model, language), cacheDir: cacheDir() }
+})
+
+/** The real models, with no workspace or journal behind them. Nothing is loaded or called until one is used. */
+export const openModelsWith = (onWarning: ChatDeps["onWarning"]): Effect.Effect<Models, never, Scope.Scope> =>
+  Effect.flatMap(undiciHttp, (http) =>
+    makeModels({
+      chat: (endpoint) => loadChatModel(endpoint, { http, onWarning }),
+      decision: (endpoint) => loadDecisionModel(endpoint, { http, local: embedded(endpoint) }),
+    }),
+  )
+
+/** For a command that only makes decisions, which give no warnings. */
+export const openModels: Effect.Effect<Models, never, Scope.Scope> = openModelsWith(undefined)

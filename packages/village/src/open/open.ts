@@ -1,0 +1,158 @@
+// The composition root: the one place that knows which implementation stands behind each part.
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import { knownHosts } from "@village/core/http/retry"
+import { judgeStatus } from "@village/core/workspace/judge-status"
+import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
+import { uptimeOn } from "@village/core/time/uptime"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { dailyPurses } from "@village/runtime/budget/daily"
+import { dataFolderOf } from "@village/store/files/data-folder"
+import { type Journal, makeJournal } from "@village/store/journal/journal"
+import type { Origin } from "@village/store/journal/requests"
+import { skippedCases } from "@village/workspace/cases"
+import { openLog } from "@village/store/log/log-file"
+import { openMcp } from "@village/tools/mcp/offer"
+import type { Models } from "@village/runtime/models/models"
+import { inBackground } from "@village/runtime/requests/background"
+import { Quarantine } from "@village/runtime/requests/quarantine"
+import type { Runtime } from "@village/runtime/requests/running"
+import { makeRequests } from "@village/runtime/requests/submit"
+import type { Village } from "@village/runtime/requests/village"
+import { idleToolSettings } from "@village/tools/inspect"
+import type { Tool } from "@village/runtime/tools/tool"
+import { watchDeadlines } from "@village/runtime/turns/deadlines"
+import { kits } from "@village/runtime/turns/setup"
+import { takeTurn } from "@village/runtime/turns/take-turn"
+import { openWorkspace, type WorkspaceSource } from "@village/workspace/source"
+import { openDatabase } from "./journal.ts"
+import { openModelsWith } from "./models.ts"
+
+const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
+const HOUR_MS = 3_600_000
+
+export interface OpenOptions {
+  /** `daemon` leaves unfinished requests to be resumed when the village closes. The default cancels them. */
+  readonly origin?: Origin | undefined
+  /** In a cluster, how long running requests get to finish before their conversation moves to another daemon. */
+  readonly graceSecs?: number | undefined
+  /** Whether edits to the workspace apply while it is open. */
+  readonly watch?: boolean | undefined
+  /** An edit broke `file`, and was not taken. */
+  readonly onBroken?: ((file: string, error: Invalid) => void) | undefined
+  /** Trouble that belongs to no request. By default it is a warning of the process. */
+  readonly onWarning?: ((message: string) => void) | undefined
+  /** A subscriber from the very start, which so gets the start-up warnings too. */
+  readonly onEvent?: ((record: EventRecord) => void) | undefined
+  /** The person's own tools, for the servants that name them. */
+  readonly tools?: ReadonlyArray<Tool> | undefined
+  /** In place of the models that the workspace names. */
+  readonly models?: Models | undefined
+}
+
+function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
+  return [...workspace.judges.values()].flatMap((judge) => {
+    const status = judgeStatus(workspace, judge)
+    if (status.status === "active") return []
+    const targets = status.status === "missing_targets" && { targets: status.targets }
+    return [{ event: "judge disabled", judge: judge.id, reason: status.status, ...targets }]
+  })
+}
+
+/** What the workspace says and the village runs without. */
+const passedOver = (workspace: Workspace, tools: ReadonlyArray<Tool>): Array<Problem> => [
+  ...idleToolSettings(
+    workspace,
+    tools.map(({ name }) => name),
+  ),
+  ...skippedCases(workspace),
+]
+
+/** Sweeps at start-up and then each hour. One that fails, as on a full disk, is simply made again the next hour. */
+const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, journal: Journal, now: () => number) {
+  const { dir, world } = yield* source.current
+  if (world.retentionDays === undefined) return
+  const { sweep } = yield* Effect.promise(() => import("@village/store/journal/retention"))
+  yield* Effect.ignore(sweep(journal, dataFolderOf(dir), world.retentionDays, now()))
+})
+
+/** Runs the village in `dir` for as long as the scope is open. */
+export const openRuntime = Effect.fnUntraced(function* (
+  dir: string,
+  options: OpenOptions = {},
+): Effect.fn.Return<Village["Service"], Invalid, Scope.Scope> {
+  const clock = yield* Clock.Clock
+  const now = (): number => clock.currentTimeMillisUnsafe()
+  const subscribers = new Set(options.onEvent ? [options.onEvent] : [])
+  const tell = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
+  function announce(event: VillageEvent): void {
+    const record = { ...event, time: now() }
+    log(record)
+    tell(record)
+  }
+
+  const source = yield* openWorkspace(dir, {
+    watch: options.watch ?? false,
+    onBroken(file, error) {
+      announce({ event: "reload refused", file, problems: error.problems.length })
+      options.onBroken?.(file, error)
+    },
+  })
+  const workspace = source.first
+  const {
+    origin = "direct",
+    graceSecs = 0,
+    tools = [],
+    onWarning = (message) => process.emitWarning(message),
+  } = options
+  const database = yield* openDatabase(workspace.dir, source.env, origin)
+  const journal = yield* makeJournal(database)
+  const log = yield* openLog(dataFolderOf(workspace.dir))
+  // An endpoint that only the workspace's .env names gets no headers from outside that file.
+  const telemetry = [source.env.process, source.env.file].find((variables) =>
+    OTLP_ENDPOINTS.some((name) => variables.has(name)),
+  )
+  if (telemetry) {
+    const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
+    subscribers.add(yield* openExporter(journal, source, telemetry, onWarning))
+  }
+  for (const event of inactiveJudges(workspace)) announce(event)
+  for (const problem of passedOver(workspace, tools)) onWarning(formatProblem(problem))
+
+  const sweeping = keepRetention(source, journal, now)
+  yield* inBackground(HOUR_MS, sweeping)
+  if (workspace.world.retentionDays !== undefined) yield* sweeping
+
+  const models = options.models ?? (yield* openModelsWith(onWarning))
+  const kitOf = kits(tools, yield* openMcp(source))
+  const runtime: Runtime = {
+    source,
+    journal,
+    models,
+    now,
+    uptime: uptimeOn(clock),
+    hostAt: knownHosts(),
+    within: yield* watchDeadlines,
+    quarantine: new Quarantine(),
+    audience: { log, tell },
+    dailyPurse: dailyPurses(journal),
+    takeTurn: (turn) => takeTurn(turn, kitOf),
+  }
+  const requests =
+    origin === "daemon" && "sql" in database
+      ? (yield* Effect.promise(() => import("@village/server/cluster/join"))).joinCluster(runtime, database, {
+          graceSecs,
+          announce,
+        })
+      : makeRequests(runtime, origin)
+  return {
+    ...(yield* requests),
+    subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
+    announce,
+    source,
+    journal,
+    models,
+  }
+})

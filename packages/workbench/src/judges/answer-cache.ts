@@ -1,0 +1,46 @@
+// The answers that cases have had, so that a change to the rules alone costs no calls to test.
+import { hash } from "node:crypto"
+import fs from "node:fs"
+import path from "node:path"
+import { type Answers, stringifyQuestions } from "@village/core/decision/question"
+import type { Invalid } from "@village/core/problems/problem"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Stream from "effect/Stream"
+import { makeDataFolder } from "@village/store/files/data-folder"
+import { readRows } from "@village/workspace/rows"
+import { fileProblem } from "@village/workspace/text-file"
+import type { Bench } from "./bench.ts"
+
+export interface AnswerCache {
+  readonly get: (message: string) => Answers | undefined
+  /** Written at once, so that a run which is interrupted keeps what it paid for. */
+  readonly put: (message: string, answers: Answers) => Effect.Effect<void, Invalid>
+}
+
+/** There is one file for each model and wording of the questions. */
+export const openAnswerCache = Effect.fnUntraced(function* ({
+  workspace,
+  file: judge,
+}: Bench): Effect.fn.Return<AnswerCache, Invalid> {
+  const { provider, baseUrl, model } = workspace.decisionModel ?? {}
+  const asked = stringifyQuestions([provider, baseUrl, model, judge.questions])
+  const file = path.join(yield* makeDataFolder(workspace.dir), `answers-${hash("sha256", asked).slice(0, 32)}.jsonl`)
+  const keyOf = (message: string): string => hash("sha256", message, "base64url")
+
+  const known = new Map<unknown, Answers>()
+  if (fs.existsSync(file)) {
+    // A line that a crash cut short is only a call to make again.
+    yield* Stream.runForEach(readRows({ file, path: file, columns: ["key"] }), (row) =>
+      Effect.sync(() => Result.map(row, ({ fields }) => known.set(fields.key, fields.answers as Answers))),
+    )
+  }
+  return {
+    get: (message) => known.get(keyOf(message)),
+    put: (message, answers) =>
+      Effect.try({
+        try: () => fs.appendFileSync(file, `${JSON.stringify({ key: keyOf(message), answers })}\n`),
+        catch: (cause) => fileProblem(file, "written", cause),
+      }),
+  }
+})

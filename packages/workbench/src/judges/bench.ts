@@ -1,0 +1,64 @@
+// The version of a judge that is on the workbench: its saved file, or a draft of the next one.
+import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import { type JudgeFile, judgePath } from "@village/core/judges/judge"
+import { parseJudgeFile } from "@village/core/judges/parse"
+import { judgeProblems, judgeStatus, targetsOf } from "@village/core/workspace/judge-status"
+import type { CaseScope } from "@village/core/judges/case"
+import { Invalid, type Problem } from "@village/core/problems/problem"
+import { judgeIndex } from "@village/core/workspace/changes"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { lessonsOf, markUntaught } from "@village/workspace/cases"
+
+export interface Draft {
+  /** What problems call it. */
+  readonly path: string
+  readonly text: string
+}
+
+export interface Bench {
+  readonly workspace: Workspace
+  readonly id: string
+  readonly name: string
+  readonly file: JudgeFile
+  /** Rules can be tried before their servants exist or their cases fit, but not saved. */
+  readonly obstacles: ReadonlyArray<Problem>
+}
+
+/** Fails if the file, or the draft in its place, is invalid. The judge need not be enabled. */
+export const benchFor = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  id: string,
+  draft?: Draft,
+): Effect.fn.Return<Bench, Invalid> {
+  yield* Effect.fromResult(judgeIndex(workspace.world, id))
+  const saved = workspace.judges.get(id)!
+  const path = draft?.path ?? judgePath(id)
+  const file = draft ? parseJudgeFile(path, draft.text) : saved.file
+  if (!file) {
+    const fix = `write one with \`village judge new ${id}\``
+    return yield* new Invalid({ problems: [{ path, message: "there is no such file", fix }] })
+  }
+  const seen = markUntaught({
+    ...workspace,
+    files: draft ? { [judgePath(id)]: draft.text } : workspace.files,
+    judges: new Map(workspace.judges).set(id, { ...saved, enabled: true, file }),
+  })
+  const judge = seen.judges.get(id)!
+  const problems = judgeProblems(seen, judge).map((it) => (it.path === judgePath(id) ? { ...it, path } : it))
+  if (Result.isFailure(file) || judgeStatus(seen, judge).status === "invalid") return yield* new Invalid({ problems })
+  const obstacles = [...problems, ...(lessonsOf(seen, judge)?.strayLabels ?? [])]
+  return { workspace, id, name: saved.name, file: file.success, obstacles }
+})
+
+export function decisionEndpointOf({ workspace }: Bench): Effect.Effect<DecisionEndpoint, Invalid> {
+  const { decisionModel, whyNoDecisionModel = { message: "there is no decision model" } } = workspace
+  return decisionModel ? Effect.succeed(decisionModel) : Effect.fail(new Invalid({ problems: [whyNoDecisionModel] }))
+}
+
+export const caseScopeOf = ({ workspace, file }: Pick<Bench, "workspace" | "file">): CaseScope => ({
+  questions: file.questions,
+  servants: new Set([...workspace.servants.keys(), ...targetsOf(file)]),
+  unasked: "refuse",
+})

@@ -1,0 +1,100 @@
+// Turns a past request into one of a judge's cases.
+import fs from "node:fs"
+import path from "node:path"
+import { type Case, caseFromJson, caseToJson } from "@village/core/judges/case"
+import { Invalid, invalid, quoted } from "@village/core/problems/problem"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { JournalError } from "@village/store/journal/database"
+import type { Journal } from "@village/store/journal/journal"
+import { findRequest } from "@village/store/journal/requests"
+import { readSteps, type StoredStep } from "@village/store/journal/steps"
+import { readArguments } from "@village/runtime/tools/arguments"
+import { whileLocked } from "@village/workspace/lock"
+import { rowProblem } from "@village/workspace/rows"
+import { fileProblem } from "@village/workspace/text-file"
+import { readCases } from "../cases/cases-reader.ts"
+import { casesPath } from "@village/workspace/cases"
+import { type Bench, caseScopeOf } from "./bench.ts"
+
+export interface Keeping {
+  readonly request: string
+  /** From 1. Needed only if the request called the judge more than once. */
+  readonly call?: number | undefined
+  /** As in a case. If unset, the route that the call took. */
+  readonly expect?: unknown
+  /** The model's own answers are never kept as labels: it would only learn its mistakes. */
+  readonly answers: Readonly<Record<string, unknown>>
+}
+
+export const keepCase = Effect.fnUntraced(function* (
+  bench: Bench,
+  journal: Journal,
+  keeping: Keeping,
+): Effect.fn.Return<Case, Invalid | JournalError> {
+  const { message, to } = yield* pastCall(journal, bench.id, keeping)
+  const given = caseFromJson({ message, expect: keeping.expect, answers: keeping.answers }, caseScopeOf(bench))
+  if (Result.isFailure(given)) return yield* new Invalid({ problems: [given.failure] })
+  const kept = { ...given.success, expect: given.success.expect ?? to }
+  if (!kept.expect && kept.answers.size === 0) {
+    return yield* invalid("that call was undecided, so it has no route to keep", "give the right one with `--expect`")
+  }
+  const shownAs = casesPath(bench.id)
+  const file = path.join(bench.workspace.dir, shownAs)
+  const add = Effect.gen(function* () {
+    const before = fs.existsSync(file) ? yield* readCases({ ...caseScopeOf(bench), file, path: shownAs }) : []
+    const same = before.find((each) => each.message === message)
+    if (same)
+      return yield* new Invalid({
+        problems: [rowProblem(shownAs, same.line, "this message is a case already", "to correct it, edit that line")],
+      })
+    return yield* Effect.try({
+      try: () => appendLine(file, JSON.stringify(caseToJson(kept))),
+      catch: (cause) => fileProblem(shownAs, "written", cause),
+    })
+  })
+  return { ...kept, line: yield* whileLocked(file, add) }
+})
+
+/** Gives the new line's number. Editors often leave the last line without its end. */
+function appendLine(file: string, line: string): number {
+  const lines = fs.readFileSync(file, { encoding: "utf8", flag: "a+" }).split("\n")
+  const unended = lines.at(-1) !== ""
+  fs.appendFileSync(file, `${unended ? "\n" : ""}${line}\n`)
+  return lines.length + Number(unended)
+}
+
+const pastCall = Effect.fnUntraced(function* (
+  journal: Journal,
+  judge: string,
+  { request: id, call }: Keeping,
+): Effect.fn.Return<{ readonly message: string; readonly to: Case["expect"] }, Invalid | JournalError> {
+  const request = yield* findRequest(journal, id)
+  if (!request)
+    return yield* invalid(`there is no request ${quoted(id)}`, "`village logs --event judge` shows their ids")
+  const steps = yield* readSteps(journal, id)
+  const calls = steps.flatMap(({ step, kind, value }) =>
+    kind === "route" && value.judge === judge ? { step, ...value } : [],
+  )
+  if (calls.length === 0) return yield* invalid(`the request ${id} did not call \`${judge}\``)
+  const chosen = calls[(call ?? (calls.length === 1 ? 1 : 0)) - 1]
+  if (!chosen) {
+    return yield* invalid(
+      `say which call to \`${judge}\` is meant`,
+      `\`--call\` takes 1 to ${calls.length} for this request`,
+    )
+  }
+  return {
+    message: messageOfToolCall(steps, chosen.step) ?? request.submission.message,
+    to: chosen.outcome === "undecided" ? undefined : chosen.to,
+  }
+})
+
+/** A tool call's step is its round's, and then its place among that reply's calls. The user's own call has no round. */
+function messageOfToolCall(steps: ReadonlyArray<StoredStep>, step: string): string | undefined {
+  const calls = steps.flatMap((round) =>
+    round.kind === "reply" ? round.value.message.calls.filter((_, index) => `${round.step}.${index}` === step) : [],
+  )
+  const args = calls[0] && Result.getOrUndefined(readArguments(calls[0].arguments, { parameters: {} }))
+  return (args as { readonly message: string } | undefined)?.message
+}

@@ -1,0 +1,44 @@
+import type { DecisionModel, UndecidedReason } from "@village/core/decision/decision-model"
+import type { Answer } from "@village/core/decision/question"
+import { evaluate, outcomeOf } from "@village/core/judges/evaluate"
+import { explain, type RuleExplanation } from "../scoring/explain.ts"
+import type { Route } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import { judgeExamples } from "@village/workspace/cases"
+import type { Bench } from "./bench.ts"
+
+/** Plain JSON. */
+export interface Tried extends Pick<Route, "outcome" | "rule" | "to"> {
+  readonly note?: string | undefined
+  /** By question, in the file's order. Empty, like `rules`, when undecided. */
+  readonly answers: Readonly<Record<string, Answer>>
+  readonly rules: ReadonlyArray<RuleExplanation>
+  readonly reason?: UndecidedReason
+  readonly detail?: string
+  readonly usage: { readonly inputTokens: number; readonly outputTokens: number }
+}
+
+/** What the judge would do with a message, and why. Nothing is delivered or stored. */
+export const tryJudge = Effect.fnUntraced(function* (
+  bench: Bench,
+  model: DecisionModel,
+  message: string,
+): Effect.fn.Return<Tried> {
+  const { workspace, file } = bench
+  const examples = judgeExamples(workspace.dir, bench)
+  const decision = yield* model.decide({ state: { message }, questions: file.questions, examples })
+  const usage = { inputTokens: decision.inputTokens, outputTokens: decision.outputTokens }
+  if (!decision.decided) {
+    const { reason, detail } = decision
+    return { outcome: "undecided", rule: "none", to: [], answers: {}, rules: [], reason, detail, usage }
+  }
+  const { answers } = decision
+  const ruling = evaluate(file, answers)
+  return {
+    outcome: outcomeOf(ruling.to),
+    ...ruling,
+    answers: Object.fromEntries(answers.map((answer) => [answer.question, answer])),
+    rules: explain(file, answers),
+    usage,
+  }
+})

@@ -1,0 +1,77 @@
+// What is allowed in a judge, but is seldom what its author meant.
+import * as Result from "effect/Result"
+import { limits } from "@village/core/limits"
+import type { Problem } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/workspace/workspace"
+import { type Finding, placeFindings } from "@village/core/judges/file/findings"
+import { type Judge, type JudgeFile, judgePath, questionsRead } from "@village/core/judges/judge"
+import { callersOf, mentions } from "@village/core/workspace/judge-status"
+import { type DeadRule, findDeadRules } from "./dead-rules.ts"
+
+export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray<Problem> {
+  if (!judge.file || Result.isFailure(judge.file)) return []
+  const { id, enabled } = judge
+  const file = judge.file.success
+  const path = judgePath(id)
+  const callers = callersOf(workspace, id)
+  const isReception = workspace.reception === id
+  const { dead, analysed } = findDeadRules(file)
+
+  const warnings = placeFindings(path, workspace.files[path] ?? "", [
+    ...dead.map(deadRule),
+    ...unreadQuestions(file),
+    ...choicesWithoutCatchAll(file),
+    ...(callers.length === 1 && !isReception ? routesBackTo(callers[0]!, file) : []),
+  ])
+  if (analysed < file.rules.length) {
+    const which = analysed === 0 ? "the rules were" : `the rules from ${analysed + 1} on were`
+    const bounds = `${limits.analysedComparisons} comparisons or ${limits.analysisSteps} steps`
+    warnings.push({ path, message: `${which} not analysed: the analysis stops past ${bounds}` })
+  }
+  if (enabled && callers.length === 0 && !isReception) {
+    const fix = `run \`village agent connect SERVANT ${id}\`, or make it the \`reception\``
+    warnings.push({ path, message: `nobody is connected to \`${id}\`, so only \`--to ${id}\` reaches it`, fix })
+  }
+  return warnings
+}
+
+function deadRule({ rule, coveredBy }: DeadRule): Finding {
+  const at = ["rules", rule - 1, "when"]
+  if (coveredBy.length === 0) {
+    return { at, message: `rule ${rule} can never match: it is contradictory`, fix: "no answer meets this condition" }
+  }
+  const earlier = new Intl.ListFormat("en-GB").format(coveredBy.map((number) => `rule ${number}`))
+  return { at, message: `rule ${rule} can never match: it is covered by ${earlier}`, fix: "move it up, or remove it" }
+}
+
+function unreadQuestions(file: JudgeFile): Array<Finding> {
+  return [...new Set(file.questions.keys()).difference(questionsRead(file))].map((name) => ({
+    at: ["questions", name],
+    part: "key",
+    message: `no rule reads the question \`${name}\``,
+    fix: "every call still pays for it, and is undecided if it goes unanswered",
+  }))
+}
+
+const CATCH_ALL_KEY =
+  /(^|_)(others?|none|neither|else|unknown|unclear|unsure|misc\w*|general|fallback|oos|out_of_scope)(_|$)/
+const CATCH_ALL_WORDS =
+  /\b(neither|none of|(any|every|some)thing else|any other)\b|その他|それ以外|(どちら|どれ|いずれ)(で|に)も/i
+
+const choicesWithoutCatchAll = ({ questions }: JudgeFile): Array<Finding> =>
+  [...questions].flatMap(([name, question]): Array<Finding> => {
+    if (question.type !== "choice") return []
+    if ([...question.options].some(([key, meaning]) => CATCH_ALL_KEY.test(key) || CATCH_ALL_WORDS.test(meaning)))
+      return []
+    const message = `\`${name}\` has no catch-all option, so a message that fits none is forced into one`
+    return [{ at: ["questions", name, "options"], part: "key", message, fix: 'add `other = "None of these"`' }]
+  })
+
+const routesBackTo = (caller: string, file: JudgeFile): Array<Finding> =>
+  mentions(file)
+    .filter(({ id }) => id === caller)
+    .map(({ at }) => ({
+      at,
+      message: `this routes back to \`${caller}\`, the only caller, and will be refused as circular`,
+      fix: 'to hand it back, use `do = "return"`',
+    }))

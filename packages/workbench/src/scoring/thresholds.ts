@@ -1,0 +1,78 @@
+// What moving each threshold would trade between wrong routes and returned messages.
+import type { Answers, Question } from "@village/core/decision/question"
+import { type Comparison, comparisonsOf, type Condition, holds } from "@village/core/judges/condition/condition"
+import type { JudgeFile } from "@village/core/judges/judge"
+import { routeKey } from "./route.ts"
+
+export interface Sample {
+  readonly answers: Answers
+  readonly expect: ReadonlyArray<string>
+}
+
+/** Each sample is counted once: it went as expected, went to the wrong servants, or was returned though it had a route. */
+export interface Trade {
+  readonly value: number
+  readonly right: number
+  readonly wrong: number
+  readonly returned: number
+}
+
+export interface Threshold {
+  readonly rule: number
+  /** As written. */
+  readonly comparison: string
+  readonly value: number
+  /** From the lowest value to the highest, with all else in the file as it is. */
+  readonly trades: ReadonlyArray<Trade>
+}
+
+export function sweepThresholds(file: JudgeFile, samples: ReadonlyArray<Sample>): ReadonlyArray<Threshold> {
+  const { rules, otherwise } = file
+  const questions = [...file.questions.values()]
+  const routes = [...rules, otherwise].map(({ to }) => routeKey(to))
+  // An edit to one rule leaves the others as they were, so a sample's first two matches are all that can matter.
+  const matched = samples.map(({ answers, expect }) => {
+    const matches = rules.keys().filter((i) => holds(rules[i]!.condition, answers))
+    const [first = rules.length, second = rules.length] = matches
+    return { answers, expected: routeKey(expect), first, second }
+  })
+
+  function tradeWith(index: number, edited: Condition, value: number): Trade {
+    const trade = { value, right: 0, wrong: 0, returned: 0 }
+    for (const { answers, expected, first, second } of matched) {
+      const taken = first >= index && holds(edited, answers) ? index : first === index ? second : first
+      trade[routes[taken] === expected ? "right" : routes[taken] ? "wrong" : "returned"]++
+    }
+    return trade
+  }
+
+  return rules.flatMap(({ when, condition }, index) =>
+    comparisonsOf(condition)
+      .filter(({ operator }) => /[<>]/.test(operator))
+      .map((comparison) => {
+        const value = Number(comparison.literals[0])
+        const values = new Set([...stepsFor(questions[comparison.question]!, comparison), value])
+        return {
+          rule: index + 1,
+          comparison: when.slice(comparison.span.start, comparison.span.end),
+          value,
+          trades: [...values]
+            .toSorted((a, b) => a - b)
+            .map((to) => tradeWith(index, moved(condition, comparison, to), to)),
+        }
+      }),
+  )
+}
+
+function stepsFor(question: Question, { field }: Comparison): Array<number> {
+  const steps = (from: number, to: number, perUnit: number): Array<number> =>
+    Array.from({ length: (to - from) * perUnit + 1 }, (_, step) => (from * perUnit + step) / perUnit)
+  if (question.type !== "score" || field === "p" || field === "margin") return steps(0, 1, 20)
+  return steps(1, question.levels.length, field === "mean" ? 4 : 1)
+}
+
+function moved(condition: Condition, threshold: Comparison, to: number): Condition {
+  if (condition.kind === "compare") return condition === threshold ? { ...threshold, literals: [to] } : condition
+  if (condition.kind === "not") return { kind: "not", part: moved(condition.part, threshold, to) }
+  return { kind: condition.kind, parts: condition.parts.map((part) => moved(part, threshold, to)) }
+}

@@ -1,0 +1,106 @@
+// What the local decision model learns from a judge's cases on disk.
+import fs from "node:fs"
+import path from "node:path"
+import type { Example } from "@village/core/decision/decision-model"
+import { placeFindings } from "@village/core/judges/file/findings"
+import { type Judge, type JudgeFile, judgePath } from "@village/core/judges/judge"
+import { untaughtQuestions } from "@village/core/judges/teaching"
+import { exampleFromLine } from "@village/core/judges/case"
+import type { Invalid, Problem } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
+import * as Result from "effect/Result"
+import { fileProblem, withUnixLines } from "./text-file.ts"
+
+/** From the workspace. */
+export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`
+
+interface Lessons {
+  readonly examples: ReadonlyArray<Example>
+  /** The lines that are no case, or that have a label which their question does not allow. */
+  readonly badLines: ReadonlyArray<number>
+  /** One for each such label, at its first line. A renamed option leaves these behind. */
+  readonly strayLabels: ReadonlyArray<Problem>
+}
+
+type Reading = Result.Result<Lessons, Invalid>
+
+const NONE: Reading = Result.succeed({ examples: [], badLines: [], strayLabels: [] })
+const readings = new WeakMap<JudgeFile, { readonly stamp: string; readonly reading: Reading }>()
+
+export const learnsFromCases = ({ decisionModel }: Workspace): boolean => decisionModel?.provider === "local"
+
+/** The same object for as long as the judge and its cases are unchanged. */
+function readLessons(dir: string, id: string, judge: JudgeFile): Reading {
+  const file = path.join(dir, casesPath(id))
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false })
+    if (!stats) return NONE
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
+    const known = readings.get(judge)
+    if (known?.stamp === stamp) return known.reading
+    const reading = Result.succeed(lessonsIn(new TextDecoder().decode(fs.readFileSync(file)), id, judge))
+    readings.set(judge, { stamp, reading })
+    return reading
+  } catch (cause) {
+    return Result.fail(fileProblem(casesPath(id), "read", cause))
+  }
+}
+
+/** A bad line or label is passed over, so that one slip does not stop all routing. */
+function lessonsIn(text: string, id: string, { questions }: JudgeFile): Lessons {
+  const examples: Array<Example> = []
+  const badLines: Array<number> = []
+  const strayLabels = new Map<string, Problem>()
+  for (const [index, line] of withUnixLines(text).split("\n").entries()) {
+    if (line.trim() === "") continue
+    const read = exampleFromLine(line, questions)
+    if (!read || read.mistakes.length > 0) badLines.push(index + 1)
+    if (read?.example.answers.size) examples.push(read.example)
+    for (const { message, fix = "change that label wherever a case has it" } of read?.mistakes ?? []) {
+      if (!strayLabels.has(message)) strayLabels.set(message, { path: `${casesPath(id)}:${index + 1}`, message, fix })
+    }
+  }
+  return { examples, badLines, strayLabels: [...strayLabels.values()] }
+}
+
+export const judgeExamples = (
+  dir: string,
+  { id, file }: { readonly id: string; readonly file: JudgeFile },
+): Effect.Effect<ReadonlyArray<Example>, Invalid> =>
+  Effect.suspend(() => Effect.fromResult(Result.map(readLessons(dir, id, file), ({ examples }) => examples)))
+
+/** There are none unless the village's decision model learns, and the judge's file and cases can be read. */
+export const lessonsOf = (workspace: Workspace, { id, file }: Judge): Lessons | undefined =>
+  learnsFromCases(workspace) && file && Result.isSuccess(file)
+    ? Result.getOrUndefined(readLessons(workspace.dir, id, file.success))
+    : undefined
+
+export const skippedCases = (workspace: Workspace): Array<Problem> =>
+  [...workspace.judges.values()].flatMap((judge) => {
+    const [first, ...others] = lessonsOf(workspace, judge)?.badLines ?? []
+    if (first === undefined) return []
+    const message = `the judge cannot learn from all of this line${others.length > 0 ? `, or of ${others.length} more` : ""}`
+    return { path: `${casesPath(judge.id)}:${first}`, message, fix: "`village check` says why" }
+  })
+
+function whyUntaught({ dir, files }: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
+  if (!file || Result.isFailure(file)) return []
+  const lessons = readLessons(dir, id, file.success)
+  if (Result.isFailure(lessons)) return lessons.failure.problems
+  const findings = untaughtQuestions(file.success.questions, lessons.success.examples).map(
+    ({ question, message, fix }) => ({ at: ["questions", question], part: "key" as const, message, fix }),
+  )
+  return placeFindings(judgePath(id), files[judgePath(id)] ?? "", findings)
+}
+
+/** Marks the judges whose cases are not enough to decide by. It gives `workspace` itself if no mark changes. */
+export function markUntaught(workspace: Workspace): Workspace {
+  if (!learnsFromCases(workspace)) return workspace
+  const changed = [...workspace.judges.values()].flatMap((judge) => {
+    const untaught = whyUntaught(workspace, judge)
+    return Equal.equals(untaught, judge.untaught ?? []) ? [] : [[judge.id, { ...judge, untaught }] as const]
+  })
+  return changed.length === 0 ? workspace : { ...workspace, judges: new Map([...workspace.judges, ...changed]) }
+}
