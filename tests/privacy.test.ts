@@ -157,11 +157,11 @@ async function expectDiscreet(village: Awaited<ReturnType<typeof markedVillage>>
   const rest = {
     shown,
     trace: printed([await village.cli("trace", "--text")]),
-    journal: filesOf(village, ".village/**/*"),
+    store: filesOf(village, ".village/**/*"),
     children: filesOf(village, "*.seen"),
     prompts: JSON.stringify([village.chats.map(({ body }) => body), village.decisions.map(({ state }) => state)]),
   }
-  expect([events.log, events.spans, rest.journal]).toEqual(
+  expect([events.log, events.spans, rest.store]).toEqual(
     ["request end", "invoke_workflow", "TEXTMARK"].map((mark) => expect.stringContaining(mark)),
   )
   for (const [place, held] of Object.entries({ ...events, ...rest })) expect.soft(found(held, KEY), place).toEqual([])

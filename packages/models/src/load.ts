@@ -50,8 +50,8 @@ export function loadChatModel(
 /** Chat Completions, or Responses where the terms call for it. OpenAI's SDK is loaded only then. */
 function eitherApi(endpoint: ChatEndpoint, http: Http): Send {
   const completions = completionsSender(endpoint, http)
-  return (request, terms) =>
-    terms.apis[0] === "responses"
-      ? Effect.flatMap(responses, ({ responsesSender }) => responsesSender(endpoint, http)(request, terms))
-      : completions(request, terms)
+  return (request, capabilities) =>
+    capabilities.apis[0] === "responses"
+      ? Effect.flatMap(responses, ({ responsesSender }) => responsesSender(endpoint, http)(request, capabilities))
+      : completions(request, capabilities)
 }

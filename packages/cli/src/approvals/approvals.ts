@@ -29,8 +29,8 @@ const settle = Effect.fnUntraced(function* (
   ids: ReadonlyArray<string>,
   answer: "once" | "always" | "no",
 ) {
-  const journal = yield* openJournal(workspace)
-  const approvals = yield* listApprovals(journal)
+  const store = yield* openJournal(workspace)
+  const approvals = yield* listApprovals(store)
   const chosen = yield* Effect.forEach(ids, (id) => {
     const [match, another] = approvals.filter((approval) => approval.id === id)
     return match && !another
@@ -38,7 +38,7 @@ const settle = Effect.fnUntraced(function* (
       : Effect.fail(invalid(`\`${id}\` is not the id of one approval`, "see `village approvals`"))
   })
   for (const approval of chosen) {
-    yield* settleApproval(journal, approval, answer)
+    yield* settleApproval(store, approval, answer)
     const outcome = { once: "allowed once", always: `always allowed (${wording[approval.kind].always})`, no: "denied" }
     print(`${approval.id}: ${outcome[answer]}`)
   }

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline"
 import { linesOf } from "@village/runtime/approvals/lines"
-import type { ApprovalRequest, Attendant } from "@village/runtime/requests/requester"
+import type { ApprovalRequest, Requester } from "@village/runtime/requests/requester"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { holdLive } from "../terminal/live.ts"
@@ -13,7 +13,7 @@ type Answer = "once" | "always" | "no"
 const terminal = Semaphore.makeUnsafe(1)
 
 /** Asks at the terminal. Where there is none, nobody can answer. */
-export const approveAtTerminal: Attendant["approve"] =
+export const approveAtTerminal: Requester["approve"] =
   process.stdin.isTTY && process.stderr.isTTY ? (asked) => terminal.withPermit(Effect.scoped(ask(asked))) : undefined
 
 const ask = Effect.fnUntraced(function* (asked: ApprovalRequest) {

@@ -6,5 +6,5 @@ import { warn } from "../terminal/output.ts"
 
 export const mcp: Handler<{ readonly log: boolean }> = Effect.fnUntraced(function* ({ workspace, log }) {
   const { source, run } = yield* openForCommand(workspace, { watch: true, log })
-  yield* serveMcpOnStdio({ source, run: (submission, attendant) => run(submission, { ...attendant, onWarning: warn }) })
+  yield* serveMcpOnStdio({ source, run: (submission, requester) => run(submission, { ...requester, onWarning: warn }) })
 })

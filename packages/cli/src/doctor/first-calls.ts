@@ -10,7 +10,7 @@ import { endpointsOf } from "@village/runtime/models/endpoints"
 import type { Models } from "@village/runtime/models/models"
 import { wantedCap } from "@village/runtime/turns/attempt"
 import { inputRoom } from "@village/runtime/turns/call-model"
-import { type Kit, kits } from "@village/runtime/turns/setup"
+import { type ModelSetup, modelSetups } from "@village/runtime/turns/setup"
 import type { TurnSetting } from "@village/runtime/turns/turn"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -26,7 +26,7 @@ const settingOf = (workspace: Workspace, servant: Servant): TurnSetting => ({
   workDir: servant.workDir === undefined ? undefined : path.resolve(workspace.dir, servant.workDir),
   delivery: { step: "0", answers: "user" },
   // An MCP server that is down has a check of its own, so it needs no event or warning here.
-  request: { workspace, attendant: {}, trail: { append() {} } },
+  request: { workspace, requester: {}, journal: { append() {} } },
 })
 
 /** Tries a model once for each set of tools that it would be offered, as a servant's own model or as a fallback. */
@@ -37,42 +37,42 @@ export const firstCalls = Effect.fnUntraced(function* (
   const mcpTools = yield* openMcp({ first: workspace, env, edition: () => 0 }).pipe(
     Effect.catch((error) => Effect.succeed<McpTools>(() => Effect.fail(error))),
   )
-  const kitOf = kits([], mcpTools)
+  const setupOf = modelSetups([], mcpTools)
   const equipped = yield* Effect.forEach(
     workspace.servants.values().filter((servant) => endpointsOf(workspace, servant).length > 0),
-    (servant) => Effect.map(Effect.result(kitOf(settingOf(workspace, servant))), (kit) => ({ servant, kit })),
+    (servant) => Effect.map(Effect.result(setupOf(settingOf(workspace, servant))), (setup) => ({ servant, setup })),
   )
 
   return Effect.fnUntraced(function* (models, endpoint) {
     const users = equipped.filter(({ servant }) => endpointsOf(workspace, servant).includes(endpoint))
     if (users.length === 0) return yield* call(models, endpoint, undefined)
     const tried = new Set<string>()
-    for (const { servant, kit: made } of users) {
+    for (const { servant, setup: made } of users) {
       const naming = Effect.mapError((what: string) => `for ${servant.id}: ${what}`)
-      const kit = yield* naming(fitting(made, endpoint))
-      const offer = JSON.stringify([kit.specs, kit.firstTool])
-      if (!tried.has(offer)) yield* naming(call(models, endpoint, kit))
+      const setup = yield* naming(fitting(made, endpoint))
+      const offer = JSON.stringify([setup.specs, setup.firstTool])
+      if (!tried.has(offer)) yield* naming(call(models, endpoint, setup))
       tried.add(offer)
     }
   })
 })
 
-function fitting(kit: Result.Result<Kit, Invalid>, endpoint: ChatEndpoint): Effect.Effect<Kit, string> {
-  if (Result.isFailure(kit)) return Effect.fail(kit.failure.message)
-  const { tokens } = kit.success
+function fitting(setup: Result.Result<ModelSetup, Invalid>, endpoint: ChatEndpoint): Effect.Effect<ModelSetup, string> {
+  if (Result.isFailure(setup)) return Effect.fail(setup.failure.message)
+  const { tokens } = setup.success
   return tokens > inputRoom(endpoint)
     ? Effect.fail(`its prompt and tools take about ${tokens} tokens, which is more than \`contextLength\` leaves.`)
-    : Effect.succeed(kit.success)
+    : Effect.succeed(setup.success)
 }
 
-const call = Effect.fnUntraced(function* (models: Models, endpoint: ChatEndpoint, kit: Kit | undefined) {
-  const offered = endpoint.useTools ? kit : undefined
+const call = Effect.fnUntraced(function* (models: Models, endpoint: ChatEndpoint, setup: ModelSetup | undefined) {
+  const offered = endpoint.useTools ? setup : undefined
   const greeting = { role: "user", text: GREETING } as const
   const request: ChatRequest = {
-    messages: [...(kit ? [kit.system] : []), greeting],
+    messages: [...(setup ? [setup.system] : []), greeting],
     tools: offered?.specs ?? [],
     toolChoice: offered?.firstTool ? { name: offered.firstTool } : "auto",
-    maxOutputTokens: wantedCap(endpoint, (kit?.tokens ?? 0) + tokensOf(greeting)),
+    maxOutputTokens: wantedCap(endpoint, (setup?.tokens ?? 0) + tokensOf(greeting)),
   }
   const { message, cutOff } = yield* models.chat(endpoint).pipe(
     Effect.flatMap((model) => model.complete(request)),

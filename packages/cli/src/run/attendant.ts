@@ -1,6 +1,6 @@
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { approveAtTerminal } from "../approvals/prompt.ts"
 import { warn } from "../terminal/output.ts"
 
 /** The person who typed the command: they see warnings, and are asked for approvals if they are at a terminal. */
-export const personAtCommand: Attendant = { approve: approveAtTerminal, onWarning: warn }
+export const personAtCommand: Requester = { approve: approveAtTerminal, onWarning: warn }

@@ -3,7 +3,7 @@ import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import type { TimelineRow } from "@village/core/trace/timeline"
 import { openJournal } from "@village/village/open/journal"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { findRequests, noSuchRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readTimeline } from "@village/server/views/timeline"
 import * as Effect from "effect/Effect"
@@ -31,13 +31,13 @@ const COLOURS = {
 
 type Found = Effect.fn.Return<StoredRequest, Invalid | JournalError>
 
-const latest = Effect.fnUntraced(function* (journal: Journal): Found {
-  const [last] = yield* findRequests(journal, "TRUE ORDER BY id DESC LIMIT 1")
+const latest = Effect.fnUntraced(function* (store: Store): Found {
+  const [last] = yield* findRequests(store, "TRUE ORDER BY id DESC LIMIT 1")
   return last ?? (yield* invalid("there has been no request yet", "Send one with `village run`."))
 })
 
-const beginningWith = Effect.fnUntraced(function* (journal: Journal, start: string): Found {
-  const next = yield* findRequests(journal, "id >= ? ORDER BY id LIMIT 2", [start])
+const beginningWith = Effect.fnUntraced(function* (store: Store, start: string): Found {
+  const next = yield* findRequests(store, "id >= ? ORDER BY id LIMIT 2", [start])
   const [one, other] = next.filter(({ id }) => id.startsWith(start))
   if (!one) return yield* noSuchRequest(start)
   if (!other) return one
@@ -45,9 +45,9 @@ const beginningWith = Effect.fnUntraced(function* (journal: Journal, start: stri
 })
 
 export const trace: Handler<Input> = Effect.fnUntraced(function* ({ workspace, request, text, json }) {
-  const journal = yield* openJournal(workspace)
-  const stored = yield* Option.isSome(request) ? beginningWith(journal, request.value) : latest(journal)
-  const rows = yield* readTimeline(journal, stored, text)
+  const store = yield* openJournal(workspace)
+  const stored = yield* Option.isSome(request) ? beginningWith(store, request.value) : latest(store)
+  const rows = yield* readTimeline(store, stored, text)
   if (json) return printJson({ request: stored.id, status: stored.result?.status ?? "running", rows })
   print(styled("bold", stored.id), styled("dim", `  ${new Date(stored.created).toLocaleString("sv")}`))
   printRows(rows)

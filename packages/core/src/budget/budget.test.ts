@@ -1,6 +1,6 @@
 import { expect, test } from "vitest"
 import { BUDGET_RATES, chatTariff, priceOf } from "./price.ts"
-import { fit, hold, makePurse } from "./budget.ts"
+import { fit, hold, makeBudget } from "./budget.ts"
 
 const tariff = { tokens: BUDGET_RATES }
 const demand = (outputTokens?: number) => ({ tariff, inputTokens: 100, outputTokens })
@@ -10,24 +10,24 @@ test("spend is uncached input, a tenth of cached input, and four times the outpu
 })
 
 test("an attempt that doesn't fit waits for those in flight, then takes a lower cap, and only then is refused", () => {
-  const purse = makePurse("tokens", 6000, "tokenBudget")
-  expect(fit([purse], demand(1000))).toEqual({ verdict: "fits", cap: 1000 })
-  const settle = hold([purse], demand(1000), 1000)
-  expect(fit([purse], demand(1000)).verdict).toBe("wait")
+  const budget = makeBudget("tokens", 6000, "tokenBudget")
+  expect(fit([budget], demand(1000))).toEqual({ verdict: "fits", cap: 1000 })
+  const settle = hold([budget], demand(1000), 1000)
+  expect(fit([budget], demand(1000)).verdict).toBe("wait")
   settle({ inputTokens: 100, cachedTokens: 0, outputTokens: 1000 })
-  expect(fit([purse], demand(1000))).toMatchObject({ verdict: "fits", cap: 450 })
-  purse.spent = 6000 - 100 - 255 * 4
-  expect(fit([purse], demand(1000)).verdict).toBe("refused")
+  expect(fit([budget], demand(1000))).toMatchObject({ verdict: "fits", cap: 450 })
+  budget.spent = 6000 - 100 - 255 * 4
+  expect(fit([budget], demand(1000)).verdict).toBe("refused")
 })
 
 test("a model with no cap of its own gets 32,000 tokens, or as many as are left", () => {
-  expect(fit([makePurse("tokens", 1_000_000, "")], demand()).cap).toBe(32_000)
-  expect(fit([makePurse("tokens", 50_000, "")], demand()).cap).toBe(12_475)
+  expect(fit([makeBudget("tokens", 1_000_000, "")], demand()).cap).toBe(32_000)
+  expect(fit([makeBudget("tokens", 50_000, "")], demand()).cap).toBe(12_475)
 })
 
 test("input is reserved at the price of writing it to the cache, where that is dearer", () => {
-  const purse = makePurse("dollars", 10, "--max-cost")
+  const budget = makeBudget("dollars", 10, "--max-cost")
   const priced = chatTariff({ inputPerMtok: 4, cacheWritePerMtok: 5, outputPerMtok: 20 })
-  hold([purse], { tariff: priced, inputTokens: 1e6, outputTokens: 1000 }, 1000)
-  expect(purse.reserved).toBe(5.02)
+  hold([budget], { tariff: priced, inputTokens: 1e6, outputTokens: 1000 }, 1000)
+  expect(budget.reserved).toBe(5.02)
 })

@@ -10,7 +10,7 @@ const LEAST_SHARE = 4096
 const LEAST_OUTPUT_CAP = 256
 
 /** One limit on spending, with what has been spent and what attempts in flight have set aside. */
-export interface Purse {
+export interface Budget {
   readonly unit: keyof Tariff
   limit: number
   /** The setting or flag that sets the limit, for a refusal to name. */
@@ -25,11 +25,11 @@ export interface Purse {
   waiters: Set<() => void> | undefined
   /** The part of other processes' shares that they have only reserved, and may yet give back. */
   reservedElsewhere: number
-  /** For the one purse that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
+  /** For the one budget that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
   readonly reconcile?: Effect.Effect<void>
 }
 
-export const makePurse = (unit: Purse["unit"], limit: number, setting: string, spent = 0): Purse => ({
+export const makeBudget = (unit: Budget["unit"], limit: number, setting: string, spent = 0): Budget => ({
   unit,
   limit,
   setting,
@@ -47,7 +47,7 @@ export interface Demand {
   readonly inputTokens: number
   /** The cap that it would like, if not the default. */
   readonly outputTokens: number | undefined
-  /** It would rather go now, with an equal share of a crowded purse, than wait for its whole cap. */
+  /** It would rather go now, with an equal share of a crowded budget, than wait for its whole cap. */
   readonly shares?: boolean
   /** The share that cut its last reply off. It now needs twice that, and leaves as much for whoever reads the reply. */
   readonly outgrown?: number | undefined
@@ -56,11 +56,11 @@ export interface Demand {
 export type Fit = { readonly verdict: "fits"; readonly cap: number } | NoFit
 export interface NoFit {
   readonly verdict: "wait" | "refused"
-  readonly purse: Purse
+  readonly budget: Budget
 }
 
 /** How many tokens of output `amount` pays for, once the input is paid. */
-function affordable({ unit }: Purse, amount: number, { tariff, inputTokens }: Demand): number {
+function affordable({ unit }: Budget, amount: number, { tariff, inputTokens }: Demand): number {
   const rates = tariff[unit]
   if (!rates) return Infinity
   const left = tidy(amount - mostPrice(rates, inputTokens, 0))
@@ -69,63 +69,64 @@ function affordable({ unit }: Purse, amount: number, { tariff, inputTokens }: De
 }
 
 /** What would be left if every attempt in flight turned out to be free. */
-const unspent = ({ limit, spent, reservedElsewhere }: Purse): number => limit + reservedElsewhere - spent
+const unspent = ({ limit, spent, reservedElsewhere }: Budget): number => limit + reservedElsewhere - spent
 
 /** One share more than there are attempts is kept back, for the servant that will read their answers. */
-const shareOf = (purse: Purse): number => unspent(purse) / (purse.claims > 1 ? purse.claims + 1 : 1)
+const shareOf = (budget: Budget): number => unspent(budget) / (budget.claims > 1 ? budget.claims + 1 : 1)
 
 /** An attempt that doesn't fit waits for those in flight, then goes with a lower cap, and only then is refused. */
-export function fit(purses: ReadonlyArray<Purse>, demand: Demand): Fit {
+export function fit(budgets: ReadonlyArray<Budget>, demand: Demand): Fit {
   const wanted = demand.outputTokens ?? DEFAULT_OUTPUT_CAP
   const worthWaitingFor = demand.shares ? Math.min(wanted, LEAST_SHARE) : wanted
   const { outgrown = 0 } = demand
   const least = Math.min(wanted, Math.max(LEAST_OUTPUT_CAP, 2 * outgrown))
   let cap = wanted
-  for (const purse of purses) {
-    const tokens = affordable(purse, purse.limit - purse.spent - purse.reserved, demand) - outgrown
-    const isBusy = purse.inFlight > 0 || purse.reservedElsewhere > 0
-    if (tokens < worthWaitingFor && isBusy) return { verdict: "wait", purse }
-    if (tokens < least) return { verdict: "refused", purse }
-    const share = demand.shares ? Math.max(LEAST_SHARE, affordable(purse, shareOf(purse), demand)) : Infinity
+  for (const budget of budgets) {
+    const tokens = affordable(budget, budget.limit - budget.spent - budget.reserved, demand) - outgrown
+    const isBusy = budget.inFlight > 0 || budget.reservedElsewhere > 0
+    if (tokens < worthWaitingFor && isBusy) return { verdict: "wait", budget }
+    if (tokens < least) return { verdict: "refused", budget }
+    const share = demand.shares ? Math.max(LEAST_SHARE, affordable(budget, shareOf(budget), demand)) : Infinity
     cap = Math.min(cap, tokens, share)
   }
   return { verdict: "fits", cap }
 }
 
-/** The purse that could not pay for the smallest such attempt, even with nothing in flight. */
-export const emptyPurse = (purses: ReadonlyArray<Purse>, demand: Demand): Purse | undefined =>
-  purses.find(
-    (purse) => affordable(purse, unspent(purse), demand) < Math.min(demand.outputTokens ?? Infinity, LEAST_OUTPUT_CAP),
+/** The budget that could not pay for the smallest such attempt, even with nothing in flight. */
+export const emptyBudget = (budgets: ReadonlyArray<Budget>, demand: Demand): Budget | undefined =>
+  budgets.find(
+    (budget) =>
+      affordable(budget, unspent(budget), demand) < Math.min(demand.outputTokens ?? Infinity, LEAST_OUTPUT_CAP),
   )
 
-export const isOverdrawn = (purse: Purse): boolean => tidy(purse.spent + purse.reserved) > purse.limit
+export const isOverdrawn = (budget: Budget): boolean => tidy(budget.spent + budget.reserved) > budget.limit
 
 /** Sets aside the most that the attempt can cost. The function returned gives that up, and charges what was used. */
 export function hold(
-  purses: ReadonlyArray<Purse>,
+  budgets: ReadonlyArray<Budget>,
   { tariff, inputTokens }: Demand,
   cap: number,
 ): (used?: Usage) => void {
   const move = (sign: 1 | -1, used?: Usage): void => {
-    for (const purse of purses) {
-      const rates = tariff[purse.unit]
+    for (const budget of budgets) {
+      const rates = tariff[budget.unit]
       if (!rates) continue
-      purse.inFlight += sign
-      purse.reserved = purse.inFlight === 0 ? 0 : purse.reserved + sign * mostPrice(rates, inputTokens, cap)
-      if (used) purse.spent = tidy(purse.spent + priceOf(rates, used))
+      budget.inFlight += sign
+      budget.reserved = budget.inFlight === 0 ? 0 : budget.reserved + sign * mostPrice(rates, inputTokens, cap)
+      if (used) budget.spent = tidy(budget.spent + priceOf(rates, used))
     }
   }
   move(1)
   return (used) => {
     move(-1, used)
-    purses.forEach(wakeFirst)
+    budgets.forEach(wakeFirst)
   }
 }
 
-export function wakeFirst({ waiters }: Purse): void {
+export function wakeFirst({ waiters }: Budget): void {
   const [wake] = waiters ?? []
   wake?.()
 }
 
-export const exhausted = (purse: Purse): string =>
-  `the ${purse.unit === "tokens" ? "token budget" : "cost limit"} (${purse.setting}) has too little left to pay for it`
+export const exhausted = (budget: Budget): string =>
+  `the ${budget.unit === "tokens" ? "token budget" : "cost limit"} (${budget.setting}) has too little left to pay for it`

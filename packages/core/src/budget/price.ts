@@ -9,7 +9,7 @@ export interface Rates {
   readonly output: number
 }
 
-/** What a call costs in each unit that a purse can be in. A unit without rates is not charged. */
+/** What a call costs in each unit that a budget can be in. A unit without rates is not charged. */
 export interface Tariff {
   readonly tokens?: Rates | undefined
   readonly dollars?: Rates | undefined

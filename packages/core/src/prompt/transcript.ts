@@ -10,7 +10,7 @@ export interface Exchange {
   readonly reply: string
 }
 
-interface Past extends Pick<Exchange, "start" | "tokens"> {
+interface PastExchange extends Pick<Exchange, "start" | "tokens"> {
   readonly messages: ReadonlyArray<ChatMessage>
 }
 
@@ -31,10 +31,10 @@ export function tokensOf(message: ChatMessage): number {
   )
 }
 
-const tokensIn = (history: ReadonlyArray<Past>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
+const tokensIn = (history: ReadonlyArray<PastExchange>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
 
 /** The latest exchanges within `room`. They move on by a quarter of `most`, so the prefix that providers cache seldom changes. */
-function latestWithin(history: ReadonlyArray<Past>, room: number, most: number): ReadonlyArray<Past> {
+function latestWithin(history: ReadonlyArray<PastExchange>, room: number, most: number): ReadonlyArray<PastExchange> {
   const last = history.at(-1)
   if (!last) return history
   const block = Math.max(1, Math.floor(most / 4))
@@ -46,7 +46,7 @@ function latestWithin(history: ReadonlyArray<Past>, room: number, most: number):
 /** All that one turn's model may be shown: the system prompt, the history, and the turn's own messages. */
 export class Transcript {
   #system: ChatMessage
-  readonly #history: ReadonlyArray<Past>
+  readonly #history: ReadonlyArray<PastExchange>
   readonly #messages: Array<ChatMessage>
   /** Of the system prompt, the tools and the turn's own messages. */
   #tokens: number

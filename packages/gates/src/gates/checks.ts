@@ -26,7 +26,7 @@ export interface Check {
  * also knows of the writes that came before a restart.
  */
 export const lastWrite = ({ id, runtime }: RunningRequest): Effect.Effect<number, JournalError> =>
-  runtime.journal
+  runtime.store
     .query<{ seq: number | null }>(
       `SELECT max(seq) AS seq FROM steps WHERE request = ?
        AND step IN (SELECT step FROM steps WHERE request = ? AND kind = 'started')`,
@@ -39,7 +39,7 @@ export const recordedChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
 ): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
   const sql = "SELECT value FROM steps WHERE request = ? AND kind = 'check' ORDER BY seq"
-  const rows = yield* request.runtime.journal.query<{ value: string }>(sql, [request.id])
+  const rows = yield* request.runtime.store.query<{ value: string }>(sql, [request.id])
   const runs = rows.map(({ value }) => JSON.parse(value) as StepValues["check"])
   const now = yield* lastWrite(request)
   return (request.workspace.world.gates?.completion.checks ?? []).map((command, index) => {
@@ -88,7 +88,7 @@ export const runChecks = Effect.fnUntraced(function* (
       runCheck(context, report.command, settings.checkTimeoutSecs),
       (asOf, ran) => ({ ...ran, index, asOf }),
     )
-    yield* withFolderLock(context.workDir, true, request.trail.once(`${step}.${index}`, "check", run))
+    yield* withFolderLock(context.workDir, true, request.journal.once(`${step}.${index}`, "check", run))
   }
   return yield* recordedChecks(request)
 })

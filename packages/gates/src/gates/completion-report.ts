@@ -15,8 +15,8 @@ import { askCompletionGate } from "./in-request.ts"
 const STEP = "2"
 const GIT_TIMEOUT_SECS = 30
 
-const latest = ({ trail }: RunningRequest, gate: GateName): AskedGate | undefined =>
-  trail.tally.gates.findLast(({ verdict }) => verdict.gate === gate)
+const latest = ({ journal }: RunningRequest, gate: GateName): AskedGate | undefined =>
+  journal.tally.gates.findLast(({ verdict }) => verdict.gate === gate)
 
 /** Only reads the records: it runs no check and asks no model. */
 export const completionReport = Effect.fnUntraced(function* (
@@ -54,7 +54,7 @@ const ownAccount = Effect.fnUntraced(function* (
     changed_files: status.match(/(?<=^.. ).+/gm) ?? [],
     diff_stats: (yield* git("diff", "--shortstat", "HEAD")).trim(),
     tests_summary: "",
-    remaining_issues: request.trail.tally.partial ? ["A part of the work failed, timed out or was refused."] : [],
+    remaining_issues: request.journal.tally.partial ? ["A part of the work failed, timed out or was refused."] : [],
     review_findings: [],
   }
 })

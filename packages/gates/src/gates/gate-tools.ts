@@ -68,7 +68,7 @@ const explorerTool = defineTool({
     const asked = askExplorerGate({ request, step: call.step, caller: call.servant, decided }, state)
     return alone(
       call,
-      Effect.map(asked, (verdict) => [holdsWriters(request.trail.tally.gates) ? HELD : tell(verdict)]),
+      Effect.map(asked, (verdict) => [holdsWriters(request.journal.tally.gates) ? HELD : tell(verdict)]),
     )
   },
 })

@@ -43,7 +43,7 @@ const locks = new WeakMap<RunningRequest, Semaphore.Semaphore>()
 /** The caller's decision is recorded first. Calls then run one at a time, so that two cannot both ask about a state. */
 function oneAtATime<A, E>({ request, step, caller, decided }: GateCall, gate: Gate, work: Effect.Effect<A, E>) {
   return Effect.suspend(() => {
-    if (decided) request.trail.emit(step, { event: "gate asked", agent: caller.id, gate: gate.name, decided })
+    if (decided) request.journal.emit(step, { event: "gate asked", agent: caller.id, gate: gate.name, decided })
     let lock = locks.get(request)
     if (!lock) locks.set(request, (lock = Semaphore.makeUnsafe(1)))
     return lock.withPermit(work)
@@ -57,13 +57,13 @@ const verdictFor = Effect.fnUntraced(function* (
   state: GateState,
   circumstances: Pick<AskedGate, "asOf" | "explanation"> = {},
 ): Effect.fn.Return<GateVerdict, JournalError> {
-  const { trail, workspace } = request
-  const stored = trail.recall(step, "gate")
+  const { journal, workspace } = request
+  const stored = journal.recall(step, "gate")
   if (stored) return stored.verdict
 
   const settings = workspace.world.gates ?? defaultGateSettings()
   const digest = hash("sha256", JSON.stringify(state))
-  const known = trail.tally.gates.find((asked) => asked.digest === digest)?.verdict
+  const known = journal.tally.gates.find((asked) => asked.digest === digest)?.verdict
   const ask = Effect.catchTag(
     askGate(gate, settings, state, assessorFor(request, step, `${gate.name}_gate`)),
     "BudgetExhausted",
@@ -71,9 +71,9 @@ const verdictFor = Effect.fnUntraced(function* (
   )
   const verdict = { ...(known ?? (yield* ask)), decided }
   const asked = { digest, verdict, ...circumstances }
-  trail.tally.gates.push(asked)
-  trail.store(step, "gate", asked)
-  if (!known) trail.emit(step, gateEvent(decided ? caller.id : "user", verdict))
+  journal.tally.gates.push(asked)
+  journal.store(step, "gate", asked)
+  if (!known) journal.emit(step, gateEvent(decided ? caller.id : "user", verdict))
   return verdict
 })
 

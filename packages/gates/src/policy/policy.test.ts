@@ -63,9 +63,9 @@ describe("the completion gate", () => {
     ["unresolved_issue", 0.1, 0.11, "unresolved_issue"],
     ["scope_exceeded", 0.15, 0.16, "scope_exceeded"],
     ["confidence", 0.8, 0.79, "next_action"],
-  ])("takes %s at %f, and is uncertain at %f", (name, on, past, question) => {
+  ])("takes %s at %f, and is uncertain at %f", (name, on, progress, question) => {
     expect(completion({ [name]: on })).toMatchObject({ status: "decided", action: "complete", auto_apply: true })
-    expect(completion({ [name]: past })).toMatchObject({
+    expect(completion({ [name]: progress })).toMatchObject({
       status: "uncertain",
       action: "orchestrator_review",
       would_auto_apply: false,
@@ -124,14 +124,14 @@ describe("the explorer gate", () => {
     ["claim_supported", 0.75, 0.74],
     ["material_gap", 0.2, 0.21],
     ["confidence", 0.75, 0.74],
-  ])("advises a fix with %s at %f, and is uncertain at %f", (name, on, past) => {
+  ])("advises a fix with %s at %f, and is uncertain at %f", (name, on, progress) => {
     expect(explorer({ [name]: on })).toMatchObject({
       status: "decided",
       action: "proceed_to_fix",
       auto_apply: false,
       would_block: false,
     })
-    expect(explorer({ [name]: past })).toMatchObject({
+    expect(explorer({ [name]: progress })).toMatchObject({
       status: "uncertain",
       action: "orchestrator_review",
       would_block: false,

@@ -3,7 +3,7 @@ import type { Delivery } from "@village/core/delivery/delivery"
 import type { ToolRecord } from "../review-rules/evidence.ts"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import { readPast, type StepValues } from "@village/store/journal/steps"
+import { readProgress, type StepValues } from "@village/store/journal/steps"
 import type { RunningRequest } from "@village/runtime/requests/running"
 import { isPartial } from "@village/core/chat/partial"
 import { exitCodeOf, runTool } from "@village/tools/commands/run"
@@ -20,7 +20,7 @@ export const answeringTurn = Effect.fnUntraced(function* ({
   id,
   runtime,
 }: RunningRequest): Effect.fn.Return<AnsweringTurn | undefined, JournalError> {
-  const { steps, events } = yield* readPast(runtime.journal, id)
+  const { steps, events } = yield* readProgress(runtime.store, id)
   const delivery = steps
     .flatMap(({ kind, value }) => (kind === "admitted" ? [value.delivery] : []))
     .findLast(({ answers, via }) => answers === "user" && via !== "review")

@@ -26,13 +26,13 @@ interface Review {
 }
 
 function advance(review: Review, change: Partial<ReviewRecord>): void {
-  const { trail } = review.request
+  const { journal } = review.request
   const record = (review.record = { ...review.record, ...change })
   // A shutdown stores no outcome: whoever resumes the request closes its review.
-  if (trail.suspended) return
-  trail.tally.review = record
-  trail.store(STEPS[record.status], "review", record)
-  trail.emit(STEPS[record.status], reviewEvent(record))
+  if (journal.suspended) return
+  journal.tally.review = record
+  journal.store(STEPS[record.status], "review", record)
+  journal.emit(STEPS[record.status], reviewEvent(record))
 }
 
 function skip(review: Review, reason: ReviewReason): Answered {
@@ -47,7 +47,7 @@ function finishOn(review: Review, second: Answered): Answered {
 
 /** The journal knows of a later request in the conversation, whichever process took it. */
 const hasNewInput = ({ id, runtime, conversation }: RunningRequest): Effect.Effect<boolean, JournalError> =>
-  runtime.journal
+  runtime.store
     .query(
       "SELECT id FROM requests WHERE conversation = ? AND conversation <> id AND n > (SELECT n FROM requests WHERE id = ?) LIMIT 1",
       [conversation.id, id],
@@ -71,8 +71,8 @@ const secondTry = Effect.fnUntraced(function* (
   const body = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
   // The slot is on disk before anything is sent, so no restart can send a second.
   advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", body) })
-  request.trail.writer.sync()
-  yield* request.trail.writer.flush
+  request.journal.writer.sync()
+  yield* request.journal.writer.flush
 
   const delivery: Delivery = { ...turn.delivery, step: STEPS.reconsidering, from: undefined, body, via: "review" }
   const outcome = yield* deliverAndWait(request, delivery, (again) =>
@@ -111,7 +111,7 @@ const evaluate = Effect.fnUntraced(function* (
 /** After a restart nothing is evaluated or sent again. Only a reconsideration that had been stored whole is kept. */
 function afterRestart(review: Review): Answered {
   const { request, first, record } = review
-  const second = request.trail.recall(STEPS.reconsidering, "end")
+  const second = request.journal.recall(STEPS.reconsidering, "end")
   if (second?.status === "answered") return finishOn(review, second)
   if (record.reason) return first
   return skip(review, record.status === "reconsidering" ? "delivery_uncertain" : "restart_no_retry")
@@ -126,8 +126,8 @@ export const reviewAnswer = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Answered, JournalError> {
   const turn = yield* answeringTurn(request)
   if (!turn) return first
-  const { trail } = request
-  const record = trail.tally.review ?? {
+  const { journal } = request
+  const record = journal.tally.review ?? {
     status: "evaluating",
     agent: first.from,
     turn: turn.delivery.step,
@@ -136,7 +136,7 @@ export const reviewAnswer = Effect.fnUntraced(function* (
     questions: [],
   }
   const review: Review = { request, first, turn, record }
-  if (trail.recall(turn.delivery.step, "end")) return afterRestart(review)
+  if (journal.recall(turn.delivery.step, "end")) return afterRestart(review)
 
   const dropped = Effect.raceFirst(newInput(request), Effect.as(deadline, "timeout" as const))
   const ended = yield* Effect.raceFirst(evaluate(review, settings), dropped).pipe(

@@ -2,7 +2,7 @@ import type { ReviewRecord } from "@village/core/assessment/review-record"
 import { closed } from "@village/core/assessment/review-status"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 
 export interface StoredReview extends ReviewRecord {
   readonly request: string
@@ -12,11 +12,11 @@ const LATEST = "SELECT value FROM steps WHERE request = id AND kind = 'review' O
 
 /** Each as it now stands, the newest first. */
 export const latestReviews = (
-  journal: Journal,
+  store: Store,
   limit: number,
   request?: string,
 ): Effect.Effect<ReadonlyArray<StoredReview>, JournalError> =>
-  journal
+  store
     .query<{ id: string; review: string; ended: number | boolean }>(
       `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
        WHERE EXISTS (${LATEST}) ${request === undefined ? "" : "AND id = ?"} ORDER BY n DESC LIMIT ?`,

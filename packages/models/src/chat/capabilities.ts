@@ -12,7 +12,7 @@ type Api =
   | "completions_without_reasoning"
 
 /** What a host is taken to accept. */
-export interface Terms {
+export interface HostCapabilities {
   /** `max_tokens`, and not only OpenAI's newer `max_completion_tokens`. */
   readonly maxTokens: boolean
   readonly temperature: boolean
@@ -42,11 +42,11 @@ const OFTEN_REFUSED = ["$schema", "additionalProperties"]
 const OPENAI_HOST = /(^|\.)api\.openai\.com$/
 
 /** A first guess, which spares the well-known hosts a refusal. */
-export function usualTerms({ provider, baseUrl, model }: ChatEndpoint): Terms {
+export function usualCapabilities({ provider, baseUrl, model }: ChatEndpoint): HostCapabilities {
   const { hostname } = new URL(baseUrl)
   const reasons = OPENAI_REASONING_MODEL.test(model)
   const atOpenAi = OPENAI_HOST.test(hostname)
-  const apis: Terms["apis"] = atOpenAi
+  const apis: HostCapabilities["apis"] = atOpenAi
     ? ["responses", "completions"]
     : ["completions", "responses", "completions_without_reasoning"]
   return {
@@ -84,11 +84,11 @@ const OBJECTIONS = [
 const LACKS_RESPONSES = /not supported (with|in|by) (the )?responses|api\.responses\.write/i
 
 /** The terms without what a host objects to, if it objects to something that we can do without. */
-export function conceding(terms: Terms, said: string): Terms | undefined {
-  const objection = OBJECTIONS.find(([term, pattern]) => terms[term] && pattern.test(said))
-  if (objection) return { ...terms, [objection[0]]: false }
-  const refusedKeywords = [...new Set([...terms.refusedKeywords, ...keywordsRefusedIn(said)])]
-  return refusedKeywords.length > terms.refusedKeywords.length ? { ...terms, refusedKeywords } : undefined
+export function conceding(capabilities: HostCapabilities, said: string): HostCapabilities | undefined {
+  const objection = OBJECTIONS.find(([term, pattern]) => capabilities[term] && pattern.test(said))
+  if (objection) return { ...capabilities, [objection[0]]: false }
+  const refusedKeywords = [...new Set([...capabilities.refusedKeywords, ...keywordsRefusedIn(said)])]
+  return refusedKeywords.length > capabilities.refusedKeywords.length ? { ...capabilities, refusedKeywords } : undefined
 }
 
 /** Gemini knows only part of JSON Schema, and names each keyword that is new to it. */
@@ -101,9 +101,13 @@ function keywordsRefusedIn(said: string): Array<string> {
 }
 
 /** The terms for the next API, if the host has turned this one down. */
-export function withNextApi(terms: Terms, status: number, said: string): Terms | undefined {
-  const [api, ...apis] = terms.apis
+export function withNextApi(
+  capabilities: HostCapabilities,
+  status: number,
+  said: string,
+): HostCapabilities | undefined {
+  const [api, ...apis] = capabilities.apis
   const turnedDown =
     api === "responses" ? [404, 405, 501].includes(status) || LACKS_RESPONSES.test(said) : NEEDS_RESPONSES.test(said)
-  return turnedDown && apis.length > 0 ? { ...terms, apis } : undefined
+  return turnedDown && apis.length > 0 ? { ...capabilities, apis } : undefined
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest"
 import { completion, hostedModel, lookup } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
-import { usualTerms } from "./capabilities.ts"
+import { usualCapabilities } from "./capabilities.ts"
 
 const say = (content, finish) =>
   respond(200, completion({ content }, finish, { prompt_tokens: 9, completion_tokens: 2 }))
@@ -88,7 +88,7 @@ describe("OpenAI's two APIs", () => {
 
   test.each(["api.openai.com", "eu.api.openai.com"])("%s is spoken to through Responses from the start", (host) => {
     const endpoint = { provider: "open_ai_compat", baseUrl: `https://${host}/v1`, model: "gpt-5.6" }
-    expect(usualTerms(endpoint).apis).toEqual(["responses", "completions"])
+    expect(usualCapabilities(endpoint).apis).toEqual(["responses", "completions"])
   })
 
   test("a gateway that refuses tools on Chat Completions is asked there only once", async () => {

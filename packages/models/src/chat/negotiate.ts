@@ -14,22 +14,25 @@ import { objectionIn } from "./diagnosis.ts"
 import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
 import { capWithin, lowerCap } from "./output-cap.ts"
-import { conceding, type Terms, usualTerms, withNextApi } from "./capabilities.ts"
+import { conceding, type HostCapabilities, usualCapabilities, withNextApi } from "./capabilities.ts"
 
 /** A response that turned the request down. Its body can echo a key, so it leaves this module only as a safe quotation. */
-export class Refusal extends Data.TaggedError("Refusal")<{
+export class HostRefusal extends Data.TaggedError("HostRefusal")<{
   readonly response: HttpResponse
   /** For an error that came inside a 200, ahead of any output: the failure that it is, if nothing can be conceded. */
   readonly failure?: ChatError
 }> {}
 
 /** Sends one request in a provider's own protocol. */
-export type Send = (request: HostRequest, terms: Terms) => Effect.Effect<ChatReply, ChatError | Refusal>
+export type Send = (
+  request: HostRequest,
+  capabilities: HostCapabilities,
+) => Effect.Effect<ChatReply, ChatError | HostRefusal>
 
 /** What to send, and on which terms. */
 interface Offer {
   readonly request: ChatRequest
-  readonly terms: Terms
+  readonly capabilities: HostCapabilities
   /** Thinking is not asked for. This holds for one request, so it is no term. */
   readonly unthinking?: boolean
 }
@@ -47,7 +50,7 @@ const forcedTool = ({ toolChoice }: ChatRequest) => (typeof toolChoice === "stri
  * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated.
  */
 export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
-  let agreed = usualTerms(endpoint)
+  let agreed = usualCapabilities(endpoint)
   /** Reasoning is signed with all that came before it, so it is void once an earlier message or the tools change. */
   let voided: WeakSet<ChatMessage> | undefined
 
@@ -57,25 +60,29 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
       ? { role: "assistant", text: message.text, calls: message.calls }
       : message
 
-  function hostRequest({ request, terms, unthinking }: Offer): HostRequest {
+  function hostRequest({ request, capabilities, unthinking }: Offer): HostRequest {
     const valid = voided ? request.messages.map(withoutVoided) : request.messages
-    const messages = terms.anyCallIds ? valid : withPlainCallIds(valid)
-    const sent = { ...request, messages, onText: terms.stream ? request.onText : undefined, unthinking }
+    const messages = capabilities.anyCallIds ? valid : withPlainCallIds(valid)
+    const sent = { ...request, messages, onText: capabilities.stream ? request.onText : undefined, unthinking }
     const tool = forcedTool(request)
-    return tool ? forcedRequest(sent, tool, terms.forcing[0] ?? "asked") : sent
+    return tool ? forcedRequest(sent, tool, capabilities.forcing[0] ?? "asked") : sent
   }
 
   /** What to send in place of an offer that was refused. Each gives up something, so the sending comes to an end. */
   function lesserOffer(offer: Offer, { status, text }: HttpResponse, { reason }: ChatError): Offer | undefined {
-    const { request, terms } = offer
+    const { request, capabilities } = offer
     const said = objectionIn(text)
     const lower = request.maxOutputTokens && lowerCap(request.maxOutputTokens, said)
     if (lower) {
-      const limits = { ...terms.limits, ...lower.limits }
-      return { ...offer, request: { ...request, maxOutputTokens: lower.cap }, terms: { ...terms, limits } }
+      const limits = { ...capabilities.limits, ...lower.limits }
+      return {
+        ...offer,
+        request: { ...request, maxOutputTokens: lower.cap },
+        capabilities: { ...capabilities, limits },
+      }
     }
-    const rerouted = withNextApi(terms, status, said)
-    if (rerouted) return { ...offer, terms: rerouted }
+    const rerouted = withNextApi(capabilities, status, said)
+    if (rerouted) return { ...offer, capabilities: rerouted }
     if (reason !== "rejected") return undefined
 
     if (REASONING_REFUSED.test(said) && request.messages.some(isCarried)) {
@@ -86,18 +93,18 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
     if (THINKING_REFUSED.test(said) && !offer.unthinking) return { ...offer, unthinking: true }
     if (FORCING_REFUSED.test(said)) {
       if (request.toolChoice === "none") return { ...offer, request: { ...request, toolChoice: "auto" } }
-      const forcing = terms.forcing.slice(1)
-      if (forcedTool(request) && forcing.length > 0) return { ...offer, terms: { ...terms, forcing } }
+      const forcing = capabilities.forcing.slice(1)
+      if (forcedTool(request) && forcing.length > 0) return { ...offer, capabilities: { ...capabilities, forcing } }
     }
-    const lesser = conceding(terms, said)
-    return lesser && { ...offer, terms: lesser }
+    const lesser = conceding(capabilities, said)
+    return lesser && { ...offer, capabilities: lesser }
   }
 
-  function attempt(offer: Offer, began: Terms): Effect.Effect<ChatReply, ChatError> {
-    const { request, terms } = offer
+  function attempt(offer: Offer, began: HostCapabilities): Effect.Effect<ChatReply, ChatError> {
+    const { request, capabilities } = offer
     const sent = hostRequest(offer)
 
-    function onRefusal({ response, failure }: Refusal) {
+    function onRefusal({ response, failure }: HostRefusal) {
       const error = failure ?? refused(endpoint, response, sent.tools)
       const lesser = lesserOffer(offer, response, error)
       return lesser ? attempt(lesser, began) : Effect.fail(error)
@@ -105,17 +112,18 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
 
     function onReply(reply: ChatReply) {
       // An attempt that began before the last change of terms must not undo it.
-      if (terms !== began) agreed = terms
+      if (capabilities !== began) agreed = capabilities
       const tool = forcedTool(request)
-      const forced = tool ? forcedReply(reply, tool, terms.forcing[0] ?? "asked") : reply
+      const forced = tool ? forcedReply(reply, tool, capabilities.forcing[0] ?? "asked") : reply
       // The caller will ask again. A host that overlooks one form of `tool_choice` is not trusted with another.
-      if (!forced) agreed = { ...terms, forcing: terms.forcing.slice(1).filter((way) => way !== "required") }
+      if (!forced)
+        agreed = { ...capabilities, forcing: capabilities.forcing.slice(1).filter((way) => way !== "required") }
       return Effect.succeed(forced ?? reply)
     }
 
-    return Effect.matchEffect(send(sent, terms), {
+    return Effect.matchEffect(send(sent, capabilities), {
       onSuccess: onReply,
-      onFailure: (error) => (error._tag === "Refusal" ? onRefusal(error) : Effect.fail(error)),
+      onFailure: (error) => (error._tag === "HostRefusal" ? onRefusal(error) : Effect.fail(error)),
     })
   }
 
@@ -123,7 +131,7 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
     complete: (request) =>
       Effect.suspend(() => {
         const capped = { ...request, maxOutputTokens: capWithin(agreed.limits, request) }
-        return attempt({ request: capped, terms: agreed }, agreed)
+        return attempt({ request: capped, capabilities: agreed }, agreed)
       }),
   }
 }

@@ -7,7 +7,7 @@ import type * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { authHeaders } from "./auth.ts"
 import { disconnected, faulty } from "./failure.ts"
-import { Refusal } from "./negotiate.ts"
+import { HostRefusal } from "./negotiate.ts"
 
 /** What both SDKs' clients are made with. */
 export interface SdkOptions {
@@ -34,10 +34,10 @@ export const callSdk = Effect.fnUntraced(function* (
   http: Http,
   url: URL,
   call: (options: SdkOptions) => Promise<Result.Result<ChatReply, ChatError>>,
-): Effect.fn.Return<ChatReply, ChatError | Refusal, Scope.Scope> {
+): Effect.fn.Return<ChatReply, ChatError | HostRefusal, Scope.Scope> {
   const signal = yield* Effect.abortSignal
   const run = Effect.runPromiseWith(yield* Effect.context())
-  let failed: ChatError | Refusal | undefined
+  let failed: ChatError | HostRefusal | undefined
 
   const fetch: SdkOptions["fetch"] = (_, init) =>
     new Promise((respond, reject) => {
@@ -57,7 +57,9 @@ export const callSdk = Effect.fnUntraced(function* (
         .post({ url, headers, body: init?.body as string, stream }, endpoint.requestTimeoutSecs * 1000)
         .pipe(
           Effect.mapError((error) => disconnected(endpoint, error)),
-          Effect.flatMap((response) => (response.status < 300 ? Effect.void : Effect.fail(new Refusal({ response })))),
+          Effect.flatMap((response) =>
+            response.status < 300 ? Effect.void : Effect.fail(new HostRefusal({ response })),
+          ),
           Effect.tapError((error) => Effect.sync(() => (failed = error))),
         )
       run(exchange, { signal }).then(

@@ -32,8 +32,8 @@ export function watchingForTruncation(
     )
   }
 
-  return (request, terms) =>
-    Effect.map(send(request, terms), (reply) => {
+  return (request, capabilities) =>
+    Effect.map(send(request, capabilities), (reply) => {
       if (reply.usage) check(request, reply.usage.inputTokens)
       return reply
     })

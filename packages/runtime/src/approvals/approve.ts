@@ -12,11 +12,11 @@ export const approve = Effect.fnUntraced(function* (
   { turn, step }: TurnCall,
   permission: Permission,
 ): Effect.fn.Return<void, ToolFailure | JournalError> {
-  const { id: request, trail } = turn.request
+  const { id: request, journal } = turn.request
   const asked = { ...permission, request, agent: turn.servant.id }
   const id = approvalId(asked)
-  const answer = yield* trail.once(step, "approved", turn.clock.paused(answerTo(asked, turn, step)))
-  trail.emit(step, { event: "approval", agent: asked.agent, kind: asked.kind, id, answer })
+  const answer = yield* journal.once(step, "approved", turn.clock.paused(answerTo(asked, turn, step)))
+  journal.emit(step, { event: "approval", agent: asked.agent, kind: asked.kind, id, answer })
 
   if (answer === "no") {
     return yield* new ToolFailure({ message: "Refused: the person did not approve this. Do not try it another way." })
@@ -29,18 +29,18 @@ export const approve = Effect.fnUntraced(function* (
 
 const answerTo = Effect.fnUntraced(function* (
   asked: ApprovalRequest,
-  { request: { attendant, runtime, submission, trail } }: Turn,
+  { request: { requester, runtime, submission, journal } }: Turn,
   step: string,
 ): Effect.fn.Return<ApprovalAnswer, JournalError> {
-  if (yield* takeApproval(runtime.journal, asked)) return "earlier"
+  if (yield* takeApproval(runtime.store, asked)) return "earlier"
   const { agent, kind } = asked
-  const announce = (id: string): void => trail.emit(step, { event: "approval waiting", agent, kind, id })
+  const announce = (id: string): void => journal.emit(step, { event: "approval waiting", agent, kind, id })
   const asking =
-    attendant.approve?.(asked) ?? (submission.attended && awaitAnswer(runtime.journal, asked, step, announce))
+    requester.approve?.(asked) ?? (submission.attended && awaitAnswer(runtime.store, asked, step, announce))
   const answer = asking ? yield* asking : "pending"
-  if (answer === "always" || answer === "pending") yield* recordApproval(runtime.journal, asked, answer)
+  if (answer === "always" || answer === "pending") yield* recordApproval(runtime.store, asked, answer)
   if (answer === "pending") {
-    attendant.onWarning?.(`${asked.agent} needed an approval that nobody could give: see \`village approvals\``)
+    requester.onWarning?.(`${asked.agent} needed an approval that nobody could give: see \`village approvals\``)
   }
   return answer
 })

@@ -1,7 +1,7 @@
-import { makePurse, type Purse } from "@village/core/budget/budget"
+import { makeBudget, type Budget } from "@village/core/budget/budget"
 import { localDay } from "@village/core/stats/local-day"
 import * as Effect from "effect/Effect"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 
 /** One process's reservations, or with an empty `owner`, all the others' shares together. */
 interface Share {
@@ -11,56 +11,47 @@ interface Share {
 
 const sum = (shares: ReadonlyArray<Share>): number => shares.reduce((total, { tokens }) => total + (tokens ?? 0), 0)
 
-/** Gives the purse of the local day that `now` falls in, which every process on the journal shares. */
-export function dailyPurses(journal: Journal): (dailyTokenBudget: number, now: number) => Purse {
-  let today: { readonly day: string; readonly purse: Purse } | undefined
-  let budget = 0
+/** Gives the budget of the local day that `now` falls in, which every process on the journal shares. */
+export function dailyBudgets(store: Store): (dailyTokenBudget: number, now: number) => Budget {
+  let today: { readonly day: string; readonly budget: Budget } | undefined
+  let limit = 0
 
-  function open(day: string): Purse {
+  function open(day: string): Budget {
     let writes = 0
     // A process's row for the day holds all of its share. A second row says how much of that is only reserved.
     const reservedKey = `${day} reserved`
     const reconcile = Effect.gen(function* () {
       const version = ++writes
       // Attempts' writes can overtake each other, and an older share must not hide a newer one.
-      yield* journal.query(
+      yield* store.query(
         `INSERT INTO daily_spend VALUES (?, ?, ?, ?), (?, ?, ?, ?) ON CONFLICT (day, owner)
          DO UPDATE SET tokens = excluded.tokens, version = excluded.version WHERE excluded.version > daily_spend.version`,
-        [
-          day,
-          journal.owner,
-          purse.spent + purse.reserved,
-          version,
-          reservedKey,
-          journal.owner,
-          purse.reserved,
-          version,
-        ],
+        [day, store.owner, budget.spent + budget.reserved, version, reservedKey, store.owner, budget.reserved, version],
       )
-      const others = yield* journal.query<Share>(
+      const others = yield* store.query<Share>(
         `SELECT '' AS owner, sum(tokens) AS tokens FROM daily_spend WHERE day = ? AND owner <> ?
          UNION ALL SELECT owner, tokens FROM daily_spend WHERE day = ? AND owner <> ? AND tokens > 0`,
-        [day, journal.owner, reservedKey, journal.owner],
+        [day, store.owner, reservedKey, store.owner],
       )
       // What a process had reserved when it died stays counted: those calls may well have been billed.
       const live = yield* Effect.filter(
         others.filter(({ owner }) => owner !== ""),
-        ({ owner }) => journal.isAlive(owner),
+        ({ owner }) => store.isAlive(owner),
       )
-      purse.limit = budget - sum(others.filter(({ owner }) => owner === ""))
-      purse.reservedElsewhere = sum(live)
+      budget.limit = limit - sum(others.filter(({ owner }) => owner === ""))
+      budget.reservedElsewhere = sum(live)
     }).pipe(
       // A journal that cannot be written stops the attempt at its next flush, before it is sent.
-      Effect.catch(() => Effect.sync(() => void (purse.reservedElsewhere = 0))),
+      Effect.catch(() => Effect.sync(() => void (budget.reservedElsewhere = 0))),
     )
-    const purse: Purse = { ...makePurse("tokens", budget, "dailyTokenBudget"), reconcile }
-    return purse
+    const budget: Budget = { ...makeBudget("tokens", limit, "dailyTokenBudget"), reconcile }
+    return budget
   }
 
   return (dailyTokenBudget, now) => {
     const day = localDay(now)
-    budget = dailyTokenBudget
-    if (today?.day !== day) today = { day, purse: open(day) }
-    return today.purse
+    limit = dailyTokenBudget
+    if (today?.day !== day) today = { day, budget: open(day) }
+    return today.budget
   }
 }

@@ -4,8 +4,8 @@ import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import type { RunningRequest } from "../requests/running.ts"
 
 /** Under the village's `tokenBudget` alone they are not: a crash in a wide fan-out would leave nothing to resume with. */
-export const storesReservations = ({ submission, attendant }: RunningRequest): boolean =>
-  submission.maxCost !== undefined || submission.budget !== undefined || attendant.purse !== undefined
+export const storesReservations = ({ submission, requester }: RunningRequest): boolean =>
+  submission.maxCost !== undefined || submission.budget !== undefined || requester.budget !== undefined
 
 /** Each attempt that was sent and never settled, by its step. */
 export function lostCalls(events: ReadonlyArray<EventRecord>): ReadonlyMap<string, VillageEvent<"model">> {

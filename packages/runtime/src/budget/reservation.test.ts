@@ -1,17 +1,17 @@
 import { expect, it } from "@effect/vitest"
 import { BUDGET_RATES } from "@village/core/budget/price"
-import { makePurse } from "@village/core/budget/budget"
+import { makeBudget } from "@village/core/budget/budget"
 import * as Effect from "effect/Effect"
 import { settle as quiet } from "../../../../tests/support/stage.ts"
 import { Reservation } from "./reservation.ts"
 
 const tariff = { tokens: BUDGET_RATES }
 
-/** A purse with room for two attempts of 1,000 output tokens, and one attempt for each of `outputs`, in that order. */
-const contending = Effect.fnUntraced(function* (outputs, purse = makePurse("tokens", 8000, "tokenBudget")) {
+/** A budget with room for two attempts of 1,000 output tokens, and one attempt for each of `outputs`, in that order. */
+const contending = Effect.fnUntraced(function* (outputs, budget = makeBudget("tokens", 8000, "tokenBudget")) {
   const admitted = []
   const attempts = yield* Effect.forEach(outputs, (output, index) => {
-    const reservation = new Reservation([purse], tariff)
+    const reservation = new Reservation([budget], tariff)
     const taken = Effect.map(reservation.take({ tariff, inputTokens: 0, outputTokens: output }), () =>
       admitted.push(index),
     )
@@ -36,7 +36,7 @@ it.effect("attempts that wait go in their order, so a large one is not overtaken
 it.effect("a settlement lets a waiting attempt see what another process has freed", () =>
   Effect.gen(function* () {
     let limit = 8000
-    const shared = { ...makePurse("tokens", limit, ""), reconcile: Effect.sync(() => (shared.limit = limit)) }
+    const shared = { ...makeBudget("tokens", limit, ""), reconcile: Effect.sync(() => (shared.limit = limit)) }
     const { admitted, settle } = yield* contending([1000, 1000, 2000], shared)
     limit = 12_000
     yield* settle(0)

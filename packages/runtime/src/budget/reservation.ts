@@ -1,5 +1,5 @@
 import type { Tariff } from "@village/core/budget/price"
-import { type Demand, exhausted, fit, hold, isOverdrawn, type Purse, wakeFirst } from "@village/core/budget/budget"
+import { type Demand, exhausted, fit, hold, isOverdrawn, type Budget, wakeFirst } from "@village/core/budget/budget"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
@@ -10,34 +10,34 @@ export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ reado
 
 type Taking = Effect.Effect<number, BudgetExhausted>
 
-/** A place among a purse's waiters. */
+/** A place among a budget's waiters. */
 interface Place {
-  readonly purse: Purse
+  readonly budget: Budget
   readonly wake: () => void
   woken: Deferred.Deferred<void>
 }
 
 /**
- * One attempt's claim on the purses that pay for it. Whoever makes one settles it, however the attempt ends. The
+ * One attempt's claim on the budgets that pay for it. Whoever makes one settles it, however the attempt ends. The
  * methods act as they are called, and return only what is left to wait for, which is mostly nothing.
  */
 export class Reservation {
-  readonly #purses: ReadonlyArray<Purse>
+  readonly #budgets: ReadonlyArray<Budget>
   readonly #reconcile: Effect.Effect<void> | undefined
   #claimed = false
   #place: Place | undefined
   #release: ((used?: Usage) => void) | undefined
 
-  constructor(purses: ReadonlyArray<Purse>, tariff: Tariff) {
-    const pays = ({ unit }: Purse): boolean => tariff[unit] !== undefined
-    this.#purses = purses.every(pays) ? purses : purses.filter(pays)
-    this.#reconcile = this.#purses.find(({ reconcile }) => reconcile)?.reconcile
+  constructor(budgets: ReadonlyArray<Budget>, tariff: Tariff) {
+    const pays = ({ unit }: Budget): boolean => tariff[unit] !== undefined
+    this.#budgets = budgets.every(pays) ? budgets : budgets.filter(pays)
+    this.#reconcile = this.#budgets.find(({ reconcile }) => reconcile)?.reconcile
   }
 
   /** Says that `take` will follow, so that attempts which get there first leave this one its share. */
   claim(): void {
     this.#claimed = true
-    for (const purse of this.#purses) purse.claims++
+    for (const budget of this.#budgets) budget.claims++
   }
 
   /** Sets aside the most that the attempt can cost, waiting if it must, and gives the output cap to send. */
@@ -46,7 +46,7 @@ export class Reservation {
   }
 
   settle(used?: Usage): Effect.Effect<void> {
-    if (this.#claimed) for (const purse of this.#purses) purse.claims--
+    if (this.#claimed) for (const budget of this.#budgets) budget.claims--
     this.#claimed = false
     this.#leaveQueue()
     return this.#giveUp(used)
@@ -54,38 +54,38 @@ export class Reservation {
 
   #fit(demand: Demand): Taking {
     // A newcomer joins a queue even if it would fit, or small attempts could overtake a large one for ever.
-    const queued = this.#place ? undefined : this.#purses.find(({ waiters }) => waiters?.size)
+    const queued = this.#place ? undefined : this.#budgets.find(({ waiters }) => waiters?.size)
     if (queued) return this.#waitAt(queued, demand)
-    const answer = fit(this.#purses, demand)
+    const answer = fit(this.#budgets, demand)
     if (answer.verdict !== "fits") {
       return answer.verdict === "wait"
-        ? this.#waitAt(answer.purse, demand)
-        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.purse) }))
+        ? this.#waitAt(answer.budget, demand)
+        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.budget) }))
     }
-    this.#release = hold(this.#purses, demand, answer.cap)
+    this.#release = hold(this.#budgets, demand, answer.cap)
     this.#leaveQueue()
     if (!this.#reconcile) return Effect.succeed(answer.cap)
     // Each process writes its share and then reads the others', so of two that race, at least one sees both.
     return Effect.flatMap(this.#reconcile, () =>
-      this.#purses.some(isOverdrawn)
+      this.#budgets.some(isOverdrawn)
         ? Effect.flatMap(this.#giveUp(), () => this.take(demand))
         : Effect.succeed(answer.cap),
     )
   }
 
   /** Only the first in a queue is woken: when an attempt settles, and when the one before it leaves. */
-  #waitAt(purse: Purse, demand: Demand): Taking {
+  #waitAt(budget: Budget, demand: Demand): Taking {
     const woken = Deferred.makeUnsafe<void>()
-    if (this.#place?.purse === purse) this.#place.woken = woken
+    if (this.#place?.budget === budget) this.#place.woken = woken
     else {
       this.#leaveQueue()
-      const place: Place = { purse, woken, wake: () => Deferred.doneUnsafe(place.woken, Effect.void) }
-      purse.waiters = (purse.waiters ?? new Set<() => void>()).add(place.wake)
+      const place: Place = { budget, woken, wake: () => Deferred.doneUnsafe(place.woken, Effect.void) }
+      budget.waiters = (budget.waiters ?? new Set<() => void>()).add(place.wake)
       this.#place = place
     }
-    const [first] = purse.waiters ?? []
+    const [first] = budget.waiters ?? []
     // Nobody tells us when another process settles.
-    const polls = purse.reservedElsewhere > 0 && first === this.#place.wake
+    const polls = budget.reservedElsewhere > 0 && first === this.#place.wake
     const wait = polls ? Effect.timeoutOption(Deferred.await(woken), POLL_MS) : Deferred.await(woken)
     // The yield keeps a long queue, in which each wakes the next, from going on in one stack.
     return Effect.flatMap(Effect.andThen(wait, Effect.yieldNow), () => this.take(demand))
@@ -95,8 +95,8 @@ export class Reservation {
     const place = this.#place
     if (!place) return
     this.#place = undefined
-    place.purse.waiters?.delete(place.wake)
-    wakeFirst(place.purse)
+    place.budget.waiters?.delete(place.wake)
+    wakeFirst(place.budget)
   }
 
   #giveUp(used?: Usage): Effect.Effect<void> {

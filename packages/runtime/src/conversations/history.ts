@@ -13,7 +13,7 @@ export function readHistory(
   tokens: number,
 ): Effect.Effect<ReadonlyArray<Exchange>, JournalError> {
   if (conversation.spoken?.has(servant) === false) return Effect.succeed([])
-  return runtime.journal.query<Exchange>(
+  return runtime.store.query<Exchange>(
     `SELECT start, tokens, message, reply FROM exchanges WHERE conversation = ? AND agent = ?
      AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
     [conversation.id, servant, conversation.id, servant, tokens],
@@ -21,7 +21,7 @@ export function readHistory(
 }
 
 export function addExchange(
-  { id, conversation, trail }: RunningRequest,
+  { id, conversation, journal }: RunningRequest,
   { to, from = "user" }: Delivery,
   last: Exchange | undefined,
   message: string,
@@ -30,13 +30,13 @@ export function addExchange(
   const start = last ? last.start + last.tokens : 0
   const tokens = estimateTokens(message) + estimateTokens(reply) + 8
   conversation.spoken?.add(to)
-  trail.writer.write("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [
+  journal.writer.write("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [
     conversation.id,
     to,
     start,
     tokens,
     id,
-    trail.seq,
+    journal.seq,
     from,
     message,
     reply,

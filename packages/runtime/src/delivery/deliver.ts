@@ -1,7 +1,7 @@
 // The one way that a message reaches an inbox. Hops, cycles, work folders, the budget and the timeout are checked here
 // and nowhere else.
 import { chatTariff } from "@village/core/budget/price"
-import { emptyPurse, exhausted } from "@village/core/budget/budget"
+import { emptyBudget, exhausted } from "@village/core/budget/budget"
 import {
   type Delivery,
   type DeliveryEnd,
@@ -57,9 +57,9 @@ export function admit(
   request: RunningRequest,
   delivery: Delivery,
 ): Ticket | DeliveryEnd | { readonly behind: Delivery } {
-  const { conversation, trail, tickets } = request
+  const { conversation, journal, tickets } = request
   const { step, from = "user", to, via } = delivery
-  const known = tickets.get(step) ?? trail.recall(step, "end")
+  const known = tickets.get(step) ?? journal.recall(step, "end")
   if (known) return known
 
   const behind = deliveryAhead(request, delivery)
@@ -70,24 +70,24 @@ export function admit(
       status: reason === "budget" ? "budget_exhausted" : "failed",
       reason: `refused, because ${why}`,
     }
-    trail.store(step, "end", end)
-    trail.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
+    journal.store(step, "end", end)
+    journal.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
     return end
   }
   if (behind) return { behind }
   const ticket = conversation.enter(delivery)
   request.held.delete(step)
   tickets.set(step, ticket)
-  trail.store(step, "admitted", { delivery, place: conversation.nextPlace(request.runtime.now()) })
+  journal.store(step, "admitted", { delivery, place: conversation.nextPlace(request.runtime.now()) })
   return ticket
 }
 
 export function withdraw(request: RunningRequest, step: string): void {
-  const { conversation, tickets, trail } = request
+  const { conversation, tickets, journal } = request
   const ticket = tickets.get(step)
   tickets.delete(step)
   // A resumed turn can fail before it comes to the deliveries whose places were given back to it.
-  if (ticket && trail.isResumed) {
+  if (ticket && journal.isResumed) {
     for (const [below, { delivery }] of tickets)
       if (isUnder(below, step) && delivery.answers === "sender") withdraw(request, below)
   }
@@ -95,13 +95,17 @@ export function withdraw(request: RunningRequest, step: string): void {
   if (ticket) conversation.leave(ticket)
 }
 
-interface Refusal {
+interface RefusedDelivery {
   readonly reason: RefusalReason
   readonly why: string
   readonly chain?: ReadonlyArray<string>
 }
 
-function folderRefusalOf({ conversation }: RunningRequest, delivery: Delivery, behind: Delivery): Refusal | undefined {
+function folderRefusalOf(
+  { conversation }: RunningRequest,
+  delivery: Delivery,
+  behind: Delivery,
+): RefusedDelivery | undefined {
   const { to } = delivery
   const waiter = folderWaiter(delivery, behind)
   const chain = waiter === undefined ? undefined : conversation.waits.cycle(waiter, behind.to)
@@ -110,7 +114,7 @@ function folderRefusalOf({ conversation }: RunningRequest, delivery: Delivery, b
   return { reason: "circular", chain, why: `${why} Answer without ${to}.` }
 }
 
-function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undefined {
+function refusalOf(request: RunningRequest, delivery: Delivery): RefusedDelivery | undefined {
   const { workspace, conversation } = request
   const { to, hop } = delivery
   const { maxHops } = workspace.world
@@ -128,7 +132,7 @@ function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undef
   }
   const target = servantOf(request, to)
   if (
-    holdsWriters(request.trail.tally.gates) &&
+    holdsWriters(request.journal.tally.gates) &&
     !target.readOnly &&
     workDirOf(request, target) &&
     delivery.via !== "review"
@@ -138,7 +142,7 @@ function refusalOf(request: RunningRequest, delivery: Delivery): Refusal | undef
   const [model] = endpointsOf(workspace, target)
   const empty =
     model &&
-    emptyPurse(request.purses(), { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens })
+    emptyBudget(request.budgets(), { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens })
   if (empty) return { reason: "budget", why: exhausted(empty) }
   if (conversation.isFull(to)) return { reason: "inbox_full", why: `${to}'s inbox is full. Try again later.` }
   return undefined

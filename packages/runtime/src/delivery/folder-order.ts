@@ -76,10 +76,10 @@ export function holdBehind(
 }
 
 /** The delivery at `step` is over. Those behind it look again, in the order in which they came. */
-export function releaseFolder({ held, trail }: RunningRequest, step: string): void {
+export function releaseFolder({ held, journal }: RunningRequest, step: string): void {
   held.get(step)?.release()
   held.delete(step)
   // A turn that a shutdown cut short will be resumed, and must find its folder as it left it.
-  if (trail.suspended) return
+  if (journal.suspended) return
   for (const { behind, release } of held.values()) if (behind.step === step) release()
 }

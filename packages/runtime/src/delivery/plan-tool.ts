@@ -46,12 +46,12 @@ const runWave = Effect.fnUntraced(function* (
   const about = { agent: call.servant.id, wave, tasks: tasks.length }
   const began = request.runtime.uptime()
 
-  request.trail.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
+  request.journal.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
   const deliveries = tasks.map(({ to, message }, index) =>
     deliveryFrom(call, index, "plan", to, defuse(message, workspace.servants)),
   )
   const bundle = bundleAnswers(workspace, yield* fanoutAndWait(request, deliveries))
-  request.trail.emit(call.step, {
+  request.journal.emit(call.step, {
     event: "plan bundle",
     ...about,
     chars: bundle.length,

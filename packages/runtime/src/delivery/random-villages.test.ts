@@ -5,7 +5,7 @@ import * as TestClock from "effect/testing/TestClock"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
 import { mostInputTokens } from "@village/core/budget/input-bound"
-import { makePurse } from "@village/core/budget/budget"
+import { makeBudget } from "@village/core/budget/budget"
 import { elapse, sendsTo, settle, stage } from "../../../../tests/support/stage.ts"
 
 const IDS = ["a", "b", "c", "d", "e"]
@@ -75,8 +75,8 @@ const forAll = (arbitrary, numRuns, holds) =>
     { seed: 2027, numRuns },
   )
 
-const submitAll = (running, requests, attendant?) =>
-  Effect.forEach(requests, ({ to }, i) => running.submit({ message: `job${i}`, to, conversation: "room" }, attendant))
+const submitAll = (running, requests, requester?) =>
+  Effect.forEach(requests, ({ to }, i) => running.submit({ message: `job${i}`, to, conversation: "room" }, requester))
 
 test("in a random village every request ends, only cycles are refused, the budget holds and nothing is left over", async () => {
   const refusals = new Set()
@@ -106,8 +106,8 @@ test("in a random village every request ends, only cycles are refused, the budge
     const transferred = new Set()
     const v = randomStage(spec, (chat, targets) => waits.set(chat.agent, targets))
     const running = yield* v.open()
-    const purse = makePurse("tokens", 200_000, "shared")
-    const accepted = yield* submitAll(running, spec.requests, { purse, onEvent })
+    const budget = makeBudget("tokens", 200_000, "shared")
+    const accepted = yield* submitAll(running, spec.requests, { budget, onEvent })
 
     for (let second = 0; second < 1000 && running.running() > 0; second++) {
       for (const [i, { cancelAt }] of spec.requests.entries())
@@ -121,10 +121,10 @@ test("in a random village every request ends, only cycles are refused, the budge
       expect(["answered", "cancelled", "budget_exhausted"]).toContain(status)
       expect(usage.spend).toBeLessThanOrEqual(spec.budget)
     }
-    expect(purse).toMatchObject({ reserved: 0, inFlight: 0 })
-    expect([...(purse.waiters ?? [])]).toEqual([])
-    expect(purse.spent).toBe(results.reduce((sum, { usage }) => sum + usage.spend, 0))
-    expect(purse.spent).toBeLessThanOrEqual(purse.limit)
+    expect(budget).toMatchObject({ reserved: 0, inFlight: 0 })
+    expect([...(budget.waiters ?? [])]).toEqual([])
+    expect(budget.spent).toBe(results.reduce((sum, { usage }) => sum + usage.spend, 0))
+    expect(budget.spent).toBeLessThanOrEqual(budget.limit)
     expect(v.chats.filter(({ state }) => state === "running")).toEqual([])
     expect(v.named("turn")).toHaveLength(v.named("turn start").length)
     // While any turn or attempt is left, a fiber sleeps on its deadline.

@@ -3,12 +3,12 @@ import { Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import type { Writer } from "@village/store/journal/journal"
-import type { Past, StepKind, StepValues } from "@village/store/journal/steps"
+import type { Progress, StepKind, StepValues } from "@village/store/journal/steps"
 
 const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
 
 /** Who hears of an event, besides the journal. */
-export interface Audience {
+export interface EventSinks {
   /** Gives the record's line of JSON, which the journal keeps too, so that it is encoded only once. */
   readonly log: (record: EventRecord) => string
   readonly tell: (record: EventRecord) => void
@@ -18,33 +18,33 @@ export interface Audience {
  * One request's way through the journal. Resuming is running again: `recall` then answers for the steps that had
  * finished, and what had been stored or announced is not stored or announced twice.
  */
-export class Trail {
+export class RequestJournal {
   readonly tally = new Tally()
   readonly writer: Writer
   seq = 0
   readonly #request: string
   readonly #now: () => number
-  readonly #audience: Audience
+  readonly #sinks: EventSinks
   /** Only what a former run left: a running request keeps no copy of its own steps. */
-  readonly #past: Map<string, unknown> | undefined
+  readonly #progress: Map<string, unknown> | undefined
   #suspended = false
   /** The events that are yet to be stored, and the seq of the last. */
   #lines = ""
   #lastEvent = 0
 
-  constructor(request: string, writer: Writer, now: () => number, audience: Audience, past?: Past) {
+  constructor(request: string, writer: Writer, now: () => number, sinks: EventSinks, progress?: Progress) {
     this.writer = writer
     this.#request = request
     this.#now = now
-    this.#audience = audience
-    if (!past) return
-    this.#past = new Map()
-    for (const record of past.events) {
-      this.#past.set(`${record.step} event ${record.event}`, true)
+    this.#sinks = sinks
+    if (!progress) return
+    this.#progress = new Map()
+    for (const record of progress.events) {
+      this.#progress.set(`${record.step} event ${record.event}`, true)
       this.tally.add(record)
     }
-    for (const { step, kind, value } of past.steps) {
-      this.#past.set(`${step} ${kind}`, value)
+    for (const { step, kind, value } of progress.steps) {
+      this.#progress.set(`${step} ${kind}`, value)
       // Steps that were taken over from another request come without their events.
       if (kind === "end" && step.startsWith("0")) this.tally.addEnd(value)
       if (kind === "route") this.tally.partial ||= value.outcome === "undecided"
@@ -54,15 +54,15 @@ export class Trail {
     }
     const reviewed = this.tally.review && this.recall(this.tally.review.turn, "end")
     if (reviewed?.status === "answered") this.tally.first = reviewed
-    this.seq = Math.max(past.events.at(-1)?.seq ?? 0, past.steps.at(-1)?.seq ?? 0)
+    this.seq = Math.max(progress.events.at(-1)?.seq ?? 0, progress.steps.at(-1)?.seq ?? 0)
   }
 
   get isResumed(): boolean {
-    return this.#past !== undefined
+    return this.#progress !== undefined
   }
 
   recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
-    return this.#past?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
+    return this.#progress?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
   }
 
   store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
@@ -105,7 +105,7 @@ export class Trail {
 
   /** An event that happens once at its step. */
   emit(step: string, event: VillageEvent): void {
-    if (!this.#suspended && !this.#past?.has(`${step} event ${event.event}`)) this.append(step, event)
+    if (!this.#suspended && !this.#progress?.has(`${step} event ${event.event}`)) this.append(step, event)
   }
 
   /** An event that is new each time, such as an attempt that was paid for. The object itself becomes its record. */
@@ -119,8 +119,8 @@ export class Trail {
     if (this.#lines === "") this.writer.lastly(this.#storeEvents)
     this.#lastEvent = this.seq
     this.tally.add(event)
-    this.#lines += this.#audience.log(record)
-    this.#audience.tell(record)
+    this.#lines += this.#sinks.log(record)
+    this.#sinks.tell(record)
   }
 
   readonly #storeEvents = (): void => {

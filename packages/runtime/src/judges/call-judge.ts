@@ -47,9 +47,9 @@ export function callJudge(request: RunningRequest, call: JudgeCall): Judging {
   )
 }
 
-function record({ trail }: RunningRequest, { step }: JudgeCall, taken: Route): void {
-  if (!trail.recall(step, "route")) trail.tally.routes.push(taken)
-  trail.store(step, "route", taken)
+function record({ journal }: RunningRequest, { step }: JudgeCall, taken: Route): void {
+  if (!journal.recall(step, "route")) journal.tally.routes.push(taken)
+  journal.store(step, "route", taken)
 }
 
 const logLineOf = ({ caller, judge, rule, outcome, to }: Route, decision?: Decision): VillageEvent<"judge"> => ({
@@ -74,8 +74,8 @@ function undecided(
 ): Effect.Effect<Unanswered> {
   const { step, from = "user", judge } = call
   const taken: Route = { caller: from, judge: judge.id, rule: "none", outcome: "undecided", to: [], reason }
-  if (!request.trail.suspended) record(request, call, taken)
-  request.trail.emit(step, { ...logLineOf(taken, decision), reason })
+  if (!request.journal.suspended) record(request, call, taken)
+  request.journal.emit(step, { ...logLineOf(taken, decision), reason })
   const status = reason === "budget" ? "budget_exhausted" : "undecided"
   return Effect.succeed({
     status,
@@ -94,7 +94,7 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
 
   const body = `${defuse(message, request.workspace.servants)}\n\n${judgment}`
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
-  const numbered = [...new Set([...(request.trail.recall(step, "targets")?.to ?? []), ...to])]
+  const numbered = [...new Set([...(request.journal.recall(step, "targets")?.to ?? []), ...to])]
   const deliveries = to.map((id): Delivery => ({
     step: `${step}.${numbered.indexOf(id)}`,
     from,
@@ -106,7 +106,7 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
   }))
   if (deliveries.length > 1) return fanOut(request, call, deliveries, logLineOf(taken, decision))
 
-  request.trail.emit(step, logLineOf(taken, decision))
+  request.journal.emit(step, logLineOf(taken, decision))
   const [only] = deliveries
   return only
     ? Effect.map(deliverAndWait(request, only), withOutputs)
@@ -120,17 +120,17 @@ function fanOut(
   deliveries: ReadonlyArray<Delivery>,
   logLine: VillageEvent<"judge">,
 ): Judging {
-  const { trail, workspace } = request
+  const { journal, workspace } = request
   const { caller, judge, to } = logLine
   let text = ""
-  trail.emit(step, { event: "judge fanout", caller, judge, to })
+  journal.emit(step, { event: "judge fanout", caller, judge, to })
   return fanoutAndWait(request, deliveries).pipe(
     Effect.map((sections): Outcome => {
       text = bundleAnswers(workspace, sections)
       const failure = from === undefined ? failureOfAll(sections) : undefined
       return failure ?? { status: "answered", from: judge, text, ...outputsOf(sections) }
     }),
-    Effect.ensuring(Effect.sync(() => trail.emit(step, { ...logLine, bundle_chars: text.length }))),
+    Effect.ensuring(Effect.sync(() => journal.emit(step, { ...logLine, bundle_chars: text.length }))),
   )
 }
 

@@ -40,26 +40,26 @@ export function decide(
   by: string,
   asked: DecisionRequest,
 ): Effect.Effect<Decision, BudgetExhausted | JournalError> {
-  const { runtime, trail } = request
+  const { runtime, journal } = request
   const endpoint = request.workspace.decisionModel
   if (!endpoint) return Effect.succeed(NO_MODEL)
   const tariff = decisionTariff(endpoint)
-  const purses = request.purses().filter(({ unit }) => tariff[unit])
-  const reservation = new Reservation(purses, tariff)
+  const budgets = request.budgets().filter(({ unit }) => tariff[unit])
+  const reservation = new Reservation(budgets, tariff)
   let sentAt: number | undefined
   let isHeldUp = false
 
   const onHeldUp = (warning: string | undefined): void => {
-    if (!isHeldUp) trail.append(step, { event: "decision waiting", by })
+    if (!isHeldUp) journal.append(step, { event: "decision waiting", by })
     isHeldUp = true
-    if (warning) request.attendant.onWarning?.(warning)
+    if (warning) request.requester.onWarning?.(warning)
   }
   const send = Effect.flatMap(runtime.models.decision(endpoint), (model) => {
     sentAt = runtime.uptime()
     return model.decide({ ...asked, onHeldUp })
   })
   const reserve = () => reservation.take({ tariff, inputTokens: mostTokens(endpoint, asked), outputTokens: 0 })
-  const paid = purses.length > 0 ? Effect.andThen(Effect.suspend(reserve), send) : send
+  const paid = budgets.length > 0 ? Effect.andThen(Effect.suspend(reserve), send) : send
 
   const settle = (decision: Decision | undefined): Effect.Effect<void> => {
     if (sentAt === undefined) return reservation.settle()
@@ -68,7 +68,7 @@ export function decide(
     const cutShort = !decision || (!decision.decided && decision.reason === "timeout")
     const billed = inputTokens || (cutShort ? mostTokens(endpoint, asked) : decision.decided ? estimateOf(asked) : 0)
     const used = { inputTokens: billed, cachedTokens: 0, outputTokens }
-    trail.append(step, {
+    journal.append(step, {
       event: "decision",
       by,
       ok: decision?.decided ?? false,
@@ -80,7 +80,7 @@ export function decide(
     return reservation.settle(used)
   }
 
-  return trail.once(
+  return journal.once(
     step,
     "decision",
     Effect.onExit(paid, (exit) => settle(Exit.isSuccess(exit) ? exit.value : undefined)),

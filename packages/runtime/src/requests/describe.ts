@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import { type Origin, type StoredRequest, storeWorkspace, WORKSPACE_FRESH_MS } from "@village/store/journal/requests"
-import type { Attendant } from "./requester.ts"
+import type { Requester } from "./requester.ts"
 import type { Start } from "./lifecycle.ts"
 import { preflight } from "./preflight.ts"
 import { newRequestId } from "@village/core/requests/request-id"
@@ -13,10 +13,10 @@ import type { Runtime } from "./running.ts"
 
 /** Gives the way to check a submission and make a request of it, on the workspace as it is then. */
 export function describer(
-  { journal, source, now }: Runtime,
+  { store, source, now }: Runtime,
   origin: Origin,
   owner: string,
-): (submission: Submission, attendant: Attendant) => Effect.Effect<Start, Invalid | JournalError> {
+): (submission: Submission, requester: Requester) => Effect.Effect<Start, Invalid | JournalError> {
   const digests = new WeakMap<Workspace, { readonly digest: string; readonly at: number }>()
   const oneAtATime = Semaphore.makeUnsafe(1)
 
@@ -26,20 +26,20 @@ export function describer(
   }
 
   // Of a burst of requests only the first stores the workspace, and they keep their order.
-  const store = Effect.fnUntraced(function* (workspace: Workspace) {
+  const storeFiles = Effect.fnUntraced(function* (workspace: Workspace) {
     const known = freshDigest(workspace)
     if (known) return known
     const at = now()
-    const digest = yield* storeWorkspace(journal, workspace.files, at)
+    const digest = yield* storeWorkspace(store, workspace.files, at)
     digests.set(workspace, { digest, at })
     return digest
   }, oneAtATime.withPermits(1))
 
-  return Effect.fnUntraced(function* (submission, attendant) {
+  return Effect.fnUntraced(function* (submission, requester) {
     const workspace = yield* source.current
-    const priced = submission.maxCost !== undefined || attendant.purse?.unit === "dollars"
+    const priced = submission.maxCost !== undefined || requester.budget?.unit === "dollars"
     const to = yield* preflight(workspace, submission, priced)
-    const digest = freshDigest(workspace) ?? (yield* store(workspace))
+    const digest = freshDigest(workspace) ?? (yield* storeFiles(workspace))
     const created = now()
     const id = newRequestId(created)
     const stored: StoredRequest = {
@@ -51,6 +51,6 @@ export function describer(
       workspace: digest,
       submission: { ...submission, to },
     }
-    return { stored, workspace, attendant }
+    return { stored, workspace, requester }
   })
 }

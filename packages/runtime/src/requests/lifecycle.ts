@@ -1,5 +1,5 @@
 // One request, from its first delivery to its stored result.
-import { makePurse } from "@village/core/budget/budget"
+import { makeBudget } from "@village/core/budget/budget"
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { defuse } from "@village/core/delivery/envelope"
 import type { VillageEvent } from "@village/core/events/event"
@@ -17,10 +17,10 @@ import type { Conversation } from "../conversations/conversation.ts"
 import { deliverAndWait } from "../delivery/deliver.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { ownersAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
-import type { Past } from "@village/store/journal/steps"
-import { type Audience, Trail } from "../journal/request-journal.ts"
+import type { Progress } from "@village/store/journal/steps"
+import { type EventSinks, RequestJournal } from "../journal/request-journal.ts"
 import { callJudge } from "../judges/call-judge.ts"
-import type { Attendant } from "./requester.ts"
+import type { Requester } from "./requester.ts"
 import { POLL_MS, type RunningRequest, type Runtime } from "./running.ts"
 import { secondOpinion, wantsSecondOpinion } from "./second-opinion.ts"
 
@@ -29,9 +29,9 @@ export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request
 export interface Start {
   readonly stored: StoredRequest
   readonly workspace: Workspace
-  readonly attendant: Attendant
+  readonly requester: Requester
   /** What a former run had done. */
-  readonly past?: Past
+  readonly progress?: Progress
 }
 
 export const startOf = ({ submission: { to, message } }: StoredRequest): VillageEvent => ({
@@ -44,25 +44,25 @@ export const startOf = ({ submission: { to, message } }: StoredRequest): Village
 const ageOf = ({ now }: Runtime, { created }: StoredRequest): number => Math.max(0, now() - created)
 
 export function prepareRequest(runtime: Runtime, conversation: Conversation, start: Start): RunningRequest {
-  const { stored, workspace, attendant, past } = start
+  const { stored, workspace, requester, progress } = start
   const { id, submission } = stored
   const { tokenBudget, dailyTokenBudget } = workspace.world
-  const { onEvent } = attendant
-  const { log, tell } = runtime.audience
-  const audience: Audience = onEvent ? { log, tell: (record) => (tell(record), onEvent(record)) } : runtime.audience
-  const trail = new Trail(id, runtime.journal.writer(), runtime.now, audience, past)
+  const { onEvent } = requester
+  const { log, tell } = runtime.sinks
+  const sinks: EventSinks = onEvent ? { log, tell: (record) => (tell(record), onEvent(record)) } : runtime.sinks
+  const journal = new RequestJournal(id, runtime.store.writer(), runtime.now, sinks, progress)
 
-  for (const [step, call] of past ? lostCalls(past.events) : []) {
-    trail.append(step, call)
-    if (attendant.purse?.unit === "dollars") attendant.purse.spent += call.cost ?? 0
+  for (const [step, call] of progress ? lostCalls(progress.events) : []) {
+    journal.append(step, call)
+    if (requester.budget?.unit === "dollars") requester.budget.spent += call.cost ?? 0
   }
-  const { spend, cost } = trail.tally.usage
+  const { spend, cost } = journal.tally.usage
   const own = [
-    makePurse("tokens", submission.budget ?? tokenBudget, submission.budget ? "--budget" : "tokenBudget", spend),
+    makeBudget("tokens", submission.budget ?? tokenBudget, submission.budget ? "--budget" : "tokenBudget", spend),
   ]
-  if (submission.maxCost !== undefined) own.push(makePurse("dollars", submission.maxCost, "--max-cost", cost))
-  if (attendant.purse) own.push(attendant.purse)
-  const purses = () => (dailyTokenBudget ? [...own, runtime.dailyPurse(dailyTokenBudget, runtime.now())] : own)
+  if (submission.maxCost !== undefined) own.push(makeBudget("dollars", submission.maxCost, "--max-cost", cost))
+  if (requester.budget) own.push(requester.budget)
+  const budgets = () => (dailyTokenBudget ? [...own, runtime.dailyBudget(dailyTokenBudget, runtime.now())] : own)
 
   return {
     id,
@@ -70,10 +70,10 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
     runtime,
     workspace,
     conversation,
-    attendant,
-    trail,
+    requester,
+    journal,
     began: runtime.uptime() - ageOf(runtime, stored),
-    purses,
+    budgets,
     tickets: new Map(),
     held: new Map(),
     writes: 0,
@@ -81,8 +81,8 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
 }
 
 /** A conversation runs in one process at a time, and they take turns in the order of their requests. */
-const awaitConversation = Effect.fnUntraced(function* ({ journal }: Runtime, stored: StoredRequest) {
-  const isHeld = Effect.flatMap(ownersAhead(journal, stored), (owners) => Effect.filter(owners, journal.isAlive))
+const awaitConversation = Effect.fnUntraced(function* ({ store }: Runtime, stored: StoredRequest) {
+  const isHeld = Effect.flatMap(ownersAhead(store, stored), (owners) => Effect.filter(owners, store.isAlive))
   while ((yield* isHeld).length > 0) yield* Effect.sleep(POLL_MS)
 })
 
@@ -116,11 +116,11 @@ export function work(
   stored: StoredRequest,
   entry: Effect.Effect<void, JournalError>,
 ): Effect.Effect<Outcome, JournalError> {
-  const { runtime, conversation, submission, trail } = request
+  const { runtime, conversation, submission, journal } = request
   const delivered = Effect.flatMap(entry, () => firstDelivery(request))
   const tree = conversation.spoken
     ? delivered
-    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), trail.isResumed), delivered)
+    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), journal.isResumed), delivered)
   const { timeoutSecs } = submission
   const deadline = timeoutSecs === undefined ? Effect.never : timeUp(request, timeoutSecs)
   return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
@@ -155,15 +155,15 @@ const failure = (error: unknown): Unanswered => ({
 export function conclude(
   runtime: Runtime,
   stored: StoredRequest,
-  trail: Trail,
+  journal: RequestJournal,
   outcome: Outcome,
   elapsedMs = ageOf(runtime, stored),
 ): Effect.Effect<RequestResult> {
-  const result = resultOf(stored, trail.tally, outcome)
-  trail.emit("0", { event: "request end", status: outcome.status, elapsed_ms: elapsedMs })
-  writeResult(trail.writer, stored.owner, result)
-  return Effect.catch(Effect.as(trail.writer.flush, result), (error) =>
-    runtime.journal.unstored.fail(stored, resultOf(stored, trail.tally, failure(error))),
+  const result = resultOf(stored, journal.tally, outcome)
+  journal.emit("0", { event: "request end", status: outcome.status, elapsed_ms: elapsedMs })
+  writeResult(journal.writer, stored.owner, result)
+  return Effect.catch(Effect.as(journal.writer.flush, result), (error) =>
+    runtime.store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error))),
   )
 }
 
@@ -173,9 +173,9 @@ export function finish(
   stored: StoredRequest,
   exit: Exit.Exit<Outcome, JournalError>,
 ): Effect.Effect<RequestResult> {
-  const { runtime, trail } = request
-  const end = (outcome: Outcome) => conclude(runtime, stored, trail, outcome, runtime.uptime() - request.began)
+  const { runtime, journal } = request
+  const end = (outcome: Outcome) => conclude(runtime, stored, journal, outcome, runtime.uptime() - request.began)
   if (Exit.isSuccess(exit)) return end(exit.value)
-  if (trail.suspended) return Effect.succeed(resultOf(stored, trail.tally))
+  if (journal.suspended) return Effect.succeed(resultOf(stored, journal.tally))
   return end(Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : failure(Cause.squash(exit.cause)))
 }

@@ -6,9 +6,9 @@ import type { Unanswered } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
-import { isUnder, type Past, type StepKind } from "@village/store/journal/steps"
+import { isUnder, type Progress, type StepKind } from "@village/store/journal/steps"
 import { POLL_MS, type RunningRequest } from "./running.ts"
 
 /** Counted since the request last finished a step. */
@@ -27,7 +27,7 @@ const FIRST_TRIAL_MS = 5000
 const LONGEST_TRIAL_MS = 640_000
 
 /** For a request that nobody is running. */
-export function crashesOf({ events, steps }: Past): Crashes {
+export function crashesOf({ events, steps }: Progress): Crashes {
   const last = events.at(-1)
   // One that never began, or that was waiting for a person, can have done no harm.
   if (!last || last.event === "approval waiting") return NONE
@@ -58,13 +58,13 @@ export const CRASHING: Unanswered = {
  * put down to it if no other unfinished request could be to blame.
  */
 export function keepsCrashing(
-  journal: Journal,
+  store: Store,
   { id, origin }: StoredRequest,
   { total, alone }: Crashes,
 ): Effect.Effect<boolean, JournalError> {
   if (alone !== 2 || total === alone) return Effect.succeed(alone >= 3)
   const others = "SELECT id FROM requests WHERE result IS NULL AND origin = ? AND id <> ? LIMIT 1"
-  return Effect.map(journal.query(others, [origin, id]), (found) => found.length === 0)
+  return Effect.map(store.query(others, [origin, id]), (found) => found.length === 0)
 }
 
 /** Every branch of it ends in a message that waits in an inbox. */
@@ -92,28 +92,28 @@ export class Quarantine {
   }
 
   leave(request: RunningRequest): void {
-    if (this.#running.delete(request) && request.trail.suspended) request.trail.mark("suspended")
+    if (this.#running.delete(request) && request.journal.suspended) request.journal.mark("suspended")
     if (this.#alone === request) this.#alone = undefined
     this.#release(request)
     this.#noteWhoIsAlone()
   }
 
   #begin(request: RunningRequest, crashes: Crashes): Effect.Effect<void, JournalError> {
-    const { trail } = request
+    const { journal } = request
     // Not `isResumed`: in a cluster even a request's first run comes out of the journal.
-    const ranBefore = crashes.total > 0 || trail.recall("", "process") !== undefined
-    if (ranBefore) trail.mark("resumed")
+    const ranBefore = crashes.total > 0 || journal.recall("", "process") !== undefined
+    if (ranBefore) journal.mark("resumed")
     this.#running.set(request, crashes.total > 0)
     this.#noteWhoIsAlone()
-    return ranBefore ? trail.writer.flush : Effect.void
+    return ranBefore ? journal.writer.flush : Effect.void
   }
 
   #noteWhoIsAlone(): void {
     const [only] = this.#running.size === 1 ? this.#running.keys() : []
-    const alone = only && this.#running.get(only) && !only.trail.suspended ? only : undefined
+    const alone = only && this.#running.get(only) && !only.journal.suspended ? only : undefined
     if (alone === this.#alone) return
-    this.#alone?.trail.mark("joined")
-    alone?.trail.mark("alone")
+    this.#alone?.journal.mark("joined")
+    alone?.journal.mark("alone")
     this.#alone = alone
   }
 

@@ -24,7 +24,7 @@ export interface Live {
 export interface Registry {
   readonly live: ReadonlyMap<string, Live>
   readonly heldChars: () => number
-  /** Gives a request its conversation and its trail. It must be launched straight after. */
+  /** Gives a request its conversation and its journal. It must be launched straight after. */
   readonly enrol: (start: Start) => Live
   /** Begins to stop them all. A daemon's are left to be resumed; the others have a caller who is leaving, and are cancelled. */
   readonly suspend: () => void
@@ -43,11 +43,11 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const conversation = conversations.get(stored.conversation) ?? new Conversation(stored.conversation)
     conversations.set(conversation.id, conversation)
     conversation.requests++
-    if (start.past || stored.conversation !== stored.id) conversation.spoken = undefined
+    if (start.progress || stored.conversation !== stored.id) conversation.spoken = undefined
 
     const request = prepareRequest(runtime, conversation, start)
     const done = Deferred.makeUnsafe<RequestResult>()
-    const { signal } = start.attendant
+    const { signal } = start.requester
     let fiber: ReturnType<typeof fork> | undefined
     // A listener to its first events can stop it before `fork` has returned.
     let stopped = false
@@ -87,7 +87,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
 
   function suspend(): void {
     const left = [...live.values()]
-    for (const { stored, request } of left) if (stored.origin === "daemon") request.trail.suspend()
+    for (const { stored, request } of left) if (stored.origin === "daemon") request.journal.suspend()
     for (const { interrupt } of left) interrupt()
   }
 

@@ -4,24 +4,24 @@ import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
-import { readPast } from "@village/store/journal/steps"
-import { Trail } from "../journal/request-journal.ts"
+import { readProgress } from "@village/store/journal/steps"
+import { RequestJournal } from "../journal/request-journal.ts"
 import { inBackground } from "./background.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
 import type { Live } from "./registry.ts"
 import { POLL_MS, type Runtime } from "./running.ts"
 
-const trailOf = ({ journal, now, audience }: Runtime, id: string): Effect.Effect<Trail, JournalError> =>
-  Effect.map(readPast(journal, id), (past) => new Trail(id, journal.writer(), now, audience, past))
+const journalOf = ({ store, now, sinks }: Runtime, id: string): Effect.Effect<RequestJournal, JournalError> =>
+  Effect.map(readProgress(store, id), (progress) => new RequestJournal(id, store.writer(), now, sinks, progress))
 
 export const storedStatus = Effect.fnUntraced(function* (
   runtime: Runtime,
   id: string,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
-  const stored = yield* findRequest(runtime.journal, id)
-  return stored && (stored.result ?? resultOf(stored, (yield* trailOf(runtime, id)).tally))
+  const stored = yield* findRequest(runtime.store, id)
+  return stored && (stored.result ?? resultOf(stored, (yield* journalOf(runtime, id)).tally))
 })
 
 /** Ends a request that nobody is running. */
@@ -30,45 +30,45 @@ export const endFromOutside = (
   stored: StoredRequest,
   outcome: Unanswered,
 ): Effect.Effect<RequestResult, JournalError> =>
-  Effect.flatMap(trailOf(runtime, stored.id), (trail) => conclude(runtime, stored, trail, outcome))
+  Effect.flatMap(journalOf(runtime, stored.id), (journal) => conclude(runtime, stored, journal, outcome))
 
 export const deleted = (id: string): JournalError => new JournalError({ message: `the request ${id} was deleted` })
 
 /** Waits for a request's result. `orphaned` says what to make of one whose process has died. */
 export const awaitStored = Effect.fnUntraced(function* (
-  { journal }: Runtime,
+  { store }: Runtime,
   id: string,
   orphaned: (stored: StoredRequest) => Effect.Effect<RequestResult | undefined, JournalError>,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
   for (;;) {
-    const stored = yield* findRequest(journal, id)
+    const stored = yield* findRequest(store, id)
     if (!stored || stored.result) return stored?.result
-    if (!(yield* journal.isAlive(stored.owner))) return yield* orphaned(stored)
+    if (!(yield* store.isAlive(stored.owner))) return yield* orphaned(stored)
     yield* Effect.sleep(POLL_MS)
   }
 })
 
-export const isCancelled = (journal: Journal, id: string): Effect.Effect<boolean, JournalError> =>
-  Effect.map(journal.query("SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
+export const isCancelled = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
+  Effect.map(store.query("SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
 
 /** Leaves word for the request's process, and ends the request itself if that process is dead. */
 export const cancelStored = Effect.fnUntraced(function* (
   runtime: Runtime,
   id: string,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
-  const { journal } = runtime
-  yield* journal.query("INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])
+  const { store } = runtime
+  yield* store.query("INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])
   const result = yield* awaitStored(runtime, id, (stored) => endFromOutside(runtime, stored, CANCELLED))
-  yield* journal.query("DELETE FROM cancellations WHERE request = ?", [id])
+  yield* store.query("DELETE FROM cancellations WHERE request = ?", [id])
   return result
 })
 
 /** Another process cancels a request of ours by leaving word in the journal. */
 export function heedCancellations(
-  journal: Journal,
+  store: Store,
   live: ReadonlyMap<string, Live>,
 ): Effect.Effect<void, never, Scope.Scope> {
-  const heed = Effect.map(journal.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
+  const heed = Effect.map(store.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
     rows.forEach(({ request }) => live.get(request)?.interrupt()),
   )
   return inBackground(

@@ -1,4 +1,4 @@
-import type { Purse } from "@village/core/budget/budget"
+import type { Budget } from "@village/core/budget/budget"
 import type { EventRecord } from "@village/core/events/event"
 import type * as Effect from "effect/Effect"
 import type { Permission } from "../tools/tool.ts"
@@ -16,7 +16,7 @@ export interface ApprovalRequest extends Permission {
 }
 
 /** Whoever is at the other end of a request while it runs. Unlike a submission, none of this is stored. */
-export interface Attendant {
+export interface Requester {
   /** Cancels the request. Unlike interrupting `run`, this leaves the caller its result. */
   readonly signal?: AbortSignal | undefined
   /** Every event of the request's whole tree. */
@@ -30,5 +30,5 @@ export interface Attendant {
   /** Something that the person should see to, though the request goes on. */
   readonly onWarning?: ((message: string) => void) | undefined
   /** A limit that this request shares with others, such as a batch's. */
-  readonly purse?: Purse | undefined
+  readonly budget?: Budget | undefined
 }

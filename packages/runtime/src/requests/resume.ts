@@ -7,8 +7,8 @@ import * as Result from "effect/Result"
 import type { FormerPlaces } from "../conversations/conversation.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver } from "@village/store/journal/requests"
-import { isUnder, type Past, readPast, type StepValues } from "@village/store/journal/steps"
-import type { Attendant } from "./requester.ts"
+import { isUnder, type Progress, readProgress, type StepValues } from "@village/store/journal/steps"
+import type { Requester } from "./requester.ts"
 import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
 import { CRASHING, crashesOf, keepsCrashing } from "./quarantine.ts"
 import type { Live, Registry } from "./registry.ts"
@@ -16,7 +16,7 @@ import { endFromOutside, isCancelled } from "./remote.ts"
 import type { RunningRequest, Runtime } from "./running.ts"
 
 /** The deliveries that were queued or being served: those that had not ended, and nor had any that they served. */
-function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
+function openDeliveries({ steps }: Progress): Array<StepValues["admitted"]> {
   const ends = new Map(steps.flatMap(({ step, kind, value }) => (kind === "end" ? [[step, value] as const] : [])))
   const isAbandoned = (step: string): boolean =>
     ends.entries().some(([ended, end]) => end.status !== "transferred" && isUnder(step, ended))
@@ -25,9 +25,9 @@ function openDeliveries({ steps }: Past): Array<StepValues["admitted"]> {
   )
 }
 
-function formerPlaces(past: Past, { tickets }: RunningRequest): FormerPlaces {
-  const turns = new Set(past.events.flatMap(({ event, step }) => (event === "turn start" ? [step] : [])))
-  const open = openDeliveries(past)
+function formerPlaces(progress: Progress, { tickets }: RunningRequest): FormerPlaces {
+  const turns = new Set(progress.events.flatMap(({ event, step }) => (event === "turn start" ? [step] : [])))
+  const open = openDeliveries(progress)
   return {
     begun: open.map(({ delivery }) => delivery).filter(({ step }) => turns.has(step)),
     queued: open.filter(({ delivery }) => !turns.has(delivery.step)),
@@ -40,15 +40,20 @@ function formerPlaces(past: Past, { tickets }: RunningRequest): FormerPlaces {
 function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
   const resumed = starts.map((start) => {
     const live = registry.enrol(start)
-    return { live, id: start.stored.id, places: formerPlaces(start.past, live.request), crashes: crashesOf(start.past) }
+    return {
+      live,
+      id: start.stored.id,
+      places: formerPlaces(start.progress, live.request),
+      crashes: crashesOf(start.progress),
+    }
   })
   // The first to find the conversation free brings them all in. Any sooner, and they would stand in the way of requests
   // here that another process, which they wait for, is itself waiting for.
   const outside = [...resumed]
   const stillRunning = () => outside.splice(0).filter(({ id }) => registry.live.has(id))
   return resumed.map(({ live, places, crashes }) => {
-    const { conversation, runtime, trail } = live.request
-    trail.emit("0", startOf(live.stored))
+    const { conversation, runtime, journal } = live.request
+    journal.emit("0", startOf(live.stored))
     live.launch(
       Effect.sync(() => conversation.rejoin(stillRunning().map((each) => [each.id, each.places]))).pipe(
         Effect.andThen(Deferred.await(places.restored)),
@@ -67,22 +72,22 @@ export const resumeConversation = Effect.fnUntraced(function* (
   runtime: Runtime,
   registry: Registry,
   requests: ReadonlyArray<StoredRequest>,
-  attendantOf: (request: StoredRequest) => Attendant,
+  requesterOf: (request: StoredRequest) => Requester,
   workspaces: RestoredWorkspaces,
 ): Effect.fn.Return<ReadonlyArray<Live>, JournalError> {
-  const { journal, source } = runtime
+  const { store, source } = runtime
   const starts: Array<Required<Start>> = []
   for (const stored of requests) {
     const workspace: Result.Result<Workspace, Invalid> =
-      workspaces.get(stored.workspace) ?? source.restore(yield* readWorkspace(journal, stored.workspace))
+      workspaces.get(stored.workspace) ?? source.restore(yield* readWorkspace(store, stored.workspace))
     workspaces.set(stored.workspace, workspace)
-    if (yield* isCancelled(journal, stored.id)) yield* endFromOutside(runtime, stored, CANCELLED)
+    if (yield* isCancelled(store, stored.id)) yield* endFromOutside(runtime, stored, CANCELLED)
     else if (Result.isFailure(workspace))
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
     else {
-      const past = yield* readPast(journal, stored.id)
-      if (yield* keepsCrashing(journal, stored, crashesOf(past))) yield* endFromOutside(runtime, stored, CRASHING)
-      else starts.push({ stored, workspace: workspace.success, attendant: attendantOf(stored), past })
+      const progress = yield* readProgress(store, stored.id)
+      if (yield* keepsCrashing(store, stored, crashesOf(progress))) yield* endFromOutside(runtime, stored, CRASHING)
+      else starts.push({ stored, workspace: workspace.success, requester: requesterOf(stored), progress })
     }
   }
   return relaunch(registry, starts)
@@ -93,18 +98,18 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   runtime: Runtime,
   registry: Registry,
   origin: Origin,
-  attendant: Attendant,
+  requester: Requester,
   only: ReadonlySet<string> | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
-  const { journal } = runtime
-  const unfinished = yield* journal.query<{ conversation: string; owner: string }>(
+  const { store } = runtime
+  const unfinished = yield* store.query<{ conversation: string; owner: string }>(
     `SELECT DISTINCT conversation, owner FROM requests WHERE result IS NULL AND owner <> ?
      ${origin === "daemon" ? "AND origin = 'daemon'" : ""}`,
-    [journal.owner],
+    [store.owner],
   )
   const dead = new Set(
     yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), (owner) =>
-      Effect.map(journal.isAlive(owner), (alive) => !alive),
+      Effect.map(store.isAlive(owner), (alive) => !alive),
     ),
   )
   const workspaces: RestoredWorkspaces = new Map()
@@ -114,13 +119,13 @@ export const resumeOrphans = Effect.fnUntraced(function* (
     (row) => row.conversation,
   )) {
     const owners = left.map(({ owner }) => owner)
-    const taken = new Set(yield* takeOver(journal, conversation, owners))
-    const requests = yield* findRequests(journal, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
+    const taken = new Set(yield* takeOver(store, conversation, owners))
+    const requests = yield* findRequests(store, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
     yield* resumeConversation(
       runtime,
       registry,
       requests.filter(({ id }) => taken.has(id)),
-      () => attendant,
+      () => requester,
       workspaces,
     )
     resumed.push(...taken)

@@ -1,4 +1,4 @@
-import type { Purse } from "@village/core/budget/budget"
+import type { Budget } from "@village/core/budget/budget"
 import type { DeliveryEnd } from "@village/core/delivery/delivery"
 import type { Host } from "@village/core/http/retry"
 import type { Workspace } from "@village/core/workspace/workspace"
@@ -6,14 +6,14 @@ import type * as Effect from "effect/Effect"
 import type { Conversation, Ticket } from "../conversations/conversation.ts"
 import type { HeldDelivery } from "../delivery/folder-order.ts"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
-import type { Audience, Trail } from "../journal/request-journal.ts"
+import type { EventSinks, RequestJournal } from "../journal/request-journal.ts"
 import type { Models } from "../models/models.ts"
 import type { Within } from "../turns/deadlines.ts"
 import type { Turn } from "../turns/turn.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
-import type { Attendant } from "./requester.ts"
+import type { Requester } from "./requester.ts"
 import type { Quarantine } from "./quarantine.ts"
 
 /** How often a process looks for what another has done. */
@@ -22,7 +22,7 @@ export const POLL_MS = 100
 /** What all of a village's requests share. The composition root makes it. */
 export interface Runtime {
   readonly source: WorkspaceSource
-  readonly journal: Journal
+  readonly store: Store
   readonly models: Models
   /** The time of day, which can jump. */
   readonly now: () => number
@@ -33,8 +33,8 @@ export interface Runtime {
   readonly within: Within
   readonly quarantine: Quarantine
   /** The log, and live subscribers. */
-  readonly audience: Audience
-  readonly dailyPurse: (dailyTokenBudget: number, now: number) => Purse
+  readonly sinks: EventSinks
+  readonly dailyBudget: (dailyTokenBudget: number, now: number) => Budget
   /** Turns deliver, and deliveries start turns. This is where the circle closes, so that the imports need not. */
   readonly takeTurn: (turn: Turn) => Effect.Effect<DeliveryEnd, JournalError>
 }
@@ -44,12 +44,12 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "submission">
   readonly runtime: Runtime
   readonly workspace: Workspace
   readonly conversation: Conversation
-  readonly attendant: Attendant
-  readonly trail: Trail
+  readonly requester: Requester
+  readonly journal: RequestJournal
   /** When it was made, by the runtime's `uptime`. */
   readonly began: number
   /** The limits that an attempt which starts now must keep within. */
-  readonly purses: () => ReadonlyArray<Purse>
+  readonly budgets: () => ReadonlyArray<Budget>
   /** By step: the places in inboxes that its deliveries hold. */
   readonly tickets: Map<string, Ticket>
   /** By step, in the order of their coming: its deliveries that wait for a work folder. */

@@ -8,7 +8,7 @@ import type { JournalError } from "@village/store/journal/database"
 import { forOnlookers } from "@village/store/journal/journal"
 import { type Origin, storeKeyed, storeWithSteps, writeRequest } from "@village/store/journal/requests"
 import type { StoredStep } from "@village/store/journal/steps"
-import type { Attendant } from "./requester.ts"
+import type { Requester } from "./requester.ts"
 import { describer } from "./describe.ts"
 import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
@@ -29,25 +29,25 @@ export const makeRequests = Effect.fnUntraced(function* (
   runtime: Runtime,
   origin: Origin,
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
-  const { journal } = runtime
+  const { store } = runtime
   const registry = yield* makeRegistry(runtime)
-  const onlooker = { ...runtime, journal: forOnlookers(journal) }
-  const describe = describer(runtime, origin, journal.owner)
+  const onlooker = { ...runtime, store: forOnlookers(store) }
+  const describe = describer(runtime, origin, store.owner)
 
   /** Sets a request running, and tells `started` in the same breath, so that no interruption can fall between. */
   const start = Effect.fnUntraced(function* (
     submission: Submission,
-    attendant: Attendant,
+    requester: Requester,
     started: (live: Live) => void,
     steps?: ReadonlyArray<StoredStep>,
   ): Effect.fn.Return<string, Invalid | JournalError> {
-    const described = yield* describe(submission, attendant)
+    const described = yield* describe(submission, requester)
     const { stored } = described
     const launch = (isStored: boolean): string => {
-      const live = registry.enrol(steps ? { ...described, past: { events: [], steps } } : described)
-      const { trail } = live.request
-      if (!isStored) writeRequest(trail.writer, stored)
-      trail.emit("0", startOf(stored))
+      const live = registry.enrol(steps ? { ...described, progress: { events: [], steps } } : described)
+      const { journal } = live.request
+      if (!isStored) writeRequest(journal.writer, stored)
+      journal.emit("0", startOf(stored))
       started(live)
       live.launch()
       return stored.id
@@ -55,7 +55,7 @@ export const makeRequests = Effect.fnUntraced(function* (
     const key = submission.idempotencyKey
     if (key === undefined) return launch(false)
     const storing = Effect.suspend(() =>
-      steps ? storeWithSteps(journal, stored, key, steps) : storeKeyed(journal, stored, key),
+      steps ? storeWithSteps(store, stored, key, steps) : storeKeyed(store, stored, key),
     )
     return yield* Effect.uninterruptible(Effect.map(storing, (id) => (id === stored.id ? launch(true) : id)))
   })
@@ -69,22 +69,22 @@ export const makeRequests = Effect.fnUntraced(function* (
   const accepted = (request: string): Accepted => ({ request, result: awaitResult(request) })
   const stop = (live: Live): Effect.Effect<RequestResult> => (live.interrupt(), live.result)
 
-  yield* heedCancellations(journal, registry.live)
+  yield* heedCancellations(store, registry.live)
 
   return {
-    submit: Effect.fnUntraced(function* (submission, attendant = {}) {
+    submit: Effect.fnUntraced(function* (submission, requester = {}) {
       let stored: Effect.Effect<void, JournalError> = Effect.void
-      const id = yield* start(submission, attendant, ({ request: { trail } }) => {
-        trail.writer.sync()
-        stored = trail.writer.flush
+      const id = yield* start(submission, requester, ({ request: { journal } }) => {
+        journal.writer.sync()
+        stored = journal.writer.flush
       })
       yield* stored
       return accepted(id)
     }),
-    run: (submission, attendant = {}, steps) =>
+    run: (submission, requester = {}, steps) =>
       Effect.suspend(() => {
         let ours: Live | undefined
-        return start(submission, attendant, (live) => (ours = live), steps).pipe(
+        return start(submission, requester, (live) => (ours = live), steps).pipe(
           Effect.flatMap((id) => ours?.result ?? awaitResult(id)),
           Effect.onInterrupt(() => (ours ? stop(ours) : Effect.void)),
         )
@@ -93,7 +93,7 @@ export const makeRequests = Effect.fnUntraced(function* (
     status: (id) =>
       Effect.suspend(() => {
         const live = registry.live.get(id)
-        return live ? Effect.succeed(resultOf(live.stored, live.request.trail.tally)) : storedStatus(onlooker, id)
+        return live ? Effect.succeed(resultOf(live.stored, live.request.journal.tally)) : storedStatus(onlooker, id)
       }),
     cancel: (id) =>
       Effect.suspend(() => {
@@ -102,8 +102,8 @@ export const makeRequests = Effect.fnUntraced(function* (
         const unheeded = { duration: CANCEL_WAIT_MS, orElse: () => storedStatus(runtime, id) }
         return Effect.timeoutOrElse(cancelStored(runtime, id), unheeded)
       }),
-    resume: (attendant = {}, only) =>
-      Effect.map(resumeOrphans(runtime, registry, origin, attendant, only), (ids) => ids.map(accepted)),
+    resume: (requester = {}, only) =>
+      Effect.map(resumeOrphans(runtime, registry, origin, requester, only), (ids) => ids.map(accepted)),
     running: () => registry.live.size,
     heldChars: registry.heldChars,
   }

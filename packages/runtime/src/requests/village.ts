@@ -5,11 +5,11 @@ import type { Submission } from "@village/core/requests/submission"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import type { StoredStep } from "@village/store/journal/steps"
 import type { Models } from "../models/models.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
-import type { Attendant } from "./requester.ts"
+import type { Requester } from "./requester.ts"
 
 /** A request that is stored, and runs whether or not anyone waits for it. */
 export interface Accepted {
@@ -20,8 +20,8 @@ export interface Accepted {
 
 /** What a daemon can do only in a cluster. */
 export interface Membership {
-  /** Gives an attendant to each request whose text was asked for at another daemon. */
-  readonly overhear: (attend: () => Attendant) => void
+  /** Gives a requester to each request whose text was asked for at another daemon. */
+  readonly overhear: (attend: () => Requester) => void
   /** Leaves new conversations to the other daemons. */
   readonly retire: Effect.Effect<void>
 }
@@ -31,11 +31,11 @@ export class Village extends Context.Service<
   Village,
   {
     /** The one way in. Once it returns, the request would survive a power cut. */
-    readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Invalid | JournalError>
+    readonly submit: (submission: Submission, requester?: Requester) => Effect.Effect<Accepted, Invalid | JournalError>
     /** Submits and waits. Interrupting it cancels the request. A batch's row can begin with the `steps` of an earlier try. */
     readonly run: (
       submission: Submission,
-      attendant?: Attendant,
+      requester?: Requester,
       steps?: ReadonlyArray<StoredStep>,
     ) => Effect.Effect<RequestResult, Invalid | JournalError>
     /** A request that was submitted earlier, to this process or another. */
@@ -49,7 +49,7 @@ export class Village extends Context.Service<
     readonly cancel: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
     /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all, or those of these `conversations`. */
     readonly resume: (
-      attendant?: Attendant,
+      requester?: Requester,
       conversations?: ReadonlySet<string>,
     ) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
     /** Every event of this process, until the function returned is called. */
@@ -62,7 +62,7 @@ export class Village extends Context.Service<
     /** The length of those requests' messages, together. */
     readonly heldChars: () => number
     readonly source: WorkspaceSource
-    readonly journal: Journal
+    readonly store: Store
     readonly models: Models
   }
 >()("village/Village") {}

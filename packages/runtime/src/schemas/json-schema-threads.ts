@@ -7,17 +7,17 @@ import { limits } from "@village/core/limits"
 import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
-import type { Question, Reply } from "./json-schema.worker.ts"
+import type { ValidationJob, Reply } from "./json-schema.worker.ts"
 
-type Subject = Pick<Question, "schema" | "value">
+type Subject = Pick<ValidationJob, "schema" | "value">
 
 const script = new URL(`./json-schema.worker${path.extname(import.meta.url)}`, import.meta.url)
 
 /** A thread that starts when it is first asked, answers one question at a time, and keeps no idle process alive. */
-function thread(settings: Pick<Question, "limitMs" | "linear">) {
+function thread(settings: Pick<ValidationJob, "limitMs" | "linear">) {
   const oneAtATime = Semaphore.makeUnsafe(1)
   let worker: Worker | undefined
-  const ask = async (question: Question, signal: AbortSignal): Promise<Reply> => {
+  const ask = async (question: ValidationJob, signal: AbortSignal): Promise<Reply> => {
     const asked = (worker ??= new Worker(script, { execArgv: [], resourceLimits: { maxOldGenerationSizeMb: 1024 } }))
     // A reply that comes after its question was given up must not be taken for the next one's.
     const discard = () => {

@@ -6,7 +6,7 @@ import { type Check, compileSchema } from "./json-schema-compile.ts"
 import { formats } from "./json-schema-formats.ts"
 import { compilePattern } from "./json-schema-pattern.ts"
 
-export interface Question {
+export interface ValidationJob {
   /** The schema as JSON, by which its compiled check is found again. */
   readonly schema: string
   /** Without a value, only the schema is checked. */
@@ -38,7 +38,7 @@ async function linearEngine() {
   }
 }
 
-async function checkFor({ schema, linear }: Question): Promise<Check> {
+async function checkFor({ schema, linear }: ValidationJob): Promise<Check> {
   const known = checks.get(schema)
   if (known) return known
   // Ajv wants an engine's `code` only to write validators to files.
@@ -53,7 +53,7 @@ async function checkFor({ schema, linear }: Question): Promise<Check> {
 const script = new vm.Script("run()")
 const context = vm.createContext()
 
-async function answer(question: Question): Promise<Reply> {
+async function answer(question: ValidationJob): Promise<Reply> {
   try {
     const check = await checkFor(question)
     if (!("value" in question)) return {}
@@ -65,4 +65,7 @@ async function answer(question: Question): Promise<Reply> {
   }
 }
 
-parentPort?.on("message", (question: Question) => void answer(question).then((reply) => parentPort?.postMessage(reply)))
+parentPort?.on(
+  "message",
+  (question: ValidationJob) => void answer(question).then((reply) => parentPort?.postMessage(reply)),
+)

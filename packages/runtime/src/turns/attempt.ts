@@ -71,7 +71,7 @@ export function attemptChat(
       outgrown,
       shares: outgrown === undefined && endpoint.maxOutputTokens === undefined && asked.isRepeatable?.() === true,
     },
-    reservation: new Reservation(turn.request.purses(), tariff),
+    reservation: new Reservation(turn.request.budgets(), tariff),
     cap: 0,
     sentAt: undefined,
     streamedChars: 0,
@@ -111,13 +111,13 @@ const reserveAndSend = Effect.fnUntraced(function* (
   model: ChatModel,
 ): Effect.fn.Return<ChatReply, Failure> {
   const { turn, endpoint, asked, demand, reservation } = attempt
-  const { trail, runtime } = turn.request
+  const { journal, runtime } = turn.request
   reservation.claim()
   // The rest of a fan-out makes its claims during this wait.
-  yield* trail.writer.flush
+  yield* journal.writer.flush
   attempt.cap = yield* turn.clock.paused(reservation.take(demand))
   if (storesReservations(turn.request)) storeReservation(attempt)
-  yield* trail.writer.flush
+  yield* journal.writer.flush
 
   attempt.sentAt = runtime.uptime()
   const { messages, tools, toolChoice, onText } = asked
@@ -133,7 +133,7 @@ const reserveAndSend = Effect.fnUntraced(function* (
 })
 
 function storeReservation({ turn, step, endpoint, demand: { tariff, inputTokens }, cap }: Attempt): void {
-  turn.request.trail.append(step, {
+  turn.request.journal.append(step, {
     event: "model reserved",
     agent: turn.servant.id,
     model: endpoint.id,
@@ -158,7 +158,7 @@ function estimatedUsage({ asked, demand, cap, streamedChars }: Attempt, { messag
 function usageOf(attempt: Attempt, error: ChatError | undefined, elapsedMs: number): Usage {
   const { turn, asked, demand, cap, streamedChars, reply } = attempt
   if (reply) return reply.usage ?? estimatedUsage(attempt, reply)
-  const { suspended } = turn.request.trail
+  const { suspended } = turn.request.journal
   const input = { estimatedInput: asked.inputTokens, reservedInput: demand.inputTokens }
   return brokenOffUsage({ error, suspended, elapsedMs, streamedChars, cap, ...input })
 }
@@ -171,7 +171,7 @@ function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.E
   const elapsedMs = turn.request.runtime.uptime() - sentAt
   const used = usageOf(attempt, error, elapsedMs)
   const { dollars } = demand.tariff
-  turn.request.trail.append(step, {
+  turn.request.journal.append(step, {
     event: "model",
     agent: turn.servant.id,
     model: endpoint.id,

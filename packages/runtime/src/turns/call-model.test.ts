@@ -17,8 +17,8 @@ const down =
     )
 
 /** Gives each request's result, and the second by which all had ended. */
-const finish = Effect.fnUntraced(function* (village, messages = ["go"], attendant = {}) {
-  const accepted = yield* Effect.forEach(messages, (message) => village.submit({ message }, attendant))
+const finish = Effect.fnUntraced(function* (village, messages = ["go"], requester = {}) {
+  const accepted = yield* Effect.forEach(messages, (message) => village.submit({ message }, requester))
   for (yield* settle; village.running() > 0;) yield* elapse(1)
   const results = yield* Effect.all(accepted.map(({ result }) => result))
   return { ...results[0], results, secs: (yield* Clock.currentTimeMillis) / 1000 }

@@ -64,9 +64,9 @@ function setbackOf({ reason, billed, retryAfterMs }: ChatError): Setback {
 function announcer({ request, servant, rounds }: Turn, step: string): (choice: Choice) => void {
   let logged = false
   return ({ endpoint: { id }, attempts, error }) => {
-    if (!logged) request.trail.append(step, { event: "model waiting", agent: servant.id, model: id, round: rounds })
+    if (!logged) request.journal.append(step, { event: "model waiting", agent: servant.id, model: id, round: rounds })
     logged = true
-    const { onWarning } = request.attendant
+    const { onWarning } = request.requester
     if (onWarning && attempts.host.shouldWarn(request.runtime.uptime()))
       onWarning(`waiting to try again: ${error?.message ?? `the model \`${id}\` is not answering`}`)
   }

@@ -11,7 +11,7 @@ import type { BudgetExhausted } from "../budget/reservation.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { schemaInstruction, checkOutput } from "../schemas/output-schema.ts"
 import { callModel } from "./call-model.ts"
-import type { Kit } from "./setup.ts"
+import type { ModelSetup } from "./setup.ts"
 import { Repeats } from "./repeats.ts"
 import { runRound } from "./round.ts"
 import type { Turn } from "./turn.ts"
@@ -30,21 +30,21 @@ function retort(transcript: Transcript, message: AssistantMessage, correction: s
 
 export const modelTurn = Effect.fnUntraced(function* (
   turn: Turn,
-  firstKit: Kit,
-  kitOf: (turn: Turn) => Effect.Effect<Kit, Invalid>,
+  firstKit: ModelSetup,
+  setupOf: (turn: Turn) => Effect.Effect<ModelSetup, Invalid>,
 ): Effect.fn.Return<DeliveryEnd, ChatError | Invalid | BudgetExhausted | JournalError> {
   const { request, delivery, servant } = turn
-  const { trail, attendant } = request
+  const { journal, requester } = request
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
   const citing = delivery.answers === "user" && !schema && citationInstruction(request.workspace.world)
   const instruction = schema ? schemaInstruction(schema) : citing
   const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
-  let kit = firstKit
-  const transcript = new Transcript(kit.system, kit.tokens, turn.history, opening)
+  let setup = firstKit
+  const transcript = new Transcript(setup.system, setup.tokens, turn.history, opening)
   const repeats = new Repeats(request)
   const failed = (what: string): Unanswered => ({ status: "failed", reason: `${servant.id} ${what}` })
 
-  let owed = kit.firstTool
+  let owed = setup.firstTool
   let reminded = false
   let repairing = false
   let outOfRounds = false
@@ -54,21 +54,21 @@ export const modelTurn = Effect.fnUntraced(function* (
     const isLast = repairing || turn.rounds > servant.maxToolIterations
     // Text that may yet be thrown away is not the user's answer.
     const toUser = delivery.answers === "user" && !owed && !schema
-    const { onText } = attendant
+    const { onText } = requester
     const call = callModel(turn, step, {
       transcript,
-      tools: kit.specs,
+      tools: setup.specs,
       toolChoice: isLast ? "none" : owed ? { name: owed } : "auto",
       onText: onText && ((text) => onText({ agent: servant.id, text, toUser })),
     })
-    const reply = trail.recall(step, "reply") ?? (yield* call)
-    trail.store(step, "reply", reply)
+    const reply = journal.recall(step, "reply") ?? (yield* call)
+    journal.store(step, "reply", reply)
     countTokens(turn, reply)
     const { message, cutOff } = reply
 
     if (message.calls.length > 0 && !isLast) {
       const objection = objectionTo(cutOff, owed)
-      const results = yield* runRound({ turn, tools: kit.tools, repeats, objection }, step, message.calls)
+      const results = yield* runRound({ turn, tools: setup.tools, repeats, objection }, step, message.calls)
       if (turn.transfer) return { status: "transferred", next: turn.transfer }
       if (results.some(({ ran }) => ran)) owed = undefined
       transcript.add(message)
@@ -82,10 +82,10 @@ export const modelTurn = Effect.fnUntraced(function* (
         transcript.add({ role: "tool", callId, ok, text })
       }
       // A call such as "enable this toolset" is made for the sake of the tools that it brings.
-      if (kit.isStale?.()) {
-        const { tokens } = kit
-        kit = yield* kitOf(turn)
-        transcript.replaceSystem(kit.system, kit.tokens - tokens)
+      if (setup.isStale?.()) {
+        const { tokens } = setup
+        setup = yield* setupOf(turn)
+        transcript.replaceSystem(setup.system, setup.tokens - tokens)
       }
       continue
     }

@@ -72,20 +72,20 @@ function perform(
   { call, action, context }: Planned,
 ): Effect.Effect<string, ToolFailure | JournalError> {
   const { turn, step } = context
-  const { trail } = turn.request
+  const { journal } = turn.request
   const { access, run, permission, holding } = action
   const journalled =
     access === "write"
-      ? trail.sideEffect(
+      ? journal.sideEffect(
           step,
           run,
           Effect.suspend(() => refuse(OUTCOME_UNKNOWN)),
         )
       : access === "delegate"
         ? turn.clock.paused(run)
-        : Effect.andThen(trail.writer.flush, run)
+        : Effect.andThen(journal.writer.flush, run)
   const work = holding ? holding(journalled) : journalled
-  if (!permission || trail.recall(step, "started")) return work
+  if (!permission || journal.recall(step, "started")) return work
   return permission.pipe(
     Effect.flatMap((needed) => (needed ? approve(context, needed) : Effect.void)),
     // To ask again for what was refused is no polling, and must not keep a person answering.
@@ -97,13 +97,13 @@ function perform(
 function answer(round: Round, planned: Planned): Effect.Effect<CallResult, JournalError> {
   const { call, action, context } = planned
   const { step } = context
-  const { trail } = round.turn.request
+  const { journal } = round.turn.request
   // A transfer has no effect but its place in an inbox, which it must find again after a crash.
-  const known = action.access === "transfer" ? undefined : trail.recall(step, "result")
+  const known = action.access === "transfer" ? undefined : journal.recall(step, "result")
   if (known) return Effect.sync(() => conclude(round, planned, known))
 
   // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
-  const repeated = trail.recall(step, "started") ? undefined : round.repeats.stuckOn(call)
+  const repeated = journal.recall(step, "started") ? undefined : round.repeats.stuckOn(call)
   const { refusal } = round.repeats
   // A read is made all the same, since something outside the request may have changed what it reads.
   if (repeated !== undefined && (action.access !== "read" || action.pollable)) {
@@ -124,7 +124,7 @@ const mayChange = ({ access, pollable, cumulative }: ToolAction, ok: boolean): b
 function conclude({ turn, tools, repeats }: Round, planned: Planned, result: ToolResult, fenced = false): CallResult {
   const { call, action, context, ran } = planned
   const { request, rounds: round } = turn
-  const { trail } = request
+  const { journal } = request
   const { step } = context
   const { ok, text } = result
   const agent = turn.servant.id
@@ -134,9 +134,9 @@ function conclude({ turn, tools, repeats }: Round, planned: Planned, result: Too
   const wrote = ok && (action.access === "write" || action.access === "note")
   if (!mayChange(action, ok)) repeats.note(call, text, wrote)
   if (wrote) request.writes++
-  trail.store(step, "result", result)
-  if (fenced) trail.emit(step, { event: "fence refused", agent, name })
-  trail.emit(step, {
+  journal.store(step, "result", result)
+  if (fenced) journal.emit(step, { event: "fence refused", agent, name })
+  journal.emit(step, {
     event: "tool",
     agent,
     round,
@@ -162,7 +162,7 @@ export function runRound(
     const ran = typeof action !== "string"
     if (ran) return { index, call, context, ran, action }
     // A call that began before a crash may have no tool now, as when its MCP server is down.
-    const why = request.trail.recall(context.step, "started") ? OUTCOME_UNKNOWN : action
+    const why = request.journal.recall(context.step, "started") ? OUTCOME_UNKNOWN : action
     return { index, call, context, ran, action: { access: "read", run: refuse(why) } }
   })
   const [first] = planned

@@ -18,7 +18,7 @@ import { specOf } from "../tools/parameters.ts"
 import type { Tool } from "../tools/tool.ts"
 import type { TurnCall, TurnSetting } from "./turn.ts"
 
-export interface Kit {
+export interface ModelSetup {
   readonly system: ChatMessage
   readonly tools: ReadonlyMap<string, Tool<TurnCall>>
   readonly specs: ReadonlyArray<ToolSpec>
@@ -54,12 +54,12 @@ export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<str
   ...servant.connectedAgents.filter((id) => workspace.judges.has(id)).map(judgeToolName),
 ]
 
-function makeKit(
+function makeSetup(
   workspace: Workspace,
   servant: Servant,
   offered: ReadonlyArray<Tool<TurnCall>>,
   instructions: string,
-): Kit {
+): ModelSetup {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
   const specs = Array.from(tools.values(), specOf)
   const text = [systemPrompt(workspace, servant), instructions].filter(Boolean).join("\n\n")
@@ -77,11 +77,11 @@ const equip = Effect.fnUntraced(function* (
   turn: TurnSetting,
   ownTools: ReadonlyArray<Tool>,
   mcp: McpOffer,
-): Effect.fn.Return<Kit, Invalid> {
+): Effect.fn.Return<ModelSetup, Invalid> {
   const { servant } = turn
   const { workspace } = turn.request
   const tools = [...deliveryTools(workspace, servant, mayTransfer(turn)), ...(yield* enabledTools(turn, ownTools))]
-  const kit = makeKit(
+  const setup = makeSetup(
     workspace,
     servant,
     [...tools, ...withinToolLimit(turn, mcp.tools, tools.length)],
@@ -89,22 +89,22 @@ const equip = Effect.fnUntraced(function* (
   )
   const { firstTool } = servant
   // To go on without it would let the model skip what the tool is there to enforce.
-  if (firstTool !== undefined && !kit.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
-    const fix = didYouMean(firstTool, kit.tools.keys()) ?? "see `village check`"
+  if (firstTool !== undefined && !setup.firstTool && !edgeToolNames(workspace, servant).includes(firstTool)) {
+    const fix = didYouMean(firstTool, setup.tools.keys()) ?? "see `village check`"
     return yield* invalid(`its firstTool \`${firstTool}\` is not among its tools`, fix)
   }
-  return kit
+  return setup
 })
 
 const isSameOffer = (a: McpOffer, b: McpOffer): boolean =>
   a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
 
-/** Each kit is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
-export function kits(
+/** Each setup is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
+export function modelSetups(
   ownTools: ReadonlyArray<Tool>,
   mcpTools: McpTools,
-): (turn: TurnSetting) => Effect.Effect<Kit, Invalid> {
-  const madeFor = Function.memoize<Workspace, Map<string, { kit: Kit; mcp: McpOffer }>>(() => new Map())
+): (turn: TurnSetting) => Effect.Effect<ModelSetup, Invalid> {
+  const madeFor = Function.memoize<Workspace, Map<string, { setup: ModelSetup; mcp: McpOffer }>>(() => new Map())
   // MCP tools are no part of the workspace: they change when a server does.
   return (turn) =>
     Effect.flatMapEager(mcpTools(turn), (mcp) => {
@@ -112,10 +112,10 @@ export function kits(
       const key = `${turn.servant.id} ${mayTransfer(turn)} ${turn.workDir !== undefined}`
       const last = made.get(key)
       const { isStale } = mcp
-      const kit =
+      const setup =
         last && isSameOffer(last.mcp, mcp)
-          ? Effect.succeed(last.kit)
-          : Effect.tap(equip(turn, ownTools, mcp), (fresh) => Effect.sync(() => made.set(key, { kit: fresh, mcp })))
-      return isStale ? Effect.map(kit, (shared) => ({ ...shared, isStale })) : kit
+          ? Effect.succeed(last.setup)
+          : Effect.tap(equip(turn, ownTools, mcp), (fresh) => Effect.sync(() => made.set(key, { setup: fresh, mcp })))
+      return isStale ? Effect.map(setup, (shared) => ({ ...shared, isStale })) : setup
     })
 }

@@ -8,7 +8,7 @@ import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { historyRoom } from "./call-model.ts"
-import type { Kit } from "./setup.ts"
+import type { ModelSetup } from "./setup.ts"
 import { modelTurn } from "./model-turn.ts"
 import type { Turn } from "./turn.ts"
 
@@ -19,7 +19,7 @@ const programs = Effect.promise(() => import("@village/tools/commands/program-tu
 /** Whatever goes wrong in a turn is its outcome, for the sender to act on. Only the journal's failure ends the request. */
 export const takeTurn = (
   turn: Turn,
-  kitOf: (turn: Turn) => Effect.Effect<Kit, Invalid>,
+  setupOf: (turn: Turn) => Effect.Effect<ModelSetup, Invalid>,
 ): Effect.Effect<DeliveryEnd, JournalError> => {
   const { request, servant } = turn
   const { command } = servant
@@ -30,7 +30,7 @@ export const takeTurn = (
       turn.history = history
       return command
         ? Effect.flatMap(programs, ({ programTurn }) => programTurn(turn, command))
-        : Effect.flatMapEager(kitOf(turn), (kit) => modelTurn(turn, kit, kitOf))
+        : Effect.flatMapEager(setupOf(turn), (setup) => modelTurn(turn, setup, setupOf))
     },
   )
   return Effect.catch(taken, (error) => {

@@ -32,8 +32,8 @@ export interface Turn {
 /** As much of a turn as its prompt and its tools depend on. `doctor` makes one with no request behind it. */
 export interface TurnSetting extends Pick<Turn, "servant" | "workDir"> {
   readonly delivery: Pick<Delivery, "step" | "answers">
-  readonly request: Pick<RunningRequest, "workspace" | "attendant"> & {
-    readonly trail: Pick<RunningRequest["trail"], "append">
+  readonly request: Pick<RunningRequest, "workspace" | "requester"> & {
+    readonly journal: Pick<RunningRequest["journal"], "append">
   }
 }
 
@@ -52,10 +52,10 @@ export function workDirOf({ workspace, submission }: RunningRequest, servant: Se
 }
 
 export function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant): Turn {
-  const { runtime, workspace, trail } = request
+  const { runtime, workspace, journal } = request
   const { step, hop, from, body } = delivery
   const sender = from === undefined ? undefined : workspace.servants.get(from)?.name
-  trail.emit(step, { event: "turn start", agent: servant.id, hop, from: from ?? "user", chars: body.length })
+  journal.emit(step, { event: "turn start", agent: servant.id, hop, from: from ?? "user", chars: body.length })
   return {
     request,
     delivery,
@@ -88,16 +88,16 @@ function stopOf(end: DeliveryEnd): TurnStop {
 /** Stores a turn's end and its history entry, with no pause between them, so that they commit together. */
 export function endTurn(turn: Turn, end: DeliveryEnd): void {
   const { request, delivery, incoming, history } = turn
-  const { trail } = request
+  const { journal } = request
   const { step, to: agent, hop } = delivery
-  if (end.status !== "cancelled") trail.store(step, "end", end)
+  if (end.status !== "cancelled") journal.store(step, "end", end)
   if (end.status === "answered") {
     addExchange(request, delivery, history.at(-1), incoming, end.text)
     const to = delivery.answers === "sender" ? (delivery.from ?? "user") : "user"
-    trail.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
+    journal.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
   } else if (end.status === "transferred") {
     addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)
-    trail.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
+    journal.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
   }
-  trail.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(end), ...turn.tokens })
+  journal.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(end), ...turn.tokens })
 }

@@ -1,7 +1,7 @@
 // The one check that every path from a model goes through. It gives back the resolved path, and a tool touches only that.
 import path from "node:path"
 import { ToolFailure } from "@village/runtime/tools/tool"
-import { enclose, type Enclosure } from "./resolved-fence.ts"
+import { resolveFence, type ResolvedFence } from "./resolved-fence.ts"
 import { fencedPaths } from "./fenced-paths.ts"
 import { expandPath, follow, isWithin } from "./disk.ts"
 import { secretFinder } from "./find-secrets.ts"
@@ -37,7 +37,7 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
   const listed = readPaths.map((written) => expandPath(workspaceDir, written))
   const whyUnreadable = secrecy(workspaceDir, found, { workDirs: [root], listed })
   const visited: Array<string> = []
-  let enclosure: Enclosure | undefined
+  let resolved: ResolvedFence | undefined
 
   const check = (intent: Intent, file: string, name: string): void => {
     if (!isWithin(root, file)) throw refusal(name, "is outside the work folder. Use a path inside it")
@@ -46,12 +46,12 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
       if (reason) throw refusal(name, reason)
       return
     }
-    enclosure ??= enclose([...fencedPaths(workspaceDir), ...repositoryPaths([...visited, ...found.workTrees])])
-    if (isRepositorySetting(file) || enclosure.holding(file) || villageDataAround(file, [root]))
+    resolved ??= resolveFence([...fencedPaths(workspaceDir), ...repositoryPaths([...visited, ...found.workTrees])])
+    if (isRepositorySetting(file) || resolved.holding(file) || villageDataAround(file, [root]))
       throw refusal(name, ONLY_PEOPLE)
     if (intent === "mkdir") return
     if (file === root) throw refusal(name, "is the work folder itself. Name a path inside it")
-    const beyond = enclosure.reachedThrough(file)
+    const beyond = resolved.reachedThrough(file)
     if (beyond) throw refusal(name, `leads to ${path.relative(root, beyond.path)}, which ${ONLY_PEOPLE}`)
   }
 
@@ -66,7 +66,7 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
           ? path.join(resolve(path.dirname(spelt), given), path.basename(spelt))
           : resolve(spelt, given)
       visited.push(...follow(spelt).trail)
-      enclosure = undefined
+      resolved = undefined
       check(intent, file, given)
       return file
     },
@@ -80,7 +80,7 @@ export function secrecy(
   found: Survey,
   clearance: Clearance,
 ): (file: string) => string | undefined {
-  const own = enclose(fencedPaths(workspaceDir).filter((fenced) => fenced.unreadable))
+  const own = resolveFence(fencedPaths(workspaceDir).filter((fenced) => fenced.unreadable))
   const secretKindOf = secretFinder(found, clearance)
   return (file) => {
     if (own.holding(file)) return OWN_SECRET
@@ -93,7 +93,7 @@ export function secrecy(
 export function admitMemory(workspaceDir: string, servantId: string): string {
   const agents = path.join(workspaceDir, "agents")
   const file = resolve(path.join(agents, servantId, "Memory.md"), "Memory.md")
-  const others = enclose(fencedPaths(workspaceDir).filter((fenced) => fenced.path !== agents))
+  const others = resolveFence(fencedPaths(workspaceDir).filter((fenced) => fenced.path !== agents))
   const isAnotherPrompt = isWithin(resolve(agents, "agents"), file) && path.basename(file) !== "Memory.md"
   if (isAnotherPrompt || isRepositorySetting(file) || others.holding(file)) {
     throw refusal("Memory.md", `is a link to a file that ${ONLY_PEOPLE}`)

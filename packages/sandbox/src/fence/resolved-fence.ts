@@ -3,14 +3,14 @@ import { entriesOf, fold, follow, sharedInode } from "./disk.ts"
 import { type FencedPath, trashFolder } from "./fenced-paths.ts"
 
 /** Where some fenced paths really are, at this moment. It is asked about paths whose links are already resolved. */
-export interface Enclosure {
+export interface ResolvedFence {
   /** The fenced path that this one is, lies in, or is a hard link to. */
   readonly holding: (file: string) => FencedPath | undefined
   /** A fenced path that is reached through this folder or link. */
   readonly reachedThrough: (file: string) => FencedPath | undefined
 }
 
-export function enclose(fencedPaths: ReadonlyArray<FencedPath>): Enclosure {
+export function resolveFence(fencedPaths: ReadonlyArray<FencedPath>): ResolvedFence {
   const targets = new Map<string, FencedPath>()
   const places = new Map<string, FencedPath>()
   const trails = new Map<string, FencedPath>()

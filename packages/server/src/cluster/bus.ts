@@ -17,7 +17,7 @@ export type Note =
   | { readonly kind: "text"; readonly request: string; readonly piece: TextPiece }
   | { readonly kind: "ended"; readonly request: string }
 
-export interface Bulletin {
+export interface Bus {
   /** Every daemon hears it, this one too, after those that this one posted before. */
   readonly post: (note: Note) => void
   readonly hear: (listener: (note: Note) => void) => void
@@ -39,9 +39,7 @@ function notesIn(whole: string): ReadonlyArray<Note> {
   return Result.getOrElse(parsed, () => [])
 }
 
-export const openBulletin = Effect.fnUntraced(function* (
-  sql: PgClient,
-): Effect.fn.Return<Bulletin, never, Scope.Scope> {
+export const openBus = Effect.fnUntraced(function* (sql: PgClient): Effect.fn.Return<Bus, never, Scope.Scope> {
   const outbox = yield* Queue.unbounded<Note>()
   const listeners: Array<(note: Note) => void> = []
 

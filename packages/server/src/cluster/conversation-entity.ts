@@ -36,20 +36,20 @@ export interface Mailbox {
 const handlers = Effect.fnUntraced(function* (host: Host, { open, onEnded }: Mailbox) {
   const { shardId } = yield* Entity.CurrentAddress
   const self = yield* Entity.CurrentRunnerAddress
-  const leases = yield* RunnerStorage
+  const shards = yield* RunnerStorage
   // A daemon that wakes from a pause still believes that it has the lease, and must not depose the one that has.
   const stillOurs = Effect.filterOrFail(
-    leases.refresh(self, [shardId], { heartbeat: false }),
+    shards.refresh(self, [shardId], { heartbeat: false }),
     (held) => held.length > 0,
   )
-  const tenures = yield* RcMap.make({
+  const leases = yield* RcMap.make({
     lookup: (conversation: string) => Effect.andThen(stillOurs, takeConversation(host, conversation)),
   })
 
   return ConversationEntity.of({
     Run: ({ payload: { request, conversation, relayed } }) =>
       Effect.sync(() => open.set(request, relayed)).pipe(
-        Effect.andThen(RcMap.get(tenures, conversation)),
+        Effect.andThen(RcMap.get(leases, conversation)),
         Effect.flatMap((run) => run(request)),
         Effect.map(() => onEnded(request)),
         Effect.scoped,

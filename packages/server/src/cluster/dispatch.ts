@@ -3,7 +3,7 @@ import { MessageStorage } from "effect/cluster/MessageStorage"
 import { Sharding } from "effect/cluster/Sharding"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { failureOf } from "@village/store/postgres/failure"
 import { storeKeyed, type StoredRequest, storeRequest } from "@village/store/journal/requests"
@@ -26,7 +26,7 @@ interface Placed {
   readonly conversation: string
 }
 
-export const makeDispatch = Effect.fnUntraced(function* (journal: Journal): Effect.fn.Return<Dispatch, never, Cluster> {
+export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<Dispatch, never, Cluster> {
   const storage = yield* MessageStorage
   const sharding = yield* Sharding
   const entity = yield* ConversationEntity.client
@@ -41,7 +41,7 @@ export const makeDispatch = Effect.fnUntraced(function* (journal: Journal): Effe
 
   const send: Dispatch["send"] = Effect.fnUntraced(function* (stored, relayed, onStored) {
     const key = stored.submission.idempotencyKey
-    const id = yield* key === undefined ? storeRequest(journal, stored) : storeKeyed(journal, stored, key)
+    const id = yield* key === undefined ? storeRequest(store, stored) : storeKeyed(store, stored, key)
     if (id !== stored.id) return id
     yield* mail(stored, relayed)
     onStored()
@@ -50,7 +50,7 @@ export const makeDispatch = Effect.fnUntraced(function* (journal: Journal): Effe
 
   const STRAY = "result IS NULL AND origin = 'daemon'"
   const adoptFrom = Effect.fnUntraced(function* (owner: string) {
-    const taken = yield* journal.query<Placed>(
+    const taken = yield* store.query<Placed>(
       `WITH taken AS (UPDATE requests SET owner = ? WHERE ${STRAY} AND owner = ? RETURNING n, id, conversation)
        SELECT id, conversation FROM taken ORDER BY n`,
       [CLUSTER, owner],
@@ -62,14 +62,14 @@ export const makeDispatch = Effect.fnUntraced(function* (journal: Journal): Effe
   const adopt = Effect.gen(function* () {
     const sql = `SELECT DISTINCT owner FROM requests WHERE ${STRAY} AND owner <> ?`
     const adopted: Array<string> = []
-    for (const { owner } of yield* journal.query<{ owner: string }>(sql, [CLUSTER]))
-      if (!(yield* journal.isAlive(owner))) adopted.push(...(yield* adoptFrom(owner)))
+    for (const { owner } of yield* store.query<{ owner: string }>(sql, [CLUSTER]))
+      if (!(yield* store.isAlive(owner))) adopted.push(...(yield* adoptFrom(owner)))
     return adopted
   })
 
   // Reading a message hides it for ten minutes, even if the reader was a deposed daemon or never got the answer.
   const redeliver: Dispatch["redeliver"] = Effect.fnUntraced(function* (isOpen) {
-    const overdue = yield* journal.query<Placed>(
+    const overdue = yield* store.query<Placed>(
       "SELECT id, conversation FROM requests WHERE result IS NULL AND owner = ? AND created < ?",
       [CLUSTER, Date.now() - LEASE_MS / 2],
     )

@@ -4,7 +4,7 @@ import { inject, onTestFinished, vi } from "vitest"
 import { newDatabase } from "../../../../tests/cluster/postgres.ts"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { openPostgres } from "@village/store/postgres/database"
-import { Trail } from "@village/runtime/journal/request-journal"
+import { RequestJournal } from "@village/runtime/journal/request-journal"
 import { takeEpoch } from "./epoch.ts"
 
 const FORK = "INSERT INTO forks VALUES (?)"
@@ -38,8 +38,8 @@ it.live("a former holder starts no side effect", () =>
   Effect.gen(function* () {
     const { old } = yield* deposed
     const tool = vi.fn()
-    const trail = new Trail("request", old.writer(), Date.now, { log: JSON.stringify, tell() {} })
-    yield* Effect.flip(trail.sideEffect("0.1.0", Effect.sync(tool), Effect.void))
+    const journal = new RequestJournal("request", old.writer(), Date.now, { log: JSON.stringify, tell() {} })
+    yield* Effect.flip(journal.sideEffect("0.1.0", Effect.sync(tool), Effect.void))
     expect(tool).not.toHaveBeenCalled()
   }),
 )

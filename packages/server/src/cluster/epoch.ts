@@ -3,7 +3,7 @@ import { startAging } from "@village/core/time/uptime"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { JournalError, Param, Statement } from "@village/store/journal/database"
-import { type Journal, makeJournal } from "@village/store/journal/journal"
+import { type Store, makeStore } from "@village/store/journal/journal"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import type { Postgres } from "@village/store/postgres/database"
 import { Unavailable } from "@village/store/postgres/failure"
@@ -22,7 +22,7 @@ export const takeEpoch = Effect.fnUntraced(function* (
   postgres: Postgres,
   conversation: string,
   onLost: (why: JournalError) => void,
-): Effect.fn.Return<Journal, JournalError, Scope.Scope> {
+): Effect.fn.Return<Store, JournalError, Scope.Scope> {
   let sinceHeld = startAging()
   let lost: JournalError | undefined
   const [taken] = yield* postgres.query<{ epoch: number }>(TAKE, [conversation])
@@ -47,7 +47,7 @@ export const takeEpoch = Effect.fnUntraced(function* (
       })
     })
 
-  const journal = yield* makeJournal({
+  const store = yield* makeStore({
     owner: CLUSTER,
     isAlive: postgres.isAlive,
     commit: write,
@@ -58,9 +58,9 @@ export const takeEpoch = Effect.fnUntraced(function* (
   // A flush comes before each tool and model call. A process that has been paused since its last write asks again.
   const confirm = Effect.suspend(() => lost ?? (sinceHeld() < LEASE_MS / 4 ? Effect.void : write([])))
   return {
-    ...journal,
+    ...store,
     writer() {
-      const writer = journal.writer()
+      const writer = store.writer()
       return { ...writer, flush: Effect.andThen(writer.flush, confirm) }
     },
   }

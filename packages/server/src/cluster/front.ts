@@ -6,7 +6,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import type * as Scope from "effect/Scope"
 import { LEASE_MS } from "@village/store/postgres/connection"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { describer } from "@village/runtime/requests/describe"
 import { cancelStored } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/requests/running"
@@ -14,7 +14,7 @@ import type { Requests } from "@village/runtime/requests/submit"
 import type { Dispatch } from "./dispatch.ts"
 import { CLUSTER } from "./epoch.ts"
 import type { OutcomeOf } from "./outcomes.ts"
-import type { Audience, Relayed } from "./relay.ts"
+import type { LocalRequesters, Relayed } from "./relay.ts"
 
 export interface Front extends Pick<Requests, "submit" | "run"> {
   /** The unfinished requests that came in here, wherever they run, with the lengths of their messages. */
@@ -24,23 +24,23 @@ export interface Front extends Pick<Requests, "submit" | "run"> {
 export const openFront = Effect.fnUntraced(function* (
   runtime: Runtime,
   dispatch: Dispatch,
-  audience: Audience,
+  requesters: LocalRequesters,
   outcomeOf: OutcomeOf,
 ): Effect.fn.Return<Front, never, Scope.Scope> {
   const describe = describer(runtime, "daemon", CLUSTER)
   const fork = yield* FiberSet.makeRuntime()
   const taken = new Map<string, number>()
 
-  const take = Effect.fnUntraced(function* (submission: Submission, attendant: Attendant, relayed: Relayed) {
-    const { stored } = yield* describe(submission, attendant)
+  const take = Effect.fnUntraced(function* (submission: Submission, requester: Requester, relayed: Relayed) {
+    const { stored } = yield* describe(submission, requester)
     const { id } = stored
     const begin = (): void => {
       taken.set(id, submission.message.length)
-      audience.join(stored, attendant, relayed)
+      requesters.join(stored, requester, relayed)
     }
     const end = Effect.sync(() => {
       taken.delete(id)
-      audience.leave(id)
+      requesters.leave(id)
     })
     const request = yield* Effect.onError(dispatch.send(stored, relayed, begin), () => end)
     const result = request === id ? Fiber.join(fork(Effect.ensuring(outcomeOf(id), end))) : outcomeOf(request)
@@ -51,10 +51,10 @@ export const openFront = Effect.fnUntraced(function* (
 
   return {
     taken,
-    submit: (submission, attendant = {}) => take(submission, attendant, attendant.onText ? "preview" : "nothing"),
-    run: (submission, attendant = {}) =>
+    submit: (submission, requester = {}) => take(submission, requester, requester.onText ? "preview" : "nothing"),
+    run: (submission, requester = {}) =>
       Effect.acquireUseRelease(
-        take(submission, attendant, attendant.onText ? "text" : "events"),
+        take(submission, requester, requester.onText ? "text" : "events"),
         ({ result }) => result,
         ({ request, isNew }, exit) => (isNew && Exit.hasInterrupts(exit) ? withdraw(request) : Effect.void),
       ),

@@ -10,19 +10,19 @@ import type * as Scope from "effect/Scope"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { cannotOpen, type Postgres } from "@village/store/postgres/database"
 import { bePresent } from "@village/store/postgres/presence"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { inBackground } from "@village/runtime/requests/background"
 import { cancelStored, heedCancellations, storedStatus } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/requests/running"
 import type { Requests } from "@village/runtime/requests/submit"
 import type { Accepted } from "@village/runtime/requests/village"
-import { openBulletin } from "./bus.ts"
+import { openBus } from "./bus.ts"
 import { hostConversations, type Mailbox } from "./conversation-entity.ts"
 import { makeDispatch } from "./dispatch.ts"
 import { CLUSTER } from "./epoch.ts"
 import { openFront } from "./front.ts"
 import { watchOutcomes } from "./outcomes.ts"
-import { Audience, standIn } from "./relay.ts"
+import { LocalRequesters, standIn } from "./relay.ts"
 import { clusterLayer, retire } from "./sharding.ts"
 import type { Host } from "./lease.ts"
 import { compareWorkspaces } from "./workspace-check.ts"
@@ -40,36 +40,36 @@ export const joinCluster = Effect.fnUntraced(
     postgres: Postgres,
     { graceSecs, announce }: JoinOptions,
   ): Effect.fn.Return<Requests, unknown, Scope.Scope> {
-    const { journal } = runtime
-    const self = `${hostname()}-${process.pid}-${journal.owner.slice(0, 4)}`
+    const { store } = runtime
+    const self = `${hostname()}-${process.pid}-${store.owner.slice(0, 4)}`
     // While any daemon is there, no command takes the cluster's requests for orphans.
     yield* bePresent(postgres.sql, CLUSTER)
-    const bulletin = yield* openBulletin(postgres.sql)
-    const audience = new Audience(bulletin)
-    const outcomeOf = yield* watchOutcomes(journal, bulletin)
-    yield* compareWorkspaces(runtime.source, bulletin, self, announce)
+    const bus = yield* openBus(postgres.sql)
+    const requesters = new LocalRequesters(bus)
+    const outcomeOf = yield* watchOutcomes(store, bus)
+    yield* compareWorkspaces(runtime.source, bus, self, announce)
 
-    let warnings: Attendant["onWarning"]
-    const mailbox: Mailbox = { open: new Map(), onEnded: (request) => bulletin.post({ kind: "ended", request }) }
+    let warnings: Requester["onWarning"]
+    const mailbox: Mailbox = { open: new Map(), onEnded: (request) => bus.post({ kind: "ended", request }) }
     const host: Host = {
       runtime,
       postgres,
       workspaces: new Map(),
       live: new Map(),
-      attendantOf: ({ id }) => ({ ...standIn(bulletin, id, mailbox.open.get(id) ?? "nothing"), onWarning: warnings }),
+      requesterOf: ({ id }) => ({ ...standIn(bus, id, mailbox.open.get(id) ?? "nothing"), onWarning: warnings }),
     }
     const cluster = yield* Layer.build(
-      Layer.provideMerge(hostConversations(host, mailbox), clusterLayer(postgres, bulletin, self, graceSecs)),
+      Layer.provideMerge(hostConversations(host, mailbox), clusterLayer(postgres, bus, self, graceSecs)),
     )
-    const dispatch = yield* Effect.provideContext(makeDispatch(journal), cluster)
-    yield* heedCancellations(journal, host.live)
+    const dispatch = yield* Effect.provideContext(makeDispatch(store), cluster)
+    yield* heedCancellations(store, host.live)
     yield* inBackground(LEASE_MS / 2, Effect.ignore(dispatch.redeliver((id) => mailbox.open.has(id))))
     yield* inBackground(
       60_000,
       Effect.sync(() => host.workspaces.clear()),
     )
 
-    const { submit, run, taken } = yield* openFront(runtime, dispatch, audience, outcomeOf)
+    const { submit, run, taken } = yield* openFront(runtime, dispatch, requesters, outcomeOf)
     const accepted = (request: string): Accepted => ({ request, result: outcomeOf(request) })
     const othersHere = () => host.live.values().filter(({ stored }) => !taken.has(stored.id))
 
@@ -79,12 +79,12 @@ export const joinCluster = Effect.fnUntraced(
       find: accepted,
       status: (id) => storedStatus(runtime, id),
       cancel: (id) => cancelStored(runtime, id),
-      resume: (attendant) => {
-        warnings = attendant?.onWarning
+      resume: (requester) => {
+        warnings = requester?.onWarning
         return Effect.map(dispatch.adopt, (ids) => ids.map(accepted))
       },
       cluster: {
-        overhear: (attend) => void (audience.overhearer = attend),
+        overhear: (attend) => void (requesters.overhearer = attend),
         retire: Effect.provideContext(retire(self), cluster),
       },
       running: () => othersHere().reduce((count) => count + 1, taken.size),

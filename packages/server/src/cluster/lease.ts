@@ -5,7 +5,7 @@ import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import type { Postgres } from "@village/store/postgres/database"
 import { findRequests, type StoredRequest } from "@village/store/journal/requests"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { type Live, makeRegistry } from "@village/runtime/requests/registry"
 import { type RestoredWorkspaces, resumeConversation } from "@village/runtime/requests/resume"
 import type { Runtime } from "@village/runtime/requests/running"
@@ -18,11 +18,11 @@ export interface Host {
   readonly workspaces: RestoredWorkspaces
   /** The requests that are running here. */
   readonly live: Map<string, Live>
-  readonly attendantOf: (request: StoredRequest) => Attendant
+  readonly requesterOf: (request: StoredRequest) => Requester
 }
 
 /** Runs a request to its end. Fails if the conversation was lost first, and must be taken again. */
-export type Tenure = (request: string) => Effect.Effect<void, JournalError>
+export type Lease = (request: string) => Effect.Effect<void, JournalError>
 
 const UNFINISHED = `conversation = ? AND result IS NULL AND owner = '${CLUSTER}'`
 const ASKED = "id = ANY (string_to_array(?, ' '))"
@@ -31,13 +31,13 @@ const BEGUN = "EXISTS (SELECT 1 FROM steps WHERE request = requests.id)"
 export const takeConversation = Effect.fnUntraced(function* (
   host: Host,
   conversation: string,
-): Effect.fn.Return<Tenure, JournalError, Scope.Scope> {
+): Effect.fn.Return<Lease, JournalError, Scope.Scope> {
   let lost: JournalError | undefined
-  const journal = yield* takeEpoch(host.postgres, conversation, (why) => {
+  const store = yield* takeEpoch(host.postgres, conversation, (why) => {
     lost = why
     registry.suspend()
   })
-  const runtime = { ...host.runtime, journal }
+  const runtime = { ...host.runtime, store }
   const registry = yield* makeRegistry(runtime)
   const oneAtATime = Semaphore.makeUnsafe(1)
   const asked = new Set<string>()
@@ -48,8 +48,8 @@ export const takeConversation = Effect.fnUntraced(function* (
     const ids = [...asked]
     if (ids.length === 0) return
     const where = `${UNFINISHED} AND (${ASKED} ${resumed ? "" : `OR ${BEGUN}`}) ORDER BY n`
-    const found = yield* findRequests(journal, where, [conversation, ids.join(" ")])
-    yield* resumeConversation(runtime, registry, found, host.attendantOf, host.workspaces)
+    const found = yield* findRequests(store, where, [conversation, ids.join(" ")])
+    yield* resumeConversation(runtime, registry, found, host.requesterOf, host.workspaces)
     resumed = true
     for (const id of [...ids, ...found.map((stored) => stored.id)]) asked.delete(id)
   })

@@ -6,12 +6,12 @@ import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import * as Schedule from "effect/Schedule"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { Unavailable } from "@village/store/postgres/failure"
 import { findRequest } from "@village/store/journal/requests"
 import { inBackground } from "@village/runtime/requests/background"
 import { deleted } from "@village/runtime/requests/remote"
-import type { Bulletin } from "./bus.ts"
+import type { Bus } from "./bus.ts"
 
 const LOOK_MS = 1000
 
@@ -21,8 +21,8 @@ const outlastingOutages = <A>(work: Effect.Effect<A, JournalError>): Effect.Effe
 export type OutcomeOf = (request: string) => Effect.Effect<RequestResult, JournalError>
 
 export const watchOutcomes = Effect.fnUntraced(function* (
-  journal: Journal,
-  bulletin: Bulletin,
+  store: Store,
+  bus: Bus,
 ): Effect.fn.Return<OutcomeOf, never, Scope.Scope> {
   const awaited = new Map<string, Deferred.Deferred<void>>()
   function wake(request: string): void {
@@ -30,12 +30,12 @@ export const watchOutcomes = Effect.fnUntraced(function* (
     awaited.delete(request)
     if (news) Deferred.doneUnsafe(news, Exit.void)
   }
-  bulletin.hear((note) => note.kind === "ended" && wake(note.request))
+  bus.hear((note) => note.kind === "ended" && wake(note.request))
 
   // One query finds all those whose notes were lost.
   const look = Effect.gen(function* () {
     if (awaited.size === 0) return
-    const over = yield* journal.query<{ id: string }>(
+    const over = yield* store.query<{ id: string }>(
       `SELECT id FROM string_to_table(?, ' ') AS awaited (id)
        WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = awaited.id AND result IS NULL)`,
       [[...awaited.keys()].join(" ")],
@@ -48,7 +48,7 @@ export const watchOutcomes = Effect.fnUntraced(function* (
     for (;;) {
       const news = awaited.get(request) ?? Deferred.makeUnsafe<void>()
       awaited.set(request, news)
-      const stored = yield* outlastingOutages(findRequest(journal, request))
+      const stored = yield* outlastingOutages(findRequest(store, request))
       if (!stored) return yield* deleted(request)
       if (stored.result) return stored.result
       yield* Deferred.await(news)

@@ -2,9 +2,9 @@
 import type { EventRecord } from "@village/core/events/event"
 import * as Schema from "effect/Schema"
 import type { StoredRequest } from "@village/store/journal/requests"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { startOf } from "@village/runtime/requests/lifecycle"
-import type { Bulletin } from "./bus.ts"
+import type { Bus } from "./bus.ts"
 
 /**
  * How much of a request somebody wants as it happens. `text` is the events and the text, for a caller who shows it as the
@@ -14,9 +14,9 @@ export const Relayed = Schema.Literals(["nothing", "events", "text", "preview"])
 export type Relayed = typeof Relayed.Type
 
 /** Stands in for the caller on the daemon that runs the request. */
-export function standIn({ post }: Bulletin, request: string, relayed: Relayed): Attendant {
+export function standIn({ post }: Bus, request: string, relayed: Relayed): Requester {
   if (relayed === "nothing") return {}
-  const onEvent: Attendant["onEvent"] = (record) => {
+  const onEvent: Requester["onEvent"] = (record) => {
     if (record.event !== "request start") post({ kind: "event", request, record })
   }
   if (relayed === "events") return { onEvent }
@@ -24,38 +24,38 @@ export function standIn({ post }: Bulletin, request: string, relayed: Relayed): 
 }
 
 /** The callers on this daemon. */
-export class Audience {
-  /** Makes the attendant for a preview that was asked for elsewhere. */
-  overhearer: (() => Attendant) | undefined
-  readonly #attendants = new Map<string, Attendant>()
-  readonly #bulletin: Bulletin
+export class LocalRequesters {
+  /** Makes the requester for a preview that was asked for elsewhere. */
+  overhearer: (() => Requester) | undefined
+  readonly #requesters = new Map<string, Requester>()
+  readonly #bus: Bus
 
-  constructor(bulletin: Bulletin) {
-    this.#bulletin = bulletin
-    bulletin.hear((note) => {
-      if (note.kind === "text") this.#attendants.get(note.request)?.onText?.(note.piece)
-      else if (note.kind === "event") this.#attendants.get(note.request)?.onEvent?.(note.record)
+  constructor(bus: Bus) {
+    this.#bus = bus
+    bus.hear((note) => {
+      if (note.kind === "text") this.#requesters.get(note.request)?.onText?.(note.piece)
+      else if (note.kind === "event") this.#requesters.get(note.request)?.onEvent?.(note.record)
       else if (note.kind === "ended") this.leave(note.request)
-      else if (note.kind === "preview" && !this.#attendants.has(note.request))
+      else if (note.kind === "preview" && !this.#requesters.has(note.request))
         this.#seat(note.request, this.overhearer?.() ?? {}, note.record)
     })
   }
 
-  /** Tells the attendant at once that the request has started, though no daemon may have it yet. */
-  join(stored: StoredRequest, attendant: Attendant, relayed: Relayed): void {
+  /** Tells the requester at once that the request has started, though no daemon may have it yet. */
+  join(stored: StoredRequest, requester: Requester, relayed: Relayed): void {
     const { id: request, created: time } = stored
     const record: EventRecord = { time, ...startOf(stored), request, step: "0", seq: 1 }
-    if (relayed === "nothing") return attendant.onEvent?.(record)
-    this.#seat(request, attendant, record)
-    if (relayed === "preview") this.#bulletin.post({ kind: "preview", request, record })
+    if (relayed === "nothing") return requester.onEvent?.(record)
+    this.#seat(request, requester, record)
+    if (relayed === "preview") this.#bus.post({ kind: "preview", request, record })
   }
 
   leave(request: string): void {
-    this.#attendants.delete(request)
+    this.#requesters.delete(request)
   }
 
-  #seat(request: string, attendant: Attendant, start: EventRecord): void {
-    this.#attendants.set(request, attendant)
-    attendant.onEvent?.(start)
+  #seat(request: string, requester: Requester, start: EventRecord): void {
+    this.#requesters.set(request, requester)
+    requester.onEvent?.(start)
   }
 }

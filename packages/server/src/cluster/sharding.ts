@@ -21,7 +21,7 @@ import { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import type { Postgres } from "@village/store/postgres/database"
-import type { Bulletin } from "./bus.ts"
+import type { Bus } from "./bus.ts"
 
 export type Cluster = Sharding.Sharding | MessageStorage | RunnerStorage
 
@@ -42,13 +42,13 @@ const configFor = (daemon: string, graceSecs: number) =>
   })
 
 /** Every message is persisted, so all that a daemon must be told is that it has some. */
-const runnersOver = (bulletin: Bulletin) =>
+const runnersOver = (bus: Bus) =>
   Layer.effect(
     Runners.Runners,
     Runners.make({
       codecFor: Schema.toCodecJson as CodecFor,
       notify: ({ address }) =>
-        Effect.sync(() => Option.map(address, ({ host }) => bulletin.post({ kind: "mail", daemon: host }))),
+        Effect.sync(() => Option.map(address, ({ host }) => bus.post({ kind: "mail", daemon: host }))),
       send: ({ message }) => Effect.fail(new EntityNotAssignedToRunner({ address: message.envelope.address })),
       ping: () => Effect.void,
       onRunnerUnavailable: () => Effect.void,
@@ -73,21 +73,21 @@ export const retire = (daemon: string): Effect.Effect<void, never, RunnerStorage
     Effect.ignore,
   )
 
-const readMail = Effect.fnUntraced(function* (bulletin: Bulletin, daemon: string) {
+const readMail = Effect.fnUntraced(function* (bus: Bus, daemon: string) {
   const { pollStorage } = yield* Sharding.Sharding
   const fork = yield* FiberSet.makeRuntime()
-  bulletin.hear((note) => note.kind === "mail" && note.daemon === daemon && fork(pollStorage))
+  bus.hear((note) => note.kind === "mail" && note.daemon === daemon && fork(pollStorage))
 })
 
 export const clusterLayer = (
   { sql }: Postgres,
-  bulletin: Bulletin,
+  bus: Bus,
   daemon: string,
   graceSecs: number,
 ): Layer.Layer<Cluster, SqlError> =>
-  Layer.effectDiscard(readMail(bulletin, daemon)).pipe(
+  Layer.effectDiscard(readMail(bus, daemon)).pipe(
     Layer.provideMerge(Sharding.layer),
-    Layer.provide([runnersOver(bulletin), healthAsDeclared]),
+    Layer.provide([runnersOver(bus), healthAsDeclared]),
     Layer.provideMerge([SqlMessageStorage.layer, SqlRunnerStorage.layer]),
     Layer.provide([
       configFor(daemon, graceSecs),

@@ -7,7 +7,7 @@ import type * as Scope from "effect/Scope"
 import { digestOf } from "@village/store/journal/requests"
 import { inBackground } from "@village/runtime/requests/background"
 import type { WorkspaceSource } from "@village/workspace/source"
-import type { Bulletin } from "./bus.ts"
+import type { Bus } from "./bus.ts"
 
 const TELL_MS = 2000
 
@@ -19,14 +19,14 @@ const digestFor = Function.memoize(({ files }: Workspace): string =>
 /** Reports each difference once, when it is heard for the second time: an edit does not reach all daemons at once. */
 export function compareWorkspaces(
   source: WorkspaceSource,
-  bulletin: Bulletin,
+  bus: Bus,
   self: string,
   announce: (event: VillageEvent) => void,
 ): Effect.Effect<void, never, Scope.Scope> {
   let ours = digestFor(source.first)
   const differences = new Map<string, { readonly pair: string; readonly heard: number }>()
 
-  bulletin.hear((note) => {
+  bus.hear((note) => {
     if (note.kind !== "workspace" || note.daemon === self) return
     const { daemon, digest: theirs } = note
     if (theirs === ours) return void differences.delete(daemon)
@@ -41,7 +41,7 @@ export function compareWorkspaces(
     TELL_MS,
     Effect.map(source.current, (workspace) => {
       ours = digestFor(workspace)
-      bulletin.post({ kind: "workspace", daemon: self, digest: ours })
+      bus.post({ kind: "workspace", daemon: self, digest: ours })
     }),
   )
 }

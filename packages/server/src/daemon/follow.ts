@@ -17,7 +17,7 @@ const OWN_POLL_MS = 2000
 
 /** Gives the way to wait for the next frames after the event `after`. */
 export const follow = Effect.fnUntraced(function* (
-  { village: { journal }, readers, liveText }: Daemon,
+  { village: { store }, readers, liveText }: Daemon,
   { id, owner }: StoredRequest,
   after: number,
 ): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
@@ -37,8 +37,8 @@ export const follow = Effect.fnUntraced(function* (
     // While a model writes there is only text, and no need to ask the journal for each piece.
     if (woken && liveText.of(id)?.seq === after) return { text: textUpTo(after), last: false }
     // Asked first: a request that has ended has all of its events stored.
-    const running = yield* journal.query("SELECT id FROM requests WHERE id = ? AND result IS NULL", [id])
-    const events = yield* readEvents(journal, id, { after, limit: PAGE })
+    const running = yield* store.query("SELECT id FROM requests WHERE id = ? AND result IS NULL", [id])
+    const events = yield* readEvents(store, id, { after, limit: PAGE })
     let text = textUpTo(after)
     for (const record of events) {
       after = record.seq ?? after
@@ -47,7 +47,7 @@ export const follow = Effect.fnUntraced(function* (
     return { text, last: running.length === 0 && events.length < PAGE }
   })
 
-  const pollMs = owner === journal.owner ? OWN_POLL_MS : POLL_MS
+  const pollMs = owner === store.owner ? OWN_POLL_MS : POLL_MS
   // The first frames go out at once, even if there are none, since the headers travel with them.
   let sentAt = -Infinity
   return Effect.gen(function* () {

@@ -8,31 +8,31 @@ import * as Effect from "effect/Effect"
 import { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Option from "effect/Option"
 import { findRequests, type StoredRequest } from "@village/store/journal/requests"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { POLL_MS } from "@village/runtime/requests/running"
 import { untilEnded } from "@village/runtime/requests/until-ended"
 import type { Accepted, Village } from "@village/runtime/requests/village"
-import { type Failure, Refusal, RETRY_SOON } from "./http/api-error.ts"
+import { type Failure, ApiError, RETRY_SOON } from "./http/api-error.ts"
 
 export interface Intake {
   /** The request runs whether or not its caller stays. */
-  readonly submit: (submission: Submission, attendant?: Attendant) => Effect.Effect<Accepted, Failure>
+  readonly submit: (submission: Submission, requester?: Requester) => Effect.Effect<Accepted, Failure>
   /** Waits for a request to end. Undefined if the daemon stops or its journal fails first: the request still stands. */
   readonly outcome: (accepted: Accepted) => Effect.Effect<RequestResult | undefined>
   /** The request is cancelled if its caller leaves, or the daemon does. */
-  readonly run: (submission: Submission, attendant?: Attendant) => Effect.Effect<RequestResult, Failure>
+  readonly run: (submission: Submission, requester?: Requester) => Effect.Effect<RequestResult, Failure>
   /** Fails from the moment that the daemon begins to stop. */
-  readonly ensureOpen: Effect.Effect<void, Refusal>
+  readonly ensureOpen: Effect.Effect<void, ApiError>
   /** Lets nothing more in, and waits for what is running, but no longer than the grace period. */
   readonly drain: (graceSecs: number) => Effect.Effect<void>
 }
 
-const stopping = (): Refusal =>
-  new Refusal({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
+const stopping = (): ApiError =>
+  new ApiError({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
 
 /** Clients send a 503 again by themselves, which would repeat what the request has already changed. */
-const cutShort = (): Refusal =>
-  new Refusal({
+const cutShort = (): ApiError =>
+  new ApiError({
     status: 503,
     code: "stopping",
     message: "the daemon stopped before the request had ended, so it was cancelled. What it had changed stays changed.",
@@ -46,8 +46,8 @@ const traced = (submission: Submission): Effect.Effect<Submission> =>
     return traceparent === undefined ? submission : { ...submission, traceparent }
   })
 
-/** `always` attends every request, beneath its own attendant. */
-export function makeIntake(village: Village["Service"], maxRequests: number, always: Attendant): Intake {
+/** `always` attends every request, beneath its own requester. */
+export function makeIntake(village: Village["Service"], maxRequests: number, always: Requester): Intake {
   const over = Deferred.makeUnsafe<undefined>()
   const closed = Deferred.await(over)
   let open = true
@@ -55,15 +55,15 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
   let entering = 0
 
   const ensureOpen = Effect.suspend(() => (open ? Effect.void : stopping()))
-  const ensureInPlace = village.journal.file?.ensureInPlace ?? Effect.void
+  const ensureInPlace = village.store.file?.ensureInPlace ?? Effect.void
 
   /** Holds a place until the request's first event, so that a burst of calls cannot all find the same room. */
-  const admit = <A>(enter: (attendant: Attendant) => Effect.Effect<A, Failure>, attendant: Attendant = {}) =>
+  const admit = <A>(enter: (requester: Requester) => Effect.Effect<A, Failure>, requester: Requester = {}) =>
     Effect.suspend((): Effect.Effect<A, Failure> => {
       if (!open) return stopping()
       if (village.running() + entering >= maxRequests || village.heldChars() >= limits.waitingChars) {
         const message = `the daemon is full, with ${village.running()} requests unfinished. Try again shortly.`
-        return new Refusal({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
+        return new ApiError({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
       }
       let outside = true
       const entered = (): void => {
@@ -71,8 +71,8 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
         outside = false
       }
       entering++
-      const onEvent: Attendant["onEvent"] = (record) => (entered(), attendant.onEvent?.(record))
-      const entry = Effect.andThen(ensureInPlace, () => enter({ ...always, ...attendant, onEvent }))
+      const onEvent: Requester["onEvent"] = (record) => (entered(), requester.onEvent?.(record))
+      const entry = Effect.andThen(ensureInPlace, () => enter({ ...always, ...requester, onEvent }))
       return Effect.ensuring(entry, Effect.sync(entered))
     })
 
@@ -81,20 +81,20 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     key: string,
     submission: Submission,
   ): Effect.fn.Return<StoredRequest | undefined, Failure> {
-    const [first] = yield* findRequests(village.journal, "idempotency_key = ?", [key])
+    const [first] = yield* findRequests(village.store, "idempotency_key = ?", [key])
     // A retry is another span of the caller's, and still the same request.
     const { to, traceparent } = first?.submission ?? {}
     const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? to, traceparent }))
     if (!first || isDeepStrictEqual(first.submission, asStored)) return first
     const message = `this Idempotency-Key belongs to the request ${first.id}, whose body was different. Use a new key.`
-    return yield* new Refusal({ status: 409, code: "idempotency_conflict", param: "Idempotency-Key", message })
+    return yield* new ApiError({ status: 409, code: "idempotency_conflict", param: "Idempotency-Key", message })
   })
 
-  const submit: Intake["submit"] = Effect.fnUntraced(function* (submission, attendant) {
+  const submit: Intake["submit"] = Effect.fnUntraced(function* (submission, requester) {
     const key = submission.idempotencyKey
     const enter = admit(
       (attending) => Effect.flatMap(traced(submission), (sent) => village.submit(sent, attending)),
-      attendant,
+      requester,
     )
     if (key === undefined) return yield* enter
     // A repeat adds no work, so it is answered even when the daemon is full.
@@ -111,9 +111,9 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
         Effect.orElseSucceed(untilEnded(accepted), () => undefined),
         closed,
       ),
-    run: (submission, attendant) =>
+    run: (submission, requester) =>
       Effect.raceFirst(
-        admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), attendant),
+        admit((attending) => Effect.flatMap(traced(submission), (sent) => village.run(sent, attending)), requester),
         Effect.flatMap(closed, cutShort),
       ),
     ensureOpen,

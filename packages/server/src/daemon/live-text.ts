@@ -1,6 +1,6 @@
 // The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
 import { limits } from "@village/core/limits"
-import type { Attendant, TextPiece } from "@village/runtime/requests/requester"
+import type { Requester, TextPiece } from "@village/runtime/requests/requester"
 import type { Readers } from "./readers.ts"
 
 export interface Piece extends TextPiece {
@@ -66,8 +66,8 @@ export class LiveText {
     return this.#tails.get(request)
   }
 
-  /** The attendant for one request whose text is wanted. */
-  attendant(): Attendant {
+  /** The requester for one request whose text is wanted. */
+  requester(): Requester {
     const tail = new TextTail()
     let id = ""
     return {

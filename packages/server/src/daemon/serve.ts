@@ -5,7 +5,7 @@ import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { checkHealth } from "@village/store/journal/health"
 import { forOnlookers } from "@village/store/journal/journal"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import type { Village } from "@village/runtime/requests/village"
 import { openScheduler } from "../schedules/scheduler.ts"
 import { api } from "./api.ts"
@@ -54,20 +54,20 @@ export const startDaemon = Effect.fnUntraced(function* (
 ): Effect.fn.Return<{ readonly url: string; readonly token: Token }, Invalid, Scope.Scope> {
   const { maxRequests, graceSecs, warn } = options
   const token = yield* loadToken(village.source.first.dir, village.source.env)
-  const attendant: Attendant = { onWarning: warn }
-  const intake = makeIntake(village, maxRequests, attendant)
+  const requester: Requester = { onWarning: warn }
+  const intake = makeIntake(village, maxRequests, requester)
   const readers = new Readers()
   const unsubscribe = village.subscribe(({ request }) => request && readers.wake(request))
   yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
   const daemon: Daemon = {
-    village: { ...village, journal: forOnlookers(village.journal) },
+    village: { ...village, store: forOnlookers(village.store) },
     intake,
-    checkJournal: reporting(checkHealth(village.journal), warn),
+    checkJournal: reporting(checkHealth(village.store), warn),
     readers,
     liveText: new LiveText(readers),
     metrics: yield* watchMetrics(village),
   }
-  village.cluster?.overhear(() => daemon.liveText.attendant())
+  village.cluster?.overhear(() => daemon.liveText.requester())
   const app = yield* makeApp(daemon, api, token, options)
   const scheduler = yield* openScheduler(village, warn)
 
@@ -75,9 +75,9 @@ export const startDaemon = Effect.fnUntraced(function* (
   const url = yield* listen(app, options)
   const scheduledWork = Effect.timeoutOption(scheduler.idle, graceSecs * 1000)
   yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), scheduledWork], { concurrency: 2 }))
-  yield* keepDoing(village.resume(attendant), LOOK_MS, (why) => warn(`cannot look for unfinished requests: ${why}`))
+  yield* keepDoing(village.resume(requester), LOOK_MS, (why) => warn(`cannot look for unfinished requests: ${why}`))
   yield* keepDoing(scheduler.tick, TICK_MS, (why) => warn(`cannot run the schedules: ${why}`))
-  if (village.journal.file) yield* keepDoing(village.journal.file.ensureInPlace, LOOK_MS, warn)
+  if (village.store.file) yield* keepDoing(village.store.file.ensureInPlace, LOOK_MS, warn)
   // Reading the workspace is what reports a broken edit, which should not wait for the next request.
   yield* Effect.forkScoped(Effect.repeat(village.source.current, Schedule.spaced(LOOK_MS)))
   return { url, token }

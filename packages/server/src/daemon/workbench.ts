@@ -14,7 +14,7 @@ import { describeJudge } from "../views/village.ts"
 import { readWorkspace } from "@village/workspace/load"
 import type { Checked, Judge, JudgeText, Trial } from "./bodies.ts"
 import type { Daemon } from "./daemon.ts"
-import { type Failure, notFound, Refusal } from "./http/api-error.ts"
+import { type Failure, notFound, ApiError } from "./http/api-error.ts"
 
 type Village = Daemon["village"]
 
@@ -44,7 +44,7 @@ export const save = Effect.fnUntraced(function* (
   yield* read(village, id)
   const saved = yield* saveJudge(village.source.first.dir, id, draftOf(id, text), digest).pipe(
     Effect.catchTag("ChangedOnDisk", ({ message }) =>
-      Effect.fail(new Refusal({ status: 409, code: "changed_on_disk", param: "digest", message })),
+      Effect.fail(new ApiError({ status: 409, code: "changed_on_disk", param: "digest", message })),
     ),
   )
   return { text, digest: saved }

@@ -29,7 +29,7 @@ const ask = Effect.fnUntraced(function* (
   // No header can hold a line break, so no caller's key is ever the same.
   const idempotencyKey = `schedule\n${id}\n${fired}`
   if (resumed) {
-    const [sent] = yield* findRequests(village.journal, "idempotency_key = ?", [idempotencyKey])
+    const [sent] = yield* findRequests(village.store, "idempotency_key = ?", [idempotencyKey])
     if (sent) return yield* untilEnded(village.find(sent.id))
     if (before) return yield* invalid("the daemon stopped during `before`, which is not run twice")
   }
@@ -49,7 +49,7 @@ export const completeRun = Effect.fnUntraced(function* (
   village: Village["Service"],
   run: Run,
 ): Effect.fn.Return<void, JournalError> {
-  const { journal, source } = village
+  const { store, source } = village
   const { schedule, warn } = run
   const { id, onResult } = schedule
   const ended = yield* Effect.catch(ask(village, run), (error) =>
@@ -61,7 +61,7 @@ export const completeRun = Effect.fnUntraced(function* (
   const outcome = typeof ended === "string" ? ended : ended.status
 
   // The outcome is stored first, so that a crash never makes `onResult` run twice.
-  if (yield* conclude(journal, id, outcome)) {
+  if (yield* conclude(store, id, outcome)) {
     village.announce({ event: "schedule", schedule: id, outcome, ...(result && { sent: result.request }) })
     if (result?.error) warn(`${result.status}: ${result.error}`)
     if (result && onResult) {
@@ -71,5 +71,5 @@ export const completeRun = Effect.fnUntraced(function* (
       )
     }
   }
-  yield* release(journal, id)
+  yield* release(store, id)
 })

@@ -33,7 +33,7 @@ const daemonOf = Effect.fnUntraced(function* ({ dir }: TestVillage) {
     idle,
     /** Looks at the clock at each of these minutes since 1970, and lets what that starts end. */
     pass: (...minutes: Array<number>) => Effect.forEach(minutes, (at) => Effect.andThen(tickAt(at * MINUTE), idle)),
-    sent: Effect.map(findRequests(village.journal, "1 = 1 ORDER BY created"), (all) =>
+    sent: Effect.map(findRequests(village.store, "1 = 1 ORDER BY created"), (all) =>
       all.map(({ created }) => new Date(created).toISOString().slice(0, 16)),
     ),
   }

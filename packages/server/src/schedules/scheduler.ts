@@ -54,7 +54,7 @@ export const openScheduler = Effect.fnUntraced(function* (
   village: Village["Service"],
   warn: (message: string) => void,
 ): Effect.fn.Return<Scheduler, Invalid, Scope.Scope> {
-  const { journal, source } = village
+  const { store, source } = village
   yield* Effect.fromResult(Result.flatMap(readSchedulesText(source.first.dir), parseSchedules))
   const current = following(village, warn)
   const runs = yield* FiberMap.make<string, void, never>()
@@ -67,27 +67,27 @@ export const openScheduler = Effect.fnUntraced(function* (
 
   /** Another process's run is under way while that process lives. */
   const isElsewhere = ({ owner }: ScheduleState): Effect.Effect<boolean, JournalError> =>
-    owner === null || owner === journal.owner ? Effect.succeed(false) : journal.isAlive(owner)
+    owner === null || owner === store.owner ? Effect.succeed(false) : store.isAlive(owner)
 
   const see = Effect.fnUntraced(function* (schedule: Schedule, state: ScheduleState | undefined, now: number) {
-    if (state?.rule !== ruleOf(schedule)) return yield* startClock(journal, schedule, now)
+    if (state?.rule !== ruleOf(schedule)) return yield* startClock(store, schedule, now)
     const { id, owner, due, fired } = state
     if (FiberMap.hasUnsafe(runs, id) || (yield* isElsewhere(state))) return undefined
-    if (owner !== null) return (yield* adopt(journal, id, owner)) && (yield* start(schedule, Number(fired), true))
-    const claimed = schedule.enabled && due <= now && (yield* claim(journal, schedule, due, now))
+    if (owner !== null) return (yield* adopt(store, id, owner)) && (yield* start(schedule, Number(fired), true))
+    const claimed = schedule.enabled && due <= now && (yield* claim(store, schedule, due, now))
     return claimed && (yield* start(schedule, now, false))
   })
 
   const tick = Effect.gen(function* () {
     const schedules = yield* current
-    const states = new Map(yield* readStates(journal))
+    const states = new Map(yield* readStates(store))
     const now = yield* Clock.currentTimeMillis
     for (const schedule of schedules) {
       yield* see(schedule, states.get(schedule.id), now)
       states.delete(schedule.id)
     }
     for (const [id, removed] of states)
-      if (!FiberMap.hasUnsafe(runs, id) && !(yield* isElsewhere(removed))) yield* forget(journal, id)
+      if (!FiberMap.hasUnsafe(runs, id) && !(yield* isElsewhere(removed))) yield* forget(store, id)
   })
 
   return { tick, idle: FiberMap.awaitEmpty(runs) }

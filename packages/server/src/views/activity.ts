@@ -11,7 +11,7 @@ import * as Function from "effect/Function"
 import { listQuestions } from "@village/store/journal/questions"
 import type { Activity } from "../daemon/bodies.ts"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { readEvents } from "@village/store/journal/steps"
 
 const UNFINISHED = `SELECT id, owner FROM requests WHERE n IN (SELECT n FROM requests WHERE result IS NULL)
@@ -27,11 +27,11 @@ interface Progress {
 }
 
 const advance = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   request: string,
   known: Progress = { after: 0, events: [], working: [] },
 ): Effect.fn.Return<Progress, JournalError> {
-  const fresh = yield* readEvents(journal, request, { after: known.after })
+  const fresh = yield* readEvents(store, request, { after: known.after })
   if (fresh.length === 0) return known
   const events = [...known.events, ...fresh.filter(({ event }) => WORK_EVENTS.includes(event))]
   const trace = traceOf(events)
@@ -40,23 +40,23 @@ const advance = Effect.fnUntraced(function* (
 })
 
 /** Gives the way to take a look, again and again. Each look reads only the events that are new. */
-export function watchActivity(journal: Journal): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
+export function watchActivity(store: Store): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
   let last = new Map<string, Progress>()
   return Effect.fnUntraced(function* (workspace) {
-    const [newest] = yield* journal.query<{ id: string }>("SELECT id FROM requests ORDER BY id DESC LIMIT 1")
-    const unfinished = yield* journal.query<{ id: string; owner: string }>(UNFINISHED)
+    const [newest] = yield* store.query<{ id: string }>("SELECT id FROM requests ORDER BY id DESC LIMIT 1")
+    const unfinished = yield* store.query<{ id: string; owner: string }>(UNFINISHED)
     // A request whose process has died is unfinished, but nobody is working on it.
-    const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), journal.isAlive)
+    const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), store.isAlive)
     const running = new Map<string, Progress>()
     for (const { id, owner } of unfinished)
-      if (alive.includes(owner)) running.set(id, yield* advance(journal, id, last.get(id)))
+      if (alive.includes(owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running
     return {
       revision: revisionOf(workspace),
       latest: newest?.id,
       running: [...running.keys()],
       working: [...running.values()].flatMap(({ working }) => working),
-      approvals: (yield* listQuestions(journal)).map(({ id }) => id),
+      approvals: (yield* listQuestions(store)).map(({ id }) => id),
     }
   })
 }

@@ -2,7 +2,7 @@ import { type TimelineRow, timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
 import { readEvents, readSteps, type StoredStep } from "@village/store/journal/steps"
 
@@ -27,13 +27,13 @@ function textsOf({ submission, result }: StoredRequest, steps: ReadonlyArray<Sto
 
 /** A request's rows, as far as it has got. With `text` they hold the messages too. */
 export const readTimeline = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   request: StoredRequest,
   text: boolean,
 ): Effect.fn.Return<ReadonlyArray<TimelineRow>, JournalError> {
-  const trace = traceOf(yield* readEvents(journal, request.id))
+  const trace = traceOf(yield* readEvents(store, request.id))
   const rows = trace ? timelineOf(trace) : []
   if (!text) return rows
-  const texts = textsOf(request, yield* readSteps(journal, request.id))
+  const texts = textsOf(request, yield* readSteps(store, request.id))
   return rows.map((row) => ({ ...row, ...texts.get(`${row.kind} ${row.step}`) }))
 })

@@ -3,7 +3,7 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { JournalError } from "./database.ts"
-import type { Journal } from "./journal.ts"
+import type { Store } from "./journal.ts"
 import { deleteConversationRows, deleteRequestRows, finishDeleting } from "./deletion.ts"
 import { findRequests } from "./requests.ts"
 
@@ -33,35 +33,35 @@ const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = ? AND c
 
 /** The latest first. */
 export const listConversations = (
-  journal: Journal,
+  store: Store,
   limit: number,
 ): Effect.Effect<ReadonlyArray<ConversationSummary>, JournalError> =>
-  journal.query(
+  store.query(
     `SELECT conversation, count(created) AS requests, max(created) AS updated
      FROM (SELECT conversation, created FROM requests UNION ALL SELECT conversation, NULL FROM forks) AS known
      GROUP BY conversation ORDER BY updated DESC NULLS FIRST, conversation DESC LIMIT ?`,
     [limit],
   )
 
-const exists = (journal: Journal, name: string): Effect.Effect<boolean, JournalError> =>
-  journal
+const exists = (store: Store, name: string): Effect.Effect<boolean, JournalError> =>
+  store
     .query(
       `SELECT id FROM requests WHERE ${IN_CONVERSATION} UNION ALL SELECT conversation FROM forks WHERE conversation = ? LIMIT 1`,
       [name, name, name],
     )
     .pipe(Effect.map((rows) => rows.length > 0))
 
-const mustExist = (journal: Journal, name: string): Effect.Effect<void, Invalid | JournalError> =>
-  Effect.flatMap(exists(journal, name), (found) =>
+const mustExist = (store: Store, name: string): Effect.Effect<void, Invalid | JournalError> =>
+  Effect.flatMap(exists(store, name), (found) =>
     found ? Effect.void : invalid(`there is no conversation \`${name}\``, "See `village conversation list`."),
   )
 
 export const readConversation = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   name: string,
 ): Effect.fn.Return<StoredConversation, Invalid | JournalError> {
-  yield* mustExist(journal, name)
-  const requests = yield* findRequests(journal, `${IN_CONVERSATION} ORDER BY id`, [name, name])
+  yield* mustExist(store, name)
+  const requests = yield* findRequests(store, `${IN_CONVERSATION} ORDER BY id`, [name, name])
   return {
     conversation: name,
     requests: requests.map(({ id, created, submission: { to, message }, result }) => ({
@@ -71,11 +71,11 @@ export const readConversation = Effect.fnUntraced(function* (
       message,
       result: result ?? null,
     })),
-    exchanges: yield* journal.query<StoredConversation["exchanges"][number]>(
+    exchanges: yield* store.query<StoredConversation["exchanges"][number]>(
       "SELECT request, sender, agent, message, reply FROM exchanges WHERE conversation = ? ORDER BY request, seq",
       [name],
     ),
-    blackboard: yield* journal.query<StoredConversation["blackboard"][number]>(
+    blackboard: yield* store.query<StoredConversation["blackboard"][number]>(
       "SELECT name, agent, content FROM blackboard WHERE conversation = ? ORDER BY name",
       [name],
     ),
@@ -84,14 +84,14 @@ export const readConversation = Effect.fnUntraced(function* (
 
 /** Starts `name` with a copy of the histories and the blackboard of `from`. From then on they see nothing of each other. */
 export const forkConversation = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   from: string,
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
-  yield* mustExist(journal, from)
-  if (yield* exists(journal, name))
+  yield* mustExist(store, from)
+  if (yield* exists(store, name))
     return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
-  const { write, flush } = journal.writer()
+  const { write, flush } = store.writer()
   write("INSERT INTO forks VALUES (?)", [name])
   write(
     "INSERT INTO exchanges SELECT ?, agent, start, tokens, request, seq, sender, message, reply FROM exchanges WHERE conversation = ?",
@@ -103,12 +103,12 @@ export const forkConversation = Effect.fnUntraced(function* (
 
 /** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
 export const deleteConversation = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   workspaceDir: string,
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
-  yield* mustExist(journal, name)
-  const requests = yield* findRequests(journal, IN_CONVERSATION, [name, name])
+  yield* mustExist(store, name)
+  const requests = yield* findRequests(store, IN_CONVERSATION, [name, name])
   const unfinished = requests.find(({ result }) => !result)
   if (unfinished) {
     return yield* invalid(
@@ -116,11 +116,11 @@ export const deleteConversation = Effect.fnUntraced(function* (
       `Run \`village cancel ${unfinished.id}\` first.`,
     )
   }
-  const writer = journal.writer()
+  const writer = store.writer()
   for (const { id } of requests) deleteRequestRows(writer, id)
   deleteConversationRows(writer, name)
   yield* writer.flush
-  return yield* Effect.mapError(finishDeleting(journal, workspaceDir, "thorough"), ({ message }) => {
+  return yield* Effect.mapError(finishDeleting(store, workspaceDir, "thorough"), ({ message }) => {
     const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
     return new JournalError({ message: `${left} ${message}` })
   })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { trimOrphanedApprovals } from "./approvals.ts"
 import { loadWorkspace } from "@village/workspace/load"
 import type { JournalError } from "./database.ts"
-import type { Journal, Writer } from "./journal.ts"
+import type { Store, Writer } from "./journal.ts"
 import { digestOf, readWorkspace } from "./requests.ts"
 
 type Lifetime =
@@ -55,32 +55,32 @@ const MEMORY = "/Memory.md"
 const NOT_NEEDED = "digest <> ? AND digest NOT IN (SELECT workspace FROM requests WHERE result IS NULL)"
 
 /** Other conversations' requests saw the same memories, so what was deleted from Memory.md must go from their copies too. */
-const pruneWorkspaces = Effect.fnUntraced(function* (journal: Journal, workspaceDir: string) {
+const pruneWorkspaces = Effect.fnUntraced(function* (store: Store, workspaceDir: string) {
   const today = yield* Effect.match(loadWorkspace(workspaceDir), {
     onSuccess: ({ files }) => digestOf(JSON.stringify(files)),
     onFailure: () => "",
   })
-  yield* journal.query("DELETE FROM workspaces WHERE digest <> ? AND digest NOT IN (SELECT workspace FROM requests)", [
+  yield* store.query("DELETE FROM workspaces WHERE digest <> ? AND digest NOT IN (SELECT workspace FROM requests)", [
     today,
   ])
-  const remembering = yield* journal.query<{ digest: string }>(
+  const remembering = yield* store.query<{ digest: string }>(
     `SELECT digest FROM workspaces WHERE ${NOT_NEEDED} AND files LIKE '%${MEMORY}":%'`,
     [today],
   )
   for (const { digest } of remembering) {
-    const kept = Object.entries(yield* readWorkspace(journal, digest)).filter(([name]) => !name.endsWith(MEMORY))
+    const kept = Object.entries(yield* readWorkspace(store, digest)).filter(([name]) => !name.endsWith(MEMORY))
     const files = JSON.stringify(Object.fromEntries(kept))
-    yield* journal.query(`UPDATE workspaces SET files = ? WHERE digest = ? AND ${NOT_NEEDED}`, [files, digest, today])
+    yield* store.query(`UPDATE workspaces SET files = ? WHERE digest = ? AND ${NOT_NEEDED}`, [files, digest, today])
   }
 })
 
 /** Once requests have been deleted: removes their text from the rows that outlive them, and then from the disk. */
 export const finishDeleting = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   workspaceDir: string,
   effort: "quick" | "thorough",
 ): Effect.fn.Return<void, JournalError> {
-  yield* trimOrphanedApprovals(journal)
-  yield* pruneWorkspaces(journal, workspaceDir)
-  if (journal.file) yield* journal.file.erase(effort)
+  yield* trimOrphanedApprovals(store)
+  yield* pruneWorkspaces(store, workspaceDir)
+  if (store.file) yield* store.file.erase(effort)
 })

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
 import { JournalError } from "./database.ts"
-import type { Journal } from "./journal.ts"
+import type { Store } from "./journal.ts"
 
 /** A load balancer does not wait long for its answer. */
 const PATIENCE_MS = 2000
 
 /** Fails if the journal could not keep a request now. A server is asked to write, since one that cannot may still read. */
-export const checkHealth = (journal: Journal): Effect.Effect<void, JournalError> =>
-  journal.file?.check ??
-  Effect.timeoutOrElse(journal.queryPromptly("UPDATE format SET version = version"), {
+export const checkHealth = (store: Store): Effect.Effect<void, JournalError> =>
+  store.file?.check ??
+  Effect.timeoutOrElse(store.queryPromptly("UPDATE format SET version = version"), {
     duration: PATIENCE_MS,
     orElse: () => new JournalError({ message: "The journal's database (VILLAGE_DATABASE_URL) does not answer." }),
   })

@@ -20,7 +20,7 @@ export interface Writer {
 }
 
 /** Its `query` waits for the writes that are queued, and so sees them. */
-export interface Journal extends Omit<Database, "commit"> {
+export interface Store extends Omit<Database, "commit"> {
   readonly writer: () => Writer
   /** As `query`, but goes ahead without the queued writes if they are held up. */
   readonly queryPromptly: Database["query"]
@@ -28,7 +28,7 @@ export interface Journal extends Omit<Database, "commit"> {
 }
 
 /** For those who only look on, and should get an answer even while nothing can be written. */
-export const forOnlookers = (journal: Journal): Journal => ({ ...journal, query: journal.queryPromptly })
+export const forOnlookers = (store: Store): Store => ({ ...store, query: store.queryPromptly })
 
 interface Group {
   readonly statements: Array<Statement & { readonly by: WriterState }>
@@ -43,9 +43,7 @@ interface WriterState {
   failure?: JournalError
 }
 
-export const makeJournal = Effect.fnUntraced(function* (
-  database: Database,
-): Effect.fn.Return<Journal, never, Scope.Scope> {
+export const makeStore = Effect.fnUntraced(function* (database: Database): Effect.fn.Return<Store, never, Scope.Scope> {
   const unstored = yield* keepUnstored(database)
   let open: Group | undefined
   let committing: Group | undefined

@@ -8,7 +8,7 @@ import type { ApprovalRequest } from "@village/runtime/requests/requester"
 type Store = Pick<Database, "query">
 type Answer = "once" | "always" | "no"
 
-export interface Question extends ApprovalRequest {
+export interface WaitingApproval extends ApprovalRequest {
   readonly id: string
   readonly status: "waiting"
   readonly time: number
@@ -39,7 +39,7 @@ export const awaitAnswer = Effect.fnUntraced(function* (
 const OPEN = "answer IS NULL AND EXISTS (SELECT 1 FROM requests WHERE id = questions.request AND result IS NULL)"
 
 /** Oldest first. */
-export const listQuestions = (store: Store): Effect.Effect<ReadonlyArray<Question>, JournalError> =>
+export const listQuestions = (store: Store): Effect.Effect<ReadonlyArray<WaitingApproval>, JournalError> =>
   Effect.map(
     store.query<{ id: string; time: number; asked: string }>(
       `SELECT id, time, asked FROM questions WHERE ${OPEN} ORDER BY time, id`,

@@ -22,9 +22,7 @@ it.effect("retentionDays deletes older requests, their history, logs and trash, 
     const { v, old, recent, village } = yield* afterTenDays({ retentionDays: 7 })
     expect([yield* village.status(old.request), yield* village.status(recent.request)]).toEqual([undefined, recent])
     for (const table of ["entries", "exchanges"]) {
-      expect(yield* village.journal.query(`SELECT DISTINCT request FROM ${table}`)).toEqual([
-        { request: recent.request },
-      ])
+      expect(yield* village.store.query(`SELECT DISTINCT request FROM ${table}`)).toEqual([{ request: recent.request }])
     }
     expect(["01", "07"].map((day) => v.exists(`.village/logs/1970-01-${day}.jsonl`))).toEqual([false, true])
     expect(["01", "07"].map((day) => v.exists(`.village/trash/1970-01-${day}T120000Z-x`))).toEqual([false, true])

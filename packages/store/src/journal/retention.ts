@@ -8,7 +8,7 @@ import { logFolderOf } from "../log/log-file.ts"
 import { firstIdAt } from "@village/core/requests/request-id"
 import type { JournalError } from "./database.ts"
 import { deleteConversationIfEmpty, deleteRequestRows, finishDeleting } from "./deletion.ts"
-import type { Journal } from "./journal.ts"
+import type { Store } from "./journal.ts"
 
 const DAY_MS = 86_400_000
 /** Requests that go in one commit, so that running ones are never held up for long. */
@@ -36,10 +36,10 @@ function deleteDated(folder: string, beforeDay: string): void {
 }
 
 /** Deletes the requests before the id `first` that have ended, and gives how many. */
-const deleteRequests = Effect.fnUntraced(function* (journal: Journal, first: string) {
-  const writer = journal.writer()
+const deleteRequests = Effect.fnUntraced(function* (store: Store, first: string) {
+  const writer = store.writer()
   for (let count = 0; ;) {
-    const page = yield* journal.query<{ id: string; conversation: string }>(
+    const page = yield* store.query<{ id: string; conversation: string }>(
       `SELECT id, conversation FROM requests WHERE id < ? AND result IS NOT NULL ORDER BY id LIMIT ${PAGE}`,
       [first],
     )
@@ -57,13 +57,13 @@ const deleteRequests = Effect.fnUntraced(function* (journal: Journal, first: str
 const COPIED_BEFORE = "request < ? AND NOT EXISTS (SELECT 1 FROM requests WHERE id = exchanges.request)"
 
 /** A fork's history is as old as the requests that it was copied from. Gives how many forks had any of theirs deleted. */
-const trimForks = Effect.fnUntraced(function* (journal: Journal, first: string) {
-  const forks = yield* journal.query<{ conversation: string }>(
+const trimForks = Effect.fnUntraced(function* (store: Store, first: string) {
+  const forks = yield* store.query<{ conversation: string }>(
     `SELECT conversation FROM forks
      WHERE EXISTS (SELECT 1 FROM exchanges WHERE conversation = forks.conversation AND ${COPIED_BEFORE})`,
     [first],
   )
-  const writer = journal.writer()
+  const writer = store.writer()
   for (const { conversation } of forks) {
     writer.write(`DELETE FROM exchanges WHERE conversation = ? AND ${COPIED_BEFORE}`, [conversation, first])
     deleteConversationIfEmpty(writer, conversation)
@@ -74,7 +74,7 @@ const trimForks = Effect.fnUntraced(function* (journal: Journal, first: string) 
 
 /** Deletes the requests that arrived more than `days` ago and have ended, their place in histories, logs and trash. */
 export const sweep = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   dataDir: string,
   days: number,
   now: number,
@@ -85,8 +85,8 @@ export const sweep = Effect.fnUntraced(function* (
     orWarn(folder, () => deleteDated(folder, dayOf(cutoff)))
 
   const first = firstIdAt(cutoff)
-  const deleted = (yield* deleteRequests(journal, first)) + (yield* trimForks(journal, first))
+  const deleted = (yield* deleteRequests(store, first)) + (yield* trimForks(store, first))
   if (deleted === 0) return
-  yield* journal.query("DELETE FROM daily_spend WHERE day < ?", [dayOf(cutoff - DAY_MS)])
-  yield* finishDeleting(journal, workspaceDir, "quick")
+  yield* store.query("DELETE FROM daily_spend WHERE day < ?", [dayOf(cutoff - DAY_MS)])
+  yield* finishDeleting(store, workspaceDir, "quick")
 })

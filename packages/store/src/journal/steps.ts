@@ -17,7 +17,7 @@ import type { CheckRun } from "@village/core/assessment/check"
 import type { ReviewRecord } from "@village/core/assessment/review-record"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
-import type { Journal } from "./journal.ts"
+import type { Store } from "./journal.ts"
 
 export interface ToolResult {
   readonly ok: boolean
@@ -61,7 +61,7 @@ export type StoredStep = {
 }[StepKind]
 
 /** All that is stored of one request's run so far, each in the order in which it happened. */
-export interface Past {
+export interface Progress {
   readonly events: ReadonlyArray<EventRecord>
   readonly steps: ReadonlyArray<StoredStep>
 }
@@ -73,11 +73,11 @@ export const recordsOf = ({ lines }: { readonly lines: string }): Array<EventRec
   JSON.parse(`[${lines.trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
 
 export const readEvents = (
-  journal: Journal,
+  store: Store,
   request: string,
   { after = 0, limit = Number.MAX_SAFE_INTEGER } = {},
 ): Effect.Effect<ReadonlyArray<EventRecord>, JournalError> =>
-  journal
+  store
     .query<{ lines: string }>("SELECT lines FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
       request,
       after,
@@ -92,13 +92,13 @@ export const readEvents = (
       ),
     )
 
-export const readSteps = (journal: Journal, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
-  journal
+export const readSteps = (store: Store, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
+  store
     .query<{ seq: number; step: string; kind: StepKind; value: string }>(
       "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
       [request],
     )
     .pipe(Effect.map((rows) => rows.map((row) => ({ ...row, value: JSON.parse(row.value) }) as StoredStep)))
 
-export const readPast = (journal: Journal, request: string): Effect.Effect<Past, JournalError> =>
-  Effect.all({ events: readEvents(journal, request), steps: readSteps(journal, request) })
+export const readProgress = (store: Store, request: string): Effect.Effect<Progress, JournalError> =>
+  Effect.all({ events: readEvents(store, request), steps: readSteps(store, request) })

@@ -22,13 +22,13 @@ export const programTurn = Effect.fnUntraced(function* (
   argv: ReadonlyArray<string>,
 ): Effect.fn.Return<DeliveryEnd, SandboxFailure | JournalError> {
   const { request, delivery, servant, workDir } = turn
-  const { workspace, trail } = request
+  const { workspace, journal } = request
   const context = { workspace, servant, workDir }
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
   const input = schema ? `${messageOf(turn)}\n\n${schemaInstruction(schema)}` : messageOf(turn)
 
   // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
-  const { exitCode, stdout, stderr, truncated } = yield* trail.sideEffect(
+  const { exitCode, stdout, stderr, truncated } = yield* journal.sideEffect(
     delivery.step,
     runProgram(context, { argv: withScript(argv, workspace.dir), input, maxBytes: limits.messageBytes }),
     fail(INTERRUPTED),

@@ -47,7 +47,7 @@ export const runCommand = Effect.fnUntraced(function* (
   const { network, writable } = confinementOf(call)
   const actsElsewhere = call.servant.readOnly && (network || writable.length > 0)
   const finished = yield* actsElsewhere
-    ? call.turn.request.trail.sideEffect(call.step, run, refuse(OUTCOME_UNKNOWN))
+    ? call.turn.request.journal.sideEffect(call.step, run, refuse(OUTCOME_UNKNOWN))
     : run
 
   if (finished.exitCode !== undefined) return report(`exitCode=${finished.exitCode}`, finished)

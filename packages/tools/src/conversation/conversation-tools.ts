@@ -27,7 +27,7 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
   args: Schema.Struct({ skip: Skip }),
   action: ({ skip = 0 }, { turn: { request } }: TurnCall) => ({
     access: "read",
-    run: request.runtime.journal
+    run: request.runtime.store
       .query<{ sender: string; agent: string; message: string; reply: string }>(
         `SELECT sender, agent, substr(message, 1, ?) AS message, substr(reply, 1, ?) AS reply FROM exchanges
          WHERE conversation = ? ORDER BY request DESC, seq DESC LIMIT ? OFFSET ?`,
@@ -73,8 +73,8 @@ const useBlackboard = Effect.fnUntraced(function* (
   { op, name, content, skip = 0 }: typeof BlackboardArgs.Type,
   { turn: { request }, servant }: TurnCall,
 ): Effect.fn.Return<string, ToolFailure | JournalError> {
-  const { query } = request.runtime.journal
-  const { writer } = request.trail
+  const { query } = request.runtime.store
+  const { writer } = request.journal
   const board = request.conversation.id
 
   if (op === "list") {

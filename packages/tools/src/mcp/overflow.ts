@@ -19,7 +19,7 @@ export function withinToolLimit(
   const isFirst = ({ name }: Tool): number => Number(name === servant.firstTool)
   const ranked = mcp.toSorted((a, b) => isFirst(b) - isFirst(a))
   const rest = ranked.splice(Math.max(0, MOST_TOOLS - others - 1))
-  request.attendant.onWarning?.(
+  request.requester.onWarning?.(
     `${servant.id} has ${others + mcp.length} tools, and hosts take ${MOST_TOOLS}: it reaches ${rest.length} of them through \`more_tools\`. Name those that it needs in \`enabledTools\``,
   )
   return [...ranked, moreTools(new Map(rest.map((tool) => [tool.name, tool])))]

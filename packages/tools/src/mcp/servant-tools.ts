@@ -56,8 +56,8 @@ export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
       },
       onFailure: ({ message }) => {
         const { name, file } = server.settings
-        request.trail.append(delivery.step, { event: "mcp unavailable", agent: servant.id, server: name })
-        request.attendant.onWarning?.(`${file}: ${servant.id} goes on without the server \`${name}\`: ${message}`)
+        request.journal.append(delivery.step, { event: "mcp unavailable", agent: servant.id, server: name })
+        request.requester.onWarning?.(`${file}: ${servant.id} goes on without the server \`${name}\`: ${message}`)
         return { tools: [], instructions: [] }
       },
     })

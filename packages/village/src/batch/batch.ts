@@ -3,7 +3,7 @@
 import { hash } from "node:crypto"
 import * as path from "node:path"
 import { tidy } from "@village/core/budget/price"
-import { makePurse } from "@village/core/budget/budget"
+import { makeBudget } from "@village/core/budget/budget"
 import type { Invalid, Problem } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
@@ -14,8 +14,8 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { JournalError } from "@village/store/journal/database"
 import { findRequests, readWorkspace, type StoredRequest } from "@village/store/journal/requests"
-import { readPast } from "@village/store/journal/steps"
-import type { Attendant } from "@village/runtime/requests/requester"
+import { readProgress } from "@village/store/journal/steps"
+import type { Requester } from "@village/runtime/requests/requester"
 import { preflight } from "@village/runtime/requests/preflight"
 import type { Village } from "@village/runtime/requests/village"
 import { type BatchFile, type BatchRow, batchRows, type RowId } from "./batch-rows.ts"
@@ -46,7 +46,7 @@ const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: s
   let after = start
   let spent = 0
   for (;;) {
-    const page = yield* findRequests(village.journal, `${WITH_PREFIX} ORDER BY idempotency_key LIMIT ${PAGE}`, [
+    const page = yield* findRequests(village.store, `${WITH_PREFIX} ORDER BY idempotency_key LIMIT ${PAGE}`, [
       after,
       end,
     ])
@@ -62,9 +62,9 @@ const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: s
 export const runBatch = Effect.fnUntraced(function* (
   village: Village["Service"],
   batch: Batch,
-  attending: Attendant,
+  attending: Requester,
 ): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError, Scope.Scope> {
-  const { journal, source } = village
+  const { store, source } = village
   const { maxCost, ...settings } = batch.settings
   const to = yield* preflight(yield* source.current, { ...settings, message: "-" }, maxCost !== undefined)
   const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
@@ -73,37 +73,33 @@ export const runBatch = Effect.fnUntraced(function* (
       attending.onWarning?.("waiting for another run of this batch, so that the two keep to --max-cost")
     yield* holdSpendingLock(source.first.dir, key, warn)
   }
-  const purse =
-    maxCost === undefined ? undefined : makePurse("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
-  const attendant = { ...attending, purse }
+  const budget =
+    maxCost === undefined ? undefined : makeBudget("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
+  const requester = { ...attending, budget }
 
   // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
-  const begun = yield* findRequests(journal, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
-  yield* village.resume(attendant, new Set(begun.map(({ conversation }) => conversation)))
+  const begun = yield* findRequests(store, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
+  yield* village.resume(requester, new Set(begun.map(({ conversation }) => conversation)))
   const resumed = new Set(begun.map(({ id }) => id))
 
   const formerWorkspaces = yield* Cache.make({
     capacity: 8,
     lookup: (stored: string) =>
-      Effect.map(readWorkspace(journal, stored), (files) => Result.getOrUndefined(source.restore(files))),
+      Effect.map(readWorkspace(store, stored), (files) => Result.getOrUndefined(source.restore(files))),
   })
 
   /** A new request on today's workspace. It stays in the conversation, whose histories and notes the steps have written. */
   const goOnFrom = Effect.fnUntraced(function* (last: StoredRequest, submission: Submission) {
     const workspaces = { before: yield* Cache.get(formerWorkspaces, last.workspace), today: yield* source.current }
-    const steps = finishedSteps(yield* readPast(journal, last.id), workspaces)
-    return yield* village.run({ ...submission, conversation: last.conversation }, attendant, steps)
+    const steps = finishedSteps(yield* readProgress(store, last.id), workspaces)
+    return yield* village.run({ ...submission, conversation: last.conversation }, requester, steps)
   })
 
   const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<RowOutcome, Invalid | JournalError> {
     if ("problem" in row) return row
     const { id, line, message } = row
     const rowKey = key + digest(id, message)
-    const [last] = yield* findRequests(
-      journal,
-      `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`,
-      prefixed(rowKey),
-    )
+    const [last] = yield* findRequests(store, `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`, prefixed(rowKey))
     if (last && (!last.result || resumed.has(last.id))) {
       const result = yield* village.find(last.id).result
       // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.
@@ -113,7 +109,7 @@ export const runBatch = Effect.fnUntraced(function* (
 
     const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
     const submission = { ...settings, message, idempotencyKey: rowKey + String(lastTry + 1).padStart(6, "0") }
-    const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, attendant)
+    const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, requester)
     return { id, line, result, earlier: false }
   })
 

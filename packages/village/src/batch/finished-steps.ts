@@ -5,7 +5,7 @@
 import { isDeepStrictEqual } from "node:util"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Result from "effect/Result"
-import type { Past, StepKind, StepValues, StoredStep } from "@village/store/journal/steps"
+import type { Progress, StepKind, StepValues, StoredStep } from "@village/store/journal/steps"
 
 interface Workspaces {
   /** Unset if it can no longer be read. */
@@ -52,9 +52,9 @@ function withoutDeadEnds(steps: ReadonlyArray<StoredStep>): Array<StoredStep> {
   )
 }
 
-export function finishedSteps(past: Past, { before, today }: Workspaces): Array<StoredStep> {
+export function finishedSteps(progress: Progress, { before, today }: Workspaces): Array<StoredStep> {
   // Step 0 is the work. The review and the completion gate that follow it are done afresh.
-  const steps = withoutDeadEnds(past.steps.filter(({ step }) => lineageOf(step).includes("0")))
+  const steps = withoutDeadEnds(progress.steps.filter(({ step }) => lineageOf(step).includes("0")))
   const [ends, results] = [valuesOf(steps, "end"), valuesOf(steps, "result")]
   const [routes, targets] = [valuesOf(steps, "route"), valuesOf(steps, "targets")]
   const failures = failuresOf(steps, today)
@@ -63,7 +63,7 @@ export function finishedSteps(past: Past, { before, today }: Workspaces): Array<
 
   const hasNewVerifier = before?.world.defaultVerifier !== today.world.defaultVerifier
   const staleVerifiers = new Set(
-    past.events.flatMap((record) => {
+    progress.events.flatMap((record) => {
       if (record.event !== "plan wave" || isFinished(record.step ?? "")) return []
       const verifier = `${record.step}.${record.tasks}`
       const hasNewBundle = failures.values().some((step) => parentOf(step) === record.step && step !== verifier)

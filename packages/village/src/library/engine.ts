@@ -10,7 +10,7 @@ import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import type { RequestResult, ResumeOptions, ToolContext } from "../../../../launch/library.js"
 import { openRuntime } from "../open/open.ts"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { backtrackingOn, validatorOf } from "@village/runtime/schemas/json-schema"
 import { type Tool, ToolFailure } from "@village/runtime/tools/tool"
 
@@ -43,17 +43,17 @@ export const openEngine: OpenEngine = async (dir, tools) => {
     run(given, caller) {
       const submission = decodeSubmission(given)
       if (Result.isFailure(submission)) return Promise.reject(invalid(`run: ${submission.failure.message}`))
-      return Effect.runPromise(village.run(submission.success, attendantOf(caller)))
+      return Effect.runPromise(village.run(submission.success, requesterOf(caller)))
     },
     resume: (caller) =>
       Effect.runPromise(
-        Effect.flatMap(village.resume(attendantOf(caller)), (all) => Effect.forEach(all, ({ result }) => result)),
+        Effect.flatMap(village.resume(requesterOf(caller)), (all) => Effect.forEach(all, ({ result }) => result)),
       ),
     close: () => Effect.runPromise(close),
   }
 }
 
-const attendantOf = ({ signal, stream, onEvent, onAnswer, approve }: ResumeOptions): Attendant => ({
+const requesterOf = ({ signal, stream, onEvent, onAnswer, approve }: ResumeOptions): Requester => ({
   signal,
   onAnswer,
   onEvent,

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { makeDataFolder } from "@village/store/files/data-folder"
 import type { Database } from "@village/store/journal/database"
-import { type Journal, makeJournal } from "@village/store/journal/journal"
+import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Postgres } from "@village/store/postgres/database"
 import type { Origin } from "@village/store/journal/requests"
 import { openSqlite } from "@village/store/journal/sqlite"
@@ -25,7 +25,7 @@ export const openDatabase = Effect.fnUntraced(function* (
 })
 
 /** The journal of the village in `dir`. A command that only reads what happened needs no more than this. */
-export const openJournal = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Journal, Invalid, Scope.Scope> {
+export const openJournal = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Store, Invalid, Scope.Scope> {
   const root = yield* findWorkspace(dir)
-  return yield* makeJournal(yield* openDatabase(root, yield* loadEnvironment(root), "direct"))
+  return yield* makeStore(yield* openDatabase(root, yield* loadEnvironment(root), "direct"))
 })

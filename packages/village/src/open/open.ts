@@ -8,9 +8,9 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { dailyPurses } from "@village/runtime/budget/daily"
+import { dailyBudgets } from "@village/runtime/budget/daily"
 import { dataFolderOf } from "@village/store/files/data-folder"
-import { type Journal, makeJournal } from "@village/store/journal/journal"
+import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Origin } from "@village/store/journal/requests"
 import { skippedCases } from "@village/workspace/cases"
 import { openLog } from "@village/store/log/log-file"
@@ -24,7 +24,7 @@ import type { Village } from "@village/runtime/requests/village"
 import { idleToolSettings } from "@village/tools/inspect"
 import type { Tool } from "@village/runtime/tools/tool"
 import { watchDeadlines } from "@village/runtime/turns/deadlines"
-import { kits } from "@village/runtime/turns/setup"
+import { modelSetups } from "@village/runtime/turns/setup"
 import { takeTurn } from "@village/runtime/turns/take-turn"
 import { openWorkspace, type WorkspaceSource } from "@village/workspace/source"
 import { openDatabase } from "./journal.ts"
@@ -71,11 +71,11 @@ const passedOver = (workspace: Workspace, tools: ReadonlyArray<Tool>): Array<Pro
 ]
 
 /** Sweeps at start-up and then each hour. One that fails, as on a full disk, is simply made again the next hour. */
-const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, journal: Journal, now: () => number) {
+const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, store: Store, now: () => number) {
   const { dir, world } = yield* source.current
   if (world.retentionDays === undefined) return
   const { sweep } = yield* Effect.promise(() => import("@village/store/journal/retention"))
-  yield* Effect.ignore(sweep(journal, dataFolderOf(dir), world.retentionDays, now()))
+  yield* Effect.ignore(sweep(store, dataFolderOf(dir), world.retentionDays, now()))
 })
 
 /** Runs the village in `dir` for as long as the scope is open. */
@@ -108,7 +108,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     onWarning = (message) => process.emitWarning(message),
   } = options
   const database = yield* openDatabase(workspace.dir, source.env, origin)
-  const journal = yield* makeJournal(database)
+  const store = yield* makeStore(database)
   const log = yield* openLog(dataFolderOf(workspace.dir))
   // An endpoint that only the workspace's .env names gets no headers from outside that file.
   const telemetry = [source.env.process, source.env.file].find((variables) =>
@@ -116,29 +116,29 @@ export const openRuntime = Effect.fnUntraced(function* (
   )
   if (telemetry) {
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
-    subscribers.add(yield* openExporter(journal, source, telemetry, onWarning))
+    subscribers.add(yield* openExporter(store, source, telemetry, onWarning))
   }
   for (const event of inactiveJudges(workspace)) announce(event)
   for (const problem of passedOver(workspace, tools)) onWarning(formatProblem(problem))
 
-  const sweeping = keepRetention(source, journal, now)
+  const sweeping = keepRetention(source, store, now)
   yield* inBackground(HOUR_MS, sweeping)
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
   const models = options.models ?? (yield* openModelsWith(onWarning))
-  const kitOf = kits(tools, yield* openMcp(source))
+  const setupOf = modelSetups(tools, yield* openMcp(source))
   const runtime: Runtime = {
     source,
-    journal,
+    store,
     models,
     now,
     uptime: uptimeOn(clock),
     hostAt: knownHosts(),
     within: yield* watchDeadlines,
     quarantine: new Quarantine(),
-    audience: { log, tell },
-    dailyPurse: dailyPurses(journal),
-    takeTurn: (turn) => takeTurn(turn, kitOf),
+    sinks: { log, tell },
+    dailyBudget: dailyBudgets(store),
+    takeTurn: (turn) => takeTurn(turn, setupOf),
   }
   const requests =
     origin === "daemon" && "sql" in database
@@ -152,7 +152,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
     announce,
     source,
-    journal,
+    store,
     models,
   }
 })

@@ -10,7 +10,7 @@ import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import type * as Tracer from "effect/Tracer"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
 import { POLL_MS } from "@village/runtime/requests/running"
@@ -24,7 +24,7 @@ import { openTracer } from "./tracer.ts"
  * Nothing about telemetry stops the village: whatever goes wrong is a warning.
  */
 export const openExporter = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   source: WorkspaceSource,
   variables: ReadonlyMap<string, string>,
   warn: (message: string) => void,
@@ -42,12 +42,12 @@ export const openExporter = Effect.fnUntraced(function* (
 
   const exportRequest = Effect.fnUntraced(function* (request: string) {
     // In a cluster each conversation commits by itself, so this journal may be read before the end is in it.
-    const trace = yield* Effect.repeat(Effect.map(readEvents(journal, request), traceOf), {
+    const trace = yield* Effect.repeat(Effect.map(readEvents(store, request), traceOf), {
       until: (read) => read?.end !== undefined,
       schedule: Schedule.spaced(POLL_MS),
       times: 50,
     })
-    const stored = settings.joinsCallers ? yield* findRequest(journal, request) : undefined
+    const stored = settings.joinsCallers ? yield* findRequest(store, request) : undefined
     if (trace) exportSpans(tracer.success, yield* source.current, trace, stored && callerOf(stored, source))
   })
   return ({ event, request }) => {

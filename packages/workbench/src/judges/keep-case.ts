@@ -6,7 +6,7 @@ import { Invalid, invalid, quoted } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { findRequest } from "@village/store/journal/requests"
 import { readSteps, type StoredStep } from "@village/store/journal/steps"
 import { readArguments } from "@village/runtime/tools/arguments"
@@ -29,10 +29,10 @@ export interface Keeping {
 
 export const keepCase = Effect.fnUntraced(function* (
   bench: Bench,
-  journal: Journal,
+  store: Store,
   keeping: Keeping,
 ): Effect.fn.Return<Case, Invalid | JournalError> {
-  const { message, to } = yield* pastCall(journal, bench.id, keeping)
+  const { message, to } = yield* pastCall(store, bench.id, keeping)
   const given = caseFromJson({ message, expect: keeping.expect, answers: keeping.answers }, caseScopeOf(bench))
   if (Result.isFailure(given)) return yield* new Invalid({ problems: [given.failure] })
   const kept = { ...given.success, expect: given.success.expect ?? to }
@@ -65,14 +65,14 @@ function appendLine(file: string, line: string): number {
 }
 
 const pastCall = Effect.fnUntraced(function* (
-  journal: Journal,
+  store: Store,
   judge: string,
   { request: id, call }: Keeping,
 ): Effect.fn.Return<{ readonly message: string; readonly to: Case["expect"] }, Invalid | JournalError> {
-  const request = yield* findRequest(journal, id)
+  const request = yield* findRequest(store, id)
   if (!request)
     return yield* invalid(`there is no request ${quoted(id)}`, "`village logs --event judge` shows their ids")
-  const steps = yield* readSteps(journal, id)
+  const steps = yield* readSteps(store, id)
   const calls = steps.flatMap(({ step, kind, value }) =>
     kind === "route" && value.judge === judge ? { step, ...value } : [],
   )

@@ -8,7 +8,7 @@ import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
-import type { Journal } from "@village/store/journal/journal"
+import type { Store } from "@village/store/journal/journal"
 import { readWorkspace } from "@village/store/journal/requests"
 import type { Bench } from "./bench.ts"
 
@@ -29,24 +29,24 @@ const CALLS = `
 /** Runs the stored answers of every decided call through the file on the bench. No model is called. */
 export const replayJudge = Effect.fnUntraced(function* (
   { id, file }: Bench,
-  journal: Journal,
+  store: Store,
 ): Effect.fn.Return<ReplayReport, JournalError> {
   const replay = new Replay(file)
   // Each request keeps the workspace that it saw, and so the words in which its questions were put.
   const wordings = new Map<string, Questions>()
   const wordingIn = Effect.fnUntraced(function* (digest: string) {
-    const then = parseJudgeFile(judgePath(id), (yield* readWorkspace(journal, digest))[judgePath(id)] ?? "")
+    const then = parseJudgeFile(judgePath(id), (yield* readWorkspace(store, digest))[judgePath(id)] ?? "")
     const questions: Questions = Result.isSuccess(then) ? then.success.questions : new Map()
     wordings.set(digest, questions)
     return questions
   })
 
-  const [range] = yield* journal.query<{ first: number | null; last: number | null }>(
+  const [range] = yield* store.query<{ first: number | null; last: number | null }>(
     "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
   )
   for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
     type Row = Record<"request" | "workspace" | "route" | "decision", string>
-    for (const row of yield* journal.query<Row>(CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
+    for (const row of yield* store.query<Row>(CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
       const { judge, outcome, to } = JSON.parse(row.route) as Route
       if (judge !== id || outcome === "undecided") continue
       const { answers } = JSON.parse(row.decision) as Extract<Decision, { decided: true }>

@@ -12,10 +12,10 @@ export function anthropicSender(endpoint: ChatEndpoint, http: Http): Send {
   // People write the address both with and without /v1.
   const url = urlUnder(endpoint.baseUrl.replace(/\/v1(?=$|\?)/, ""), "/v1/messages")
 
-  return (request, terms) =>
+  return (request, capabilities) =>
     callSdk(endpoint, http, url, async (options) => {
       const { messages } = new Anthropic({ ...options, streamIdleTimeout: null, openTelemetry: false })
-      const body = messagesRequest(request, endpoint, terms)
+      const body = messagesRequest(request, endpoint, capabilities)
       return request.onText
         ? streamedReplyOf(await messages.create({ ...body, stream: true }), endpoint, request)
         : replyOf(await messages.create(body), endpoint)

@@ -4,7 +4,7 @@ import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/
 import { parseObject, resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
-import type { Terms } from "../capabilities.ts"
+import type { HostCapabilities } from "../capabilities.ts"
 
 const CACHE = { type: "ephemeral" } as const
 
@@ -13,7 +13,7 @@ type Turn = { readonly role: "user" | "assistant"; readonly content: Array<Api.C
 export function messagesRequest(
   { messages, tools, toolChoice, maxOutputTokens, unthinking }: HostRequest,
   endpoint: ChatEndpoint,
-  terms: Terms,
+  capabilities: HostCapabilities,
 ): Api.MessageCreateParamsNonStreaming & { readonly temperature: number | undefined } {
   const effort = endpoint.effort as Api.OutputConfig["effort"]
   const system = messages[0]?.role === "system" ? textBlocks(messages[0].text) : []
@@ -30,12 +30,12 @@ export function messagesRequest(
   }
 
   // A model can't both think and be made to call a tool, and while it thinks it takes no temperature.
-  const thinks = effort !== undefined && terms.thinking && !unthinking && typeof toolChoice === "string"
+  const thinks = effort !== undefined && capabilities.thinking && !unthinking && typeof toolChoice === "string"
   return {
     model: endpoint.model,
     // Anthropic insists on a cap. Its models think by default, and their thinking counts against it.
     max_tokens: maxOutputTokens ?? DEFAULT_OUTPUT_CAP,
-    temperature: terms.temperature && !thinks ? endpoint.temperature : undefined,
+    temperature: capabilities.temperature && !thinks ? endpoint.temperature : undefined,
     thinking: thinks ? { type: "adaptive" } : undefined,
     output_config: effort ? { effort } : undefined,
     system: system.length > 0 ? system : undefined,

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
-import { Refusal, type Send } from "../negotiate.ts"
+import { HostRefusal, type Send } from "../negotiate.ts"
 import { urlUnder } from "../url.ts"
 import { Draft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
@@ -26,7 +26,7 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
     if (Result.isSuccess(reply) && !reply.success.cutOff) opensInPrompt = draft.openedInPrompt
     const text = draft.refusal
     return Result.isFailure(reply) && text
-      ? Effect.fail(new Refusal({ response: { status: 200, headers: {}, text }, failure: reply.failure }))
+      ? Effect.fail(new HostRefusal({ response: { status: 200, headers: {}, text }, failure: reply.failure }))
       : Effect.fromResult(reply)
   }
 
@@ -36,7 +36,7 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
       // A reply that has all arrived is not bought again because its connection then broke.
       onFailure: (error) => (draft.finished ? replyOf(draft) : Effect.fail(disconnected(endpoint, error))),
       onSuccess(response): ReturnType<Send> {
-        if (response.status >= 300) return Effect.fail(new Refusal({ response }))
+        if (response.status >= 300) return Effect.fail(new HostRefusal({ response }))
         if (reader) return replyOf(reader.end())
         // Some servers stream whether or not they are asked to.
         return response.headers["content-type"]?.includes("text/event-stream")
@@ -46,8 +46,8 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
     })
   }
 
-  return (request, terms) => {
-    const body = encode(request, terms)
+  return (request, capabilities) => {
+    const body = encode(request, capabilities)
     const draft = new Draft(request, opensInPrompt)
     return request.onText
       ? Effect.flatMap(openReader(draft), (reader) => exchange(body, draft, reader))

@@ -8,7 +8,7 @@ import type {
 import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
-import type { Terms } from "../capabilities.ts"
+import type { HostCapabilities } from "../capabilities.ts"
 import { plainSchema } from "./plain-schema.ts"
 import type { Carried } from "./wire.ts"
 import { growingBodies } from "./growing-body.ts"
@@ -20,24 +20,30 @@ const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validato
 const NO_REASONING = { reasoning_content: " " }
 
 /** Makes request bodies. A prompt and a tool list are encoded once, and any other message once for its turn. */
-export function requestEncoder(endpoint: ChatEndpoint): (request: HostRequest, terms: Terms) => Uint8Array {
-  const encodersFor = Function.memoize((terms: Terms) => {
-    const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, terms))
+export function requestEncoder(
+  endpoint: ChatEndpoint,
+): (request: HostRequest, capabilities: HostCapabilities) => Uint8Array {
+  const encodersFor = Function.memoize((capabilities: HostCapabilities) => {
+    const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, capabilities))
     const prompt = Function.memoize(json)
     return {
       body: growingBodies((message) =>
         message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message),
       ),
       tools: Function.memoize(
-        (tools: ReadonlyArray<ToolSpec>) => `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, terms)))}`,
+        (tools: ReadonlyArray<ToolSpec>) =>
+          `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, capabilities)))}`,
       ),
     }
   })
 
-  return (request, terms) => {
-    const encode = encodersFor(terms)
+  return (request, capabilities) => {
+    const encode = encodersFor(capabilities)
     const tools = request.tools.length > 0 ? encode.tools(request.tools) : ""
-    return encode.body(request.messages, `${tools},${JSON.stringify(settings(request, endpoint, terms)).slice(1)}`)
+    return encode.body(
+      request.messages,
+      `${tools},${JSON.stringify(settings(request, endpoint, capabilities)).slice(1)}`,
+    )
   }
 }
 
@@ -47,26 +53,26 @@ const isBlank = (message: ChatMessage): boolean =>
 function settings(
   { tools, toolChoice, maxOutputTokens, replySchema, onText, unthinking }: HostRequest,
   { model, temperature, effort }: ChatEndpoint,
-  terms: Terms,
+  capabilities: HostCapabilities,
 ): Omit<ChatCompletionCreateParams, "messages"> {
   const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, function: toolChoice }
-  const usualEffort = terms.apis[0] === "completions_without_reasoning" && tools.length > 0 ? "none" : undefined
+  const usualEffort = capabilities.apis[0] === "completions_without_reasoning" && tools.length > 0 ? "none" : undefined
   return {
     model,
-    max_tokens: terms.maxTokens ? maxOutputTokens : undefined,
-    max_completion_tokens: terms.maxTokens ? undefined : maxOutputTokens,
-    temperature: terms.temperature ? temperature : undefined,
+    max_tokens: capabilities.maxTokens ? maxOutputTokens : undefined,
+    max_completion_tokens: capabilities.maxTokens ? undefined : maxOutputTokens,
+    temperature: capabilities.temperature ? temperature : undefined,
     reasoning_effort: unthinking ? undefined : ((effort ?? usualEffort) as ReasoningEffort | undefined),
     tool_choice: tools.length === 0 || choice === "auto" ? undefined : choice,
     response_format: replySchema && { type: "json_schema", json_schema: { name: "arguments", schema: replySchema } },
     stream: onText && true,
-    stream_options: onText && terms.streamOptions ? { include_usage: true } : undefined,
+    stream_options: onText && capabilities.streamOptions ? { include_usage: true } : undefined,
   }
 }
 
 const wireTool = (
   { name, description, parameters }: ToolSpec,
-  { refusedKeywords }: Terms,
+  { refusedKeywords }: HostCapabilities,
 ): ChatCompletionFunctionTool => ({
   type: "function",
   function: {
@@ -76,7 +82,11 @@ const wireTool = (
   },
 })
 
-function wireMessage(message: ChatMessage, endpoint: ChatEndpoint, terms: Terms): ChatCompletionMessageParam {
+function wireMessage(
+  message: ChatMessage,
+  endpoint: ChatEndpoint,
+  capabilities: HostCapabilities,
+): ChatCompletionMessageParam {
   switch (message.role) {
     case "system":
     case "user":
@@ -84,14 +94,14 @@ function wireMessage(message: ChatMessage, endpoint: ChatEndpoint, terms: Terms)
     case "tool":
       return { role: "tool", tool_call_id: message.callId, content: message.text }
     case "assistant":
-      return wireAssistant(message, endpoint, terms)
+      return wireAssistant(message, endpoint, capabilities)
   }
 }
 
 function wireAssistant(
   { text, calls, carry }: AssistantMessage,
   endpoint: ChatEndpoint,
-  terms: Terms,
+  capabilities: HostCapabilities,
 ): ChatCompletionMessageParam {
   // A list is what the same model carries over the Responses API.
   const carried = carry?.model === endpoint.id && !Array.isArray(carry.data) ? (carry.data as Carried) : undefined
@@ -99,13 +109,13 @@ function wireAssistant(
     id,
     type: "function" as const,
     function: call,
-    extra_content: carried?.extras[position] ?? (terms.unsignedCalls ? undefined : UNSIGNED),
+    extra_content: carried?.extras[position] ?? (capabilities.unsignedCalls ? undefined : UNSIGNED),
   }))
   return {
     role: "assistant",
     content: text || null,
     tool_calls: toolCalls.length > 0 ? toolCalls : undefined,
     ...carried?.fields,
-    ...(!terms.unreasonedReplies && !carried?.fields.reasoning_content && NO_REASONING),
+    ...(!capabilities.unreasonedReplies && !carried?.fields.reasoning_content && NO_REASONING),
   }
 }

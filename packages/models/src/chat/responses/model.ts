@@ -11,10 +11,10 @@ import { responsesRequest } from "./request.ts"
 export function responsesSender(endpoint: ChatEndpoint, http: Http): Send {
   const url = urlUnder(endpoint.baseUrl, "/responses")
 
-  return (request, terms) =>
+  return (request, capabilities) =>
     callSdk(endpoint, http, url, async (options) => {
       const { responses } = new OpenAI(options)
-      const body = responsesRequest(request, endpoint, terms)
+      const body = responsesRequest(request, endpoint, capabilities)
       return request.onText
         ? streamedReplyOf(await responses.create({ ...body, stream: true }), endpoint, request)
         : replyOf(await responses.create(body), endpoint)

@@ -4,12 +4,12 @@ import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
 import type { HostRequest } from "../forcing.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
-import type { Terms } from "../capabilities.ts"
+import type { HostCapabilities } from "../capabilities.ts"
 
 export function responsesRequest(
   { messages, tools, toolChoice, maxOutputTokens, replySchema }: HostRequest,
   endpoint: ChatEndpoint,
-  terms: Terms,
+  capabilities: HostCapabilities,
 ): ResponseCreateParamsNonStreaming {
   const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, name: toolChoice.name }
   // Strict mode, the default here, refuses a schema that has an optional parameter.
@@ -25,14 +25,14 @@ export function responsesRequest(
     model: endpoint.model,
     // The host keeps nothing, so it hands us its reasoning, encrypted, to send back.
     store: false,
-    include: terms.thinking ? ["reasoning.encrypted_content"] : undefined,
+    include: capabilities.thinking ? ["reasoning.encrypted_content"] : undefined,
     max_output_tokens: maxOutputTokens,
-    temperature: terms.temperature ? endpoint.temperature : undefined,
+    temperature: capabilities.temperature ? endpoint.temperature : undefined,
     reasoning: endpoint.effort ? { effort: endpoint.effort as ReasoningEffort } : undefined,
     tools: offered.length > 0 ? offered : undefined,
     tool_choice: offered.length === 0 || choice === "auto" ? undefined : choice,
     text: replySchema && { format: { type: "json_schema", name: "arguments", schema: replySchema, strict: false } },
-    input: terms.phase ? input : input.map((item) => ({ ...item, phase: undefined })),
+    input: capabilities.phase ? input : input.map((item) => ({ ...item, phase: undefined })),
   }
 }
 

@@ -10,7 +10,7 @@ import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import { JournalError } from "@village/store/journal/database"
 
-export class Refusal extends Data.TaggedError("Refusal")<{
+export class ApiError extends Data.TaggedError("ApiError")<{
   readonly status: number
   /** For programs to tell refusals apart by. */
   readonly code: string
@@ -21,13 +21,13 @@ export class Refusal extends Data.TaggedError("Refusal")<{
   readonly headers?: Readonly<Record<string, string>>
 }> {}
 
-/** `Invalid` is answered with 400, `JournalError` with 503, and a `Refusal` with its own status. */
-export type Failure = Invalid | JournalError | Refusal
+/** `Invalid` is answered with 400, `JournalError` with 503, and an `ApiError` with its own status. */
+export type Failure = Invalid | JournalError | ApiError
 
-export const notFound = (message: string): Refusal => new Refusal({ status: 404, code: "not_found", message })
+export const notFound = (message: string): ApiError => new ApiError({ status: 404, code: "not_found", message })
 
-export const badField = (param: string, message: string): Refusal =>
-  new Refusal({ status: 400, code: "invalid", param, message })
+export const badField = (param: string, message: string): ApiError =>
+  new ApiError({ status: 400, code: "invalid", param, message })
 
 export const RETRY_SOON = { "retry-after": "1" }
 
@@ -49,7 +49,7 @@ export const describeRefusals = (meanings: Readonly<Record<number, string>>, bod
     Schema.suspend(() => body).annotate({ description, httpApiStatus: Number(status) }),
   )
 
-export const errorBody = ({ status, message, code, param, problems }: Refusal): typeof ErrorBody.Type => ({
+export const errorBody = ({ status, message, code, param, problems }: ApiError): typeof ErrorBody.Type => ({
   error: {
     message,
     type: status < 500 ? "invalid_request_error" : "server_error",
@@ -59,19 +59,19 @@ export const errorBody = ({ status, message, code, param, problems }: Refusal): 
   },
 })
 
-export const responseTo = (refusal: Refusal): HttpServerResponse.HttpServerResponse =>
+export const responseTo = (refusal: ApiError): HttpServerResponse.HttpServerResponse =>
   HttpServerResponse.jsonUnsafe(errorBody(refusal), { status: refusal.status, headers: refusal.headers })
 
-export function refusalFor(error: Failure): Refusal {
-  if (error instanceof Refusal) return error
+export function refusalFor(error: Failure): ApiError {
+  if (error instanceof ApiError) return error
   if (error instanceof Invalid)
-    return new Refusal({ status: 400, code: "invalid", message: error.message, problems: error.problems })
-  return new Refusal({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
+    return new ApiError({ status: 400, code: "invalid", message: error.message, problems: error.problems })
+  return new ApiError({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
 }
 
 /** Undefined for an error that is no caller's doing and was not foreseen. */
-export function refusalOf(error: unknown): Refusal | undefined {
-  if (error instanceof Refusal || error instanceof Invalid || error instanceof JournalError) return refusalFor(error)
+export function refusalOf(error: unknown): ApiError | undefined {
+  if (error instanceof ApiError || error instanceof Invalid || error instanceof JournalError) return refusalFor(error)
   if (HttpApiSchemaError.is(error) && error.kind !== "Body") return misshapen(error)
   if (!(error instanceof HttpServerError)) return undefined
   const { reason, request } = error
@@ -80,18 +80,19 @@ export function refusalOf(error: unknown): Refusal | undefined {
   if (reason._tag !== "RequestParseError") return undefined
   return reason.reason === "BodyTooLarge"
     ? tooLarge()
-    : new Refusal({ status: 400, code: "invalid", message: "the body could not be read" })
+    : new ApiError({ status: 400, code: "invalid", message: "the body could not be read" })
 }
 
-export const tooLarge = (): Refusal =>
-  new Refusal({
+export const tooLarge = (): ApiError =>
+  new ApiError({
     status: 413,
     code: "too_large",
     message: `the body is over the limit of ${limits.bodyBytes >> 20} MiB. Put the text in a file that a servant can read.`,
   })
 
-function misshapen({ cause }: HttpApiSchemaError): Refusal {
+function misshapen({ cause }: HttpApiSchemaError): ApiError {
   const [first] = findingsOf(cause.issue)
-  if (!first?.at.length) return new Refusal({ status: 400, code: "invalid", message: "the body must be a JSON object" })
+  if (!first?.at.length)
+    return new ApiError({ status: 400, code: "invalid", message: "the body must be a JSON object" })
   return badField(spell(first.at), first.fix ? `${first.message}: ${first.fix}` : first.message)
 }

@@ -16,7 +16,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import manifest from "../../../../../package.json" with { type: "json" }
 import type { Daemon } from "../daemon.ts"
-import { describeRefusals, Refusal, refusalOf, responseTo } from "./api-error.ts"
+import { describeRefusals, ApiError, refusalOf, responseTo } from "./api-error.ts"
 import { route, type Routes } from "./route.ts"
 import { screen } from "./screen.ts"
 import { admitting, Bearer, type Pass, requireToken, type Token } from "./token.ts"
@@ -47,7 +47,7 @@ const REFUSALS = {
 
 /** In place of the builder's own, which is plain text and names no fix. */
 const NOT_JSON = responseTo(
-  new Refusal({
+  new ApiError({
     status: 415,
     code: "invalid",
     param: "Content-Type",
@@ -104,7 +104,7 @@ export const makeApp = Effect.fnUntraced(function* (
     const refusal = refusalOf(Cause.squash(cause))
     if (!refusal) warn(`a call failed unexpectedly: ${Cause.pretty(cause)}`)
     const message = "the daemon failed. Its standard error says why."
-    return Effect.succeed(responseTo(refusal ?? new Refusal({ status: 500, code: "internal", message })))
+    return Effect.succeed(responseTo(refusal ?? new ApiError({ status: 500, code: "internal", message })))
   }
 
   const refusals = Layer.succeed(Refusals, (handler) =>

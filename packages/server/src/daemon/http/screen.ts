@@ -4,18 +4,18 @@ import { hostname } from "node:os"
 import { limits } from "@village/core/limits"
 import { quoted } from "@village/core/problems/problem"
 import type { Headers } from "effect/http/Headers"
-import { Refusal, tooLarge } from "./api-error.ts"
+import { ApiError, tooLarge } from "./api-error.ts"
 
 const nameIn = (host: string): string => host.toLowerCase().replace(/:\d+$/, "")
 
-const forbidden = (param: string, message: string): Refusal =>
-  new Refusal({ status: 403, code: "forbidden", param, message })
+const forbidden = (param: string, message: string): ApiError =>
+  new ApiError({ status: 403, code: "forbidden", param, message })
 
 /**
  * Keeps other sites' pages out. Such a page either sends its own `Origin`, or has pointed its own name at this address,
  * which shows in `Host`. `allowHosts` are the names that the person vouches for, as either.
  */
-export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => Refusal | undefined {
+export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => ApiError | undefined {
   const allowed = new Set(allowHosts.map(nameIn))
   const own = new Set(["localhost", bound, hostname()].map(nameIn))
   return ({ host = "", origin, "content-length": length }) => {

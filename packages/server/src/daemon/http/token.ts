@@ -11,7 +11,7 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { fileProblem, readText } from "@village/workspace/text-file"
-import { Refusal, responseTo } from "./api-error.ts"
+import { ApiError, responseTo } from "./api-error.ts"
 
 export interface Token {
   readonly secret: string
@@ -78,7 +78,7 @@ export function admitting(token: Token, pass: Pass | undefined): (credential: st
 
 export function requireToken(admits: (credential: string) => boolean): Layer.Layer<Bearer> {
   const unauthorized = responseTo(
-    new Refusal({
+    new ApiError({
       status: 401,
       code: "invalid_api_key",
       message: `the token is missing or wrong. Send \`Authorization: Bearer TOKEN\`, from VILLAGE_TOKEN or ${KEPT}.`,

@@ -7,7 +7,7 @@ import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import manifest from "../../../../../package.json" with { type: "json" }
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import type { WorkspaceSource } from "@village/workspace/source"
 import { membersOf } from "../members.ts"
 import { asWarnings, hasFailedCheck, shortfallsOf } from "../shortfalls.ts"
@@ -15,7 +15,7 @@ import { asWarnings, hasFailedCheck, shortfallsOf } from "../shortfalls.ts"
 export interface Front {
   readonly source: WorkspaceSource
   /** Interrupting it cancels the request. */
-  readonly run: (submission: Submission, attendant: Attendant) => Effect.Effect<RequestResult, Error>
+  readonly run: (submission: Submission, requester: Requester) => Effect.Effect<RequestResult, Error>
   /** The transport's, for a call that has none in its `_meta`. */
   readonly traceparent?: string | undefined
 }
@@ -63,7 +63,7 @@ export function mcpServer({ source, run, traceparent }: Front): McpServer {
         if (meant) return { ...saying(`${noArgument(name)}: ${meant}`), isError: true }
       }
       // Clients that hear of progress keep waiting past their own timeout.
-      const onEvent: Attendant["onEvent"] = (record) => {
+      const onEvent: Requester["onEvent"] = (record) => {
         if (meta?.progressToken === undefined || !("agent" in record)) return
         const step = `${record.agent}: ${record.event}`
         const params = { progressToken: meta.progressToken, progress: record.seq ?? 0, message: step }

@@ -3,7 +3,7 @@ import type { Submission } from "@village/core/requests/submission"
 import type { Language } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { badField, type Refusal } from "../http/api-error.ts"
+import { badField, type ApiError } from "../http/api-error.ts"
 
 const { optional } = Schema
 
@@ -39,7 +39,7 @@ const textOf = ({ content = "" }: typeof Message.Type): string =>
   typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []).join("\n")
 
 /** What cannot be honoured is refused, where ignoring it would give a wrong answer that looks right. */
-function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest): Refusal | undefined {
+function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest): ApiError | undefined {
   if (messages.findLast(({ role }) => role !== "system" && role !== "developer")?.role !== "user")
     return badField("messages", "`messages` must end with a message from the user")
   const at = messages.findIndex(
@@ -56,7 +56,7 @@ function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest):
  * The client keeps the history, and may edit it, so each call is a new conversation. What came before the last message,
  * a system message too, is quoted ahead of it: a caller speaks as the user, and cannot replace a servant's prompt.
  */
-export function submissionOf(request: ChatRequest, language: Language): Effect.Effect<Submission, Refusal> {
+export function submissionOf(request: ChatRequest, language: Language): Effect.Effect<Submission, ApiError> {
   const refusal = unsupported(request)
   if (refusal) return refusal
   const { model: to, messages, response_format: format } = request

@@ -1,7 +1,7 @@
 // A request's result, in the shapes that OpenAI's clients read.
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
-import { describeRefusals, Refusal } from "../http/api-error.ts"
+import { describeRefusals, ApiError } from "../http/api-error.ts"
 import { asWarnings, shortfallsOf } from "../shortfalls.ts"
 
 export const Completion = Schema.Struct({
@@ -80,9 +80,9 @@ export const Unanswered = describeRefusals(
 )
 
 /** Undefined for a request that was answered. */
-export function whyUnanswered({ status, error, request }: RequestResult): Refusal | undefined {
+export function whyUnanswered({ status, error, request }: RequestResult): ApiError | undefined {
   if (status === "answered") return undefined
   // The village has retried what was worth retrying. A client's own retry would pay for the whole tree again.
   const headers = { "x-should-retry": "false", "x-request-id": request }
-  return new Refusal({ status: STATUSES[status], code: status, message: error ?? status, headers })
+  return new ApiError({ status: STATUSES[status], code: status, message: error ?? status, headers })
 }

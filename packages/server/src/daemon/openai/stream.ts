@@ -7,7 +7,7 @@ import * as Latch from "effect/Latch"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { ChatCompletionChunk } from "openai/resources/chat/completions"
-import type { Attendant } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/requests/requester"
 import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import { errorBody, type Failure, refusalFor } from "../http/api-error.ts"
 import type { Intake } from "../intake.ts"
@@ -62,7 +62,7 @@ export const streamCompletion = Effect.fnUntraced(function* (
   let request = ""
   let ended: Result.Result<RequestResult, Failure> | undefined
 
-  const attendant: Attendant = {
+  const requester: Requester = {
     onEvent(record) {
       if (record.event === "request start") head = headOf((request = record.request ?? ""), model, record.time)
       else if (record.event === "model") draft.endReply(record.agent)
@@ -74,7 +74,7 @@ export const streamCompletion = Effect.fnUntraced(function* (
       return true
     },
   }
-  yield* intake.run(submission, attendant).pipe(
+  yield* intake.run(submission, requester).pipe(
     Effect.flatMap((result) => whyUnanswered(result) ?? Effect.succeed(result)),
     Effect.result,
     Effect.map((outcome) => {

@@ -17,8 +17,8 @@ const list = route(
     query: { request: Schema.optionalKey(Schema.String) },
     success: Schema.Array(Approval),
   }),
-  Effect.fnUntraced(function* ({ query }, { village: { journal } }) {
-    const all = [...(yield* listQuestions(journal)), ...(yield* listApprovals(journal))]
+  Effect.fnUntraced(function* ({ query }, { village: { store } }) {
+    const all = [...(yield* listQuestions(store)), ...(yield* listApprovals(store))]
     return all
       .filter(({ request }) => request === (query.request ?? request))
       .map((approval) => ({ ...approval, lines: linesOf(approval) }))
@@ -32,11 +32,11 @@ const answer = route(
     payload: Schema.Struct({ answer: Answer }),
     success: Schema.Struct({ id: Schema.String, answer: Answer }),
   }),
-  Effect.fnUntraced(function* ({ params: { id }, payload: { answer } }, { village: { journal } }) {
-    if (yield* answerQuestion(journal, id, answer)) return { id, answer }
-    const [match, another] = (yield* listApprovals(journal)).filter((approval) => approval.id === id)
+  Effect.fnUntraced(function* ({ params: { id }, payload: { answer } }, { village: { store } }) {
+    if (yield* answerQuestion(store, id, answer)) return { id, answer }
+    const [match, another] = (yield* listApprovals(store)).filter((approval) => approval.id === id)
     if (!match || another) return yield* notFound(`there is no approval ${quoted(id)}, or it has been answered`)
-    yield* settleApproval(journal, match, answer)
+    yield* settleApproval(store, match, answer)
     return { id, answer }
   }),
 )

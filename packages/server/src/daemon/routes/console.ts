@@ -7,7 +7,7 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
-import { notFound, type Refusal } from "../http/api-error.ts"
+import { notFound, type ApiError } from "../http/api-error.ts"
 import { route, type Routes } from "../http/route.ts"
 
 const TYPES = new Map([
@@ -35,8 +35,8 @@ const headers = {
   "cache-control": "no-cache",
 }
 
-function serveFile(name: string): Effect.Effect<HttpServerResponse.HttpServerResponse, Refusal> {
-  const missing = (): Refusal => notFound(`the console has no file ${quoted(name)}`)
+function serveFile(name: string): Effect.Effect<HttpServerResponse.HttpServerResponse, ApiError> {
+  const missing = (): ApiError => notFound(`the console has no file ${quoted(name)}`)
   const contentType = TYPES.get(/^[\w-]+\.(\w+)$/.exec(name)?.[1] ?? "")
   if (!contentType) return Effect.fail(missing())
   // The bundle puts the page beside the daemon's own code.

@@ -29,14 +29,14 @@ const list = view(
     query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
     success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
   }),
-  Effect.fnUntraced(function* ({ query: { before, conversation } }, { village: { journal } }) {
+  Effect.fnUntraced(function* ({ query: { before, conversation } }, { village: { store } }) {
     // Each half of the second condition has an index of its own.
     const where = [
       before ? "id < ?" : "TRUE",
       conversation ? "(id = ? OR conversation = ? AND conversation <> id)" : "TRUE",
     ]
     const params = [before, conversation, conversation].flatMap((given) => given || [])
-    const found = yield* findRequests(journal, `${where.join(" AND ")} ORDER BY id DESC LIMIT ${PAGE + 1}`, params)
+    const found = yield* findRequests(store, `${where.join(" AND ")} ORDER BY id DESC LIMIT ${PAGE + 1}`, params)
     return { requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id }
   }),
 )
@@ -44,10 +44,10 @@ const list = view(
 const timeline = view(
   "A request as the rows of `village trace --text`, as far as it has got",
   HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", { params: { id: Schema.String }, success: Timeline }),
-  Effect.fnUntraced(function* ({ params: { id } }, { village: { journal } }) {
-    const stored = yield* findRequest(journal, id)
+  Effect.fnUntraced(function* ({ params: { id } }, { village: { store } }) {
+    const stored = yield* findRequest(store, id)
     if (!stored) return yield* notFound(`there is no request ${quoted(id)}`)
-    const rows = yield* readTimeline(journal, stored, true)
+    const rows = yield* readTimeline(store, stored, true)
     return { ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows }
   }),
 )

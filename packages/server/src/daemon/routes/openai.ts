@@ -8,7 +8,7 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import { EventStream } from "../http/event-stream.ts"
-import { Refusal } from "../http/api-error.ts"
+import { ApiError } from "../http/api-error.ts"
 import { route, type Routes } from "../http/route.ts"
 import { membersOf } from "../members.ts"
 import { ChatRequest, submissionOf } from "../openai/chat-request.ts"
@@ -25,10 +25,10 @@ const Model = Schema.Struct({
 const modelsOf = (workspace: Workspace): ReadonlyArray<typeof Model.Type> =>
   membersOf(workspace).map(({ id }) => ({ id, object: "model", created: 0, owned_by: "village" }))
 
-function noModel(workspace: Workspace, model: string): Refusal {
+function noModel(workspace: Workspace, model: string): ApiError {
   const ids = membersOf(workspace).map(({ id }) => id)
   const message = `there is no servant or active judge ${quoted(model)}: ${didYouMean(model, ids) ?? "see /v1/models"}`
-  return new Refusal({ status: 404, code: "model_not_found", param: "model", message })
+  return new ApiError({ status: 404, code: "model_not_found", param: "model", message })
 }
 
 const complete = route(

@@ -9,7 +9,7 @@ import * as Schema from "effect/Schema"
 import { findRequest } from "@village/store/journal/requests"
 import { follow } from "../follow.ts"
 import { EventStream, eventStream } from "../http/event-stream.ts"
-import { badField, notFound, type Refusal } from "../http/api-error.ts"
+import { badField, notFound, type ApiError } from "../http/api-error.ts"
 import { route, type Routes } from "../http/route.ts"
 
 const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields
@@ -34,7 +34,7 @@ const Result = RequestResult.annotate({ identifier: "RequestResult" })
 const Acknowledged = Schema.Struct({ request: Schema.String }).annotate({ httpApiStatus: 202 })
 const params = { id: Schema.String }
 
-const noRequest = (id: string): Refusal => notFound(`there is no request ${quoted(id)}`)
+const noRequest = (id: string): ApiError => notFound(`there is no request ${quoted(id)}`)
 
 /** Written as it is, and not through its schema, which would put `null` for what `run --json` leaves out. */
 const show = (id: string, result: RequestResult | undefined) =>
@@ -57,7 +57,7 @@ const submit = route(
         )
     }
     const submission = { ...asked, idempotencyKey: headers["idempotency-key"] }
-    const accepted = yield* intake.submit(submission, stream ? liveText.attendant() : undefined)
+    const accepted = yield* intake.submit(submission, stream ? liveText.requester() : undefined)
     const { request } = accepted
     // A caller who outwaits the daemon gets the id, by which to ask the next one.
     const ended = wait ? yield* intake.outcome(accepted) : undefined
@@ -92,7 +92,7 @@ const events = route(
     success: EventStream,
   }),
   Effect.fnUntraced(function* ({ params: { id }, headers }, daemon) {
-    const stored = yield* findRequest(daemon.village.journal, id)
+    const stored = yield* findRequest(daemon.village.store, id)
     if (!stored) return yield* noRequest(id)
     return eventStream(yield* follow(daemon, stored, Number(headers["last-event-id"] ?? 0)))
   }),

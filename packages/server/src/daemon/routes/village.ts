@@ -35,8 +35,8 @@ const map = view(
 const activity = route(
   "Who is at work, in all running requests: one `activity` event at once, and another after each change",
   HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }),
-  (_, { village: { journal, source } }) => {
-    const look = watchActivity(journal)
+  (_, { village: { store, source } }) => {
+    const look = watchActivity(store)
     let sent = { text: "", at: 0 }
     const next = Effect.gen(function* () {
       for (;;) {
