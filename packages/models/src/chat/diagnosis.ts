@@ -19,7 +19,7 @@ const TOO_LONG =
 const BAD_KEY = /API_KEY_INVALID|valid API key|invalid_api_key|authentication_error|incorrect API key/i
 const NO_MODEL =
   /model_not_found|DeploymentNotFound|\bmodels?\b[^,;]{0,80}(not found|not exist|decommissioned)|(invalid|unknown|no such|not a valid) model|^model: /i
-const FILTERED = /content_filter|content.(management.)?policy|flagged/i
+const FILTERED = /content.filter|content.(management.)?policy|flagged/i
 const TOO_MANY_TOOLS =
   /\btools\W.{0,30}(too long|maximum number|at most)|(too many|(maximum|at most|more than|limit)\D{0,20}\d+|(maximum|max) number of) (tools|functions?)\b|tools limit/i
 const BAD_SCHEMA =

@@ -2,7 +2,7 @@ import { once } from "node:events"
 import { inspect } from "node:util"
 import * as Effect from "effect/Effect"
 import { describe, expect, test } from "vitest"
-import { completion, hostedModel, KEY, lookup } from "../../../../tests/support/chat-host.ts"
+import { completion, hostedModel, KEY, lookup, sendEvents } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
 
 describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provider) => {
@@ -77,6 +77,22 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
     const error = await failureOf(respond(200, { error: { code: 429, message: `echoed ${KEY}` } }))
     expect(error).toMatchObject({ reason: "rate_limited", retryable: true })
     expect(error.message).toContain('"echoed [key]"')
+  })
+
+  test.each([
+    [{ type: "invalid_request_error", message: "Output blocked by content filtering policy" }, "rejected", "Reword"],
+    [{ code: "invalid_prompt", message: "Your prompt was flagged" }, "rejected", "Reword"],
+    [{ code: "model_not_found", message: "No access" }, "rejected", "Check its `model`"],
+    [{ type: "authentication_error", message: "Expired" }, "unauthorized", "MAIN_KEY"],
+    [{ type: "invalid_request_error", code: "rate_limit_exceeded", message: "Slow down" }, "rate_limited", "later"],
+    [{ type: "overloaded_error", message: "Overloaded" }, "server_error", "later"],
+  ])("the error %j in a stream is %s, and is retried only if waiting can mend it", async (error, reason, advice) => {
+    const host = await hostedModel(() => sendEvents({ type: "error", error }), { provider })
+    expect(await host.failure({ onText() {} })).toMatchObject({
+      reason,
+      retryable: advice === "later",
+      message: expect.stringContaining(advice),
+    })
   })
 
   test.each(["<html>echoed</html>", "", "{}", "null", '{"choices":[]}', '{"choices":7,"content":7,"output":7}'])(

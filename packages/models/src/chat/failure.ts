@@ -29,6 +29,21 @@ export type Fault =
   | { readonly kind: "nonsense" | "ended_early" | "filtered" }
   | { readonly kind: "error"; readonly error: unknown }
 
+/** In order, since OpenAI gives the type `invalid_request_error` to errors of the other kinds too. */
+const STATUS_BY_KIND = [
+  [429, /rate_limit|too_many_requests/],
+  [503, /server_error|overloaded/],
+  [401, /authentication_error|invalid_api_key/],
+  [403, /permission_error/],
+  [400, /invalid_request|invalid_prompt|bad_?request|not_found|content_(filter|policy)/i],
+] as const
+
+/** The status that an error would have had, if a 200 had not been sent ahead of it. Gateways put that in its `code`. */
+function statusIn(body: string): number {
+  const code = /"code\\?": ?\\?"?([45]\d\d)\b/.exec(body)?.[1]
+  return code ? Number(code) : (STATUS_BY_KIND.find(([, kind]) => kind.test(body))?.[0] ?? 500)
+}
+
 export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): ChatError {
   const details = { retryable: true, billed: true, usage }
   switch (fault.kind) {
@@ -43,8 +58,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
       })
     case "error": {
       const body = JSON.stringify(fault.error)
-      // Gateways that have already sent a 200 put the real status in the error's `code`.
-      const status = Number(/"code\\?": ?\\?"?([45]\d\d)\b/.exec(body)?.[1] ?? 500)
+      const status = statusIn(body)
       const [reason, what, advice] = diagnose(endpoint, status, objectionIn(body))
       return failure(endpoint, reason, `${what} (an error in place of its reply)${saying(endpoint, body)} ${advice}`, {
         ...details,

@@ -1,5 +1,6 @@
 import type { BodyReader } from "@village/core/http/http"
 import { createParser } from "eventsource-parser"
+import { parseObject } from "../calls.ts"
 import type { Draft } from "./draft.ts"
 
 export interface StreamReader {
@@ -15,7 +16,7 @@ export function streamReader(draft: Draft): StreamReader {
   let plain: string | undefined = ""
   let done = false
 
-  const fail = (error: string | undefined) => (done ||= draft.add(JSON.stringify({ error })).failed)
+  const fail = (error = "") => (done ||= draft.add(JSON.stringify({ error: parseObject(error) ?? error })).failed)
   const parser = createParser({
     onEvent({ event, data }) {
       plain = undefined
