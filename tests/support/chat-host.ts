@@ -8,6 +8,7 @@ import * as Redacted from "effect/Redacted"
 import * as Scope from "effect/Scope"
 import { onTestFinished } from "vitest"
 import type { ChatEndpoint, ChatRequest } from "../../packages/core/src/chat/chat-model.ts"
+import type { Http } from "../../packages/core/src/http/http.ts"
 import { loadChatModel } from "../../packages/models/src/load.ts"
 import { undiciHttp } from "../../packages/models/src/http/undici-http.ts"
 import type { Raw } from "./replies.ts"
@@ -34,7 +35,8 @@ export function forTest<A, E>(open: Effect.Effect<A, E, Scope.Scope>): Promise<A
   return Effect.runPromise(Scope.provide(open, scope))
 }
 
-export async function openModel(settings: Partial<ChatEndpoint>) {
+/** With an `origin`, every request goes there, whichever host the endpoint names. */
+export async function openModel(settings: Partial<ChatEndpoint>, origin?: string) {
   const endpoint = {
     id: "main",
     provider: "open_ai_compat",
@@ -45,7 +47,12 @@ export async function openModel(settings: Partial<ChatEndpoint>) {
   } as ChatEndpoint
   const warnings: Array<string> = []
   const onWarning = (message: string) => warnings.push(message)
-  const model = await forTest(Effect.flatMap(undiciHttp, (http) => loadChatModel(endpoint, { http, onWarning })))
+  const { post } = await forTest(undiciHttp)
+  const http: Http = {
+    post: ({ url, ...request }, timeoutMs) =>
+      post({ ...request, url: new URL(url.pathname + url.search, origin ?? url) }, timeoutMs),
+  }
+  const model = await forTest(loadChatModel(endpoint, { http, onWarning }))
   const attempt = (request?: Partial<ChatRequest>) =>
     model.complete({
       messages: [{ role: "user", text: "Hello" }],
@@ -83,7 +90,7 @@ export async function hostedModel(
     answer(body, request.url!)(response)
   })
   const baseUrl = `http://127.0.0.1:${await listen(server)}${path}`
-  return { ...(await openModel({ baseUrl, ...settings })), bodies, requests, server }
+  return { ...(await openModel({ baseUrl, ...settings }, baseUrl)), bodies, requests, server }
 }
 
 /** Server-sent events. An object that has a `type` names its event, as Anthropic's and the Responses API's do. */

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest"
 import { completion, hostedModel, lookup } from "../../../../tests/support/chat-host.ts"
 import { respond } from "../../../../tests/support/replies.ts"
-import { usualCapabilities } from "./capabilities.ts"
 
 const say = (content, finish) =>
   respond(200, completion({ content }, finish, { prompt_tokens: 9, completion_tokens: 2 }))
@@ -86,10 +85,14 @@ describe("OpenAI's two APIs", () => {
   const responded = respond(200, { output: [{ type: "message", content: [{ type: "output_text", text: "Hi" }] }] })
   const paths = (host) => host.requests.map(({ url }) => url.replace("/v1/", ""))
 
-  test.each(["api.openai.com", "eu.api.openai.com"])("%s is spoken to through Responses from the start", (host) => {
-    const endpoint = { provider: "open_ai_compat", baseUrl: `https://${host}/v1`, model: "gpt-5.6" }
-    expect(usualCapabilities(endpoint).apis).toEqual(["responses", "completions"])
-  })
+  test.each(["api.openai.com", "eu.api.openai.com"])(
+    "%s is spoken to through Responses from the start",
+    async (name) => {
+      const host = await hostedModel(() => responded, { baseUrl: `https://${name}/v1`, model: "gpt-5.6" })
+      expect((await host.complete({ tools: [lookup] })).message.text).toBe("Hi")
+      expect(paths(host)).toEqual(["responses"])
+    },
+  )
 
   test("a gateway that refuses tools on Chat Completions is asked there only once", async () => {
     const host = await hostedModel((_, url) => (url.endsWith("/responses") ? responded : noTools))
