@@ -141,3 +141,11 @@ test.each([
   const host = await claude(() => sendEvents(opening, ...block(0, { type: "text", text: "" }, text("So")), ...rest))
   expect(await host.failure({ onText() {} })).toMatchObject({ reason, billed: true })
 })
+
+test("reasoning in tags, from a server that imitates Anthropic, is no part of the answer", async () => {
+  const events = [opening, ...block(0, { type: "text", text: "" }, text("<think>Five?</th"), text("ink>Four."))]
+  const whole = message([{ type: "text", text: "<think>Five?</think>Four." }])
+  const host = await claude(({ stream }) => (stream ? sendEvents(...events, ...ending("end_turn")) : whole))
+  const replies = [await host.complete(), await host.stream()]
+  expect([...replies.map((reply) => reply.message.text), ...host.pieces]).toEqual(["Four.", "Four.", "Four."])
+})

@@ -1,4 +1,6 @@
 // A server with no reasoning parser leaves a model's reasoning in its text, as `<think>…</think>` ahead of the answer.
+import * as Effect from "effect/Effect"
+import type { Send } from "../negotiate.ts"
 
 const TAGS = [
   ["<think>", "</think>"],
@@ -100,6 +102,20 @@ export class AnswerFilter {
     this.#pending = ""
   }
 }
+
+/** For the Responses and Messages APIs, which such servers speak too. Chat Completions filters its text as it reads it. */
+export const withoutThinkTags =
+  (send: Send): Send =>
+  (request, capabilities) => {
+    const shown = request.onText && new AnswerFilter(request.onText, false)
+    const onText = shown && ((piece: string) => shown.add(piece))
+    return Effect.map(send({ ...request, onText }, capabilities), (reply) => {
+      shown?.end()
+      const whole = new AnswerFilter(undefined, false)
+      whole.add(reply.message.text)
+      return { ...reply, message: { ...reply.message, text: whole.end() } }
+    })
+  }
 
 /** Where reasoning ends that has no opening tag, or -1. An answer that only speaks of the tag is left whole. */
 function loneClosingTag(text: string): number {

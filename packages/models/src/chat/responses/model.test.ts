@@ -72,6 +72,7 @@ test.each([
   ["commentary is left out", [phased("Checking.", "commentary"), phased("42", "final_answer")], "42"],
   ["commentary ahead of a call is no text", [phased("Checking.", "commentary"), call], ""],
   ["commentary with nothing after it is the reply", [phased("It is 42.", "commentary")], "It is 42."],
+  ["reasoning in tags is left out", [said("<think>Five?</think>\n\nFour.")], "Four."],
   ["two messages are two paragraphs", [said("One."), said("Two.")], "One.\n\nTwo."],
 ])("%s, streamed or not", async (_, output, text) => {
   const host = await openAi(answering(...output))
