@@ -1,7 +1,9 @@
 // Turns a JSON Schema of any draft into a check. Worker threads load this too, so it throws plain errors.
 import type { JsonSchema } from "@village/core/chat/chat-model"
+import { rewriteSchema } from "@village/core/json/rewrite-schema"
 import type { Ajv, ErrorObject, FuncKeywordDefinition, Options } from "ajv"
 import { remainder } from "effect/Number"
+import * as Struct from "effect/Struct"
 
 /** Says what is wrong with a value, if anything is. */
 export type Check = (value: unknown) => string | undefined
@@ -34,6 +36,19 @@ const decimalMultipleOf: FuncKeywordDefinition = {
   validate: (step: number, value: number) => remainder(value, step) === 0,
 }
 
+const MAY_REFUSE_NULL = ["enum", "const", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"]
+
+/** OpenAPI's `nullable` allows null whatever stands beside it. Ajv's needs a `type`, and overrules only that. */
+function withNullAllowed({ nullable, ...rules }: JsonSchema): JsonSchema {
+  if (nullable !== true) return rules
+  const others = Struct.pick(rules, MAY_REFUSE_NULL)
+  return {
+    ...Struct.omit(rules, MAY_REFUSE_NULL),
+    ...("type" in rules && { nullable }),
+    ...(Object.keys(others).length > 0 && { if: { type: "null" }, else: others }),
+  }
+}
+
 /**
  * An `Ajv` keeps all that it compiles, under each `$id`, so every schema gets its own. They share the one that checks
  * schemas, whose meta-schema takes twenty times as long to compile.
@@ -57,14 +72,16 @@ export async function compileSchema(schema: JsonSchema, options: Options = {}): 
     ajv.removeKeyword("multipleOf").addKeyword(decimalMultipleOf)
     // Ajv refuses `id` in later drafts, where it is a label like any other. Zod's `.meta()` writes it.
     if (draft !== "draft-04") ajv.removeKeyword("id")
-    const validate = ajv.compile(rules)
+    const validate = ajv.compile(rewriteSchema(rules, withNullAllowed))
     return (value) => (validate(value) ? undefined : validate.errors?.slice(0, 10).map(describe).join(", "))
   }
   throw new Error(`schema is invalid: ${firstComplaint}`)
 }
 
-/** Ajv's message leaves out which property was one too many, and a model cannot mend what is not named. */
+/** A model cannot mend what is not named: Ajv leaves out which property was one too many, and what a time lacks. */
 function describe({ instancePath, message, params }: ErrorObject): string {
   const extra: unknown = params.additionalProperty ?? params.unevaluatedProperty
-  return `$${instancePath} ${extra === undefined ? message : `must not have the property ${JSON.stringify(extra)}`}`
+  if (extra !== undefined) return `$${instancePath} must not have the property ${JSON.stringify(extra)}`
+  const form = params.format === "date-time" ? " (YYYY-MM-DDThh:mm:ss, then Z or an offset such as +09:00)" : ""
+  return `$${instancePath} ${message}${form}`
 }

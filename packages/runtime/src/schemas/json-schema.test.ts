@@ -46,6 +46,11 @@ test.each([
   [{ $schema: DRAFT_2019, $recursiveAnchor: true, type: "array", items: { $recursiveRef: "#" } }, [[]], [[1]]],
   [{ items: pair }, ["a", 1], [1, "a"]],
   [{ prefixItems: pair, items: false }, ["a", 1], ["a", 1, 2]],
+  [{ type: "string", enum: ["a"], nullable: true }, null, "b"],
+  [{ items: { nullable: true, allOf: [{ $ref: "#/$defs/N" }] }, $defs: { N: { type: "number" } } }, [null, 1], ["1"]],
+  [{ $schema: DRAFT_4, nullable: true, enum: ["a"] }, null, "b"],
+  [{ nullable: false, enum: ["a"] }, "a", null],
+  [{ properties: { nullable: { const: { nullable: true } } } }, { nullable: { nullable: true } }, { nullable: {} }],
   [{ multipleOf: 0.01 }, 19.99, 19.999],
   [{ multipleOf: 0.01 }, 1234567890.12, 1e-12],
   [{ multipleOf: 1e-8 }, 0.00000007, 0.000000075],
@@ -136,4 +141,8 @@ test("a check that cannot finish is stopped, and others do not wait for it", asy
 
 test("a schema that refers to itself for ever fails the value, not the process", async () => {
   expect(await mistakes({ allOf: [{ $ref: "#" }] }, 1)).toBe("Maximum call stack size exceeded")
+})
+
+test("a model that leaves the zone off a date-time is told what it lacks", async () => {
+  expect(await mistakes({ format: "date-time" }, "2030-01-31T09:00:00")).toContain("then Z or an offset")
 })
