@@ -19,11 +19,19 @@ export const isLongInteger = (value: unknown): value is LongInteger => JSON.isRa
 export const mayBeRounded = (value: unknown): value is number =>
   typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER
 
-const keepDigits = (_: string, value: unknown, { source = "" } = {}): unknown =>
-  mayBeRounded(value) && /^-?\d+$/.test(source) ? JSON.rawJSON(source) : value
+/** Gives each integer past 2^53 to `keep`. Most text has none, and is spared the slower parse. */
+function parseWith(keep: (digits: string) => unknown, text: string): unknown {
+  if (!/\d{16}/.test(text)) return JSON.parse(text)
+  return JSON.parse(text, (_, value: unknown, { source = "" } = {}) =>
+    mayBeRounded(value) && /^-?\d+$/.test(source) ? keep(source) : value,
+  )
+}
 
-/** As `JSON.parse`, but an integer past 2^53 is a `LongInteger`. Most text has none, and is spared the slower parse. */
-export const parseExactly = (text: string): unknown => JSON.parse(text, /\d{16}/.test(text) ? keepDigits : undefined)
+/** As `JSON.parse`, but an integer past 2^53 is a `LongInteger`. */
+export const parseExactly = (text: string): unknown => parseWith(JSON.rawJSON, text)
+
+/** For a value that is stored or handed to a program: an integer past 2^53 is a string of its digits. */
+export const parseKeepingDigits = (text: string): unknown => parseWith(String, text)
 
 /**
  * Writes a value that something else has parsed. An integer that it may have rounded is written with an exponent and

@@ -40,3 +40,10 @@ test.each([
 ])("no part of an answer that %s is taken for the whole", async (_, answer) => {
   expect(await outputOf(counted, answer)).toEqual(Result.fail("it is not valid JSON"))
 })
+
+test("an integer past 2^53 is given as its digits, and never rounded", async () => {
+  const answer = '{"n":1234567890123456789,"safe":9007199254740991,"mole":6.02e23}'
+  expect(await outputOf({ properties: { n: { type: "integer" } } }, answer)).toEqual(
+    Result.succeed({ n: "1234567890123456789", safe: 9007199254740991, mole: 6.02e23 }),
+  )
+})

@@ -1,5 +1,6 @@
 // A request's `schema`: what the servant is told, and the check of its answer.
 import type { JsonSchema } from "@village/core/chat/chat-model"
+import { parseKeepingDigits } from "@village/core/json/exact"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { validatorOf } from "./json-schema.ts"
@@ -24,5 +25,6 @@ export const checkOutput = (schema: JsonSchema, answer: string): Effect.Effect<R
     )
     const validator = yield* Effect.flatMap(validatorOf(schema), Effect.fromResult)
     const mistakes = yield* validator(found.output)
-    return mistakes === undefined ? found : yield* Effect.fail(mistakes)
+    if (mistakes !== undefined) return yield* Effect.fail(mistakes)
+    return { text: found.text, output: parseKeepingDigits(found.text) }
   }).pipe(Effect.result)
