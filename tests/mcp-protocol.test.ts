@@ -130,3 +130,22 @@ test.each(["ends", "is killed"])("an unsandboxed server's detached child is gone
   await done
   await expect.poll(() => processesWith(marker), { timeout: 30_000 }).toEqual([])
 })
+
+test("a misspelt server in enabledTools is named by check and by a run, and a misspelt tool by a run", async () => {
+  const village = await makeVillage({
+    servants: { luna: { enabledTools: ["mcp__lab__ordr", "mcp__labs__*", "mcp__lab__status", "*__twice"] } },
+    files: { "mcp.json": { mcpServers: { lab: { sandbox: false, ...scripted() } } } },
+  })
+  expect((await village.cli("check", "--json")).json.warnings).toMatchObject([
+    { message: expect.stringContaining("`mcp__labs__*`"), fix: "did you mean `lab`?" },
+  ])
+  expect((await village.cli("run", "go")).stderr.trim().split("\n")).toEqual([
+    expect.stringMatching(/`mcp__lab__ordr`.*did you mean `mcp__lab__order`/),
+    expect.stringContaining("`mcp__labs__*`"),
+  ])
+})
+
+test("a run names an MCP tool in enabledTools when there is no mcp.json", async () => {
+  const village = await makeVillage({ servants: { luna: { enabledTools: ["mcp__lab__order", "mcp__*"] } } })
+  expect((await village.cli("run", "go")).stderr.match(/`mcp__\S+`/g)).toEqual(["`mcp__lab__order`"])
+})

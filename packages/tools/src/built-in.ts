@@ -58,6 +58,16 @@ export function matchesTool(pattern: string, name: string): boolean {
   return at <= end && isAt(first, 0) && isAt(last, end)
 }
 
+/** Whether the pattern could match a name that begins with `prefix`. */
+export function mayMatchUnder(prefix: string, pattern: string): boolean {
+  const fixed = pattern.replace(/[*?].*/, "")
+  return fixed.startsWith(prefix) || (fixed !== pattern && prefix.startsWith(fixed))
+}
+
+/** The patterns in `enabledTools` that name an MCP server. `mcp__*` names none, and may rightly match nothing. */
+export const mcpPatterns = ({ enabledTools = [] }: Pick<Turn["servant"], "enabledTools">): Array<string> =>
+  enabledTools.filter((pattern) => /^mcp__[^*?]/.test(pattern))
+
 /** The built-in tools that this servant gets, and those of the person's own that it names. */
 export function enabledTools(holder: Holder, ownTools: ReadonlyArray<Tool>): Effect.Effect<Array<Tool<TurnCall>>> {
   const patterns = holder.servant.enabledTools

@@ -7,7 +7,7 @@ import { WORLD_PATH } from "@village/core/world/layout"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import { edgeToolNames } from "@village/runtime/turns/setup"
-import { builtInNames, enabledTools, matchesTool } from "./built-in.ts"
+import { builtInNames, enabledTools, matchesTool, mayMatchUnder } from "./built-in.ts"
 
 const placed = ({ files }: Workspace, findings: ReadonlyArray<Finding>): Array<Problem> =>
   locate(WORLD_PATH, files[WORLD_PATH] ?? "", findings)
@@ -47,7 +47,7 @@ export function idleToolSettings(workspace: Workspace, own: ReadonlyArray<string
   const unknown = modelServants(workspace).flatMap(({ servant, at }) =>
     (servant.enabledTools ?? []).flatMap((pattern, index): Array<Finding> => {
       const matches = (name: string): boolean => matchesTool(pattern, name)
-      if (pattern.startsWith("mcp_") || names.some(matches) || edgeToolNames(workspace, servant).some(matches))
+      if (mayMatchUnder("mcp__", pattern) || names.some(matches) || edgeToolNames(workspace, servant).some(matches))
         return []
       const fix = didYouMean(pattern, names) ?? "take it out, unless a program brings it through the library"
       return [{ at: [...at, "enabledTools", index], message: `there is no tool ${quoted(pattern)}`, fix }]

@@ -1,14 +1,17 @@
 // What `check` and `doctor` say of a village's MCP servers. None is started.
 import path from "node:path"
-import type { Problem } from "@village/core/problems/problem"
+import { didYouMean } from "@village/core/problems/nearest"
+import { type Problem, quoted } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
-import { mcpPaths } from "@village/core/world/layout"
+import { mcpPaths, WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Result from "effect/Result"
+import { mayMatchUnder, mcpPatterns } from "../built-in.ts"
 import type { Findings } from "../commands/inspect.ts"
 import { readTextSync } from "@village/workspace/text-file"
 import { mayUse } from "./servant-tools.ts"
 import { parseServers, type ServerSettings } from "./settings.ts"
+import { fullNameOf } from "./tools.ts"
 import { fillIn } from "./variables.ts"
 
 export function inspectMcp(
@@ -39,5 +42,19 @@ export function inspectMcp(
       }
     }
   }
+  if (problems.length === 0) warnings.push(...unknownServers(workspace, servers))
   return { problems, warnings, servers }
+}
+
+function unknownServers({ servants }: Workspace, servers: ReadonlyArray<ServerSettings>): Array<Problem> {
+  return [...servants.values()].flatMap((servant) => {
+    const names = servers.filter(({ file }) => mcpPaths(servant.id).includes(file)).map(({ name }) => name)
+    return mcpPatterns(servant)
+      .filter((pattern) => !names.some((name) => mayMatchUnder(fullNameOf(name, ""), pattern)))
+      .map((pattern) => ({
+        path: WORLD_PATH,
+        message: `\`${servant.id}\` has ${quoted(pattern)} in \`enabledTools\`, and no such MCP server`,
+        fix: didYouMean(pattern.split("__")[1] ?? "", names) ?? "add the server to mcp.json, or enable it there",
+      }))
+  })
 }

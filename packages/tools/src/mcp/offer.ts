@@ -6,6 +6,7 @@ import * as Scope from "effect/Scope"
 import type { Tool } from "@village/runtime/tools/tool"
 import type { TurnSetting } from "@village/runtime/turns/turn"
 import type { WorkspaceSource } from "@village/workspace/source"
+import { mcpPatterns } from "../built-in.ts"
 
 /** What a turn gets from its servant's MCP servers. */
 export interface McpOffer {
@@ -21,7 +22,7 @@ export type McpTools = (turn: TurnSetting) => Effect.Effect<McpOffer, Invalid>
 
 const none = Effect.succeed<McpOffer>({ tools: [], instructions: "" })
 
-/** Servers end with the scope. Nothing of the client is loaded until a servant that has an mcp.json takes a turn. */
+/** Servers end with the scope. Nothing of the client is loaded until a servant that has or names a server takes a turn. */
 export const openMcp = Effect.fnUntraced(function* ({
   first,
   env,
@@ -44,7 +45,7 @@ export const openMcp = Effect.fnUntraced(function* ({
   const scope = yield* Scope.fork(yield* Effect.scope, "parallel")
   let loaded: Promise<McpTools> | undefined
   return (turn) => {
-    if (!loaded && !hasMcpFile(turn.servant.id)) return none
+    if (!loaded && !hasMcpFile(turn.servant.id) && mcpPatterns(turn.servant).length === 0) return none
     const client = (loaded ??= import("./servant-tools.ts").then(({ servantTools }) => servantTools(env, scope)))
     return Effect.flatMap(
       Effect.promise(() => client),

@@ -1,12 +1,14 @@
 // Which servers a servant has, and which of their tools.
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
+import { didYouMean } from "@village/core/problems/nearest"
+import { quoted } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
 import { mcpPaths } from "@village/core/world/layout"
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { matchesTool } from "../built-in.ts"
+import { matchesTool, mayMatchUnder, mcpPatterns } from "../built-in.ts"
 import { clip } from "@village/core/chat/partial"
 import type { Tool } from "@village/runtime/tools/tool"
 import type { TurnSetting } from "@village/runtime/turns/turn"
@@ -17,14 +19,8 @@ import type { Listed } from "./tool-list.ts"
 import { fullNameOf, isReadOnly, toolOf } from "./tools.ts"
 
 /** Whether `enabledTools` could name any tool of this server, which is decided without starting it. */
-export function mayUse({ enabledTools, command }: Servant, server: string): boolean {
-  const prefix = fullNameOf(server, "")
-  const couldMatch = (pattern: string) => {
-    const fixed = pattern.replace(/[*?].*/, "")
-    return fixed.startsWith(prefix) || (fixed !== pattern && prefix.startsWith(fixed))
-  }
-  return !command && (enabledTools?.some(couldMatch) ?? true)
-}
+export const mayUse = ({ enabledTools, command }: Servant, server: string): boolean =>
+  !command && (enabledTools?.some((pattern) => mayMatchUnder(fullNameOf(server, ""), pattern)) ?? true)
 
 const isNamed = (patterns: ReadonlyArray<string>, name: string): boolean =>
   patterns.some((pattern) => matchesTool(pattern, name))
@@ -33,9 +29,31 @@ const isNamed = (patterns: ReadonlyArray<string>, name: string): boolean =>
 const instructionsOf = (server: string, said: string): string =>
   `The MCP server \`${server}\` says this of using its tools:\n${defuse(clip(said, limits.noteChars))}`
 
+interface Listing {
+  readonly server: Server
+  /** Undefined while the server is down. */
+  readonly all: ReadonlyArray<Listed> | undefined
+}
+
+function warnOfUnknownTools({ servant, request }: TurnSetting, listings: ReadonlyArray<Listing>): void {
+  const known = listings.flatMap(({ server, all = [] }) =>
+    all.map(({ name }) => fullNameOf(server.settings.name, name)),
+  )
+  const down = listings.filter(({ all }) => !all).map(({ server }) => fullNameOf(server.settings.name, ""))
+  for (const pattern of mcpPatterns(servant)) {
+    if (known.some((name) => matchesTool(pattern, name)) || down.some((prefix) => mayMatchUnder(prefix, pattern)))
+      continue
+    const fix = didYouMean(pattern, known) ?? "check the names of the server and the tool"
+    request.requester.onWarning?.(
+      `${servant.id} has ${quoted(pattern)} in \`enabledTools\`, and no MCP server has such a tool: ${fix}`,
+    )
+  }
+}
+
 export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
   const serversIn = trackServers(env, scope)
   const made = new WeakMap<Listed, Tool>()
+  const checked = new WeakSet<Servant>()
 
   function offered({ enabledTools, readOnly }: Servant, server: Server, listed: Listed): ReadonlyArray<Tool> {
     const { name, includeTools, excludeTools } = server.settings
@@ -52,13 +70,14 @@ export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
     Effect.match(server.catalogue, {
       onSuccess: ({ tools: all, instructions: said }) => {
         const tools = all.flatMap((listed) => offered(servant, server, listed))
-        return { tools, instructions: said && tools.length > 0 ? [instructionsOf(server.settings.name, said)] : [] }
+        const instructions = said && tools.length > 0 ? [instructionsOf(server.settings.name, said)] : []
+        return { server, all, tools, instructions }
       },
       onFailure: ({ message }) => {
         const { name, file } = server.settings
         request.journal.append(delivery.step, { event: "mcp unavailable", agent: servant.id, server: name })
         request.requester.onWarning?.(`${file}: ${servant.id} goes on without the server \`${name}\`: ${message}`)
-        return { tools: [], instructions: [] }
+        return { server, all: undefined, tools: [], instructions: [] }
       },
     })
 
@@ -70,6 +89,8 @@ export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
     const changes = () => servers.reduce((sum, server) => sum + server.changes(), 0)
     const before = changes()
     const offers = yield* Effect.forEach(servers, (server) => offerFrom(server, turn), { concurrency: "unbounded" })
+    if (!checked.has(turn.servant)) warnOfUnknownTools(turn, offers)
+    checked.add(turn.servant)
     return {
       tools: offers.flatMap(({ tools }) => tools),
       instructions: offers.flatMap(({ instructions }) => instructions).join("\n\n"),
