@@ -416,9 +416,6 @@ importers:
       '@village/sandbox':
         specifier: workspace:*
         version: link:../sandbox
-      '@village/server':
-        specifier: workspace:*
-        version: link:../server
       '@village/store':
         specifier: workspace:*
         version: link:../store

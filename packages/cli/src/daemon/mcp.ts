@@ -1,4 +1,4 @@
-import { serveMcpOnStdio } from "@village/server/daemon/mcp/stdio"
+import { serveMcpOnStdio } from "@village/server/mcp/stdio"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { openForCommand } from "../run/open.ts"

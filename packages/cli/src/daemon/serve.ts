@@ -1,7 +1,6 @@
 import type { EventRecord } from "@village/core/events/event"
 import { limits } from "@village/core/limits"
-import { newPass } from "@village/server/daemon/http/token"
-import { startDaemon } from "@village/server/daemon/serve"
+import { asDaemon, newPass, startDaemon } from "@village/server/serve"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
@@ -44,7 +43,7 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   allowHosts,
   log,
 }) {
-  const village = yield* openForCommand(workspace, { origin: "daemon", watch: true, graceSecs, log })
+  const village = yield* openForCommand(workspace, { ...asDaemon(graceSecs), watch: true, log })
   yield* Effect.forkScoped(capYoungGeneration)
   village.subscribe(warnOfOtherWorkspace)
   const onLoopback = /^(localhost|127\.[\d.]+|::1)$/.test(host)

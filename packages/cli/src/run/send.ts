@@ -9,7 +9,7 @@ import { note, printJson, styled, warn } from "../terminal/output.ts"
 import { showProgress } from "../terminal/progress.ts"
 import { activityOf } from "./activity.ts"
 import { type AnswerWriter, answerWriter } from "./answer.ts"
-import { personAtCommand } from "./attendant.ts"
+import { personAtCommand } from "./requester.ts"
 
 /** `stream` prints the answer as it is written, `whole` once it is complete, and `json` prints the whole result. */
 export type Form = "stream" | "whole" | "json"

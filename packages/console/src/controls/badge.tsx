@@ -1,4 +1,4 @@
-import type { Judge, RequestSummary } from "@village/server/daemon/bodies"
+import type { Judge, RequestSummary } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { words } from "../words/language.ts"
 

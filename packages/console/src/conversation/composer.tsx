@@ -1,4 +1,4 @@
-import type { Village } from "@village/server/daemon/bodies"
+import type { Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { kept } from "../browser/kept.ts"
 import { MessageBox } from "../controls/message-box.tsx"

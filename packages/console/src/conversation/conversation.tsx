@@ -1,4 +1,4 @@
-import type { RequestSummary, Village } from "@village/server/daemon/bodies"
+import type { RequestSummary, Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { kept } from "../browser/kept.ts"
 import { Icon } from "../controls/icon.tsx"

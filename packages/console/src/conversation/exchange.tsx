@@ -1,5 +1,5 @@
 import type { RequestResult } from "@village/core/requests/result"
-import type { RequestSummary } from "@village/server/daemon/bodies"
+import type { RequestSummary } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { linkTo } from "../daemon/place.ts"
 import { Badge, RequestBadge } from "../controls/badge.tsx"

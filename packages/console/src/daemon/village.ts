@@ -1,6 +1,6 @@
 // The village as the daemon last told it. One stream says what has changed, and the views load what they need.
 import { computed, signal } from "@preact/signals"
-import type { Activity, Village } from "@village/server/daemon/bodies"
+import type { Activity, Village } from "@village/server/views/bodies"
 import { follow } from "./client.ts"
 
 export const village = signal<Village>()

@@ -5,7 +5,7 @@ import { toml } from "@codemirror/legacy-modes/mode/toml"
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint"
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view"
 import { tags } from "@lezer/highlight"
-import type { Checked, Problem } from "@village/server/daemon/bodies"
+import type { Checked, Problem } from "@village/server/views/bodies"
 
 type Place = NonNullable<Problem["place"]>
 

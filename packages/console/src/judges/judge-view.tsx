@@ -1,4 +1,4 @@
-import type { Judge, JudgeText } from "@village/server/daemon/bodies"
+import type { Judge, JudgeText } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { JudgeBadge } from "../controls/badge.tsx"
 import { Icon } from "../controls/icon.tsx"

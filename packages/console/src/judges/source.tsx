@@ -1,5 +1,5 @@
 // The editor, and under it what is wrong with the text.
-import type { Problem } from "@village/server/daemon/bodies"
+import type { Problem } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"

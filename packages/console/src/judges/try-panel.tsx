@@ -1,4 +1,4 @@
-import type { Trial } from "@village/server/daemon/bodies"
+import type { Trial } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"

@@ -1,4 +1,4 @@
-import type { Checked, JudgeText } from "@village/server/daemon/bodies"
+import type { Checked, JudgeText } from "@village/server/views/bodies"
 import { useEffect, useState } from "preact/hooks"
 import { kept } from "../browser/kept.ts"
 import { call, Refused } from "../daemon/client.ts"

@@ -1,4 +1,4 @@
-import type { VillageMap } from "@village/server/daemon/bodies"
+import type { VillageMap } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { IconButton } from "../controls/icon.tsx"
 import { Empty, Pending } from "../controls/states.tsx"

@@ -1,4 +1,4 @@
-import type { VillageMap } from "@village/server/daemon/bodies"
+import type { VillageMap } from "@village/server/views/bodies"
 import type { RefObject } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 

@@ -1,6 +1,6 @@
 // The card that a judge shows under the pointer or the keyboard's focus, in the list and on the map alike.
 import { signal } from "@preact/signals"
-import type { Village } from "@village/server/daemon/bodies"
+import type { Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useLayoutEffect, useRef } from "preact/hooks"
 import { JudgeBadge } from "../controls/badge.tsx"

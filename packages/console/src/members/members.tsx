@@ -1,4 +1,4 @@
-import type { Judge, Servant, Village } from "@village/server/daemon/bodies"
+import type { Judge, Servant, Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { linkTo, place } from "../daemon/place.ts"

@@ -1,4 +1,4 @@
-import type { Judge } from "@village/server/daemon/bodies"
+import type { Judge } from "@village/server/views/bodies"
 import { words } from "../words/language.ts"
 
 /** Empty for an active judge. */

@@ -1,4 +1,4 @@
-import type { Approval } from "@village/server/daemon/bodies"
+import type { Approval } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { linkTo } from "../daemon/place.ts"
 import { Failure } from "../controls/states.tsx"

@@ -1,4 +1,4 @@
-import type { RequestSummary } from "@village/server/daemon/bodies"
+import type { RequestSummary } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { linkTo } from "../daemon/place.ts"

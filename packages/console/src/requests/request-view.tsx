@@ -1,4 +1,4 @@
-import type { Timeline } from "@village/server/daemon/bodies"
+import type { Timeline } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useEffect } from "preact/hooks"
 import { linkTo } from "../daemon/place.ts"

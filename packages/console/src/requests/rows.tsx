@@ -1,5 +1,5 @@
 // A request's tree, with a bar for when each part ran. A row opens to show what it was sent and what it gave back.
-import type { Timeline } from "@village/server/daemon/bodies"
+import type { Timeline } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { nameOf } from "../daemon/village.ts"
 import { dollars, duration, figure } from "../words/figures.ts"

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals"
-import type { Village } from "@village/server/daemon/bodies"
+import type { Village } from "@village/server/views/bodies"
 import { kept } from "../browser/kept.ts"
 import { village } from "../daemon/village.ts"
 import { en, type Words } from "./en.ts"

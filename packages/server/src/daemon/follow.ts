@@ -9,7 +9,7 @@ import type { StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
 import { POLL_MS } from "@village/runtime/requests/running"
 import type { Daemon } from "./daemon.ts"
-import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "./http/event-stream.ts"
+import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 
 const PAGE = 256
 /** A request of this process wakes its readers itself, so this is only for one that ends with no event. */

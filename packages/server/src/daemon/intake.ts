@@ -12,7 +12,7 @@ import type { Requester } from "@village/runtime/requests/requester"
 import { POLL_MS } from "@village/runtime/requests/running"
 import { untilEnded } from "@village/runtime/requests/until-ended"
 import type { Accepted, Village } from "@village/runtime/requests/village"
-import { type Failure, ApiError, RETRY_SOON } from "./http/api-error.ts"
+import { type Failure, ApiError, RETRY_SOON } from "../http/api-error.ts"
 
 export interface Intake {
   /** The request runs whether or not its caller stays. */

@@ -12,6 +12,7 @@ import { dailyBudgets } from "@village/runtime/budget/daily"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Origin } from "@village/store/journal/requests"
+import type { Postgres } from "@village/store/postgres/database"
 import { skippedCases } from "@village/workspace/cases"
 import { openLog } from "@village/store/log/log-file"
 import { openMcp } from "@village/tools/mcp/offer"
@@ -19,7 +20,7 @@ import type { Models } from "@village/runtime/models/models"
 import { inBackground } from "@village/runtime/requests/background"
 import { Quarantine } from "@village/runtime/requests/quarantine"
 import type { Runtime } from "@village/runtime/requests/running"
-import { makeRequests } from "@village/runtime/requests/submit"
+import { makeRequests, type Requests } from "@village/runtime/requests/submit"
 import type { Village } from "@village/runtime/requests/village"
 import { idleToolSettings } from "@village/tools/inspect"
 import type { Tool } from "@village/runtime/tools/tool"
@@ -33,11 +34,17 @@ import { openModelsWith } from "./models.ts"
 const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
 const HOUR_MS = 3_600_000
 
+type ShareRequests = (
+  runtime: Runtime,
+  postgres: Postgres,
+  announce: (event: VillageEvent) => void,
+) => Effect.Effect<Requests, Invalid, Scope.Scope>
+
 export interface OpenOptions {
   /** `daemon` leaves unfinished requests to be resumed when the village closes. The default cancels them. */
   readonly origin?: Origin | undefined
-  /** In a cluster, how long running requests get to finish before their conversation moves to another daemon. */
-  readonly graceSecs?: number | undefined
+  /** With the journal in PostgreSQL, runs the requests in place of this process alone. A daemon joins its cluster here. */
+  readonly shareRequests?: ShareRequests | undefined
   /** Whether edits to the workspace apply while it is open. */
   readonly watch?: boolean | undefined
   /** An edit broke `file`, and was not taken. */
@@ -103,7 +110,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   const workspace = source.first
   const {
     origin = "direct",
-    graceSecs = 0,
+    shareRequests,
     tools = [],
     onWarning = (message) => process.emitWarning(message),
   } = options
@@ -141,15 +148,13 @@ export const openRuntime = Effect.fnUntraced(function* (
     takeTurn: (turn) => takeTurn(turn, setupOf),
   }
   const requests =
-    origin === "daemon" && "sql" in database
-      ? (yield* Effect.promise(() => import("@village/server/cluster/join"))).joinCluster(runtime, database, {
-          graceSecs,
-          announce,
-        })
-      : makeRequests(runtime, origin)
+    shareRequests && "sql" in database ? shareRequests(runtime, database, announce) : makeRequests(runtime, origin)
   return {
     ...(yield* requests),
-    subscribe: (listener) => (subscribers.add(listener), () => void subscribers.delete(listener)),
+    subscribe(listener) {
+      subscribers.add(listener)
+      return () => subscribers.delete(listener)
+    },
     announce,
     source,
     store,

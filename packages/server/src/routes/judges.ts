@@ -2,11 +2,11 @@
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as Schema from "effect/Schema"
-import { Checked, Judge, JudgeText, Trial } from "../bodies.ts"
-import type { Routes } from "../http/route.ts"
-import { view } from "../http/view.ts"
+import { Checked, Judge, JudgeText, Trial } from "../views/bodies.ts"
+import type { Routes } from "./route.ts"
+import { view } from "./view.ts"
 
-const workbench = Effect.promise(() => import("../workbench.ts"))
+const workbench = Effect.promise(() => import("./judge-editor.ts"))
 const params = { id: Schema.String }
 const text = Schema.String.annotate({ description: "The whole of a judge.toml" })
 

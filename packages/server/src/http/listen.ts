@@ -7,8 +7,11 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import * as ByteSize from "effect/ByteSize"
 import * as Effect from "effect/Effect"
 import { MaxBodySize } from "effect/http/HttpIncomingMessage"
+import type { HttpServerRequest } from "effect/http/HttpServerRequest"
+import type { HttpServerResponse } from "effect/http/HttpServerResponse"
 import type * as Scope from "effect/Scope"
-import type { App } from "./app.ts"
+
+export type App = Effect.Effect<HttpServerResponse, never, HttpServerRequest | Scope.Scope>
 
 export interface Address {
   readonly host: string

@@ -4,11 +4,11 @@ import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as Schema from "effect/Schema"
 import { findRequest, findRequests, type StoredRequest } from "@village/store/journal/requests"
-import { readTimeline } from "../../views/timeline.ts"
-import { RequestSummary, Timeline } from "../bodies.ts"
+import { readTimeline } from "../views/timeline.ts"
+import { RequestSummary, Timeline } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
-import type { Routes } from "../http/route.ts"
-import { view } from "../http/view.ts"
+import type { Routes } from "./route.ts"
+import { view } from "./view.ts"
 
 const PAGE = 30
 const SHOWN_CHARS = 2000

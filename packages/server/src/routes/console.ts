@@ -8,7 +8,7 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import { notFound, type ApiError } from "../http/api-error.ts"
-import { route, type Routes } from "../http/route.ts"
+import { route, type Routes } from "./route.ts"
 
 const TYPES = new Map([
   ["html", "text/html; charset=utf-8"],

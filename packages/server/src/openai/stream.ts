@@ -10,7 +10,7 @@ import type { ChatCompletionChunk } from "openai/resources/chat/completions"
 import type { Requester } from "@village/runtime/requests/requester"
 import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import { errorBody, type Failure, refusalFor } from "../http/api-error.ts"
-import type { Intake } from "../intake.ts"
+import type { Intake } from "../daemon/intake.ts"
 import type { ChatRequest } from "./chat-request.ts"
 import { type Completion, finishOf, headOf, postscriptOf, usageOf, warningsOf, whyUnanswered } from "./completion.ts"
 

@@ -5,12 +5,12 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
-import { watchActivity } from "../../views/activity.ts"
-import { describeVillage } from "../../views/village.ts"
-import { Village, VillageMap } from "../bodies.ts"
+import { watchActivity } from "../views/activity.ts"
+import { describeVillage } from "../views/village.ts"
+import { Village, VillageMap } from "../views/bodies.ts"
 import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-stream.ts"
-import { route, type Routes } from "../http/route.ts"
-import { view } from "../http/view.ts"
+import { route, type Routes } from "./route.ts"
+import { view } from "./view.ts"
 
 /** However busy the village is, a reader gets no more than one event in this time. */
 const GLANCE_MS = 200

@@ -6,11 +6,11 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import manifest from "../../../../../package.json" with { type: "json" }
+import manifest from "../../../../package.json" with { type: "json" }
 import type { Requester } from "@village/runtime/requests/requester"
 import type { WorkspaceSource } from "@village/workspace/source"
-import { membersOf } from "../members.ts"
-import { asWarnings, hasFailedCheck, shortfallsOf } from "../shortfalls.ts"
+import { membersOf } from "../views/members.ts"
+import { asWarnings, hasFailedCheck, shortfallsOf } from "../views/shortfalls.ts"
 
 export interface Front {
   readonly source: WorkspaceSource

@@ -7,10 +7,10 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import { findRequest } from "@village/store/journal/requests"
-import { follow } from "../follow.ts"
+import { follow } from "../daemon/follow.ts"
 import { EventStream, eventStream } from "../http/event-stream.ts"
 import { badField, notFound, type ApiError } from "../http/api-error.ts"
-import { route, type Routes } from "../http/route.ts"
+import { route, type Routes } from "./route.ts"
 
 const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields
 const option = (description: string) => Schema.optional(Schema.Boolean.annotate({ description }))

@@ -12,9 +12,9 @@ import { tryJudge } from "@village/workbench/judges/try"
 import { warningsAbout } from "@village/workbench/judges/warnings"
 import { describeJudge } from "../views/village.ts"
 import { readWorkspace } from "@village/workspace/load"
-import type { Checked, Judge, JudgeText, Trial } from "./bodies.ts"
-import type { Daemon } from "./daemon.ts"
-import { type Failure, notFound, ApiError } from "./http/api-error.ts"
+import type { Checked, Judge, JudgeText, Trial } from "../views/bodies.ts"
+import type { Daemon } from "../daemon/daemon.ts"
+import { type Failure, notFound, ApiError } from "../http/api-error.ts"
 
 type Village = Daemon["village"]
 

@@ -5,9 +5,9 @@ import * as Schema from "effect/Schema"
 import { linesOf } from "@village/runtime/approvals/lines"
 import { answerQuestion, listQuestions } from "@village/store/journal/questions"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
-import { Approval } from "../bodies.ts"
+import { Approval } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
-import { route, type Routes } from "../http/route.ts"
+import { route, type Routes } from "./route.ts"
 
 const Answer = Schema.Literals(["once", "always", "no"])
 

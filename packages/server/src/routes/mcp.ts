@@ -4,7 +4,7 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as Schema from "effect/Schema"
 import { EventStream } from "../http/event-stream.ts"
 import { describeRefusals } from "../http/api-error.ts"
-import { route, type Routes } from "../http/route.ts"
+import { route, type Routes } from "./route.ts"
 
 const load = Effect.promise(() => import("../mcp/http.ts"))
 

@@ -3,7 +3,7 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as Schema from "effect/Schema"
 import { JournalError } from "@village/store/journal/database"
-import { route, type Routes } from "../http/route.ts"
+import { route, type Routes } from "./route.ts"
 
 const health = route(
   "Whether the daemon takes requests",

@@ -7,7 +7,7 @@ import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import type { Daemon } from "../daemon.ts"
+import type { Daemon } from "../daemon/daemon.ts"
 import { mcpServer } from "./server.ts"
 
 const SESSION = "mcp-session-id"

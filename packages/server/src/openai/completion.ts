@@ -2,7 +2,7 @@
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
 import { describeRefusals, ApiError } from "../http/api-error.ts"
-import { asWarnings, shortfallsOf } from "../shortfalls.ts"
+import { asWarnings, shortfallsOf } from "../views/shortfalls.ts"
 
 export const Completion = Schema.Struct({
   id: Schema.String.annotate({ description: "`chatcmpl-` and the request's id" }),

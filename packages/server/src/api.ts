@@ -1,5 +1,5 @@
 // Every group of routes that the daemon serves.
-import type { Routes } from "./http/route.ts"
+import type { Routes } from "./routes/route.ts"
 import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
 import { historyRoutes } from "./routes/history.ts"

@@ -7,16 +7,19 @@ import { checkHealth } from "@village/store/journal/health"
 import { forOnlookers } from "@village/store/journal/journal"
 import type { Requester } from "@village/runtime/requests/requester"
 import type { Village } from "@village/runtime/requests/village"
-import { openScheduler } from "../schedules/scheduler.ts"
+import type { OpenOptions } from "@village/village/open/open"
+import { openScheduler } from "./schedules/scheduler.ts"
 import { api } from "./api.ts"
-import type { Daemon } from "./daemon.ts"
-import { type AppOptions, makeApp } from "./http/app.ts"
+import type { Daemon } from "./daemon/daemon.ts"
+import { type AppOptions, makeApp } from "./app.ts"
 import { type Address, listen } from "./http/listen.ts"
 import { loadToken, type Token } from "./http/token.ts"
-import { makeIntake } from "./intake.ts"
-import { LiveText } from "./live-text.ts"
-import { watchMetrics } from "./metrics.ts"
-import { Readers } from "./readers.ts"
+import { makeIntake } from "./daemon/intake.ts"
+import { LiveText } from "./daemon/live-text.ts"
+import { watchMetrics } from "./daemon/metrics.ts"
+import { Readers } from "./daemon/readers.ts"
+
+export { newPass } from "./http/token.ts"
 
 export interface DaemonOptions extends Address, AppOptions {
   /** How many requests may be unfinished at once. */
@@ -47,7 +50,16 @@ const keepDoing = (chore: Effect.Effect<unknown, JournalError>, everyMs: number,
     Effect.forkScoped({ startImmediately: true }),
   )
 
-/** Serves a village, which was opened with the origin `daemon`. Closing the scope stops it gracefully. */
+/** How a daemon opens its village. On PostgreSQL it joins the cluster, whose code is loaded only then. */
+export const asDaemon = (graceSecs: number): OpenOptions => ({
+  origin: "daemon",
+  shareRequests: Effect.fnUntraced(function* (runtime, postgres, announce) {
+    const { joinCluster } = yield* Effect.promise(() => import("./cluster/join.ts"))
+    return yield* joinCluster(runtime, postgres, { graceSecs, announce })
+  }),
+})
+
+/** Serves a village that was opened `asDaemon`. Closing the scope stops it gracefully. */
 export const startDaemon = Effect.fnUntraced(function* (
   village: Village["Service"],
   options: DaemonOptions,

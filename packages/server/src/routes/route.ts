@@ -4,8 +4,8 @@ import type * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import type { HttpServerResponse } from "effect/http/HttpServerResponse"
 import type * as Scope from "effect/Scope"
-import type { Daemon } from "../daemon.ts"
-import type { Failure } from "./api-error.ts"
+import type { Daemon } from "../daemon/daemon.ts"
+import type { Failure } from "../http/api-error.ts"
 
 /** The scope lasts until the response has been sent, and a caller who hangs up interrupts the handler. */
 type Handler<Input, Success> = (

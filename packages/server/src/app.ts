@@ -14,14 +14,13 @@ import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import manifest from "../../../../../package.json" with { type: "json" }
-import type { Daemon } from "../daemon.ts"
-import { describeRefusals, ApiError, refusalOf, responseTo } from "./api-error.ts"
-import { route, type Routes } from "./route.ts"
-import { screen } from "./screen.ts"
-import { admitting, Bearer, type Pass, requireToken, type Token } from "./token.ts"
-
-export type App = Effect.Effect<HttpServerResponse.HttpServerResponse, never, HttpServerRequest | Scope.Scope>
+import manifest from "../../../package.json" with { type: "json" }
+import type { Daemon } from "./daemon/daemon.ts"
+import { describeRefusals, ApiError, refusalOf, responseTo } from "./http/api-error.ts"
+import type { App } from "./http/listen.ts"
+import { route, type Routes } from "./routes/route.ts"
+import { screen } from "./http/screen.ts"
+import { admitting, Bearer, type Pass, requireToken, type Token } from "./http/token.ts"
 
 export interface AppOptions {
   readonly host: string

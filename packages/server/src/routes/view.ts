@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import type * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
-import type { Daemon } from "../daemon.ts"
-import type { Failure } from "./api-error.ts"
+import type { Daemon } from "../daemon/daemon.ts"
+import type { Failure } from "../http/api-error.ts"
 import { type Route, route } from "./route.ts"
 
 /** A route whose answer is plain JSON already. It is written as it is: encoding would refuse a key set to undefined. */
