@@ -68,6 +68,7 @@ test.each([
   ["localhost/postgres?sslmode=prefer&sslrootcert=~/theirs.crt", "plain"],
   ["127.0.0.1/postgres?sslmode=require", "tls"],
   ["localhost/plain?sslmode=require", "refused"],
+  ["localhost/plain?ssl=true", "refused"],
   ["127.0.0.1/postgres?sslmode=require&sslrootcert=~/ours.crt", "tls"],
   ["localhost/postgres?sslmode=require&sslrootcert=~/theirs.crt", "refused"],
   ["localhost/postgres?sslmode=verify-ca", "refused"],

@@ -30,7 +30,9 @@ export const transportsFor = Effect.fnUntraced(function* (
   }
 
   const trustsSystem = setting("sslrootcert") === "system"
-  const mode = setting("sslmode") ?? (trustsSystem ? "verify-full" : "prefer")
+  // JDBC's spelling, which libpq takes too.
+  const wantsTls = url.searchParams.get("ssl") === "true" && !url.searchParams.has("sslmode")
+  const mode = wantsTls ? "require" : (setting("sslmode") ?? (trustsSystem ? "verify-full" : "prefer"))
   if (!MODES.includes(mode))
     return yield* refuse(`there is no \`sslmode\` ${quoted(mode)}`, `Use one of ${MODES.join(", ")}.`)
   const isUnixSocket = /^(\/|%2F)/i.test(url.searchParams.get("host") ?? url.hostname)
