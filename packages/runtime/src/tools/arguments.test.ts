@@ -81,6 +81,7 @@ test.each([
   object({ a: {} }, { additionalProperties: true }),
   object({ a: {} }, { patternProperties: { "^b": {} } }),
   object({ a: {} }, { oneOf: [object({ b: {} })] }),
+  { anyOf: [{ type: "object" }, object({ a: {} })] },
   z.toJSONSchema(z.looseObject({ a: z.string() })),
 ])("%j takes an argument that its root does not list", (parameters) => {
   expect(read(parameters, '{"b":1}')).toBe('{"b":1}')

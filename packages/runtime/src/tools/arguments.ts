@@ -45,6 +45,10 @@ function asOneOf(types: ReadonlyArray<unknown>, value: unknown): unknown {
   return Result.isSuccess(inside) && types.includes(typeOf(inside.success)) ? inside.success : value
 }
 
+/** As the `dict` in Python's `dict | Filter`. */
+const isAnyObject = (part: JsonSchema): boolean =>
+  part.type === "object" && Object.keys(part).every((key) => ["type", "title", "description"].includes(key))
+
 /**
  * An object that lists its properties takes no others unless it says so. JSON Schema's default is the opposite, but
  * most tools then drop the others in silence, and do something that the model did not ask for.
@@ -52,6 +56,7 @@ function asOneOf(types: ReadonlyArray<unknown>, value: unknown): unknown {
 function isClosed(parts: ReadonlyArray<JsonSchema>): boolean {
   if (parts.some((part) => part.additionalProperties || part.unevaluatedProperties || part.patternProperties))
     return false
+  if (parts.some(isAnyObject)) return false
   return parts.some((part) => part.additionalProperties === false || Object.keys(objectIn(part.properties)).length > 0)
 }
 
