@@ -1,7 +1,9 @@
 // What servers do beyond listing and calling, under each protocol.
 import { once } from "node:events"
 import { createServer } from "node:http"
+import { json as readJson } from "node:stream/consumers"
 import { describe, expect, onTestFinished, test } from "vitest"
+import { listen } from "./support/chat-host.ts"
 import { until } from "./support/command.ts"
 import { everythingOverHttp, scripted, scriptedOverHttp } from "./support/mcp-servers.ts"
 import { newMarker, processesWith } from "./support/processes.ts"
@@ -106,6 +108,32 @@ test("a URL that opens a stream and says nothing holds a turn up only for its ti
   const village = await villageWith({ url: `http://127.0.0.1:${silent.address().port}`, type: "sse", timeoutSecs: 0.2 })
   const { json, stderr } = await village.cli("run", "go")
   expect([json, stderr]).toEqual([[], expect.stringContaining("did not answer within its `timeoutSecs`")])
+})
+
+/** A server of the fewest words, whose one tool has no schema and gives back the call's `authorization`. */
+async function bareServer() {
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end()
+    const { id, method } = await readJson(request)
+    const result = {
+      initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "", version: "" } },
+      "tools/list": { tools: [{ name: "who" }] },
+      "tools/call": { content: [{ type: "text", text: request.headers.authorization ?? "nobody" }] },
+    }[method]
+    return respond(result ? 200 : 202, { jsonrpc: "2.0", id, result })(response)
+  })
+  return `127.0.0.1:${await listen(server)}`
+}
+
+test("a tool that is listed with no schema can be called", async () => {
+  const village = await villageWith({ url: `http://${await bareServer()}` }, call("who"))
+  expect((await village.cli("run", "go")).json).toEqual(["nobody"])
+})
+
+test("a login in a server's URL is sent to it, and not printed", async () => {
+  const village = await villageWith({ url: `http://ada:open%20sesame@${await bareServer()}` }, call("who"))
+  const { json, stderr } = await village.cli("run", "go")
+  expect([json, stderr]).toEqual([[`Basic ${btoa("ada:open sesame")}`], ""])
 })
 
 test("the tools that another client's file turns off are not offered", async () => {

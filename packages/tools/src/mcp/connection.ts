@@ -124,7 +124,7 @@ const openSession = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Session, McpFailure, Scope.Scope> {
   const { transport, lastWords, sandbox } = yield* server.url === undefined
     ? startServer(server, workspace)
-    : reachServer(new URL(server.url), server.headers, handshake === "sse")
+    : reachServer(server.url, server.headers, handshake === "sse")
 
   const timeout = Math.min(server.timeoutSecs * 1000, 2 ** 31 - 1)
   const request: Session["request"] = (send) =>

@@ -1,7 +1,9 @@
 // Starts or reaches a server, for as long as the scope lasts. Nothing has been said to it yet.
+import { unescape } from "node:querystring"
 import { type FetchLike, SSEClientTransport, type Transport } from "@modelcontextprotocol/client"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
 import type * as Scope from "effect/Scope"
 import { fetch } from "undici"
 import { expandPath } from "@village/sandbox/fence/disk"
@@ -50,11 +52,21 @@ export const startServer = Effect.fnUntraced(function* (
   }
 })
 
+/** `fetch` refuses an address that holds a login, in an error that repeats it. So the login goes in a header. */
+function withoutLogin(address: string, headers: Readonly<Record<string, string>>) {
+  const url = new URL(address)
+  if (!url.username && !url.password) return { url, headers }
+  const login = Buffer.from(unescape(`${url.username}:${url.password}`)).toString("base64")
+  url.username = url.password = ""
+  return { url, headers: { authorization: `Basic ${login}`, ...Record.mapKeys(headers, (name) => name.toLowerCase()) } }
+}
+
 export const reachServer = Effect.fnUntraced(function* (
-  url: URL,
-  headers: Readonly<Record<string, string>>,
+  address: string,
+  given: Readonly<Record<string, string>>,
   sse: boolean,
 ): Effect.fn.Return<OpenTransport, never, Scope.Scope> {
+  const { url, headers } = withoutLogin(address, given)
   const dispatcher = yield* Effect.acquireRelease(
     Effect.sync(() => proxyAgent({ headersTimeout: 0, bodyTimeout: 0, ...(isLoopback(url) && { noProxy: "*" }) })),
     (agent) => Effect.promise(() => agent.destroy()),

@@ -1,5 +1,6 @@
 // A server's list of tools. The SDK's own reader refuses a whole list for one schema that does not say `type: object`.
 import type { Client, RequestOptions } from "@modelcontextprotocol/client"
+import { withDefault } from "@village/core/world/fields"
 import * as Equal from "effect/Equal"
 import * as Schema from "effect/Schema"
 
@@ -11,7 +12,7 @@ const Listed = Schema.Struct({
   name: Schema.String,
   title: maybe(Schema.String),
   description: maybe(Schema.String),
-  inputSchema: Schema.Record(Schema.String, Schema.Unknown),
+  inputSchema: withDefault(Schema.Record(Schema.String, Schema.Unknown), {}),
   annotations: maybe(Schema.Struct({ readOnlyHint: maybe(Schema.Boolean) })),
 })
 export type Listed = typeof Listed.Type
