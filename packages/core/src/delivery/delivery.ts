@@ -1,14 +1,12 @@
 import type { Via } from "../events/event.ts"
+import type { Message } from "./message.ts"
 
 /** One message on its way to one inbox. */
 export interface Delivery {
   /** The step of the turn that it starts. */
   readonly step: string
-  /** A servant's id; unset for the user. */
-  readonly from: string | undefined
   readonly to: string
-  /** Already defused. */
-  readonly body: string
+  readonly message: Message
   readonly hop: number
   readonly via: Via
   /** Who gets the reply: the sender, the user, or the user as one section of a bundle. */
@@ -41,4 +39,4 @@ export type DeliveryEnd = Outcome | { readonly status: "transferred"; readonly n
 
 /** The servant whose turn waits for this delivery, if any does. */
 export const waiterOf = (delivery: Delivery): string | undefined =>
-  delivery.answers === "sender" ? delivery.from : undefined
+  delivery.answers === "sender" ? delivery.message.from : undefined

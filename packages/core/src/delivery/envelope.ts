@@ -1,6 +1,7 @@
-// The lines by which the runtime speaks to a servant, and the rule that nobody else's text can pass for one.
+// How a message becomes text: the lines that the runtime adds, and the rule that nobody else's text can pass for one.
 import type { Workspace } from "../workspace/workspace.ts"
 import type { Language } from "../world/world.ts"
+import type { Message, Verdict } from "./message.ts"
 
 const oneLine = (text: string): string => text.replaceAll(/[\s\u0085]+/g, " ")
 
@@ -102,8 +103,47 @@ function timeNow(now: number): string {
   return latest.text
 }
 
-/** The message that a turn begins with. `body` is already defused, and a message from the user has no `sender`. */
-export function envelope(language: Language, sender: string | undefined, body: string, now: number): string {
-  const head = sender === undefined ? "" : `${line(language, "sender", sender)}\n`
-  return `${head}${body}\n\n${line(language, "time", timeNow(now))}`
+/** `kind=research(0.82) risky=0.12 size=3(0.60)` */
+export const answerSummary = (answers: Verdict["answers"]): string =>
+  answers
+    .map((answer) =>
+      "p" in answer
+        ? `${answer.question}=${answer.value}(${answer.p.toFixed(2)})`
+        : `${answer.question}=${answer.value.toFixed(2)}`,
+    )
+    .join(" ")
+
+export const verdictLine = (language: Language, { judge, answers }: Verdict): string =>
+  line(language, "verdict", judge, answerSummary(answers))
+
+/** The verdict's line, and its note's. */
+export function verdictText(language: Language, verdict: Verdict): string {
+  const first = verdictLine(language, verdict)
+  return verdict.note ? `${first}\n${line(language, "note", defuse(verdict.note))}` : first
 }
+
+/** The words of a message as they were written, for a decision model, which is shown none of the runtime's lines. */
+export const wordsOf = ({ parts }: Message): string => parts.map(({ text }) => text).join("\n")
+
+const bodies = new WeakMap<Message, string>()
+
+/** A message's parts and verdicts. It is worked out once, however many targets the message has. */
+export function bodyOf({ world, servants }: Workspace, message: Message): string {
+  let body = bodies.get(message)
+  if (body !== undefined) return body
+  body = message.parts.map(({ type, text }) => (type === "text" ? defuse(text, servants) : text)).join("\n")
+  for (const verdict of message.verdicts ?? []) body += `\n\n${verdictText(world.language, verdict)}`
+  bodies.set(message, body)
+  return body
+}
+
+/** What a program is sent: the body, under its sender's name unless that is the user. */
+export function messageText(workspace: Workspace, message: Message): string {
+  const sender = message.from === undefined ? undefined : workspace.servants.get(message.from)?.name
+  const body = bodyOf(workspace, message)
+  return sender === undefined ? body : `${line(workspace.world.language, "sender", sender)}\n${body}`
+}
+
+/** What a model is sent. Unlike a program it has no clock, so it is told the time. */
+export const envelope = (workspace: Workspace, message: Message, now: number): string =>
+  `${messageText(workspace, message)}\n\n${line(workspace.world.language, "time", timeNow(now))}`

@@ -3,7 +3,8 @@ import { estimateTokens } from "@village/core/budget/price"
 import { systemPrompt } from "@village/core/prompt/system-prompt"
 import { Transcript } from "@village/core/prompt/transcript"
 import type { Delivery, DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
-import { defuse, line } from "@village/core/delivery/envelope"
+import { messageText } from "@village/core/delivery/envelope"
+import { textMessage } from "@village/core/delivery/message"
 import { quoteResults } from "../review-rules/messages.ts"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -20,10 +21,10 @@ import type { AnsweringTurn } from "./answering-turn.ts"
 const failed = (reason: string): Unanswered => ({ status: "failed", reason })
 
 /** What the servant was sent. After a transfer the user's own words go first, since the answer was held to those. */
-function openingOf({ workspace, submission }: Turn["request"], { from, body }: Delivery): string {
-  if (from === undefined) return body
-  const sender = line(workspace.world.language, "sender", workspace.servants.get(from)?.name ?? from)
-  return `${defuse(submission.message, workspace.servants)}\n\n${sender}\n${body}`
+function openingOf({ workspace, submission }: Turn["request"], { message }: Delivery): string {
+  const sent = messageText(workspace, message)
+  if (message.from === undefined) return sent
+  return `${messageText(workspace, textMessage(undefined, submission.message))}\n\n${sent}`
 }
 
 export const reconsider = Effect.fnUntraced(

@@ -68,13 +68,18 @@ const secondTry = Effect.fnUntraced(function* (
   findings: Partial<ReviewRecord>,
 ): Effect.fn.Return<Answered | ReviewReason, JournalError> {
   const { request, first, turn } = review
-  const body = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
+  const text = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
   // The slot is on disk before anything is sent, so no restart can send a second.
-  advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", body) })
+  advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", text) })
   request.journal.writer.sync()
   yield* request.journal.writer.flush
 
-  const delivery: Delivery = { ...turn.delivery, step: STEPS.reconsidering, from: undefined, body, via: "review" }
+  const delivery: Delivery = {
+    ...turn.delivery,
+    step: STEPS.reconsidering,
+    message: { parts: [{ type: "runtime", text }] },
+    via: "review",
+  }
   const outcome = yield* deliverAndWait(request, delivery, (again) =>
     Effect.tap(reconsider(again, turn, first.text), unlessSuperseded(request)),
   )

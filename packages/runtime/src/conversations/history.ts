@@ -22,7 +22,7 @@ export function readHistory(
 
 export function addExchange(
   { id, conversation, journal }: RunningRequest,
-  { to, from = "user" }: Delivery,
+  { to, message: { from = "user" } }: Delivery,
   last: Exchange | undefined,
   message: string,
   reply: string,

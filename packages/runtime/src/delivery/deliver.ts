@@ -58,7 +58,8 @@ export function admit(
   delivery: Delivery,
 ): Ticket | DeliveryEnd | { readonly behind: Delivery } {
   const { conversation, journal, tickets } = request
-  const { step, from = "user", to, via } = delivery
+  const { step, to, via } = delivery
+  const { from = "user" } = delivery.message
   const known = tickets.get(step) ?? journal.recall(step, "end")
   if (known) return known
 

@@ -35,7 +35,7 @@ function folderOf(request: RunningRequest, { to }: Delivery): string | undefined
 function clash(request: RunningRequest, delivery: Delivery, other: Delivery): boolean {
   if (isUnder(delivery.step, other.step)) return false
   const writers = [delivery, other].filter(({ to }) => !request.workspace.servants.get(to)?.readOnly).length
-  if (writers < (delivery.from === other.from ? 1 : 2)) return false
+  if (writers < (delivery.message.from === other.message.from ? 1 : 2)) return false
   const ours = folderOf(request, delivery)
   const theirs = folderOf(request, other)
   return ours !== undefined && theirs !== undefined && (isWithin(ours, theirs) || isWithin(theirs, ours))
@@ -48,14 +48,14 @@ export function deliveryAhead(request: RunningRequest, delivery: Delivery): Deli
   // Only those of its own sender: any other may be waiting for the very writer that sends this one.
   for (const { delivery: other } of request.held.values()) {
     if (other.step === delivery.step) break
-    if (other.from === delivery.from && clash(request, delivery, other)) return other
+    if (other.message.from === delivery.message.from && clash(request, delivery, other)) return other
   }
   return undefined
 }
 
 /** The servant that comes to wait on another by waiting for the folder. It waits for its own deliveries anyway. */
 export const folderWaiter = (delivery: Delivery, behind: Delivery): string | undefined =>
-  delivery.from === behind.from ? undefined : waiterOf(delivery)
+  delivery.message.from === behind.message.from ? undefined : waiterOf(delivery)
 
 /** Waits until `behind` has ended. The wait is in the conversation's graph, so no delivery can close a circle through it. */
 export function holdBehind(

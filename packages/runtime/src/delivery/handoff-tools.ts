@@ -1,6 +1,6 @@
 import { outcomeText } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome } from "@village/core/delivery/delivery"
-import { defuse } from "@village/core/delivery/envelope"
+import { type Message, textMessage } from "@village/core/delivery/message"
 import { toolName } from "@village/core/world/tool-names"
 import type { Via } from "@village/core/events/event"
 import type { Servant } from "@village/core/workspace/workspace"
@@ -10,10 +10,10 @@ import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
 import type { TurnCall } from "../turns/turn.ts"
 import { admit, deliverAndWait } from "./deliver.ts"
 
-export const Message = Schema.NonEmptyString.annotate({
+export const MessageArg = Schema.NonEmptyString.annotate({
   description: "All that the reader needs: it sees nothing else.",
 })
-export const MessageArgs = Schema.Struct({ message: Message })
+export const MessageArgs = Schema.Struct({ message: MessageArg })
 
 /** The delivery to a tool call's `index`th target, whose reply comes back to the caller. */
 export const deliveryFrom = (
@@ -21,12 +21,11 @@ export const deliveryFrom = (
   index: number,
   via: Via,
   to: string,
-  body: string,
+  message: Message,
 ): Delivery => ({
   step: `${step}.${index}`,
-  from: turn.servant.id,
   to,
-  body,
+  message,
   hop: turn.delivery.hop + 1,
   via,
   answers: "sender",
@@ -45,7 +44,7 @@ export const askTool = ({ id, name }: Servant): Tool<TurnCall> =>
     action: ({ message }, call: TurnCall) => ({
       access: "delegate",
       run: Effect.flatMap(
-        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, defuse(message, call.workspace.servants))),
+        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, textMessage(call.servant.id, message))),
         (outcome) => asToolResult(call, outcome),
       ),
     }),
@@ -64,7 +63,7 @@ export const transferTool = ({ id, name }: Servant): Tool<TurnCall> =>
           return Effect.fail(new ToolFailure({ message: `Refused: you already transferred to ${turn.transfer.to}.` }))
         // It takes its place now, while a refusal can still be a tool result, and is waited for once this turn is over.
         const delivery: Delivery = {
-          ...deliveryFrom(call, 0, "transfer", id, defuse(message, call.workspace.servants)),
+          ...deliveryFrom(call, 0, "transfer", id, textMessage(call.servant.id, message)),
           answers: "user",
         }
         const admitted = admit(turn.request, delivery)

@@ -1,5 +1,6 @@
 import { bundleAnswers, outcomeText } from "@village/core/delivery/bundle"
-import { defuse, line } from "@village/core/delivery/envelope"
+import { line } from "@village/core/delivery/envelope"
+import { type Message, textMessage } from "@village/core/delivery/message"
 import { limits } from "@village/core/limits"
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
@@ -9,7 +10,7 @@ import { defineTool, type Tool } from "../tools/tool.ts"
 import type { TurnCall } from "../turns/turn.ts"
 import { deliverAndWait, servantOf } from "./deliver.ts"
 import { fanoutAndWait } from "./fanout.ts"
-import { deliveryFrom, Message } from "./handoff-tools.ts"
+import { deliveryFrom, MessageArg } from "./handoff-tools.ts"
 
 interface Task {
   readonly to: string
@@ -18,15 +19,27 @@ interface Task {
 
 const taskLine = ({ to, message }: Task): string => `${to}: ${message}`
 
+const verifierBrief = (from: string, tasks: ReadonlyArray<Task>, bundle: string): Message => ({
+  from,
+  parts: [
+    {
+      type: "runtime",
+      text: "Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:",
+    },
+    { type: "text", text: tasks.map((task) => `- ${taskLine(task)}`).join("\n") },
+    { type: "runtime", text: `\nAnswers:\n${bundle}` },
+  ],
+})
+
 /** The schema checks every task, so a wave with one bad task delivers none. */
 export const planTool = (targets: ReadonlyArray<Servant>): Tool<TurnCall> =>
   defineTool({
     name: "plan",
     description: "Give out independent tasks that run at the same time, and wait for all of their answers.",
     args: Schema.Struct({
-      tasks: Schema.Array(Schema.Struct({ to: Schema.Literals(targets.map(({ id }) => id)), message: Message })).check(
-        Schema.isBetweenLength(1, limits.fanout),
-      ),
+      tasks: Schema.Array(
+        Schema.Struct({ to: Schema.Literals(targets.map(({ id }) => id)), message: MessageArg }),
+      ).check(Schema.isBetweenLength(1, limits.fanout)),
     }),
     action: ({ tasks }, call: TurnCall) => ({
       access: "delegate",
@@ -48,7 +61,7 @@ const runWave = Effect.fnUntraced(function* (
 
   request.journal.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
   const deliveries = tasks.map(({ to, message }, index) =>
-    deliveryFrom(call, index, "plan", to, defuse(message, workspace.servants)),
+    deliveryFrom(call, index, "plan", to, textMessage(call.servant.id, message)),
   )
   const bundle = bundleAnswers(workspace, yield* fanoutAndWait(request, deliveries))
   request.journal.emit(call.step, {
@@ -59,9 +72,8 @@ const runWave = Effect.fnUntraced(function* (
   })
   if (defaultVerifier === undefined) return bundle
 
-  const asked = defuse(tasks.map((task) => `- ${taskLine(task)}`).join("\n"), workspace.servants)
-  const body = `Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:\n${asked}\n\nAnswers:\n${bundle}`
-  const check = yield* deliverAndWait(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, body))
+  const brief = verifierBrief(call.servant.id, tasks, bundle)
+  const check = yield* deliverAndWait(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, brief))
   if (check.status !== "answered") return `${bundle}\n\n${line(language, "unverified", check.reason)}`
   const heading = line(language, "verified", servantOf(request, defaultVerifier).name)
   return `${bundle}\n\n${heading}\n${outcomeText(workspace, check)}`

@@ -2,11 +2,12 @@
 import type { Decision } from "@village/core/decision/decision-model"
 import { bundleAnswers, type Section } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome, Unanswered } from "@village/core/delivery/delivery"
-import { defuse, line } from "@village/core/delivery/envelope"
+import { verdictLine, verdictText, wordsOf } from "@village/core/delivery/envelope"
+import { type Message, withVerdict } from "@village/core/delivery/message"
 import type { VillageEvent } from "@village/core/events/event"
 import { evaluate, outcomeOf } from "@village/core/judges/evaluate"
 import type { Judge, JudgeFile } from "@village/core/judges/judge"
-import { answersForLog, answerSummary } from "@village/core/judges/verdict"
+import { answersForLog, verdictOf } from "@village/core/judges/verdict"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { deliverAndWait } from "../delivery/deliver.ts"
@@ -18,13 +19,11 @@ import { judgeExamples } from "@village/workspace/cases"
 
 export interface JudgeCall {
   readonly step: string
-  /** The calling servant; unset for the user. */
-  readonly from: string | undefined
   /** The hop that its targets run at. */
   readonly hop: number
   readonly judge: Judge
   readonly file: JudgeFile
-  readonly message: string
+  readonly message: Message
 }
 
 type Judging = Effect.Effect<Outcome, JournalError>
@@ -33,7 +32,11 @@ type Judging = Effect.Effect<Outcome, JournalError>
 export function callJudge(request: RunningRequest, call: JudgeCall): Judging {
   const { step, judge, file, message } = call
   const examples = judgeExamples(request.workspace.dir, { id: judge.id, file })
-  const decided = decide(request, step, judge.id, { state: { message }, questions: file.questions, examples })
+  const decided = decide(request, step, judge.id, {
+    state: { message: wordsOf(message) },
+    questions: file.questions,
+    examples,
+  })
   return Effect.matchEffect(
     Effect.onInterrupt(decided, () => Effect.suspend(() => undecided(request, call, "cancelled", ""))),
     {
@@ -72,7 +75,8 @@ function undecided(
   detail: string,
   decision?: Decision,
 ): Effect.Effect<Unanswered> {
-  const { step, from = "user", judge } = call
+  const { step, judge } = call
+  const { from = "user" } = call.message
   const taken: Route = { caller: from, judge: judge.id, rule: "none", outcome: "undecided", to: [], reason }
   if (!request.journal.suspended) record(request, call, taken)
   request.journal.emit(step, { ...logLineOf(taken, decision), reason })
@@ -84,22 +88,28 @@ function undecided(
 }
 
 function route(request: RunningRequest, call: JudgeCall, decision: Decision & { readonly decided: true }): Judging {
-  const { step, from, hop, judge, file, message } = call
+  const { step, hop, judge, file } = call
+  const { from } = call.message
   const { language } = request.workspace.world
   const { rule, to, note } = evaluate(file, decision.answers)
-  const verdict = line(language, "verdict", judge.name, answerSummary(decision.answers))
-  const judgment = note ? `${verdict}\n${line(language, "note", defuse(note))}` : verdict
-  const taken: Route = { caller: from ?? "user", judge: judge.id, rule, outcome: outcomeOf(to), to, verdict }
+  const verdict = verdictOf(judge.name, decision.answers, note)
+  const taken: Route = {
+    caller: from ?? "user",
+    judge: judge.id,
+    rule,
+    outcome: outcomeOf(to),
+    to,
+    verdict: verdictLine(language, verdict),
+  }
   record(request, call, taken)
 
-  const body = `${defuse(message, request.workspace.servants)}\n\n${judgment}`
+  const message = withVerdict(call.message, verdict)
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
   const numbered = [...new Set([...(request.journal.recall(step, "targets")?.to ?? []), ...to])]
   const deliveries = to.map((id): Delivery => ({
     step: `${step}.${numbered.indexOf(id)}`,
-    from,
     to: id,
-    body,
+    message,
     hop,
     via: "judge",
     answers,
@@ -110,13 +120,13 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
   const [only] = deliveries
   return only
     ? Effect.map(deliverAndWait(request, only), withOutputs)
-    : Effect.succeed({ status: "answered", from: judge.id, text: judgment })
+    : Effect.succeed({ status: "answered", from: judge.id, text: verdictText(language, verdict) })
 }
 
 /** The judge's line comes once the bundle is made, or the fan-out is cancelled. */
 function fanOut(
   request: RunningRequest,
-  { step, from }: JudgeCall,
+  { step, message: { from } }: JudgeCall,
   deliveries: ReadonlyArray<Delivery>,
   logLine: VillageEvent<"judge">,
 ): Judging {

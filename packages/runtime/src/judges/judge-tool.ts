@@ -1,3 +1,4 @@
+import { textMessage } from "@village/core/delivery/message"
 import { toolName } from "@village/core/world/tool-names"
 import type { Judge, JudgeFile } from "@village/core/judges/judge"
 import { targetsOf } from "@village/core/workspace/judge-status"
@@ -23,11 +24,10 @@ export function judgeTool(workspace: Workspace, judge: Judge, file: JudgeFile): 
       const { turn, step, servant } = call
       const judged = callJudge(turn.request, {
         step,
-        from: servant.id,
         hop: turn.delivery.hop + 1,
         judge,
         file,
-        message,
+        message: textMessage(servant.id, message),
       })
       return { access: "delegate", run: Effect.flatMap(judged, (outcome) => asToolResult(call, outcome)) }
     },

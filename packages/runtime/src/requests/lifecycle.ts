@@ -1,7 +1,7 @@
 // One request, from its first delivery to its stored result.
 import { makeBudget } from "@village/core/budget/budget"
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
-import { defuse } from "@village/core/delivery/envelope"
+import { textMessage } from "@village/core/delivery/message"
 import type { VillageEvent } from "@village/core/events/event"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import { errorMessage } from "@village/core/problems/error-message"
@@ -89,19 +89,12 @@ const awaitConversation = Effect.fnUntraced(function* ({ store }: Runtime, store
 function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalError> {
   const { workspace, submission } = request
   const { to, message } = submission
-  const first = { step: "0", from: undefined, hop: 0 }
+  const first = { step: "0", message: textMessage(undefined, message), hop: 0 }
   const judge = workspace.judges.get(to)
-  if (!judge)
-    return deliverAndWait(request, {
-      ...first,
-      to,
-      body: defuse(message, workspace.servants),
-      via: "ask",
-      answers: "user",
-    })
+  if (!judge) return deliverAndWait(request, { ...first, to, via: "ask", answers: "user" })
   const status = judgeStatus(workspace, judge)
   return status.status === "active"
-    ? callJudge(request, { ...first, judge, file: status.file, message })
+    ? callJudge(request, { ...first, judge, file: status.file })
     : Effect.succeed({ status: "undecided", reason: `the judge \`${to}\` is no longer active (${status.status})` })
 }
 

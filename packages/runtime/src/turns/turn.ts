@@ -2,7 +2,7 @@ import * as path from "node:path"
 import type { CountedCall } from "@village/core/budget/input-bound"
 import type { Exchange } from "@village/core/prompt/transcript"
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
-import { envelope } from "@village/core/delivery/envelope"
+import { bodyOf, envelope } from "@village/core/delivery/envelope"
 import type { TurnStop } from "@village/core/events/event"
 import type { Servant } from "@village/core/workspace/workspace"
 import { addExchange } from "../conversations/history.ts"
@@ -53,15 +53,15 @@ export function workDirOf({ workspace, submission }: RunningRequest, servant: Se
 
 export function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant): Turn {
   const { runtime, workspace, journal } = request
-  const { step, hop, from, body } = delivery
-  const sender = from === undefined ? undefined : workspace.servants.get(from)?.name
-  journal.emit(step, { event: "turn start", agent: servant.id, hop, from: from ?? "user", chars: body.length })
+  const { step, hop, message } = delivery
+  const chars = bodyOf(workspace, message).length
+  journal.emit(step, { event: "turn start", agent: servant.id, hop, from: message.from ?? "user", chars })
   return {
     request,
     delivery,
     servant,
     workDir: workDirOf(request, servant),
-    incoming: envelope(workspace.world.language, sender, body, runtime.now()),
+    incoming: envelope(workspace, message, runtime.now()),
     clock: new WorkClock(runtime.uptime),
     history: [],
     rounds: 0,
@@ -93,7 +93,7 @@ export function endTurn(turn: Turn, end: DeliveryEnd): void {
   if (end.status !== "cancelled") journal.store(step, "end", end)
   if (end.status === "answered") {
     addExchange(request, delivery, history.at(-1), incoming, end.text)
-    const to = delivery.answers === "sender" ? (delivery.from ?? "user") : "user"
+    const to = delivery.answers === "sender" ? (delivery.message.from ?? "user") : "user"
     journal.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
   } else if (end.status === "transferred") {
     addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)

@@ -1,21 +1,30 @@
+import { bodyOf, wordsOf } from "@village/core/delivery/envelope"
+import type { Message } from "@village/core/delivery/message"
+import { workspaceFrom } from "@village/core/workspace/assemble"
+import { environmentOf } from "@village/core/world/environment"
 import { type TimelineRow, timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import type { StoredRequest } from "@village/store/journal/requests"
+import { readWorkspace, type StoredRequest } from "@village/store/journal/requests"
 import { readEvents, readSteps, type StoredStep } from "@village/store/journal/steps"
 
 type Texts = Pick<TimelineRow, "message" | "reply">
 
 /** By a row's kind and step. */
-function textsOf({ submission, result }: StoredRequest, steps: ReadonlyArray<StoredStep>): Map<string, Texts> {
+function textsOf(
+  { submission, result }: StoredRequest,
+  steps: ReadonlyArray<StoredStep>,
+  show: (message: Message) => string,
+): Map<string, Texts> {
   const texts = new Map<string, Texts>([
     ["request 0", { message: submission.message, reply: result?.error ?? result?.answer }],
   ])
   const add = (key: string, more: Texts): unknown => texts.set(key, { ...texts.get(key), ...more })
   for (const { step, kind, value } of steps) {
-    if (kind === "admitted") add(`turn ${step}`, { message: value.delivery.body })
+    if (kind === "admitted") add(`turn ${step}`, { message: show(value.delivery.message) })
     else if (kind === "result") add(`tool ${step}`, { reply: value.text })
     else if (kind === "reply")
       value.message.calls.forEach((call, index) => add(`tool ${step}.${index}`, { message: call.arguments }))
@@ -34,6 +43,10 @@ export const readTimeline = Effect.fnUntraced(function* (
   const trace = traceOf(yield* readEvents(store, request.id))
   const rows = trace ? timelineOf(trace) : []
   if (!text) return rows
-  const texts = textsOf(request, yield* readSteps(store, request.id))
+  // A message is shown as its target saw it, in the language and with the servants of that time.
+  const workspace = workspaceFrom("", yield* readWorkspace(store, request.workspace), environmentOf({}))
+  const show = (message: Message) =>
+    Result.isSuccess(workspace) ? bodyOf(workspace.success, message) : wordsOf(message)
+  const texts = textsOf(request, yield* readSteps(store, request.id), show)
   return rows.map((row) => ({ ...row, ...texts.get(`${row.kind} ${row.step}`) }))
 })

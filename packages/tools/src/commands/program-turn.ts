@@ -1,6 +1,6 @@
 // The turn of a servant that is a program: the message goes to its standard input, and its output is the answer.
 import type { DeliveryEnd } from "@village/core/delivery/delivery"
-import { line } from "@village/core/delivery/envelope"
+import { messageText } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -25,7 +25,8 @@ export const programTurn = Effect.fnUntraced(function* (
   const { workspace, journal } = request
   const context = { workspace, servant, workDir }
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
-  const input = schema ? `${messageOf(turn)}\n\n${schemaInstruction(schema)}` : messageOf(turn)
+  const message = messageText(workspace, delivery.message)
+  const input = schema ? `${message}\n\n${schemaInstruction(schema)}` : message
 
   // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
   const { exitCode, stdout, stderr, truncated } = yield* journal.sideEffect(
@@ -46,9 +47,3 @@ export const programTurn = Effect.fnUntraced(function* (
   if (Result.isFailure(checked)) return yield* fail(`its output does not meet the schema: ${checked.failure}`)
   return { status: "answered", from: servant.id, ...checked.success }
 })
-
-/** A model's message also tells the time. A program has a clock, and may want to parse what it is sent. */
-function messageOf({ request: { workspace }, delivery: { from, body } }: Turn): string {
-  const sender = from === undefined ? undefined : workspace.servants.get(from)?.name
-  return sender === undefined ? body : `${line(workspace.world.language, "sender", sender)}\n${body}`
-}

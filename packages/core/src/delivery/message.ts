@@ -1,0 +1,46 @@
+// A message as data. envelope.ts is the one place that turns it into text.
+import * as Schema from "effect/Schema"
+
+const Part = Schema.Union([
+  /** What a person or a model wrote, as they wrote it. It is defused when it is shown. */
+  Schema.Struct({ type: Schema.Literal("text"), text: Schema.String }),
+  /** What the runtime wrote. It is shown as it is, so whatever it quotes has been defused. */
+  Schema.Struct({ type: Schema.Literal("runtime"), text: Schema.String }),
+])
+
+/** What a judge made of a message. */
+export const Verdict = Schema.Struct({
+  /** The judge's name. */
+  judge: Schema.String,
+  /** A choice or a score comes with its probability. The value of a yes-or-no question is one. */
+  answers: Schema.Array(
+    Schema.Union([
+      Schema.Struct({ question: Schema.String, value: Schema.Union([Schema.String, Schema.Finite]), p: Schema.Finite }),
+      Schema.Struct({ question: Schema.String, value: Schema.Finite }),
+    ]),
+  ),
+  /** The note of the rule that matched. */
+  note: Schema.optional(Schema.String),
+})
+export type Verdict = typeof Verdict.Type
+
+/** It never changes, so all the targets of a fan-out share one. */
+export const Message = Schema.Struct({
+  /** The sender's id; unset for the user. A judge passes a message on in its sender's name. */
+  from: Schema.optional(Schema.String),
+  /** Each begins on a new line. */
+  parts: Schema.Array(Part),
+  /** Of the judges that it came through, in order. */
+  verdicts: Schema.optional(Schema.Array(Verdict)),
+})
+export type Message = typeof Message.Type
+
+export const textMessage = (from: string | undefined, text: string): Message => ({
+  from,
+  parts: [{ type: "text", text }],
+})
+
+export const withVerdict = (message: Message, verdict: Verdict): Message => ({
+  ...message,
+  verdicts: [...(message.verdicts ?? []), verdict],
+})
