@@ -8,14 +8,14 @@ import { rgPath } from "@vscode/ripgrep"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { fileTools } from "../packages/tools/src/files/file-tools.ts"
-import type { ToolContext } from "../packages/runtime/src/tools/tool.ts"
+import type { Workplace } from "@village/core/workspace/workspace"
 
 const FILES = 50_000
 const ROUNDS = 15
 const MIB = 2 ** 20
 
 const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "village-bench-")))
-const context = { workspace: { dir }, workDir: dir } as ToolContext
+const context = { workspace: { dir }, workDir: dir } as Workplace
 
 function call(name: string, args: object): Promise<string> {
   const tool = fileTools.find((known) => known.name === name)!

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
 import { rememberTool } from "../../packages/tools/src/files/remember.ts"
-import type { ToolContext } from "../../packages/runtime/src/tools/tool.ts"
+import type { Workplace } from "@village/core/workspace/workspace"
 import { fileTools } from "../../packages/tools/src/files/file-tools.ts"
 import { scratchFolder } from "./folder.ts"
 
@@ -23,7 +23,7 @@ export function scratchVillage(
   const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources, readPaths }, workDir: at(workDir) }
   const prepare = (name: string, args: object) => {
     const tool = [...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
-    return Result.getOrThrow(tool.prepare(args, context as unknown as ToolContext))
+    return Result.getOrThrow(tool.prepare(args, context as unknown as Workplace))
   }
 
   return {

@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from "@village/runtime/requests/requester"
+import type { ApprovalRequest } from "@village/core/requests/approval"
 
 export const wording = {
   command: { wish: "run a command", always: "this exact command" },

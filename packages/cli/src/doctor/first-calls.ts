@@ -6,12 +6,13 @@ import type { Invalid } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import { type McpTools, openMcp } from "@village/tools/mcp/offer"
+import { enabledTools } from "@village/village/tools/built-in"
 import { endpointsOf } from "@village/runtime/models/endpoints"
 import type { Models } from "@village/runtime/models/models"
 import { wantedCap } from "@village/runtime/turns/attempt"
 import { inputRoom } from "@village/runtime/turns/call-model"
 import { type ModelSetup, modelSetups } from "@village/runtime/turns/setup"
-import type { TurnSetting } from "@village/runtime/turns/turn"
+import type { TurnSetting } from "@village/runtime/state/turn"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
@@ -37,7 +38,7 @@ export const firstCalls = Effect.fnUntraced(function* (
   const mcpTools = yield* openMcp({ first: workspace, env, edition: () => 0 }).pipe(
     Effect.catch((error) => Effect.succeed<McpTools>(() => Effect.fail(error))),
   )
-  const setupOf = modelSetups([], mcpTools)
+  const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, []), changing: mcpTools })
   const equipped = yield* Effect.forEach(
     workspace.servants.values().filter((servant) => endpointsOf(workspace, servant).length > 0),
     (servant) => Effect.map(Effect.result(setupOf(settingOf(workspace, servant))), (setup) => ({ servant, setup })),

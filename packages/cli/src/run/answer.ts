@@ -1,5 +1,5 @@
 import type { EventRecord } from "@village/core/events/event"
-import type { TextPiece } from "@village/runtime/requests/requester"
+import type { TextPiece } from "@village/runtime/state/requester"
 import { write } from "../terminal/output.ts"
 
 export interface AnswerWriter {

@@ -1,4 +1,4 @@
-import type { Requester } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/state/requester"
 import { approveAtTerminal } from "../approvals/prompt.ts"
 import { warn } from "../terminal/output.ts"
 

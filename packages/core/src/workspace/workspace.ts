@@ -29,3 +29,11 @@ export interface Workspace {
   /** When there is none: what is missing, and what to set. */
   readonly whyNoDecisionModel?: Problem | undefined
 }
+
+/** A servant and the folder that it works in: all that its tools and commands are confined by. */
+export interface Workplace {
+  readonly workspace: Workspace
+  readonly servant: Servant
+  /** Absolute. */
+  readonly workDir: string | undefined
+}

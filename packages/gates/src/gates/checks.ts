@@ -7,11 +7,11 @@ import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import type { StepValues } from "@village/store/journal/steps"
-import type { RunningRequest } from "@village/runtime/requests/running"
+import type { RunningRequest } from "@village/runtime/state/running"
 import { runProgram } from "@village/sandbox/processes/run-program"
-import { withFolderLock } from "@village/tools/folder-lock"
-import type { ToolContext } from "@village/runtime/tools/tool"
-import { workDirOf } from "@village/runtime/turns/turn"
+import { withFolderLock } from "@village/runtime/tools/folder-lock"
+import type { Workplace } from "@village/core/workspace/workspace"
+import { workDirOf } from "@village/runtime/state/turn"
 
 /** How much of a check's output is kept, from its end, for the servant who must mend it. */
 const OUTPUT_CHARS = 4000
@@ -49,7 +49,7 @@ export const recordedChecks = Effect.fnUntraced(function* (
 })
 
 /** The caller's work folder, or else the first servant's that has one; confined as that folder's first writer is. */
-export function workplaceOf(request: RunningRequest, caller: Servant): ToolContext & { readonly workDir: string } {
+export function workplaceOf(request: RunningRequest, caller: Servant): Workplace & { readonly workDir: string } {
   const { workspace } = request
   const servants = [caller, ...workspace.servants.values()]
   const workDir = servants.map((servant) => workDirOf(request, servant)).find(Boolean) ?? workspace.dir
@@ -58,7 +58,7 @@ export function workplaceOf(request: RunningRequest, caller: Servant): ToolConte
 }
 
 function runCheck(
-  context: ToolContext,
+  context: Workplace,
   argv: ReadonlyArray<string>,
   timeoutSecs: number,
 ): Effect.Effect<CheckRun & Pick<Check, "output">> {

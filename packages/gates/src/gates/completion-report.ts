@@ -7,7 +7,7 @@ import type { CompletionReport } from "@village/core/assessment/completion-repor
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { RunningRequest } from "@village/runtime/requests/running"
+import type { RunningRequest } from "@village/runtime/state/running"
 import { runProgram } from "@village/sandbox/processes/run-program"
 import { lastWrite, recordedChecks, workplaceOf } from "./checks.ts"
 import { askCompletionGate } from "./in-request.ts"

@@ -9,7 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
 import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
-import type { TurnCall } from "@village/runtime/turns/turn"
+import type { TurnCall } from "@village/runtime/state/turn"
 import type { Check } from "./checks.ts"
 import { askCompletionGate, askExplorerGate } from "./in-request.ts"
 

@@ -4,7 +4,7 @@ import type { ToolRecord } from "../review-rules/evidence.ts"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import { readProgress, type StepValues } from "@village/store/journal/steps"
-import type { RunningRequest } from "@village/runtime/requests/running"
+import type { RunningRequest } from "@village/runtime/state/running"
 import { isPartial } from "@village/core/chat/partial"
 import { exitCodeOf, runTool } from "@village/tools/commands/run"
 

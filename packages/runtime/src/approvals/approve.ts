@@ -1,9 +1,10 @@
 import type { ApprovalAnswer } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { ApprovalRequest } from "../requests/requester.ts"
-import { type Permission, ToolFailure } from "../tools/tool.ts"
-import type { Turn, TurnCall } from "../turns/turn.ts"
+import type { ApprovalRequest } from "@village/core/requests/approval"
+import { ToolFailure } from "../tools/tool.ts"
+import type { Permission } from "@village/core/requests/approval"
+import type { Turn, TurnCall } from "../state/turn.ts"
 import { awaitAnswer } from "@village/store/journal/questions"
 import { approvalId, recordApproval, takeApproval } from "@village/store/journal/approvals"
 

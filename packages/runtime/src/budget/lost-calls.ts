@@ -1,7 +1,7 @@
 // A call that is in flight when its process dies is still billed. Where a request has a limit of its own, each
 // reservation is stored before it is sent, and one that has no `model` event after it is charged in full on resume.
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
-import type { RunningRequest } from "../requests/running.ts"
+import type { RunningRequest } from "../state/running.ts"
 
 /** Under the village's `tokenBudget` alone they are not: a crash in a wide fan-out would leave nothing to resume with. */
 export const storesReservations = ({ submission, requester }: RunningRequest): boolean =>

@@ -7,15 +7,8 @@ import * as Exit from "effect/Exit"
 import * as Function from "effect/Function"
 import { isWithin, realPath } from "@village/sandbox/fence/disk"
 import { isUnder } from "@village/store/journal/steps"
-import type { RunningRequest } from "../requests/running.ts"
-import { workDirOf } from "../turns/turn.ts"
-
-/** A delivery that waits for a work folder. It has no place in an inbox yet, so that others can still reach its target. */
-export interface HeldDelivery {
-  readonly delivery: Delivery
-  readonly behind: Delivery
-  readonly release: () => void
-}
+import type { RunningRequest } from "../state/running.ts"
+import { workDirOf } from "../state/turn.ts"
 
 const realFolders = Function.memoize<RunningRequest, Map<string, string>>(() => new Map())
 

@@ -7,7 +7,7 @@ import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
-import type { TurnCall } from "../turns/turn.ts"
+import type { TurnCall } from "../state/turn.ts"
 import { admit, deliverAndWait } from "./deliver.ts"
 
 export const MessageArg = Schema.NonEmptyString.annotate({

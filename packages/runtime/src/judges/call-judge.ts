@@ -13,8 +13,8 @@ import * as Effect from "effect/Effect"
 import { deliverAndWait } from "../delivery/deliver.ts"
 import { fanoutAndWait } from "../delivery/fanout.ts"
 import type { JournalError } from "@village/store/journal/database"
-import { decide } from "../models/decide.ts"
-import type { RunningRequest } from "../requests/running.ts"
+import { decide } from "./decide.ts"
+import type { RunningRequest } from "../state/running.ts"
 import { judgeExamples } from "@village/workspace/cases"
 
 export interface JudgeCall {

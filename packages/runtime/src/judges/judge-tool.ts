@@ -6,7 +6,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import { asToolResult, MessageArgs } from "../delivery/handoff-tools.ts"
 import { defineTool, type Tool } from "../tools/tool.ts"
-import type { TurnCall } from "../turns/turn.ts"
+import type { TurnCall } from "../state/turn.ts"
 import { callJudge } from "./call-judge.ts"
 
 export const judgeToolName = (id: string): string => toolName(`judge_${id}`)

@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import { type Origin, type StoredRequest, storeWorkspace, WORKSPACE_FRESH_MS } from "@village/store/journal/requests"
-import type { Requester } from "./requester.ts"
+import type { Requester } from "../state/requester.ts"
 import type { Start } from "./lifecycle.ts"
 import { preflight } from "./preflight.ts"
 import { newRequestId } from "@village/core/requests/request-id"
-import type { Runtime } from "./running.ts"
+import type { Runtime } from "../state/running.ts"
 
 /** Gives the way to check a submission and make a request of it, on the workspace as it is then. */
 export function describer(

@@ -6,7 +6,7 @@ import * as Fiber from "effect/Fiber"
 import * as Result from "effect/Result"
 import * as Scope from "effect/Scope"
 import { elapse, relay, settle, stage } from "../../../../tests/support/stage.ts"
-import { withFolderLock } from "@village/tools/folder-lock"
+import { withFolderLock } from "../tools/folder-lock.ts"
 
 const slow = { script: () => Effect.as(Effect.sleep(5000), "done") }
 

@@ -4,12 +4,12 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
-import { Conversation } from "../conversations/conversation.ts"
+import { Conversation } from "../state/conversation.ts"
 import { withdraw } from "../delivery/deliver.ts"
 import type { JournalError } from "@village/store/journal/database"
 import type { StoredRequest } from "@village/store/journal/requests"
 import { finish, prepareRequest, type Start, work } from "./lifecycle.ts"
-import type { RunningRequest, Runtime } from "./running.ts"
+import type { RunningRequest, Runtime } from "../state/running.ts"
 
 export interface Live {
   readonly stored: StoredRequest

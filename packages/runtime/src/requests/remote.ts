@@ -7,11 +7,11 @@ import { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readProgress } from "@village/store/journal/steps"
-import { RequestJournal } from "../journal/request-journal.ts"
+import { RequestJournal } from "../state/request-journal.ts"
 import { inBackground } from "./background.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
 import type { Live } from "./registry.ts"
-import { POLL_MS, type Runtime } from "./running.ts"
+import { POLL_MS, type Runtime } from "../state/running.ts"
 
 const journalOf = ({ store, now, sinks }: Runtime, id: string): Effect.Effect<RequestJournal, JournalError> =>
   Effect.map(readProgress(store, id), (progress) => new RequestJournal(id, store.writer(), now, sinks, progress))

@@ -2,7 +2,7 @@
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { RunningRequest } from "./running.ts"
+import type { RunningRequest } from "../state/running.ts"
 
 export const wantsSecondOpinion = ({ workspace: { world }, submission, journal }: RunningRequest): boolean =>
   world.answerReview?.mode === "auto" ||

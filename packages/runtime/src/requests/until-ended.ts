@@ -1,7 +1,7 @@
 import type { FinalStatus, RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { JournalError } from "@village/store/journal/database"
-import { POLL_MS } from "./running.ts"
+import { POLL_MS } from "../state/running.ts"
 import type { Accepted } from "./village.ts"
 
 export type Ended = RequestResult & { readonly status: FinalStatus }

@@ -9,7 +9,7 @@ import type { Store } from "@village/store/journal/journal"
 import type { StoredStep } from "@village/store/journal/steps"
 import type { Models } from "../models/models.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
-import type { Requester } from "./requester.ts"
+import type { Requester } from "../state/requester.ts"
 
 /** A request that is stored, and runs whether or not anyone waits for it. */
 export interface Accepted {

@@ -1,5 +1,7 @@
 import type { JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
-import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import type { Invalid } from "@village/core/problems/problem"
+import type { Permission } from "@village/core/requests/approval"
+import type { Workplace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
@@ -7,6 +9,7 @@ import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
+import type { TurnCall, TurnSetting } from "../state/turn.ts"
 
 /** A call that did not work. Its message is the tool's result, so it says what the model can do instead. */
 export class ToolFailure extends Data.TaggedError("ToolFailure")<{
@@ -14,22 +17,6 @@ export class ToolFailure extends Data.TaggedError("ToolFailure")<{
   /** The fence refused it, which the log records. */
   readonly fenced?: boolean
 }> {}
-
-/** What a person is asked to allow. */
-export interface Permission {
-  readonly kind: "command" | "mcp" | "plan"
-  /** The command and its arguments, the MCP tool's name, or a line for each task. */
-  readonly subject: ReadonlyArray<string>
-  /** Shown to the person, but no part of what "always" allows: an MCP call's arguments. */
-  readonly detail?: string
-}
-
-export interface ToolContext {
-  readonly workspace: Workspace
-  readonly servant: Servant
-  /** Absolute. */
-  readonly workDir: string | undefined
-}
 
 /** One call, ready to run. */
 export interface ToolAction {
@@ -49,7 +36,7 @@ export interface ToolAction {
   readonly run: Effect.Effect<string, ToolFailure | JournalError>
 }
 
-export interface Tool<Context = ToolContext> extends ToolSpec {
+export interface Tool<Context = Workplace> extends ToolSpec {
   /** An integer past 2^53 reaches it as a `LongInteger`. For other tools, such a call is refused. */
   readonly takesLongIntegers?: boolean
   /** Arguments that it works out for itself. A model is not offered them, and is not refused for giving them. */
@@ -58,8 +45,26 @@ export interface Tool<Context = ToolContext> extends ToolSpec {
   readonly prepare: (args: unknown, context: Context) => Result.Result<ToolAction, string>
 }
 
+/** Tools that come from outside the workspace, as an MCP server's do, and so can change at any time. */
+export interface ChangingTools {
+  /** Each stays the same object until it changes. */
+  readonly tools: ReadonlyArray<Tool>
+  /** How to use them, for the system prompt. */
+  readonly instructions: string
+  /** Whether they have changed since. */
+  readonly isStale?: () => boolean
+}
+
+/** Where a servant's tools come from, besides its `connectedAgents`. */
+export interface ToolSources {
+  /** Asked once for each servant of a workspace. */
+  readonly fixed: (turn: TurnSetting) => Effect.Effect<ReadonlyArray<Tool<TurnCall>>>
+  /** Asked for each turn. */
+  readonly changing: (turn: TurnSetting) => Effect.Effect<ChangingTools, Invalid>
+}
+
 /** A tool whose one schema both describes its arguments to the model and decodes them. */
-export function defineTool<Args, Context = ToolContext>(definition: {
+export function defineTool<Args, Context = Workplace>(definition: {
   readonly name: string
   readonly description: string
   readonly args: Schema.Codec<Args, unknown>

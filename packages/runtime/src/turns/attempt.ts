@@ -18,7 +18,7 @@ import * as Option from "effect/Option"
 import { storesReservations } from "../budget/lost-calls.ts"
 import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
 import type { JournalError } from "@village/store/journal/database"
-import type { Turn } from "./turn.ts"
+import type { Turn } from "../state/turn.ts"
 
 export interface Asked extends Omit<ChatRequest, "maxOutputTokens" | "onOutput"> {
   /** Estimated. */

@@ -8,7 +8,7 @@ import { BudgetExhausted } from "../budget/reservation.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
 import { attemptChat } from "./attempt.ts"
-import type { Turn } from "./turn.ts"
+import type { Turn } from "../state/turn.ts"
 
 /** How much history a model gets when its `contextLength` is not set. */
 const DEFAULT_HISTORY_TOKENS = 64_000

@@ -14,7 +14,7 @@ import { callModel } from "./call-model.ts"
 import type { ModelSetup } from "./setup.ts"
 import { Repeats } from "./repeats.ts"
 import { runRound } from "./round.ts"
-import type { Turn } from "./turn.ts"
+import type { Turn } from "../state/turn.ts"
 
 const CUT_OFF = "Error: your reply was cut off at its length limit, so this call was not run. Send less at a time."
 
@@ -30,7 +30,7 @@ function retort(transcript: Transcript, message: AssistantMessage, correction: s
 
 export const modelTurn = Effect.fnUntraced(function* (
   turn: Turn,
-  firstKit: ModelSetup,
+  firstSetup: ModelSetup,
   setupOf: (turn: Turn) => Effect.Effect<ModelSetup, Invalid>,
 ): Effect.fn.Return<DeliveryEnd, ChatError | Invalid | BudgetExhausted | JournalError> {
   const { request, delivery, servant } = turn
@@ -39,7 +39,7 @@ export const modelTurn = Effect.fnUntraced(function* (
   const citing = delivery.answers === "user" && !schema && citationInstruction(request.workspace.world)
   const instruction = schema ? schemaInstruction(schema) : citing
   const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
-  let setup = firstKit
+  let setup = firstSetup
   const transcript = new Transcript(setup.system, setup.tokens, turn.history, opening)
   const repeats = new Repeats(request)
   const failed = (what: string): Unanswered => ({ status: "failed", reason: `${servant.id} ${what}` })

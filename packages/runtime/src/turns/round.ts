@@ -10,7 +10,7 @@ import type { ToolResult } from "@village/store/journal/steps"
 import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
 import type { Repeats } from "./repeats.ts"
-import type { Turn, TurnCall } from "./turn.ts"
+import type { Turn, TurnCall } from "../state/turn.ts"
 
 export interface Round {
   readonly turn: Turn

@@ -11,12 +11,10 @@ import * as Function from "effect/Function"
 import { askTool, transferTool } from "../delivery/handoff-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
 import { judgeTool, judgeToolName } from "../judges/judge-tool.ts"
-import type { McpOffer, McpTools } from "@village/tools/mcp/offer"
-import { withinToolLimit } from "@village/tools/mcp/overflow"
-import { enabledTools } from "@village/tools/built-in"
+import { withinToolLimit } from "../tools/overflow.ts"
 import { specOf } from "../tools/parameters.ts"
-import type { Tool } from "../tools/tool.ts"
-import type { TurnCall, TurnSetting } from "./turn.ts"
+import type { ChangingTools, Tool, ToolSources } from "../tools/tool.ts"
+import type { TurnCall, TurnSetting } from "../state/turn.ts"
 
 export interface ModelSetup {
   readonly system: ChatMessage
@@ -26,7 +24,7 @@ export interface ModelSetup {
   readonly tokens: number
   /** The tool that the turn must begin with. A judge that is not active has none to insist on. */
   readonly firstTool: string | undefined
-  /** Whether an MCP server has changed its tools since the turn was given these. */
+  /** Whether its tools have changed since the turn was given these. */
   readonly isStale?: () => boolean
 }
 
@@ -73,19 +71,19 @@ function makeSetup(
   }
 }
 
-const equip = Effect.fnUntraced(function* (
+const prepare = Effect.fnUntraced(function* (
   turn: TurnSetting,
-  ownTools: ReadonlyArray<Tool>,
-  mcp: McpOffer,
+  sources: ToolSources,
+  changing: ChangingTools,
 ): Effect.fn.Return<ModelSetup, Invalid> {
   const { servant } = turn
   const { workspace } = turn.request
-  const tools = [...deliveryTools(workspace, servant, mayTransfer(turn)), ...(yield* enabledTools(turn, ownTools))]
+  const tools = [...deliveryTools(workspace, servant, mayTransfer(turn)), ...(yield* sources.fixed(turn))]
   const setup = makeSetup(
     workspace,
     servant,
-    [...tools, ...withinToolLimit(turn, mcp.tools, tools.length)],
-    mcp.instructions,
+    [...tools, ...withinToolLimit(turn, changing.tools, tools.length)],
+    changing.instructions,
   )
   const { firstTool } = servant
   // To go on without it would let the model skip what the tool is there to enforce.
@@ -96,26 +94,26 @@ const equip = Effect.fnUntraced(function* (
   return setup
 })
 
-const isSameOffer = (a: McpOffer, b: McpOffer): boolean =>
+const isSameOffer = (a: ChangingTools, b: ChangingTools): boolean =>
   a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
 
 /** Each setup is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
-export function modelSetups(
-  ownTools: ReadonlyArray<Tool>,
-  mcpTools: McpTools,
-): (turn: TurnSetting) => Effect.Effect<ModelSetup, Invalid> {
-  const madeFor = Function.memoize<Workspace, Map<string, { setup: ModelSetup; mcp: McpOffer }>>(() => new Map())
-  // MCP tools are no part of the workspace: they change when a server does.
+export function modelSetups(sources: ToolSources): (turn: TurnSetting) => Effect.Effect<ModelSetup, Invalid> {
+  const madeFor = Function.memoize<Workspace, Map<string, { setup: ModelSetup; changing: ChangingTools }>>(
+    () => new Map(),
+  )
   return (turn) =>
-    Effect.flatMapEager(mcpTools(turn), (mcp) => {
+    Effect.flatMapEager(sources.changing(turn), (changing) => {
       const made = madeFor(turn.request.workspace)
       const key = `${turn.servant.id} ${mayTransfer(turn)} ${turn.workDir !== undefined}`
       const last = made.get(key)
-      const { isStale } = mcp
+      const { isStale } = changing
       const setup =
-        last && isSameOffer(last.mcp, mcp)
+        last && isSameOffer(last.changing, changing)
           ? Effect.succeed(last.setup)
-          : Effect.tap(equip(turn, ownTools, mcp), (fresh) => Effect.sync(() => made.set(key, { setup: fresh, mcp })))
+          : Effect.tap(prepare(turn, sources, changing), (fresh) =>
+              Effect.sync(() => made.set(key, { setup: fresh, changing })),
+            )
       return isStale ? Effect.map(setup, (shared) => ({ ...shared, isStale })) : setup
     })
 }

@@ -3,14 +3,14 @@ import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type { BudgetExhausted } from "../budget/reservation.ts"
-import { readHistory } from "../conversations/history.ts"
+import { readHistory } from "./history.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { historyRoom } from "./call-model.ts"
 import type { ModelSetup } from "./setup.ts"
 import { modelTurn } from "./model-turn.ts"
-import type { Turn } from "./turn.ts"
+import type { Turn } from "../state/turn.ts"
 
 type Failure = ChatError | SandboxFailure | Invalid | BudgetExhausted | JournalError
 

@@ -3,7 +3,7 @@ import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import { entryAt, expandPath, realPath } from "../fence/disk.ts"
 import type { Clearance } from "../fence/secrets.ts"
-import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
 import type { Program } from "./process-tree.ts"
 import { withScript } from "./script.ts"
 
@@ -28,7 +28,7 @@ export class SandboxFailure extends Data.TaggedError("SandboxFailure")<{ readonl
 /** A servant that is a program is often there to call a service of its own. A model's commands have to be given it. */
 export const hasNetwork = ({ network, command }: Servant): boolean => network ?? command !== undefined
 
-export function confinementOf({ workspace, servant, workDir }: ToolContext): Confinement {
+export function confinementOf({ workspace, servant, workDir }: Workplace): Confinement {
   const expand = (written: string) => expandPath(workspace.dir, written)
   const workDirs = workDir === undefined ? [] : [workDir]
   const readPaths = servant.readPaths.map(expand)

@@ -4,7 +4,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
 import { capture } from "./capture.ts"
 import { confinementOf, type SandboxFailure } from "./confinement.ts"
 import { launch } from "./launch.ts"
@@ -48,7 +48,7 @@ export const feedAndFinish = Effect.fnUntraced(function* (
 
 /** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */
 export const runProgram = Effect.fnUntraced(function* (
-  context: ToolContext,
+  context: Workplace,
   { argv, ...command }: Command,
 ): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
   const variables = yield* listedVariables(context)

@@ -1,7 +1,7 @@
 // A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
 import { variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
-import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
 import { loadEnvironment } from "@village/workspace/environment"
 import { SandboxFailure } from "./confinement.ts"
 
@@ -18,7 +18,7 @@ export function inheritedVariables(network: boolean): Variables {
 }
 
 /** Those that a servant's `env` names, from our own or from the workspace's .env. */
-export const listedVariables = ({ workspace, servant }: ToolContext): Effect.Effect<Variables, SandboxFailure> =>
+export const listedVariables = ({ workspace, servant }: Workplace): Effect.Effect<Variables, SandboxFailure> =>
   servant.env.length === 0
     ? Effect.succeed({})
     : Effect.mapBoth(loadEnvironment(workspace.dir), {

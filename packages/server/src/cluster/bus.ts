@@ -7,7 +7,7 @@ import * as Queue from "effect/Queue"
 import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
-import type { TextPiece } from "@village/runtime/requests/requester"
+import type { TextPiece } from "@village/runtime/state/requester"
 
 export type Note =
   | { readonly kind: "mail"; readonly daemon: string }

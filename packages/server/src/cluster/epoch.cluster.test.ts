@@ -4,7 +4,7 @@ import { inject, onTestFinished, vi } from "vitest"
 import { newDatabase } from "../../../../tests/cluster/postgres.ts"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { openPostgres } from "@village/store/postgres/database"
-import { RequestJournal } from "@village/runtime/journal/request-journal"
+import { RequestJournal } from "@village/runtime/state/request-journal"
 import { takeEpoch } from "./epoch.ts"
 
 const FORK = "INSERT INTO forks VALUES (?)"

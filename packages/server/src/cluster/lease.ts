@@ -5,10 +5,10 @@ import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import type { Postgres } from "@village/store/postgres/database"
 import { findRequests, type StoredRequest } from "@village/store/journal/requests"
-import type { Requester } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/state/requester"
 import { type Live, makeRegistry } from "@village/runtime/requests/registry"
 import { type RestoredWorkspaces, resumeConversation } from "@village/runtime/requests/resume"
-import type { Runtime } from "@village/runtime/requests/running"
+import type { Runtime } from "@village/runtime/state/running"
 import { CLUSTER, takeEpoch } from "./epoch.ts"
 
 /** What the conversations on one daemon share. */

@@ -2,7 +2,7 @@
 import type { EventRecord } from "@village/core/events/event"
 import * as Schema from "effect/Schema"
 import type { StoredRequest } from "@village/store/journal/requests"
-import type { Requester } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/state/requester"
 import { startOf } from "@village/runtime/requests/lifecycle"
 import type { Bus } from "./bus.ts"
 

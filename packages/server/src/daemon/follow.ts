@@ -7,7 +7,7 @@ import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import type { StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
-import { POLL_MS } from "@village/runtime/requests/running"
+import { POLL_MS } from "@village/runtime/state/running"
 import type { Daemon } from "./daemon.ts"
 import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 

@@ -1,6 +1,6 @@
 // The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
 import { limits } from "@village/core/limits"
-import type { Requester, TextPiece } from "@village/runtime/requests/requester"
+import type { Requester, TextPiece } from "@village/runtime/state/requester"
 import type { Readers } from "./readers.ts"
 
 export interface Piece extends TextPiece {

@@ -7,7 +7,7 @@ import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import manifest from "../../../../package.json" with { type: "json" }
-import type { Requester } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/state/requester"
 import type { WorkspaceSource } from "@village/workspace/source"
 import { membersOf } from "../views/members.ts"
 import { asWarnings, hasFailedCheck, shortfallsOf } from "../views/shortfalls.ts"

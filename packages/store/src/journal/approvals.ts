@@ -2,7 +2,7 @@
 import { hash } from "node:crypto"
 import * as Effect from "effect/Effect"
 import type { Database, JournalError } from "./database.ts"
-import type { ApprovalRequest } from "@village/runtime/requests/requester"
+import type { ApprovalRequest } from "@village/core/requests/approval"
 
 type Store = Pick<Database, "query">
 

@@ -9,7 +9,7 @@ import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-
 import { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { runProgram } from "@village/sandbox/processes/run-program"
 import { withScript } from "@village/sandbox/processes/script"
-import type { Turn } from "@village/runtime/turns/turn"
+import type { Turn } from "@village/runtime/state/turn"
 
 const LAST_WORDS_CHARS = 2000
 

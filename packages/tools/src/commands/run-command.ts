@@ -5,16 +5,18 @@ import { confinementOf } from "@village/sandbox/processes/confinement"
 import { findSandbox } from "@village/sandbox/processes/find-sandbox"
 import { type Finished, runProgram } from "@village/sandbox/processes/run-program"
 import { OUTCOME_UNKNOWN } from "@village/runtime/turns/round"
-import type { TurnCall } from "@village/runtime/turns/turn"
+import type { TurnCall } from "@village/runtime/state/turn"
 import { readRunRules, ruleFor, type RunRules, runRulesPath } from "./run-rules.ts"
-import { type Permission, type ToolContext, ToolFailure } from "@village/runtime/tools/tool"
+import { ToolFailure } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
+import type { Permission } from "@village/core/requests/approval"
 
 const refuse = (message: string) => Effect.fail(new ToolFailure({ message }))
 const asResult = Effect.mapError(({ message }: Error) => new ToolFailure({ message }))
 
 const rulesUnlessDenied = Effect.fnUntraced(function* (
   argv: ReadonlyArray<string>,
-  { workspace, servant }: ToolContext,
+  { workspace, servant }: Workplace,
 ): Effect.fn.Return<RunRules, ToolFailure> {
   const rules = yield* asResult(readRunRules(workspace.dir, servant.id))
   if (ruleFor(rules, argv) !== "deny") return rules
@@ -23,7 +25,7 @@ const rulesUnlessDenied = Effect.fnUntraced(function* (
 
 export const permissionFor = Effect.fnUntraced(function* (
   argv: ReadonlyArray<string>,
-  context: ToolContext,
+  context: Workplace,
 ): Effect.fn.Return<Permission | undefined, ToolFailure> {
   if (/^[^/]*\s/.test(argv[0] ?? "")) {
     return yield* refuse(

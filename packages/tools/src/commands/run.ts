@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { TurnCall } from "@village/runtime/turns/turn"
+import type { TurnCall } from "@village/runtime/state/turn"
 import { defineTool, type Tool } from "@village/runtime/tools/tool"
 
 const commands = Effect.promise(() => import("./run-command.ts"))

@@ -4,7 +4,7 @@ import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
-import type { TurnCall } from "@village/runtime/turns/turn"
+import type { TurnCall } from "@village/runtime/state/turn"
 import { thereIsMore } from "@village/core/chat/partial"
 import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
 

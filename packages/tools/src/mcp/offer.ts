@@ -3,24 +3,13 @@ import { Invalid } from "@village/core/problems/problem"
 import { mcpPaths } from "@village/core/world/layout"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
-import type { Tool } from "@village/runtime/tools/tool"
-import type { TurnSetting } from "@village/runtime/turns/turn"
+import type { ChangingTools, ToolSources } from "@village/runtime/tools/tool"
 import type { WorkspaceSource } from "@village/workspace/source"
-import { mcpPatterns } from "../built-in.ts"
+import { mcpPatterns } from "@village/core/world/tool-names"
 
-/** What a turn gets from its servant's MCP servers. */
-export interface McpOffer {
-  /** Each stays the same object until its server changes it or starts again. */
-  readonly tools: ReadonlyArray<Tool>
-  /** What the servers say of using them, for the system prompt. */
-  readonly instructions: string
-  /** Whether a server has changed its tools since. */
-  readonly isStale?: () => boolean
-}
+export type McpTools = ToolSources["changing"]
 
-export type McpTools = (turn: TurnSetting) => Effect.Effect<McpOffer, Invalid>
-
-const none = Effect.succeed<McpOffer>({ tools: [], instructions: "" })
+const none = Effect.succeed<ChangingTools>({ tools: [], instructions: "" })
 
 /** Servers end with the scope. Nothing of the client is loaded until a servant that has or names a server takes a turn. */
 export const openMcp = Effect.fnUntraced(function* ({

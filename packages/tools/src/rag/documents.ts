@@ -7,7 +7,7 @@ import type { Clearance } from "@village/sandbox/fence/secrets"
 import { survey } from "@village/sandbox/fence/survey"
 import { trustedCopyOf } from "@village/sandbox/processes/toolchains"
 import { listFiles } from "../files/ripgrep.ts"
-import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
 
 export interface Documents {
   /** By resolved path, a stamp that changes whenever the file does. */
@@ -17,7 +17,7 @@ export interface Documents {
 }
 
 /** The readable files in a servant's sources. Hidden and git-ignored files count only when they are named. */
-export async function findDocuments(context: ToolContext, signal: AbortSignal): Promise<Documents> {
+export async function findDocuments(context: Workplace, signal: AbortSignal): Promise<Documents> {
   const { workspace, servant, workDir } = context
   const clearance = {
     workDirs: workDir === undefined ? [] : [workDir],

@@ -4,18 +4,14 @@ import path from "node:path"
 import { failure } from "../files/disk-work.ts"
 import { inWorker } from "../files/off-thread.ts"
 import { readOn, thereIsMore } from "@village/core/chat/partial"
-import type { ToolContext } from "@village/runtime/tools/tool"
+import type { Workplace } from "@village/core/workspace/workspace"
 import { findDocuments } from "./documents.ts"
 import type { RagArgs } from "./rag-tool.ts"
 import { toQuery } from "./terms.ts"
 
 const PAGE_PASSAGES = 6
 
-export async function search(
-  { query, offset = 0 }: RagArgs,
-  context: ToolContext,
-  signal: AbortSignal,
-): Promise<string> {
+export async function search({ query, offset = 0 }: RagArgs, context: Workplace, signal: AbortSignal): Promise<string> {
   const terms = toQuery(query)
   if (terms === "") throw failure("The query has no words in it.")
   const { workspace, servant } = context

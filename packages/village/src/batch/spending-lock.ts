@@ -7,7 +7,7 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { dataFolderOf } from "@village/store/files/data-folder"
-import { POLL_MS } from "@village/runtime/requests/running"
+import { POLL_MS } from "@village/runtime/state/running"
 
 /** SQLite's lock is the system's, which is dropped however the process ends. */
 function tryLock(file: Sqlite.Database): boolean {

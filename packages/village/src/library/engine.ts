@@ -10,7 +10,7 @@ import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import type { RequestResult, ResumeOptions, ToolContext } from "../../../../launch/library.js"
 import { openRuntime } from "../open/open.ts"
-import type { Requester } from "@village/runtime/requests/requester"
+import type { Requester } from "@village/runtime/state/requester"
 import { backtrackingOn, validatorOf } from "@village/runtime/schemas/json-schema"
 import { type Tool, ToolFailure } from "@village/runtime/tools/tool"
 

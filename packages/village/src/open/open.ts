@@ -18,13 +18,14 @@ import { openLog } from "@village/store/log/log-file"
 import { openMcp } from "@village/tools/mcp/offer"
 import type { Models } from "@village/runtime/models/models"
 import { inBackground } from "@village/runtime/requests/background"
-import { Quarantine } from "@village/runtime/requests/quarantine"
-import type { Runtime } from "@village/runtime/requests/running"
 import { makeRequests, type Requests } from "@village/runtime/requests/submit"
+import { Quarantine } from "@village/runtime/state/quarantine"
+import type { Runtime } from "@village/runtime/state/running"
 import type { Village } from "@village/runtime/requests/village"
-import { idleToolSettings } from "@village/tools/inspect"
+import { enabledTools } from "../tools/built-in.ts"
+import { idleToolSettings } from "../tools/inspect.ts"
 import type { Tool } from "@village/runtime/tools/tool"
-import { watchDeadlines } from "@village/runtime/turns/deadlines"
+import { watchDeadlines } from "@village/runtime/state/deadlines"
 import { modelSetups } from "@village/runtime/turns/setup"
 import { takeTurn } from "@village/runtime/turns/take-turn"
 import { openWorkspace, type WorkspaceSource } from "@village/workspace/source"
@@ -133,7 +134,7 @@ export const openRuntime = Effect.fnUntraced(function* (
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
   const models = options.models ?? (yield* openModelsWith(onWarning))
-  const setupOf = modelSetups(tools, yield* openMcp(source))
+  const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, tools), changing: yield* openMcp(source) })
   const runtime: Runtime = {
     source,
     store,

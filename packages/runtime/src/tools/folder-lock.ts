@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Semaphore from "effect/Semaphore"
-import type { TurnCall } from "@village/runtime/turns/turn"
-import type { Tool, ToolAction } from "@village/runtime/tools/tool"
+import type { TurnCall } from "../state/turn.ts"
+import type { Tool, ToolAction } from "./tool.ts"
 
 const READERS = 1 << 20
 const locks = new Map<string, { readonly entry: Semaphore.Semaphore; readonly permits: Semaphore.Semaphore }>()

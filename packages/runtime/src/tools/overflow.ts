@@ -2,10 +2,10 @@
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { readArguments } from "@village/runtime/tools/arguments"
-import { objectIn, specOf } from "@village/runtime/tools/parameters"
-import type { Tool } from "@village/runtime/tools/tool"
-import type { TurnSetting } from "@village/runtime/turns/turn"
+import { readArguments } from "./arguments.ts"
+import { objectIn, specOf } from "./parameters.ts"
+import type { Tool } from "./tool.ts"
+import type { TurnSetting } from "../state/turn.ts"
 
 const MOST_TOOLS = 128
 

@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { type BudgetExhausted, Reservation } from "../budget/reservation.ts"
 import type { JournalError } from "@village/store/journal/database"
-import type { RunningRequest } from "../requests/running.ts"
+import type { RunningRequest } from "../state/running.ts"
 
 const NO_MODEL: Decision = {
   decided: false,

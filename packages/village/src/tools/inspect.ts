@@ -7,7 +7,8 @@ import { WORLD_PATH } from "@village/core/world/layout"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import { edgeToolNames } from "@village/runtime/turns/setup"
-import { builtInNames, enabledTools, matchesTool, mayMatchUnder } from "./built-in.ts"
+import { matchesTool, mayMatchUnder } from "@village/core/world/tool-names"
+import { builtInNames, enabledTools } from "./built-in.ts"
 
 const placed = ({ files }: Workspace, findings: ReadonlyArray<Finding>): Array<Problem> =>
   locate(WORLD_PATH, files[WORLD_PATH] ?? "", findings)

@@ -1,18 +1,13 @@
 import type { Budget } from "@village/core/budget/budget"
 import type { EventRecord } from "@village/core/events/event"
 import type * as Effect from "effect/Effect"
-import type { Permission } from "../tools/tool.ts"
+import type { ApprovalRequest } from "@village/core/requests/approval"
 
 export interface TextPiece {
   readonly agent: string
   readonly text: string
   /** This turn's reply goes to the user as it is. */
   readonly toUser: boolean
-}
-
-export interface ApprovalRequest extends Permission {
-  readonly request: string
-  readonly agent: string
 }
 
 /** Whoever is at the other end of a request while it runs. Unlike a submission, none of this is stored. */

@@ -1,6 +1,6 @@
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
-import { matchesTool } from "./built-in.ts"
+import { matchesTool } from "./tool-names.ts"
 
 test("in a tool's pattern, * is any run of characters and ? is any one", async () => {
   const textOf = (...chars) => fc.string({ unit: fc.constantFrom(...chars), maxLength: 6 })

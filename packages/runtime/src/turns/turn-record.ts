@@ -1,55 +1,12 @@
-import * as path from "node:path"
-import type { CountedCall } from "@village/core/budget/input-bound"
-import type { Exchange } from "@village/core/prompt/transcript"
+// What the journal, the log and the history keep of a turn.
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import { bodyOf, envelope } from "@village/core/delivery/envelope"
 import type { TurnStop } from "@village/core/events/event"
 import type { Servant } from "@village/core/workspace/workspace"
-import { addExchange } from "../conversations/history.ts"
-import type { RunningRequest } from "../requests/running.ts"
-import type { ToolContext } from "../tools/tool.ts"
-import { WorkClock } from "./work-clock.ts"
-
-/** One servant at work on one delivery. */
-export interface Turn {
-  readonly request: RunningRequest
-  readonly delivery: Delivery
-  readonly servant: Servant
-  readonly workDir: string | undefined
-  /** The delivery in its envelope. */
-  readonly incoming: string
-  readonly clock: WorkClock
-  history: ReadonlyArray<Exchange>
-  rounds: number
-  waves: number
-  readonly tokens: { prompt: number; cached: number; total: number }
-  /** Its last model call whose tokens the host counted. */
-  counted?: CountedCall & { readonly model: string }
-  /** Set by a transfer that was accepted. */
-  transfer?: Delivery
-}
-
-/** As much of a turn as its prompt and its tools depend on. `doctor` makes one with no request behind it. */
-export interface TurnSetting extends Pick<Turn, "servant" | "workDir"> {
-  readonly delivery: Pick<Delivery, "step" | "answers">
-  readonly request: Pick<RunningRequest, "workspace" | "requester"> & {
-    readonly journal: Pick<RunningRequest["journal"], "append">
-  }
-}
-
-/** What a tool that works on the village itself gets, beyond what a file tool does. */
-export interface TurnCall extends ToolContext {
-  readonly turn: Turn
-  readonly step: string
-}
-
-/** `--work-dir` takes the place of each servant's own. It gives one to the others only where nobody has any. */
-export function workDirOf({ workspace, submission }: RunningRequest, servant: Servant): string | undefined {
-  if (servant.workDir !== undefined) return submission.workDir ?? path.resolve(workspace.dir, servant.workDir)
-  return submission.workDir && workspace.world.agents.every(({ workDir }) => workDir === undefined)
-    ? submission.workDir
-    : undefined
-}
+import type { RunningRequest } from "../state/running.ts"
+import { type Turn, workDirOf } from "../state/turn.ts"
+import { WorkClock } from "../state/work-clock.ts"
+import { addExchange } from "./history.ts"
 
 export function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant): Turn {
   const { runtime, workspace, journal } = request

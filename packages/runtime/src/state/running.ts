@@ -1,17 +1,16 @@
 import type { Budget } from "@village/core/budget/budget"
-import type { DeliveryEnd } from "@village/core/delivery/delivery"
+import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import type { Host } from "@village/core/http/retry"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type * as Effect from "effect/Effect"
-import type { Conversation, Ticket } from "../conversations/conversation.ts"
-import type { HeldDelivery } from "../delivery/folder-order.ts"
+import type { Conversation, Ticket } from "./conversation.ts"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
-import type { EventSinks, RequestJournal } from "../journal/request-journal.ts"
+import type { EventSinks, RequestJournal } from "./request-journal.ts"
 import type { Models } from "../models/models.ts"
-import type { Within } from "../turns/deadlines.ts"
-import type { Turn } from "../turns/turn.ts"
+import type { Within } from "./deadlines.ts"
+import type { Turn } from "./turn.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Requester } from "./requester.ts"
 import type { Quarantine } from "./quarantine.ts"
@@ -37,6 +36,13 @@ export interface Runtime {
   readonly dailyBudget: (dailyTokenBudget: number, now: number) => Budget
   /** Turns deliver, and deliveries start turns. This is where the circle closes, so that the imports need not. */
   readonly takeTurn: (turn: Turn) => Effect.Effect<DeliveryEnd, JournalError>
+}
+
+/** A delivery that waits for a work folder. It has no place in an inbox yet, so that others can still reach its target. */
+export interface HeldDelivery {
+  readonly delivery: Delivery
+  readonly behind: Delivery
+  readonly release: () => void
 }
 
 /** One request while it runs. Everything in its tree has this same one. */

@@ -4,7 +4,7 @@ import type { Exchange } from "@village/core/prompt/transcript"
 import type { Delivery } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { RunningRequest } from "../requests/running.ts"
+import type { RunningRequest } from "../state/running.ts"
 
 /** The latest exchanges, going back at least `tokens`. A long conversation's older ones are never read. */
 export function readHistory(

@@ -1,0 +1,49 @@
+import * as path from "node:path"
+import type { CountedCall } from "@village/core/budget/input-bound"
+import type { Exchange } from "@village/core/prompt/transcript"
+import type { Delivery } from "@village/core/delivery/delivery"
+import type { Servant } from "@village/core/workspace/workspace"
+import type { RunningRequest } from "./running.ts"
+import type { Workplace } from "@village/core/workspace/workspace"
+import type { WorkClock } from "./work-clock.ts"
+
+/** One servant at work on one delivery. */
+export interface Turn {
+  readonly request: RunningRequest
+  readonly delivery: Delivery
+  readonly servant: Servant
+  readonly workDir: string | undefined
+  /** The delivery in its envelope. */
+  readonly incoming: string
+  readonly clock: WorkClock
+  history: ReadonlyArray<Exchange>
+  rounds: number
+  waves: number
+  readonly tokens: { prompt: number; cached: number; total: number }
+  /** Its last model call whose tokens the host counted. */
+  counted?: CountedCall & { readonly model: string }
+  /** Set by a transfer that was accepted. */
+  transfer?: Delivery
+}
+
+/** As much of a turn as its prompt and its tools depend on. `doctor` makes one with no request behind it. */
+export interface TurnSetting extends Pick<Turn, "servant" | "workDir"> {
+  readonly delivery: Pick<Delivery, "step" | "answers">
+  readonly request: Pick<RunningRequest, "workspace" | "requester"> & {
+    readonly journal: Pick<RunningRequest["journal"], "append">
+  }
+}
+
+/** What a tool that works on the village itself gets, beyond what a file tool does. */
+export interface TurnCall extends Workplace {
+  readonly turn: Turn
+  readonly step: string
+}
+
+/** `--work-dir` takes the place of each servant's own. It gives one to the others only where nobody has any. */
+export function workDirOf({ workspace, submission }: RunningRequest, servant: Servant): string | undefined {
+  if (servant.workDir !== undefined) return submission.workDir ?? path.resolve(workspace.dir, servant.workDir)
+  return submission.workDir && workspace.world.agents.every(({ workDir }) => workDir === undefined)
+    ? submission.workDir
+    : undefined
+}
