@@ -37,6 +37,7 @@ export function scratchVillage(
     /** The result, after `FENCED` or `FAILED` if it is a failure. */
     call: (name: string, args: object) =>
       prepare(name, args).run.pipe(
+        Effect.map((output) => (typeof output === "string" ? output : output.text)),
         Effect.catch(({ fenced, message }) => Effect.succeed(`${fenced ? "FENCED" : "FAILED"} ${message}`)),
         Effect.runPromise,
       ),

@@ -5,8 +5,6 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import { readProgress, type StepValues } from "@village/store/journal/steps"
 import type { RunningRequest } from "@village/runtime/state/running"
-import { isPartial } from "@village/core/chat/partial"
-import { exitCodeOf, runTool } from "@village/tools/commands/run"
 
 export interface AnsweringTurn {
   readonly delivery: Delivery
@@ -40,7 +38,7 @@ export const answeringTurn = Effect.fnUntraced(function* ({
   const tools = calls.flatMap(({ call, step }): Array<ToolRecord> => {
     const result = results.get(step)
     if (!result) return []
-    const { ok, text } = result
+    const { ok, text, partial = false, exitCode } = result
     return [
       {
         id: call.id,
@@ -49,8 +47,8 @@ export const answeringTurn = Effect.fnUntraced(function* ({
         arguments: call.arguments,
         result: text,
         isError: !ok,
-        exitCode: call.name === runTool.name ? exitCodeOf(text) : undefined,
-        truncated: isPartial(text),
+        exitCode,
+        truncated: partial,
       },
     ]
   })

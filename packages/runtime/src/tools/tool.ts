@@ -1,4 +1,5 @@
 import type { JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Permission } from "@village/core/requests/approval"
 import type { Workplace } from "@village/core/workspace/workspace"
@@ -16,6 +17,7 @@ export class ToolFailure extends Data.TaggedError("ToolFailure")<{
   readonly message: string
   /** The fence refused it, which the log records. */
   readonly fenced?: boolean
+  readonly partial?: ToolOutput["partial"]
 }> {}
 
 /** One call, ready to run. */
@@ -33,7 +35,8 @@ export interface ToolAction {
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
   /** Waits for what the call must hold while it runs. Until it has that, it has not begun. */
   readonly holding?: <A, E>(work: Effect.Effect<A, E>) => Effect.Effect<A, E>
-  readonly run: Effect.Effect<string, ToolFailure | JournalError>
+  /** A string is a whole result with nothing more to say of it. */
+  readonly run: Effect.Effect<string | ToolOutput, ToolFailure | JournalError>
 }
 
 export interface Tool<Context = Workplace> extends ToolSpec {

@@ -1,12 +1,12 @@
 // One round's tool calls. Every call gets a result, an unknown or malformed one too.
 import type { ToolCall } from "@village/core/chat/chat-model"
+import type { ToolOutput, ToolResult } from "@village/core/chat/tool-result"
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { approve } from "../approvals/approve.ts"
 import type { JournalError } from "@village/store/journal/database"
-import type { ToolResult } from "@village/store/journal/steps"
 import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
 import type { Repeats } from "./repeats.ts"
@@ -70,7 +70,7 @@ function batchesOf(planned: ReadonlyArray<Planned>): Array<Array<Planned>> {
 function perform(
   { repeats }: Round,
   { call, action, context }: Planned,
-): Effect.Effect<string, ToolFailure | JournalError> {
+): Effect.Effect<string | ToolOutput, ToolFailure | JournalError> {
   const { turn, step } = context
   const { journal } = turn.request
   const { access, run, permission, holding } = action
@@ -109,11 +109,14 @@ function answer(round: Round, planned: Planned): Effect.Effect<CallResult, Journ
   if (repeated !== undefined && (action.access !== "read" || action.pollable)) {
     return Effect.sync(() => conclude(round, planned, { ok: false, text: refusal }))
   }
-  const end = (ok: boolean, text: string, fenced?: boolean) =>
-    Effect.succeed(conclude(round, planned, text === repeated ? { ok: false, text: refusal } : { ok, text }, fenced))
+  const end = (result: ToolResult, fenced?: boolean) =>
+    Effect.succeed(conclude(round, planned, result.text === repeated ? { ok: false, text: refusal } : result, fenced))
   return Effect.matchEffect(perform(round, planned), {
-    onSuccess: (text) => end(true, text),
-    onFailure: (error) => (error._tag === "ToolFailure" ? end(false, error.message, error.fenced) : Effect.fail(error)),
+    onSuccess: (output) => end(typeof output === "string" ? { ok: true, text: output } : { ok: true, ...output }),
+    onFailure: (error) =>
+      error._tag === "ToolFailure"
+        ? end({ ok: false, text: error.message, partial: error.partial }, error.fenced)
+        : Effect.fail(error),
   })
 }
 

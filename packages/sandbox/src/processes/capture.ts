@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream"
-import { leftOut } from "@village/core/chat/partial"
+import { leftOut } from "@village/core/chat/tool-result"
 
 export interface Captured {
   readonly text: string

@@ -21,6 +21,7 @@ test("a command gives its exit code and both streams, and no shell reads its arg
     stdout: "こんにちは",
     stderr: "$(id); *\n",
     truncated: false,
+    stderrTruncated: false,
   })
 })
 

@@ -27,6 +27,8 @@ export interface Finished {
   readonly stderr: string
   /** Part of `stdout` was left out. */
   readonly truncated: boolean
+  /** The same of `stderr`. */
+  readonly stderrTruncated: boolean
 }
 
 /** Gives a started program its input, and waits for it to end. */
@@ -43,7 +45,8 @@ export const feedAndFinish = Effect.fnUntraced(function* (
   tree.kill()
   yield* ended
   const { text: stdout, truncated } = output()
-  return { exitCode, stdout, stderr: errors().text, truncated }
+  const { text: stderr, truncated: stderrTruncated } = errors()
+  return { exitCode, stdout, stderr, truncated, stderrTruncated }
 })
 
 /** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */

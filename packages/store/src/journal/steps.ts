@@ -8,6 +8,7 @@
 //   1          the review of the answer
 //   2          the completion gate, when the runtime itself asks it
 import type { ChatReply } from "@village/core/chat/chat-model"
+import type { ToolResult } from "@village/core/chat/tool-result"
 import type { Decision } from "@village/core/decision/decision-model"
 import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import type { ApprovalAnswer, EventRecord } from "@village/core/events/event"
@@ -18,11 +19,6 @@ import type { ReviewRecord } from "@village/core/assessment/review-record"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-
-export interface ToolResult {
-  readonly ok: boolean
-  readonly text: string
-}
 
 /** By kind. A step has at most one value of each. */
 export interface StepValues {

@@ -1,4 +1,5 @@
 // What the `run` tool does, loaded when a servant first calls it.
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import { confinementOf } from "@village/sandbox/processes/confinement"
@@ -41,7 +42,7 @@ export const permissionFor = Effect.fnUntraced(function* (
 export const runCommand = Effect.fnUntraced(function* (
   argv: ReadonlyArray<string>,
   call: TurnCall,
-): Effect.fn.Return<string, ToolFailure | JournalError> {
+): Effect.fn.Return<ToolOutput, ToolFailure | JournalError> {
   // The rules may have changed while the call waited for a person or for the work folder.
   const { timeoutSecs } = yield* rulesUnlessDenied(argv, call)
   const run = asResult(runProgram(call, { argv, timeoutSecs }))
@@ -52,8 +53,11 @@ export const runCommand = Effect.fnUntraced(function* (
     ? call.turn.request.journal.sideEffect(call.step, run, refuse(OUTCOME_UNKNOWN))
     : run
 
-  if (finished.exitCode !== undefined) return report(`exitCode=${finished.exitCode}`, finished)
-  return yield* refuse(report(`The command timed out after ${timeoutSecs} s, and was stopped.`, finished))
+  const { exitCode } = finished
+  const partial = finished.truncated || finished.stderrTruncated
+  if (exitCode !== undefined) return { text: report(`exitCode=${exitCode}`, finished), partial, exitCode }
+  const message = report(`The command timed out after ${timeoutSecs} s, and was stopped.`, finished)
+  return yield* new ToolFailure({ message, partial })
 })
 
 const report = (ending: string, { stdout, stderr }: Finished): string =>

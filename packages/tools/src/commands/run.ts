@@ -22,9 +22,3 @@ export const runTool: Tool<TurnCall> = defineTool({
     run: Effect.flatMap(commands, ({ runCommand }) => runCommand([command, ...args], call)),
   }),
 })
-
-/** The exit code in one of this tool's results. Its first line is ours, whatever the command printed. */
-export function exitCodeOf(result: string): number | undefined {
-  const digits = /^exitCode=(\d+)/.exec(result)?.[1]
-  return digits === undefined ? undefined : Number(digits)
-}

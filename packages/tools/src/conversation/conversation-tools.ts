@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
 import type { TurnCall } from "@village/runtime/state/turn"
-import { thereIsMore } from "@village/core/chat/partial"
+import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
 
 const PAGE = 20
@@ -42,7 +42,10 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
                 `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
             )
           if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
-          return entries.reverse().join("\n\n") || "Nothing has been said yet."
+          const partial =
+            rows.length > PAGE ||
+            rows.some(({ message, reply }) => Math.max(message.length, reply.length) > EXCERPT_CHARS)
+          return { text: entries.reverse().join("\n\n") || "Nothing has been said yet.", partial }
         }),
       ),
   }),
@@ -72,7 +75,7 @@ export const blackboardTool: Tool<TurnCall> = defineTool({
 const useBlackboard = Effect.fnUntraced(function* (
   { op, name, content, skip = 0 }: typeof BlackboardArgs.Type,
   { turn: { request }, servant }: TurnCall,
-): Effect.fn.Return<string, ToolFailure | JournalError> {
+): Effect.fn.Return<string | ToolOutput, ToolFailure | JournalError> {
   const { query } = request.runtime.store
   const { writer } = request.journal
   const board = request.conversation.id
@@ -81,8 +84,9 @@ const useBlackboard = Effect.fnUntraced(function* (
     const sql = "SELECT name, agent FROM blackboard WHERE conversation = ? ORDER BY name LIMIT ? OFFSET ?"
     const notes = yield* query<{ name: string; agent: string }>(sql, [board, LISTED_NOTES + 1, skip])
     const lines = notes.slice(0, LISTED_NOTES).map((note) => `- ${note.name} (by ${note.agent})`)
-    if (notes.length > LISTED_NOTES) lines.push(thereIsMore(`Read on with skip=${skip + LISTED_NOTES}.`))
-    return lines.join("\n") || "The blackboard is empty."
+    const partial = notes.length > LISTED_NOTES
+    if (partial) lines.push(thereIsMore(`Read on with skip=${skip + LISTED_NOTES}.`))
+    return { text: lines.join("\n") || "The blackboard is empty.", partial }
   }
   if (name === undefined) return yield* new ToolFailure({ message: `${op} needs a \`name\`.` })
   if (op === "remove") {

@@ -1,3 +1,4 @@
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import { getSystemErrorMessage } from "node:util"
 import { outOfDescriptors } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
@@ -7,10 +8,12 @@ import { ToolFailure } from "@village/runtime/tools/tool"
  * Runs a tool's work on the disk, where whatever is thrown becomes the call's result. Cancelling aborts the work and
  * then waits for it, so that no write or process outlives the call and its lock on the work folder.
  */
-export const diskWork = (work: (signal: AbortSignal) => Promise<string>): Effect.Effect<string, ToolFailure> =>
+export const diskWork = (
+  work: (signal: AbortSignal) => Promise<string | ToolOutput>,
+): Effect.Effect<string | ToolOutput, ToolFailure> =>
   Effect.callback((resume, signal) => {
     const settled = work(signal).then(
-      (text) => resume(Effect.succeed(text)),
+      (output) => resume(Effect.succeed(output)),
       (error: NodeJS.ErrnoException) => resume(Effect.fail(toFailure(error))),
     )
     return Effect.promise(() => settled)

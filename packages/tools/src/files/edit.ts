@@ -1,3 +1,4 @@
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import { withBomOf } from "@village/core/text/bom"
 import type { FileCall } from "./file-tools.ts"
 import { page } from "./page.ts"
@@ -15,7 +16,7 @@ export async function editFile(
   { path, apply }: { readonly path: string; readonly apply?: boolean },
   { fence, signal }: FileCall,
   change: (text: string) => Promise<Edit>,
-): Promise<string> {
+): Promise<string | ToolOutput> {
   if (apply) fence.admit("write", path)
   const file = fence.admit("read", path)
   const saved = await readText(file, path)
@@ -23,9 +24,9 @@ export async function editFile(
   const { after, diff, summary } = await change(text)
   if (diff.length === 0) return `${summary}: ${path} is unchanged.`
 
-  const shown = page(diff, 0, () => `The whole diff has ${diff.length} lines.`)
-  if (!apply) return `${summary}. Nothing is written until you pass apply: true.\n${shown}`
+  const { text: shown, partial } = page(diff, 0, () => `The whole diff has ${diff.length} lines.`)
+  if (!apply) return { text: `${summary}. Nothing is written until you pass apply: true.\n${shown}`, partial }
   signal.throwIfAborted()
   await writeText(file, path, withBomOf(saved, after))
-  return `${summary}. Written to ${path}.\n${shown}`
+  return { text: `${summary}. Written to ${path}.\n${shown}`, partial }
 }

@@ -1,4 +1,5 @@
 // This list is on the start-up path, so it holds only what a model is told. The work is loaded on first use.
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import type { Fence } from "@village/sandbox/fence/fence"
@@ -21,7 +22,7 @@ const fileTool = <Args>(tool: {
   readonly nullable?: string
   readonly access: (args: Args) => ToolAction["access"]
   readonly cumulative?: (args: Args) => boolean
-  readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string> }>
+  readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string | ToolOutput> }>
 }): Tool =>
   defineTool({
     ...tool,

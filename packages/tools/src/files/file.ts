@@ -1,3 +1,4 @@
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import * as fs from "node:fs/promises"
 import path from "node:path"
 import { trashFolder } from "@village/sandbox/fence/fenced-paths"
@@ -11,7 +12,7 @@ import { readPart } from "./read-part.ts"
 import { expectFile, startOf } from "./text-file.ts"
 import { appendText, putInPlace, writeText } from "./write.ts"
 
-type Op = (args: FileArgs, call: FileCall) => Promise<string>
+type Op = (args: FileArgs, call: FileCall) => Promise<string | ToolOutput>
 
 export const run: Op = (args, call) => ops[args.op](args, call)
 
@@ -22,7 +23,8 @@ const ops: Record<FileArgs["op"], Op> = {
     const names = (await fs.readdir(file, { withFileTypes: true }))
       .filter((entry) => fence.isReadable(path.join(file, entry.name)))
       .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name))
-    return page(names.sort(), args.offset) || `[${args.path} is an empty folder.]`
+    const shown = page(names.sort(), args.offset)
+    return shown.text ? shown : `[${args.path} is an empty folder.]`
   },
 
   async write(args, { fence }) {

@@ -1,9 +1,9 @@
 import { limits } from "@village/core/limits"
-import { clip, readOn, thereIsMore } from "@village/core/chat/partial"
+import { clip, readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 
 /** As many lines from `offset` on as fit one result. If there are more, a last line says how to get them. */
-export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): string {
-  if (offset > 0 && offset >= lines.length) return `Nothing is left at offset ${offset}.`
+export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): ToolOutput {
+  if (offset > 0 && offset >= lines.length) return { text: `Nothing is left at offset ${offset}.` }
   const shown: Array<string> = []
   let room = limits.toolResultChars
   for (const line of lines.slice(offset, offset + limits.toolResultLines)) {
@@ -13,5 +13,6 @@ export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn):
     room -= fitted.length + 1
   }
   const next = offset + shown.length
-  return (next < lines.length ? [...shown, thereIsMore(advise(next))] : shown).join("\n")
+  if (next < lines.length) return { text: [...shown, thereIsMore(advise(next))].join("\n"), partial: true }
+  return { text: shown.join("\n"), partial: shown[0] !== lines[offset] }
 }

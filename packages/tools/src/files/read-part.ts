@@ -1,6 +1,6 @@
 import type { FileHandle } from "node:fs/promises"
 import { limits } from "@village/core/limits"
-import { readOn, thereIsMore } from "@village/core/chat/partial"
+import { readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { failure } from "./disk-work.ts"
 import type { FileArgs } from "./file-tools.ts"
 import { decode, reading, readWindow, withoutBom } from "./text-file.ts"
@@ -8,7 +8,7 @@ import { decode, reading, readWindow, withoutBom } from "./text-file.ts"
 const NEWLINE = 0x0a
 
 /** One result's worth of a file, in memory that does not grow with the file. */
-export const readPart = (file: string, args: FileArgs, signal: AbortSignal): Promise<string> =>
+export const readPart = (file: string, args: FileArgs, signal: AbortSignal): Promise<string | ToolOutput> =>
   reading(file, args.path, async (handle, size) => {
     if (size === 0) return `[${args.path} is empty.]`
     const position = args.offset || (await startOfLine(handle, args.line ?? 1, signal))
@@ -19,7 +19,8 @@ export const readPart = (file: string, args: FileArgs, signal: AbortSignal): Pro
     const decoded = decode(part, args.path)
     const text = start === 0 ? withoutBom(decoded) : decoded
     const end = start + part.length
-    return end < size ? `${text}\n${thereIsMore(`Bytes ${start} to ${end} of ${size}. ${readOn(end)}`)}` : text
+    if (end >= size) return text
+    return { text: `${text}\n${thereIsMore(`Bytes ${start} to ${end} of ${size}. ${readOn(end)}`)}`, partial: true }
   })
 
 /** Stops after `lines` lines, or else after the last whole line, unless one line is longer than a result. */

@@ -1,3 +1,4 @@
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import { failure } from "./disk-work.ts"
 import { editFile } from "./edit.ts"
 import type { FileCall, YqArgs } from "./file-tools.ts"
@@ -5,7 +6,7 @@ import { offThread } from "./off-thread.ts"
 import { page } from "./page.ts"
 import { readText, withoutBom } from "./text-file.ts"
 
-export async function run(args: YqArgs, call: FileCall): Promise<string> {
+export async function run(args: YqArgs, call: FileCall): Promise<string | ToolOutput> {
   const { path, op, key = "", value } = args
   if (op === "get") {
     const text = withoutBom(await readText(call.fence.admit("read", path), path))

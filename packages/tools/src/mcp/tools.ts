@@ -8,7 +8,7 @@ import * as Equal from "effect/Equal"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import { matchesTool } from "@village/core/world/tool-names"
-import { thereIsMore } from "@village/core/chat/partial"
+import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { type Tool, ToolFailure } from "@village/runtime/tools/tool"
 import type { Permission } from "@village/core/requests/approval"
 import type { Server } from "./server.ts"
@@ -45,8 +45,10 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
             ({ message }) => new ToolFailure({ message: `The MCP server \`${settings.name}\` failed: ${message}` }),
           ),
           Effect.flatMap((result) => {
-            const message = textOf(result)
-            return result.isError ? Effect.fail(new ToolFailure({ message })) : Effect.succeed(message)
+            const { text, partial } = outputOf(result)
+            return result.isError
+              ? Effect.fail(new ToolFailure({ message: text, partial }))
+              : Effect.succeed({ text, partial })
           }),
         ),
       })
@@ -54,7 +56,7 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
   }
 }
 
-function textOf({ content, structuredContent }: CallToolResult): string {
+function outputOf({ content, structuredContent }: CallToolResult): ToolOutput {
   const parts = content.map(blockText)
   // Servers are advised to repeat it as text for older clients. Many give only a summary there.
   if (Predicate.isNotNullish(structuredContent) && !parts.some((part) => repeats(part, structuredContent))) {
@@ -62,8 +64,9 @@ function textOf({ content, structuredContent }: CallToolResult): string {
   }
   const text = parts.join("\n") || "The tool gave no output."
   const over = text.length - limits.toolResultChars
-  if (over <= 0) return text
-  return `${text.slice(0, limits.toolResultChars).toWellFormed()}\n${thereIsMore(`${over} characters are left. Ask for less at a time.`)}`
+  if (over <= 0) return { text }
+  const note = thereIsMore(`${over} characters are left. Ask for less at a time.`)
+  return { text: `${text.slice(0, limits.toolResultChars).toWellFormed()}\n${note}`, partial: true }
 }
 
 /** Python's servers put a value that is no object under `result`. */

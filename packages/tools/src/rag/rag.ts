@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises"
 import path from "node:path"
 import { failure } from "../files/disk-work.ts"
 import { inWorker } from "../files/off-thread.ts"
-import { readOn, thereIsMore } from "@village/core/chat/partial"
+import { readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import type { Workplace } from "@village/core/workspace/workspace"
 import { findDocuments } from "./documents.ts"
 import type { RagArgs } from "./rag-tool.ts"
@@ -11,7 +11,11 @@ import { toQuery } from "./terms.ts"
 
 const PAGE_PASSAGES = 6
 
-export async function search({ query, offset = 0 }: RagArgs, context: Workplace, signal: AbortSignal): Promise<string> {
+export async function search(
+  { query, offset = 0 }: RagArgs,
+  context: Workplace,
+  signal: AbortSignal,
+): Promise<ToolOutput> {
   const terms = toQuery(query)
   if (terms === "") throw failure("The query has no words in it.")
   const { workspace, servant } = context
@@ -23,10 +27,12 @@ export async function search({ query, offset = 0 }: RagArgs, context: Workplace,
   const file = path.join(folder, `${hash("sha256", JSON.stringify(servant.ragSources)).slice(0, 16)}.db`)
   // A first index of many documents takes as long as it takes. The turn's own time limit bounds it.
   const hits = await inWorker("findPassages", { file, stamps, terms, limit: PAGE_PASSAGES + 1, offset }, signal)
-  return [
+  const partial = hits.length > PAGE_PASSAGES
+  const text = [
     ...hits.slice(0, PAGE_PASSAGES).map((hit) => `${path.relative(workspace.dir, hit.path)}:${hit.line}\n${hit.text}`),
     ...(hits.length === 0 ? ["No passage has any of those words."] : []),
-    ...(hits.length > PAGE_PASSAGES ? [thereIsMore(readOn(offset + PAGE_PASSAGES))] : []),
+    ...(partial ? [thereIsMore(readOn(offset + PAGE_PASSAGES))] : []),
     ...skipped.map((reason) => `[Not searched: ${reason}.]`),
   ].join("\n\n")
+  return { text, partial }
 }
