@@ -1,4 +1,4 @@
-import type { Via } from "../events/event.ts"
+import type { RefusalReason, Via } from "../events/event.ts"
 import type { Message } from "./message.ts"
 
 /** One message on its way to one inbox. */
@@ -36,6 +36,14 @@ export type Outcome = Answered | Unanswered
 
 /** How a delivery ended: with an outcome, or handed on to a servant that will answer in its place. */
 export type DeliveryEnd = Outcome | { readonly status: "transferred"; readonly next: Delivery }
+
+export interface RefusedDelivery {
+  readonly reason: RefusalReason
+  /** Follows "refused, because", and says what the sender can do instead. */
+  readonly why: string
+  /** Who waits for whom, when the wait would be circular. */
+  readonly chain?: ReadonlyArray<string>
+}
 
 /** The servant whose turn waits for this delivery, if any does. */
 export const waiterOf = (delivery: Delivery): string | undefined =>

@@ -5,6 +5,14 @@ import type { VillageEvent } from "../events/event.ts"
 import type { AskedGate } from "../assessment/gate-verdict.ts"
 import type { RequestResult, RequestUsage, Route } from "../requests/result.ts"
 
+/** The stored steps that a result is made from. */
+export type TalliedStep = { readonly step: string } & (
+  | { readonly kind: "end"; readonly value: DeliveryEnd }
+  | { readonly kind: "route"; readonly value: Route }
+  | { readonly kind: "gate"; readonly value: AskedGate }
+  | { readonly kind: "review"; readonly value: RequestResult["review"] }
+)
+
 /** The part of a result that is a sum over the request's steps, so that it is the same after a restart. */
 export class Tally implements Pick<RequestResult, "routes" | "partial" | "truncated" | "usage"> {
   readonly routes: Array<Route> = []
@@ -23,12 +31,29 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
     decisionTokens: 0,
   }
   readonly #dollars = new Dollars()
-  /** A reconsideration that goes wrong takes nothing from the answer. */
-  #reviewing = false
 
-  addEnd(end: DeliveryEnd): void {
-    if (end.status === "answered") this.truncated ||= Boolean(end.cutOff || end.outOfRounds)
-    else this.partial ||= end.status !== "transferred"
+  /** Steps of any other kind are passed over. */
+  addStep(stored: TalliedStep): void {
+    if (stored.kind === "gate") this.gates.push(stored.value)
+    else if (stored.kind === "review") this.review = stored.value
+    else if (stored.kind === "route") {
+      this.routes.push(stored.value)
+      this.partial ||= stored.value.outcome === "undecided"
+    }
+    // Only step 0 and those under it: a reconsideration that goes wrong takes nothing from the answer.
+    else if (stored.kind === "end" && stored.step.startsWith("0")) {
+      const end = stored.value
+      if (end.status === "answered") this.truncated ||= Boolean(end.cutOff || end.outOfRounds)
+      else this.partial ||= end.status !== "transferred"
+    }
+  }
+
+  addFirstAnswer(answer: Answered): void {
+    this.first = answer
+  }
+
+  addCompletion(report: RequestResult["completion"]): void {
+    this.completion = report
   }
 
   add(event: VillageEvent): void {
@@ -43,12 +68,5 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
       usage.outputTokens += event.output
       usage.spend = tidy(usage.spend + event.spend)
     } else if (event.event === "decision") usage.decisionTokens += event.input_tokens + event.output_tokens
-    else if (event.event === "review" || this.#reviewing) this.#reviewing = true
-    else if (event.event === "judge") this.partial ||= event.outcome === "undecided"
-    else if (event.event === "ask refused") this.partial = true
-    else if (event.event === "turn") {
-      this.truncated ||= event.stop === "length" || event.stop === "max_iterations"
-      this.partial ||= event.stop === "failed" || event.stop === "budget" || event.stop === "timeout"
-    }
   }
 }

@@ -71,7 +71,6 @@ const verdictFor = Effect.fnUntraced(function* (
   )
   const verdict = { ...(known ?? (yield* ask)), decided }
   const asked = { digest, verdict, ...circumstances }
-  journal.tally.gates.push(asked)
   journal.store(step, "gate", asked)
   if (!known) journal.emit(step, gateEvent(decided ? caller.id : "user", verdict))
   return verdict

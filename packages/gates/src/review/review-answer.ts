@@ -30,7 +30,6 @@ function advance(review: Review, change: Partial<ReviewRecord>): void {
   const record = (review.record = { ...review.record, ...change })
   // A shutdown stores no outcome: whoever resumes the request closes its review.
   if (journal.suspended) return
-  journal.tally.review = record
   journal.store(STEPS[record.status], "review", record)
   journal.emit(STEPS[record.status], reviewEvent(record))
 }

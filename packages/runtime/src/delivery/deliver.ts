@@ -6,11 +6,10 @@ import {
   type Delivery,
   type DeliveryEnd,
   type Outcome,
+  type RefusedDelivery,
   type Unanswered,
   waiterOf,
 } from "@village/core/delivery/delivery"
-import type { RefusalReason } from "@village/core/events/event"
-import { holdsWriters } from "@village/gates/policy/policy"
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -20,7 +19,6 @@ import type { JournalError } from "@village/store/journal/database"
 import { isUnder } from "@village/store/journal/steps"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
-import { workDirOf } from "../state/turn.ts"
 import { beginTurn, endTurn } from "../turns/turn-record.ts"
 import { deliveryAhead, folderWaiter, holdBehind, releaseFolder } from "./folder-order.ts"
 
@@ -97,12 +95,6 @@ export function withdraw(request: RunningRequest, step: string): void {
   if (ticket) conversation.leave(ticket)
 }
 
-interface RefusedDelivery {
-  readonly reason: RefusalReason
-  readonly why: string
-  readonly chain?: ReadonlyArray<string>
-}
-
 function folderRefusalOf(
   { conversation }: RunningRequest,
   delivery: Delivery,
@@ -133,14 +125,8 @@ function refusalOf(request: RunningRequest, delivery: Delivery): RefusedDelivery
     }
   }
   const target = servantOf(request, to)
-  if (
-    holdsWriters(request.journal.tally.gates) &&
-    !target.readOnly &&
-    workDirOf(request, target) &&
-    delivery.via !== "review"
-  ) {
-    return { reason: "explore_more", why: `the explorer gate wants more evidence before ${to} changes anything.` }
-  }
+  const objection = request.runtime.hooks.beforeDelivery(request, delivery)
+  if (objection) return objection
   const [model] = endpointsOf(workspace, target)
   const empty =
     model &&

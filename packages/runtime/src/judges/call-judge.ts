@@ -50,11 +50,6 @@ export function callJudge(request: RunningRequest, call: JudgeCall): Judging {
   )
 }
 
-function record({ journal }: RunningRequest, { step }: JudgeCall, taken: Route): void {
-  if (!journal.recall(step, "route")) journal.tally.routes.push(taken)
-  journal.store(step, "route", taken)
-}
-
 const logLineOf = ({ caller, judge, rule, outcome, to }: Route, decision?: Decision): VillageEvent<"judge"> => ({
   event: "judge",
   caller,
@@ -78,7 +73,7 @@ function undecided(
   const { step, judge } = call
   const { from = "user" } = call.message
   const taken: Route = { caller: from, judge: judge.id, rule: "none", outcome: "undecided", to: [], reason }
-  if (!request.journal.suspended) record(request, call, taken)
+  if (!request.journal.suspended) request.journal.store(step, "route", taken)
   request.journal.emit(step, { ...logLineOf(taken, decision), reason })
   const status = reason === "budget" ? "budget_exhausted" : "undecided"
   return Effect.succeed({
@@ -101,7 +96,7 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
     to,
     verdict: verdictLine(language, verdict),
   }
-  record(request, call, taken)
+  request.journal.store(step, "route", taken)
 
   const message = withVerdict(call.message, verdict)
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"

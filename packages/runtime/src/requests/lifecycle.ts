@@ -22,7 +22,7 @@ import { type EventSinks, RequestJournal } from "../state/request-journal.ts"
 import { callJudge } from "../judges/call-judge.ts"
 import type { Requester } from "../state/requester.ts"
 import { POLL_MS, type RunningRequest, type Runtime } from "../state/running.ts"
-import { secondOpinion, wantsSecondOpinion } from "./second-opinion.ts"
+import type { Conclusion } from "../state/hooks.ts"
 
 export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request was cancelled" }
 
@@ -116,15 +116,32 @@ export function work(
     : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), journal.isResumed), delivered)
   const { timeoutSecs } = submission
   const deadline = timeoutSecs === undefined ? Effect.never : timeUp(request, timeoutSecs)
-  return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) =>
-    wantsSecondOpinion(request) ? secondOpinion(request, outcome, deadline) : Effect.succeed(outcome),
-  )
+  return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) => {
+    const more = runtime.hooks.afterAnswer(request, outcome, deadline)
+    return more ? followUp(request, outcome, more) : Effect.succeed(outcome)
+  })
 }
+
+/** The requester gets the answer at once, and the result when `more` is over. */
+const followUp = Effect.fnUntraced(function* (
+  { journal, requester }: RunningRequest,
+  first: Outcome,
+  more: Effect.Effect<Conclusion, JournalError>,
+): Effect.fn.Return<Outcome, JournalError> {
+  if (first.status === "answered") {
+    yield* journal.writer.flush
+    journal.tally.addFirstAnswer(first)
+    requester.onAnswer?.(first.text)
+  }
+  const { outcome, completion } = yield* more
+  journal.tally.addCompletion(completion)
+  return outcome
+})
 
 /** A request with no outcome is still running. */
 export function resultOf(
   { id, conversation }: Pick<StoredRequest, "id" | "conversation">,
-  { routes, partial, truncated, usage, first, review, completion }: Tally,
+  { routes, partial, truncated, usage, first, review, completion }: Readonly<Tally>,
   outcome?: Outcome,
 ): RequestResult {
   const head = { request: id, conversation, status: outcome?.status ?? "running" } as const

@@ -1,5 +1,5 @@
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
-import { Tally } from "@village/core/delivery/tally"
+import { type TalliedStep, Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import type { Writer } from "@village/store/journal/journal"
@@ -19,7 +19,8 @@ export interface EventSinks {
  * finished, and what had been stored or announced is not stored or announced twice.
  */
 export class RequestJournal {
-  readonly tally = new Tally()
+  /** Its figures change only with what is stored here. */
+  readonly tally: Readonly<Tally> = new Tally()
   readonly writer: Writer
   seq = 0
   readonly #request: string
@@ -43,17 +44,12 @@ export class RequestJournal {
       this.#progress.set(`${record.step} event ${record.event}`, true)
       this.tally.add(record)
     }
-    for (const { step, kind, value } of progress.steps) {
-      this.#progress.set(`${step} ${kind}`, value)
-      // Steps that were taken over from another request come without their events.
-      if (kind === "end" && step.startsWith("0")) this.tally.addEnd(value)
-      if (kind === "route") this.tally.partial ||= value.outcome === "undecided"
-      if (kind === "route") this.tally.routes.push(value)
-      if (kind === "gate") this.tally.gates.push(value)
-      if (kind === "review") this.tally.review = value
+    for (const stored of progress.steps) {
+      this.#progress.set(`${stored.step} ${stored.kind}`, stored.value)
+      this.tally.addStep(stored as TalliedStep)
     }
     const reviewed = this.tally.review && this.recall(this.tally.review.turn, "end")
-    if (reviewed?.status === "answered") this.tally.first = reviewed
+    if (reviewed?.status === "answered") this.tally.addFirstAnswer(reviewed)
     this.seq = Math.max(progress.events.at(-1)?.seq ?? 0, progress.steps.at(-1)?.seq ?? 0)
   }
 
@@ -67,6 +63,7 @@ export class RequestJournal {
 
   store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
     if (this.recall(step, kind) !== undefined) return
+    this.tally.addStep({ step, kind, value } as TalliedStep)
     this.writer.write(INSERT, [this.#request, ++this.seq, step, kind, JSON.stringify(value)])
   }
 

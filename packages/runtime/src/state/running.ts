@@ -12,6 +12,7 @@ import type { Models } from "../models/models.ts"
 import type { Within } from "./deadlines.ts"
 import type { Turn } from "./turn.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
+import type { Hooks } from "./hooks.ts"
 import type { Requester } from "./requester.ts"
 import type { Quarantine } from "./quarantine.ts"
 
@@ -23,6 +24,7 @@ export interface Runtime {
   readonly source: WorkspaceSource
   readonly store: Store
   readonly models: Models
+  readonly hooks: Hooks
   /** The time of day, which can jump. */
   readonly now: () => number
   /** For time limits and durations. */

@@ -4,7 +4,6 @@ import { Transcript } from "@village/core/prompt/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
 import { line } from "@village/core/delivery/envelope"
 import type { Invalid } from "@village/core/problems/problem"
-import { citationInstruction, cite } from "@village/gates/review-rules/citation"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { BudgetExhausted } from "../budget/reservation.ts"
@@ -36,8 +35,8 @@ export const modelTurn = Effect.fnUntraced(function* (
   const { request, delivery, servant } = turn
   const { journal, requester } = request
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
-  const citing = delivery.answers === "user" && !schema && citationInstruction(request.workspace.world)
-  const instruction = schema ? schemaInstruction(schema) : citing
+  const annotations = delivery.answers === "user" && !schema ? request.runtime.hooks.beforeAnswer(request) : undefined
+  const instruction = schema ? schemaInstruction(schema) : annotations?.instruction
   const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
   let setup = firstSetup
   const transcript = new Transcript(setup.system, setup.tokens, turn.history, opening)
@@ -75,8 +74,7 @@ export const modelTurn = Effect.fnUntraced(function* (
       outOfRounds = turn.rounds >= servant.maxToolIterations
       for (const result of results) {
         const { callId, ok } = result
-        // Many models never see a call's id, so a result that may be cited carries it.
-        let text = citing ? `${result.text}\n${cite(callId)}` : result.text
+        let text = annotations ? `${result.text}\n${annotations.underResult(callId)}` : result.text
         // This goes with the last result, since some hosts refuse a user's message straight after a tool's.
         if (outOfRounds && result === results.at(-1)) text += `\n${line(request.workspace.world.language, "lastRound")}`
         transcript.add({ role: "tool", callId, ok, text })

@@ -8,6 +8,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { gateHooks } from "@village/gates/hooks"
 import { dailyBudgets } from "@village/runtime/budget/daily"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { type Store, makeStore } from "@village/store/journal/journal"
@@ -139,6 +140,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     source,
     store,
     models,
+    hooks: gateHooks,
     now,
     uptime: uptimeOn(clock),
     hostAt: knownHosts(),
