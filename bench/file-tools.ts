@@ -8,7 +8,7 @@ import { rgPath } from "@vscode/ripgrep"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { fileTools } from "../packages/tools/src/files/file-tools.ts"
-import type { Workplace } from "@village/core/workspace/workspace"
+import type { Workplace } from "../packages/core/src/workspace/workspace.ts"
 
 const FILES = 50_000
 const ROUNDS = 15

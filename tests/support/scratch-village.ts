@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
 import { rememberTool } from "../../packages/tools/src/files/remember.ts"
-import type { Workplace } from "@village/core/workspace/workspace"
+import type { Workplace } from "../../packages/core/src/workspace/workspace.ts"
 import { fileTools } from "../../packages/tools/src/files/file-tools.ts"
 import { scratchFolder } from "./folder.ts"
 

@@ -11,7 +11,8 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Result from "effect/Result"
-import { fileProblem, withUnixLines } from "./text-file.ts"
+import { fileProblem } from "@village/core/problems/file-problem"
+import { withUnixLines } from "./text-file.ts"
 
 /** From the workspace. */
 export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`

@@ -6,7 +6,8 @@ import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import { editorSchemaFiles, withSchemaLink } from "@village/core/workspace/editor-schemas"
 import { WORLD_PATH } from "@village/core/world/layout"
 import * as Effect from "effect/Effect"
-import { fileProblem, readText, writeTextAtomically } from "./text-file.ts"
+import { fileProblem } from "@village/core/problems/file-problem"
+import { readText, writeTextAtomically } from "./text-file.ts"
 
 /** The user's own keys and data. They are never committed, nor copied from an example that has been run in place. */
 const PRIVATE = [".env", ".village"]

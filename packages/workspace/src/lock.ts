@@ -3,7 +3,7 @@ import path from "node:path"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { lock } from "proper-lockfile"
-import { fileProblem } from "./text-file.ts"
+import { fileProblem } from "@village/core/problems/file-problem"
 
 // It waits for longer than it takes the lock of a process that was killed to go stale.
 const PATIENCE = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
-import { getSystemErrorMessage } from "node:util"
 import { limits } from "@village/core/limits"
+import { fileProblem } from "@village/core/problems/file-problem"
 import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -15,12 +15,6 @@ const utf8 = new TextDecoder("utf-8", { fatal: true })
 
 const problem = (name: string, message: string, fix?: string): Invalid =>
   new Invalid({ problems: [{ path: name, message, fix }] })
-
-/** What the system said of a file, such as "permission denied". */
-export function fileProblem(name: string, verb: "read" | "written", cause: unknown): Invalid {
-  const { errno, message } = cause as NodeJS.ErrnoException
-  return problem(name, `cannot be ${verb}: ${errno ? getSystemErrorMessage(errno) : message}`)
-}
 
 export const decodeText = (bytes: Uint8Array, name: string): Result.Result<string, Invalid> =>
   Result.try({

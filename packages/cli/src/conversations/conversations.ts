@@ -5,6 +5,7 @@ import {
   listConversations,
   readConversation,
 } from "@village/store/journal/conversations"
+import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { harmless, note, print, printJson, styled } from "../terminal/output.ts"
@@ -69,6 +70,6 @@ export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntrace
 })
 
 export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
-  yield* deleteConversation(yield* openJournal(workspace), workspace, name)
+  yield* deleteConversation(yield* openJournal(workspace), loadWorkspace(workspace), name)
   note(`Deleted the conversation ${name}.`)
 })

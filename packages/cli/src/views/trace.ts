@@ -4,7 +4,7 @@ import type { TimelineRow } from "@village/core/trace/timeline"
 import { openJournal } from "@village/village/open/journal"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { findRequests, noSuchRequest, type StoredRequest } from "@village/store/journal/requests"
+import { findByIdStart, listRequests, noSuchRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readTimeline } from "@village/server/views/timeline"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
@@ -32,13 +32,12 @@ const COLOURS = {
 type Found = Effect.fn.Return<StoredRequest, Invalid | JournalError>
 
 const latest = Effect.fnUntraced(function* (store: Store): Found {
-  const [last] = yield* findRequests(store, "TRUE ORDER BY id DESC LIMIT 1")
+  const [last] = yield* listRequests(store, 1)
   return last ?? (yield* invalid("there has been no request yet", "Send one with `village run`."))
 })
 
 const beginningWith = Effect.fnUntraced(function* (store: Store, start: string): Found {
-  const next = yield* findRequests(store, "id >= ? ORDER BY id LIMIT 2", [start])
-  const [one, other] = next.filter(({ id }) => id.startsWith(start))
+  const [one, other] = yield* findByIdStart(store, start, 2)
   if (!one) return yield* noSuchRequest(start)
   if (!other) return one
   return yield* invalid(`${quoted(start)} begins several ids, such as ${one.id} and ${other.id}`, "Give more of it.")

@@ -6,7 +6,7 @@ import { readTap } from "@village/core/assessment/tap"
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
-import type { StepValues } from "@village/store/journal/steps"
+import { lastSideEffect, readValues } from "@village/store/journal/steps"
 import type { RunningRequest } from "@village/runtime/state/running"
 import { runProgram } from "@village/sandbox/processes/run-program"
 import { withFolderLock } from "@village/runtime/tools/folder-lock"
@@ -26,21 +26,13 @@ export interface Check {
  * also knows of the writes that came before a restart.
  */
 export const lastWrite = ({ id, runtime }: RunningRequest): Effect.Effect<number, JournalError> =>
-  runtime.store
-    .query<{ seq: number | null }>(
-      `SELECT max(seq) AS seq FROM steps WHERE request = ?
-       AND step IN (SELECT step FROM steps WHERE request = ? AND kind = 'started')`,
-      [id, id],
-    )
-    .pipe(Effect.map(([row]) => row?.seq ?? 0))
+  lastSideEffect(runtime.store, id)
 
 /** Each required check, by its latest run. */
 export const recordedChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
 ): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
-  const sql = "SELECT value FROM steps WHERE request = ? AND kind = 'check' ORDER BY seq"
-  const rows = yield* request.runtime.store.query<{ value: string }>(sql, [request.id])
-  const runs = rows.map(({ value }) => JSON.parse(value) as StepValues["check"])
+  const runs = yield* readValues(request.runtime.store, request.id, "check")
   const now = yield* lastWrite(request)
   return (request.workspace.world.gates?.completion.checks ?? []).map((command, index) => {
     const run = runs.findLast((each) => each.index === index)

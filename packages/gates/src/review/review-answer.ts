@@ -10,6 +10,7 @@ import * as Result from "effect/Result"
 import { deliverAndWait } from "@village/runtime/delivery/deliver"
 import { assessorFor } from "../gates/in-request.ts"
 import type { JournalError } from "@village/store/journal/database"
+import { hasLaterRequest } from "@village/store/journal/requests"
 import { POLL_MS, type RunningRequest } from "@village/runtime/state/running"
 import { type AnsweringTurn, answeringTurn } from "./answering-turn.ts"
 import { assess } from "./assess.ts"
@@ -46,12 +47,7 @@ function finishOn(review: Review, second: Answered): Answered {
 
 /** The journal knows of a later request in the conversation, whichever process took it. */
 const hasNewInput = ({ id, runtime, conversation }: RunningRequest): Effect.Effect<boolean, JournalError> =>
-  runtime.store
-    .query(
-      "SELECT id FROM requests WHERE conversation = ? AND conversation <> id AND n > (SELECT n FROM requests WHERE id = ?) LIMIT 1",
-      [conversation.id, id],
-    )
-    .pipe(Effect.map((later) => later.length > 0))
+  hasLaterRequest(runtime.store, conversation.id, id)
 
 const newInput = Effect.fnUntraced(function* (request: RunningRequest): Effect.fn.Return<"new_input", JournalError> {
   while (!(yield* hasNewInput(request))) yield* Effect.sleep(POLL_MS)

@@ -7,6 +7,7 @@ import { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readProgress } from "@village/store/journal/steps"
+import { addCancellation, listCancellations, removeCancellation } from "@village/store/journal/cancellations"
 import { RequestJournal } from "../state/request-journal.ts"
 import { inBackground } from "./background.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
@@ -48,18 +49,15 @@ export const awaitStored = Effect.fnUntraced(function* (
   }
 })
 
-export const isCancelled = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
-  Effect.map(store.query("SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
-
 /** Leaves word for the request's process, and ends the request itself if that process is dead. */
 export const cancelStored = Effect.fnUntraced(function* (
   runtime: Runtime,
   id: string,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
   const { store } = runtime
-  yield* store.query("INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])
+  yield* addCancellation(store, id)
   const result = yield* awaitStored(runtime, id, (stored) => endFromOutside(runtime, stored, CANCELLED))
-  yield* store.query("DELETE FROM cancellations WHERE request = ?", [id])
+  yield* removeCancellation(store, id)
   return result
 })
 
@@ -68,7 +66,7 @@ export function heedCancellations(
   store: Store,
   live: ReadonlyMap<string, Live>,
 ): Effect.Effect<void, never, Scope.Scope> {
-  const heed = Effect.map(store.query<{ request: string }>("SELECT request FROM cancellations"), (rows) =>
+  const heed = Effect.map(listCancellations(store), (rows) =>
     rows.forEach(({ request }) => live.get(request)?.interrupt()),
   )
   return inBackground(

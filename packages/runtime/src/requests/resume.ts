@@ -6,13 +6,21 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { FormerPlaces } from "../state/conversation.ts"
 import type { JournalError } from "@village/store/journal/database"
-import { findRequests, type Origin, readWorkspace, type StoredRequest, takeOver } from "@village/store/journal/requests"
+import {
+  type Origin,
+  type StoredRequest,
+  takeOver,
+  unfinishedElsewhere,
+  unfinishedIn,
+} from "@village/store/journal/requests"
 import { isUnder, type Progress, readProgress, type StepValues } from "@village/store/journal/steps"
+import { isCancelled } from "@village/store/journal/cancellations"
+import { readWorkspace } from "@village/store/journal/workspaces"
 import type { Requester } from "../state/requester.ts"
 import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
 import { CRASHING, crashesOf, keepsCrashing } from "../state/quarantine.ts"
 import type { Live, Registry } from "./registry.ts"
-import { endFromOutside, isCancelled } from "./remote.ts"
+import { endFromOutside } from "./remote.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
 
 /** The deliveries that were queued or being served: those that had not ended, and nor had any that they served. */
@@ -102,11 +110,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   only: ReadonlySet<string> | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
   const { store } = runtime
-  const unfinished = yield* store.query<{ conversation: string; owner: string }>(
-    `SELECT DISTINCT conversation, owner FROM requests WHERE result IS NULL AND owner <> ?
-     ${origin === "daemon" ? "AND origin = 'daemon'" : ""}`,
-    [store.owner],
-  )
+  const unfinished = yield* unfinishedElsewhere(store, origin)
   const dead = new Set(
     yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), (owner) =>
       Effect.map(store.isAlive(owner), (alive) => !alive),
@@ -120,7 +124,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   )) {
     const owners = left.map(({ owner }) => owner)
     const taken = new Set(yield* takeOver(store, conversation, owners))
-    const requests = yield* findRequests(store, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
+    const requests = yield* unfinishedIn(store, conversation)
     yield* resumeConversation(
       runtime,
       registry,

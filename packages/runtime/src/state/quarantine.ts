@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import type { StoredRequest } from "@village/store/journal/requests"
+import { hasUnfinishedPeer, type StoredRequest } from "@village/store/journal/requests"
 import { isUnder, type Progress, type StepKind } from "@village/store/journal/steps"
 import { POLL_MS, type RunningRequest } from "./running.ts"
 
@@ -59,12 +59,11 @@ export const CRASHING: Unanswered = {
  */
 export function keepsCrashing(
   store: Store,
-  { id, origin }: StoredRequest,
+  request: StoredRequest,
   { total, alone }: Crashes,
 ): Effect.Effect<boolean, JournalError> {
   if (alone !== 2 || total === alone) return Effect.succeed(alone >= 3)
-  const others = "SELECT id FROM requests WHERE result IS NULL AND origin = ? AND id <> ? LIMIT 1"
-  return Effect.map(store.query(others, [origin, id]), (found) => found.length === 0)
+  return Effect.map(hasUnfinishedPeer(store, request), (found) => !found)
 }
 
 /** Every branch of it ends in a message that waits in an inbox. */

@@ -3,9 +3,7 @@ import { type TalliedStep, Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import type { Writer } from "@village/store/journal/journal"
-import type { Progress, StepKind, StepValues } from "@village/store/journal/steps"
-
-const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+import { type Progress, type StepKind, type StepValues, writeEvents, writeStep } from "@village/store/journal/steps"
 
 /** Who hears of an event, besides the journal. */
 export interface EventSinks {
@@ -64,12 +62,12 @@ export class RequestJournal {
   store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {
     if (this.recall(step, kind) !== undefined) return
     this.tally.addStep({ step, kind, value } as TalliedStep)
-    this.writer.write(INSERT, [this.#request, ++this.seq, step, kind, JSON.stringify(value)])
+    writeStep(this.writer, this.#request, ++this.seq, step, kind, value)
   }
 
   /** Leaves evidence for the next process, should this one die. */
   mark(state: StepValues["process"]): void {
-    this.writer.write(INSERT, [this.#request, ++this.seq, "", "process", JSON.stringify(state)])
+    writeStep(this.writer, this.#request, ++this.seq, "", "process", state)
   }
 
   /** Runs `work` and stores what it gives, unless a former run did. All that came before is in the journal first. */
@@ -121,7 +119,7 @@ export class RequestJournal {
   }
 
   readonly #storeEvents = (): void => {
-    this.writer.write(INSERT, [this.#request, this.#lastEvent, "", "events", this.#lines])
+    writeEvents(this.writer, this.#request, this.#lastEvent, this.#lines)
     this.#lines = ""
   }
 

@@ -4,6 +4,7 @@ import type { Exchange } from "@village/core/prompt/transcript"
 import type { Delivery } from "@village/core/delivery/delivery"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
+import { readExchanges, writeExchange } from "@village/store/journal/exchanges"
 import type { RunningRequest } from "../state/running.ts"
 
 /** The latest exchanges, going back at least `tokens`. A long conversation's older ones are never read. */
@@ -13,11 +14,7 @@ export function readHistory(
   tokens: number,
 ): Effect.Effect<ReadonlyArray<Exchange>, JournalError> {
   if (conversation.spoken?.has(servant) === false) return Effect.succeed([])
-  return runtime.store.query<Exchange>(
-    `SELECT start, tokens, message, reply FROM exchanges WHERE conversation = ? AND agent = ?
-     AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
-    [conversation.id, servant, conversation.id, servant, tokens],
-  )
+  return readExchanges(runtime.store, conversation.id, servant, tokens)
 }
 
 export function addExchange(
@@ -30,15 +27,14 @@ export function addExchange(
   const start = last ? last.start + last.tokens : 0
   const tokens = estimateTokens(message) + estimateTokens(reply) + 8
   conversation.spoken?.add(to)
-  journal.writer.write("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [
-    conversation.id,
-    to,
+  writeExchange(journal.writer, conversation.id, {
+    agent: to,
     start,
     tokens,
-    id,
-    journal.seq,
-    from,
+    request: id,
+    seq: journal.seq,
+    sender: from,
     message,
     reply,
-  ])
+  })
 }

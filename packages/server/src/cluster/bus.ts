@@ -8,6 +8,7 @@ import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import type { TextPiece } from "@village/runtime/state/requester"
+import { notify } from "@village/store/postgres/cluster"
 
 export type Note =
   | { readonly kind: "mail"; readonly daemon: string }
@@ -43,9 +44,7 @@ export const openBus = Effect.fnUntraced(function* (sql: PgClient): Effect.fn.Re
   const outbox = yield* Queue.unbounded<Note>()
   const listeners: Array<(note: Note) => void> = []
 
-  const send = Effect.flatMap(Queue.takeAll(outbox), (notes) =>
-    Effect.ignore(sql`SELECT count(pg_notify(${CHANNEL}, part)) FROM unnest(${partsOf(notes)}::text[]) AS part`),
-  )
+  const send = Effect.flatMap(Queue.takeAll(outbox), (notes) => Effect.ignore(notify(sql, CHANNEL, partsOf(notes))))
   const listen = Effect.gen(function* () {
     const heard = yield* sql.listen(CHANNEL)
     for (let whole = ""; ;) {

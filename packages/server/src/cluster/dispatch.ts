@@ -8,7 +8,7 @@ import { LEASE_MS } from "@village/store/postgres/connection"
 import { failureOf } from "@village/store/postgres/failure"
 import { storeKeyed, type StoredRequest, storeRequest } from "@village/store/journal/requests"
 import { ConversationEntity, entityIdOf } from "./conversation-entity.ts"
-import { CLUSTER } from "./epoch.ts"
+import { ownersOutsideCluster, type Placed, takeIntoCluster, unfinishedBefore } from "@village/store/postgres/cluster"
 import type { Relayed } from "./relay.ts"
 import type { Cluster } from "./sharding.ts"
 
@@ -19,11 +19,6 @@ export interface Dispatch {
   readonly adopt: Effect.Effect<ReadonlyArray<string>, JournalError>
   /** Has the messages of this daemon's conversations delivered again, if any is for a request that `isOpen` denies. */
   readonly redeliver: (isOpen: (request: string) => boolean) => Effect.Effect<void, JournalError>
-}
-
-interface Placed {
-  readonly id: string
-  readonly conversation: string
 }
 
 export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<Dispatch, never, Cluster> {
@@ -48,31 +43,22 @@ export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.f
     return id
   }, atomically)
 
-  const STRAY = "result IS NULL AND origin = 'daemon'"
   const adoptFrom = Effect.fnUntraced(function* (owner: string) {
-    const taken = yield* store.query<Placed>(
-      `WITH taken AS (UPDATE requests SET owner = ? WHERE ${STRAY} AND owner = ? RETURNING n, id, conversation)
-       SELECT id, conversation FROM taken ORDER BY n`,
-      [CLUSTER, owner],
-    )
+    const taken = yield* takeIntoCluster(store, owner)
     for (const request of taken) yield* mail(request, "nothing")
     return taken.map(({ id }) => id)
   }, atomically)
 
   const adopt = Effect.gen(function* () {
-    const sql = `SELECT DISTINCT owner FROM requests WHERE ${STRAY} AND owner <> ?`
     const adopted: Array<string> = []
-    for (const { owner } of yield* store.query<{ owner: string }>(sql, [CLUSTER]))
+    for (const owner of yield* ownersOutsideCluster(store))
       if (!(yield* store.isAlive(owner))) adopted.push(...(yield* adoptFrom(owner)))
     return adopted
   })
 
   // Reading a message hides it for ten minutes, even if the reader was a deposed daemon or never got the answer.
   const redeliver: Dispatch["redeliver"] = Effect.fnUntraced(function* (isOpen) {
-    const overdue = yield* store.query<Placed>(
-      "SELECT id, conversation FROM requests WHERE result IS NULL AND owner = ? AND created < ?",
-      [CLUSTER, Date.now() - LEASE_MS / 2],
-    )
+    const overdue = yield* unfinishedBefore(store, Date.now() - LEASE_MS / 2)
     const shards = overdue
       .flatMap(({ id, conversation }) => (isOpen(id) ? [] : sharding.getShardId(entityIdOf(conversation), "default")))
       .filter(sharding.hasShardId)

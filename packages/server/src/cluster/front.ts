@@ -12,7 +12,7 @@ import { cancelStored } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/state/running"
 import type { Requests } from "@village/runtime/requests/submit"
 import type { Dispatch } from "./dispatch.ts"
-import { CLUSTER } from "./epoch.ts"
+import { CLUSTER } from "@village/store/postgres/epochs"
 import type { OutcomeOf } from "./outcomes.ts"
 import type { LocalRequesters, Relayed } from "./relay.ts"
 

@@ -4,12 +4,12 @@ import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import type { Postgres } from "@village/store/postgres/database"
-import { findRequests, type StoredRequest } from "@village/store/journal/requests"
+import { type StoredRequest, unfinishedOf } from "@village/store/journal/requests"
 import type { Requester } from "@village/runtime/state/requester"
 import { type Live, makeRegistry } from "@village/runtime/requests/registry"
 import { type RestoredWorkspaces, resumeConversation } from "@village/runtime/requests/resume"
 import type { Runtime } from "@village/runtime/state/running"
-import { CLUSTER, takeEpoch } from "./epoch.ts"
+import { takeEpoch } from "@village/store/postgres/epochs"
 
 /** What the conversations on one daemon share. */
 export interface Host {
@@ -23,10 +23,6 @@ export interface Host {
 
 /** Runs a request to its end. Fails if the conversation was lost first, and must be taken again. */
 export type Lease = (request: string) => Effect.Effect<void, JournalError>
-
-const UNFINISHED = `conversation = ? AND result IS NULL AND owner = '${CLUSTER}'`
-const ASKED = "id = ANY (string_to_array(?, ' '))"
-const BEGUN = "EXISTS (SELECT 1 FROM steps WHERE request = requests.id)"
 
 export const takeConversation = Effect.fnUntraced(function* (
   host: Host,
@@ -47,8 +43,7 @@ export const takeConversation = Effect.fnUntraced(function* (
   const startAsked = Effect.gen(function* () {
     const ids = [...asked]
     if (ids.length === 0) return
-    const where = `${UNFINISHED} AND (${ASKED} ${resumed ? "" : `OR ${BEGUN}`}) ORDER BY n`
-    const found = yield* findRequests(store, where, [conversation, ids.join(" ")])
+    const found = yield* unfinishedOf(store, conversation, { ids, begun: !resumed })
     yield* resumeConversation(runtime, registry, found, host.requesterOf, host.workspaces)
     resumed = true
     for (const id of [...ids, ...found.map((stored) => stored.id)]) asked.delete(id)

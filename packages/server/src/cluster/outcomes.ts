@@ -9,6 +9,7 @@ import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { Unavailable } from "@village/store/postgres/failure"
 import { findRequest } from "@village/store/journal/requests"
+import { endedAmong } from "@village/store/postgres/cluster"
 import { inBackground } from "@village/runtime/requests/background"
 import { deleted } from "@village/runtime/requests/remote"
 import type { Bus } from "./bus.ts"
@@ -35,12 +36,7 @@ export const watchOutcomes = Effect.fnUntraced(function* (
   // One query finds all those whose notes were lost.
   const look = Effect.gen(function* () {
     if (awaited.size === 0) return
-    const over = yield* store.query<{ id: string }>(
-      `SELECT id FROM string_to_table(?, ' ') AS awaited (id)
-       WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = awaited.id AND result IS NULL)`,
-      [[...awaited.keys()].join(" ")],
-    )
-    for (const { id } of over) wake(id)
+    for (const { id } of yield* endedAmong(store, [...awaited.keys()])) wake(id)
   })
   yield* inBackground(LOOK_MS, Effect.ignore(look))
 

@@ -2,19 +2,15 @@
 import type { VillageEvent } from "@village/core/events/event"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
-import * as Function from "effect/Function"
 import type * as Scope from "effect/Scope"
-import { digestOf } from "@village/store/journal/requests"
+import { workspaceDigest } from "@village/store/journal/workspaces"
 import { inBackground } from "@village/runtime/requests/background"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Bus } from "./bus.ts"
 
 const TELL_MS = 2000
 
-/** Sorted, since machines may list the same folder in different orders. */
-const digestFor = Function.memoize(({ files }: Workspace): string =>
-  digestOf(JSON.stringify(files, Object.keys(files).toSorted())).slice(0, 8),
-)
+const digestFor = ({ files }: Workspace): string => workspaceDigest(files).slice(0, 8)
 
 /** Reports each difference once, when it is heard for the second time: an edit does not reach all daemons at once. */
 export function compareWorkspaces(

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
-import type { StoredRequest } from "@village/store/journal/requests"
+import { isUnfinished, type StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
 import { POLL_MS } from "@village/runtime/state/running"
 import type { Daemon } from "./daemon.ts"
@@ -37,14 +37,14 @@ export const follow = Effect.fnUntraced(function* (
     // While a model writes there is only text, and no need to ask the journal for each piece.
     if (woken && liveText.of(id)?.seq === after) return { text: textUpTo(after), last: false }
     // Asked first: a request that has ended has all of its events stored.
-    const running = yield* store.query("SELECT id FROM requests WHERE id = ? AND result IS NULL", [id])
+    const running = yield* isUnfinished(store, id)
     const events = yield* readEvents(store, id, { after, limit: PAGE })
     let text = textUpTo(after)
     for (const record of events) {
       after = record.seq ?? after
       text += frame(record, record.event, after) + textUpTo(after)
     }
-    return { text, last: running.length === 0 && events.length < PAGE }
+    return { text, last: !running && events.length < PAGE }
   })
 
   const pollMs = owner === store.owner ? OWN_POLL_MS : POLL_MS

@@ -7,7 +7,7 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Option from "effect/Option"
-import { findRequests, type StoredRequest } from "@village/store/journal/requests"
+import { findKeyed, type StoredRequest } from "@village/store/journal/requests"
 import type { Requester } from "@village/runtime/state/requester"
 import { POLL_MS } from "@village/runtime/state/running"
 import { untilEnded } from "@village/runtime/requests/until-ended"
@@ -81,7 +81,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     key: string,
     submission: Submission,
   ): Effect.fn.Return<StoredRequest | undefined, Failure> {
-    const [first] = yield* findRequests(village.store, "idempotency_key = ?", [key])
+    const first = yield* findKeyed(village.store, key)
     // A retry is another span of the caller's, and still the same request.
     const { to, traceparent } = first?.submission ?? {}
     const asStored: unknown = JSON.parse(JSON.stringify({ ...submission, to: submission.to ?? to, traceparent }))

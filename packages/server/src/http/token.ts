@@ -10,7 +10,8 @@ import * as HttpApiSecurity from "effect/http-api/HttpApiSecurity"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { dataFolderOf } from "@village/store/files/data-folder"
-import { fileProblem, readText } from "@village/workspace/text-file"
+import { fileProblem } from "@village/core/problems/file-problem"
+import { readText } from "@village/workspace/text-file"
 import { ApiError, responseTo } from "./api-error.ts"
 
 export interface Token {

@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as Schema from "effect/Schema"
-import { findRequest, findRequests, type StoredRequest } from "@village/store/journal/requests"
+import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
 import { readTimeline } from "../views/timeline.ts"
 import { RequestSummary, Timeline } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
@@ -30,13 +30,7 @@ const list = view(
     success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
   }),
   Effect.fnUntraced(function* ({ query: { before, conversation } }, { village: { store } }) {
-    // Each half of the second condition has an index of its own.
-    const where = [
-      before ? "id < ?" : "TRUE",
-      conversation ? "(id = ? OR conversation = ? AND conversation <> id)" : "TRUE",
-    ]
-    const params = [before, conversation, conversation].flatMap((given) => given || [])
-    const found = yield* findRequests(store, `${where.join(" AND ")} ORDER BY id DESC LIMIT ${PAGE + 1}`, params)
+    const found = yield* listRequests(store, PAGE + 1, { before, conversation })
     return { requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id }
   }),
 )

@@ -2,7 +2,7 @@
 import { invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { JournalError } from "@village/store/journal/database"
-import { findRequests } from "@village/store/journal/requests"
+import { findKeyed } from "@village/store/journal/requests"
 import { type Ended, untilEnded } from "@village/runtime/requests/until-ended"
 import type { Village } from "@village/runtime/requests/village"
 import { runCommand } from "./command.ts"
@@ -29,7 +29,7 @@ const ask = Effect.fnUntraced(function* (
   // No header can hold a line break, so no caller's key is ever the same.
   const idempotencyKey = `schedule\n${id}\n${fired}`
   if (resumed) {
-    const [sent] = yield* findRequests(village.store, "idempotency_key = ?", [idempotencyKey])
+    const sent = yield* findKeyed(village.store, idempotencyKey)
     if (sent) return yield* untilEnded(village.find(sent.id))
     if (before) return yield* invalid("the daemon stopped during `before`, which is not run twice")
   }

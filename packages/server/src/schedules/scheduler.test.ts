@@ -5,7 +5,7 @@ import { until } from "../../../../tests/support/command.ts"
 import type { Script } from "../../../../tests/support/replies.ts"
 import { makeVillage, type TestVillage } from "../../../../tests/support/village.ts"
 import { openRuntime } from "@village/village/open/open"
-import { findRequests } from "@village/store/journal/requests"
+import { listRequests } from "@village/store/journal/requests"
 import { openScheduler } from "./scheduler.ts"
 
 const MINUTE = 60_000
@@ -33,8 +33,8 @@ const daemonOf = Effect.fnUntraced(function* ({ dir }: TestVillage) {
     idle,
     /** Looks at the clock at each of these minutes since 1970, and lets what that starts end. */
     pass: (...minutes: Array<number>) => Effect.forEach(minutes, (at) => Effect.andThen(tickAt(at * MINUTE), idle)),
-    sent: Effect.map(findRequests(village.store, "1 = 1 ORDER BY created"), (all) =>
-      all.map(({ created }) => new Date(created).toISOString().slice(0, 16)),
+    sent: Effect.map(listRequests(village.store, 1000), (all) =>
+      all.toReversed().map(({ created }) => new Date(created).toISOString().slice(0, 16)),
     ),
   }
 })

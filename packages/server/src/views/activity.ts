@@ -1,5 +1,4 @@
 // What is going on at this moment. It is read from the journal, so the work of other processes shows too.
-import { hash } from "node:crypto"
 import type { EventRecord } from "@village/core/events/event"
 import { limits } from "@village/core/limits"
 import { timelineOf } from "@village/core/trace/timeline"
@@ -7,17 +6,13 @@ import { traceOf } from "@village/core/trace/trace"
 import { WORK_EVENTS, workingIn } from "@village/core/trace/working"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
-import * as Function from "effect/Function"
 import { listQuestions } from "@village/store/journal/questions"
 import type { Activity } from "./bodies.ts"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { readEvents } from "@village/store/journal/steps"
-
-const UNFINISHED = `SELECT id, owner FROM requests WHERE n IN (SELECT n FROM requests WHERE result IS NULL)
-  ORDER BY n LIMIT ${limits.watchedRequests}`
-
-const revisionOf = Function.memoize(({ files }: Workspace) => hash("sha256", JSON.stringify(files)).slice(0, 16))
+import { listUnfinished, newestRequestId } from "@village/store/journal/requests"
+import { workspaceDigest } from "@village/store/journal/workspaces"
 
 /** What is known of a running request, up to the event `after`. */
 interface Progress {
@@ -43,8 +38,8 @@ const advance = Effect.fnUntraced(function* (
 export function watchActivity(store: Store): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
   let last = new Map<string, Progress>()
   return Effect.fnUntraced(function* (workspace) {
-    const [newest] = yield* store.query<{ id: string }>("SELECT id FROM requests ORDER BY id DESC LIMIT 1")
-    const unfinished = yield* store.query<{ id: string; owner: string }>(UNFINISHED)
+    const latest = yield* newestRequestId(store)
+    const unfinished = yield* listUnfinished(store, limits.watchedRequests)
     // A request whose process has died is unfinished, but nobody is working on it.
     const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), store.isAlive)
     const running = new Map<string, Progress>()
@@ -52,8 +47,8 @@ export function watchActivity(store: Store): (workspace: Workspace) => Effect.Ef
       if (alive.includes(owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running
     return {
-      revision: revisionOf(workspace),
-      latest: newest?.id,
+      revision: workspaceDigest(workspace.files).slice(0, 16),
+      latest,
       running: [...running.keys()],
       working: [...running.values()].flatMap(({ working }) => working),
       approvals: (yield* listQuestions(store)).map(({ id }) => id),

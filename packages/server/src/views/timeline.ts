@@ -8,7 +8,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { readWorkspace, type StoredRequest } from "@village/store/journal/requests"
+import type { StoredRequest } from "@village/store/journal/requests"
+import { readWorkspace } from "@village/store/journal/workspaces"
 import { readEvents, readSteps, type StoredStep } from "@village/store/journal/steps"
 
 type Texts = Pick<TimelineRow, "message" | "reply">

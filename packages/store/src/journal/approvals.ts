@@ -1,10 +1,10 @@
 // What people have allowed, and what was refused because nobody was there to ask.
 import { hash } from "node:crypto"
 import * as Effect from "effect/Effect"
-import type { Database, JournalError } from "./database.ts"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
 import type { ApprovalRequest } from "@village/core/requests/approval"
-
-type Store = Pick<Database, "query">
+import { query } from "./sql.ts"
 
 /** `pending` was refused and awaits a person; `once` allows that very call one time; `always` allows all like it. */
 export type ApprovalStatus = "pending" | "once" | "always"
@@ -43,12 +43,12 @@ export const takeApproval = Effect.fnUntraced(function* (
   asked: ApprovalRequest,
 ): Effect.fn.Return<boolean, JournalError> {
   const digest = digestOf(asked)
-  const [known] = yield* store.query<{ status: ApprovalStatus }>("SELECT status FROM approvals WHERE digest = ?", [
+  const [known] = yield* query<{ status: ApprovalStatus }>(store, "SELECT status FROM approvals WHERE digest = ?", [
     digest,
   ])
   if (known?.status !== "once") return known?.status === "always"
   const sql = "DELETE FROM approvals WHERE digest = ? AND status = 'once' AND asked = ? RETURNING digest"
-  return (yield* store.query(sql, [digest, callOf(asked)])).length > 0
+  return (yield* query(store, sql, [digest, callOf(asked)])).length > 0
 })
 
 /** A repeat adds no record, and a refusal never changes what a person has seen or settled. */
@@ -58,7 +58,8 @@ export const recordApproval = (
   status: "pending" | "always",
 ): Effect.Effect<void, JournalError> =>
   Effect.clockWith((clock) =>
-    store.query(
+    query(
+      store,
       `INSERT INTO approvals VALUES (?, ?, ?, ?, ?) ON CONFLICT (digest)
        DO UPDATE SET status = excluded.status WHERE excluded.status = 'always'`,
       [digestOf(asked), status, clock.currentTimeMillisUnsafe(), asked.request, callOf(asked)],
@@ -75,7 +76,7 @@ interface Row {
 
 /** Oldest first. */
 export const listApprovals = (store: Store): Effect.Effect<ReadonlyArray<Approval>, JournalError> =>
-  Effect.map(store.query<Row>("SELECT * FROM approvals ORDER BY time, digest"), (rows) =>
+  Effect.map(query<Row>(store, "SELECT * FROM approvals ORDER BY time, digest"), (rows) =>
     rows.map(({ digest, status, time, request, asked }) => ({
       id: digest.slice(0, ID_LENGTH),
       status,
@@ -92,17 +93,18 @@ export const settleApproval = (
   answer: "once" | "always" | "no",
 ): Effect.Effect<void, JournalError> =>
   answer === "no"
-    ? store.query("DELETE FROM approvals WHERE digest = ?", [digestOf(approval)])
-    : store.query("UPDATE approvals SET status = ? WHERE digest = ?", [answer, digestOf(approval)])
+    ? query(store, "DELETE FROM approvals WHERE digest = ?", [digestOf(approval)])
+    : query(store, "UPDATE approvals SET status = ? WHERE digest = ?", [answer, digestOf(approval)])
 
 /** An `always` outlives the request that first asked, but keeps no more of that request's call than what it covers. */
 export const trimOrphanedApprovals = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<void, JournalError> {
-  const orphans = yield* store.query<Row>(
+  const orphans = yield* query<Row>(
+    store,
     `SELECT * FROM approvals
      WHERE status = 'always' AND NOT EXISTS (SELECT 1 FROM requests WHERE id = approvals.request)`,
   )
   for (const { digest, asked } of orphans) {
     const trimmed = callOf(coverOf(JSON.parse(asked) as ApprovalRequest))
-    if (trimmed !== asked) yield* store.query("UPDATE approvals SET asked = ? WHERE digest = ?", [trimmed, digest])
+    if (trimmed !== asked) yield* query(store, "UPDATE approvals SET asked = ? WHERE digest = ?", [trimmed, digest])
   }
 })

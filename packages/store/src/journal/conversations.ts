@@ -2,10 +2,12 @@
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
+import { copyNotes, type Note, readNotes } from "./blackboard.ts"
 import { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { deleteConversationRows, deleteRequestRows, finishDeleting } from "./deletion.ts"
-import { findRequests } from "./requests.ts"
+import { deleteConversationRows, deleteRequestRows, type FilesOnDisk, finishDeleting } from "./deletion.ts"
+import { IN_CONVERSATION, requestsIn } from "./requests.ts"
+import { query, write } from "./sql.ts"
 
 export interface ConversationSummary {
   readonly conversation: string
@@ -25,18 +27,16 @@ export interface StoredConversation {
   }>
   /** Every servant's history, in order. A fork has those from before it was made too. */
   readonly exchanges: ReadonlyArray<{ request: string; sender: string; agent: string; message: string; reply: string }>
-  readonly blackboard: ReadonlyArray<{ name: string; agent: string; content: string }>
+  readonly blackboard: ReadonlyArray<Note>
 }
-
-/** Spelt so that each half has an index. */
-const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = ? AND conversation <> id)"
 
 /** The latest first. */
 export const listConversations = (
   store: Store,
   limit: number,
 ): Effect.Effect<ReadonlyArray<ConversationSummary>, JournalError> =>
-  store.query(
+  query(
+    store,
     `SELECT conversation, count(created) AS requests, max(created) AS updated
      FROM (SELECT conversation, created FROM requests UNION ALL SELECT conversation, NULL FROM forks) AS known
      GROUP BY conversation ORDER BY updated DESC NULLS FIRST, conversation DESC LIMIT ?`,
@@ -44,12 +44,11 @@ export const listConversations = (
   )
 
 const exists = (store: Store, name: string): Effect.Effect<boolean, JournalError> =>
-  store
-    .query(
-      `SELECT id FROM requests WHERE ${IN_CONVERSATION} UNION ALL SELECT conversation FROM forks WHERE conversation = ? LIMIT 1`,
-      [name, name, name],
-    )
-    .pipe(Effect.map((rows) => rows.length > 0))
+  query(
+    store,
+    `SELECT id FROM requests WHERE ${IN_CONVERSATION} UNION ALL SELECT conversation FROM forks WHERE conversation = ? LIMIT 1`,
+    [name, name, name],
+  ).pipe(Effect.map((rows) => rows.length > 0))
 
 const mustExist = (store: Store, name: string): Effect.Effect<void, Invalid | JournalError> =>
   Effect.flatMap(exists(store, name), (found) =>
@@ -61,7 +60,7 @@ export const readConversation = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<StoredConversation, Invalid | JournalError> {
   yield* mustExist(store, name)
-  const requests = yield* findRequests(store, `${IN_CONVERSATION} ORDER BY id`, [name, name])
+  const requests = yield* requestsIn(store, name)
   return {
     conversation: name,
     requests: requests.map(({ id, created, submission: { to, message }, result }) => ({
@@ -71,14 +70,12 @@ export const readConversation = Effect.fnUntraced(function* (
       message,
       result: result ?? null,
     })),
-    exchanges: yield* store.query<StoredConversation["exchanges"][number]>(
+    exchanges: yield* query<StoredConversation["exchanges"][number]>(
+      store,
       "SELECT request, sender, agent, message, reply FROM exchanges WHERE conversation = ? ORDER BY request, seq",
       [name],
     ),
-    blackboard: yield* store.query<StoredConversation["blackboard"][number]>(
-      "SELECT name, agent, content FROM blackboard WHERE conversation = ? ORDER BY name",
-      [name],
-    ),
+    blackboard: yield* readNotes(store, name),
   }
 })
 
@@ -91,24 +88,25 @@ export const forkConversation = Effect.fnUntraced(function* (
   yield* mustExist(store, from)
   if (yield* exists(store, name))
     return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
-  const { write, flush } = store.writer()
-  write("INSERT INTO forks VALUES (?)", [name])
+  const writer = store.writer()
+  write(writer, "INSERT INTO forks VALUES (?)", [name])
   write(
+    writer,
     "INSERT INTO exchanges SELECT ?, agent, start, tokens, request, seq, sender, message, reply FROM exchanges WHERE conversation = ?",
     [name, from],
   )
-  write("INSERT INTO blackboard SELECT ?, name, agent, content FROM blackboard WHERE conversation = ?", [name, from])
-  return yield* flush
+  copyNotes(writer, from, name)
+  return yield* writer.flush
 })
 
 /** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
 export const deleteConversation = Effect.fnUntraced(function* (
   store: Store,
-  workspaceDir: string,
+  onDisk: FilesOnDisk,
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
   yield* mustExist(store, name)
-  const requests = yield* findRequests(store, IN_CONVERSATION, [name, name])
+  const requests = yield* requestsIn(store, name)
   const unfinished = requests.find(({ result }) => !result)
   if (unfinished) {
     return yield* invalid(
@@ -120,7 +118,7 @@ export const deleteConversation = Effect.fnUntraced(function* (
   for (const { id } of requests) deleteRequestRows(writer, id)
   deleteConversationRows(writer, name)
   yield* writer.flush
-  return yield* Effect.mapError(finishDeleting(store, workspaceDir, "thorough"), ({ message }) => {
+  return yield* Effect.mapError(finishDeleting(store, onDisk, "thorough"), ({ message }) => {
     const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
     return new JournalError({ message: `${left} ${message}` })
   })

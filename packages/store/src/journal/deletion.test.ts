@@ -1,19 +1,21 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
+import { loadWorkspace } from "../../../workspace/src/load.ts"
 import { stage } from "../../../../tests/support/stage.ts"
 import { listApprovals, recordApproval, takeApproval } from "./approvals.ts"
 import { deleteConversation, forkConversation, listConversations, readConversation } from "./conversations.ts"
 import { LIFETIMES } from "./deletion.ts"
 import { migrations } from "./migrations.ts"
-import { readWorkspace } from "./requests.ts"
+import { readWorkspace } from "./workspaces.ts"
+import { query } from "./sql.ts"
 
 const MEMORY = "agents/ix/Memory.md"
 
 /** The tables that hold the text. */
 const holders = (store, text) =>
   Effect.filter(Object.keys(LIFETIMES), (table) =>
-    Effect.map(store.query(`SELECT * FROM ${table}`), (rows) => JSON.stringify(rows).includes(text)),
+    Effect.map(query(store, `SELECT * FROM ${table}`), (rows) => JSON.stringify(rows).includes(text)),
   )
 
 it("every table says what it is deleted with", () => {
@@ -22,7 +24,7 @@ it("every table says what it is deleted with", () => {
 })
 
 const ways = {
-  "conversation rm": (v, store) => deleteConversation(store, v.dir, "room"),
+  "conversation rm": (v, store) => deleteConversation(store, loadWorkspace(v.dir), "room"),
   retention: (v) => Effect.andThen(TestClock.adjust("5 days"), v.open()),
 }
 
@@ -33,7 +35,7 @@ it.effect.each(Object.keys(ways))("%s leaves no row with the text, and takes bac
     v.write("agents/ix/Construct.md", "Be brief")
     const { run, store } = yield* v.open()
     const { request } = yield* run({ message: "MARK", conversation: "room" })
-    yield* store.query("INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'MARK')")
+    yield* query(store, "INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'MARK')")
     const calls = [
       { request, agent: "ix", kind: "mcp", subject: ["mail_send"], detail: "MARK" },
       { request, agent: "ix", kind: "plan", subject: ["MARK"] },
@@ -61,11 +63,11 @@ it.effect.each(["unchanged", "changed"])("a process whose workspace is %s on the
     const { run, store } = yield* v.open()
     for (const conversation of ["room", "hall"]) yield* run({ message: "go", conversation })
     if (disk === "changed") v.write(MEMORY, "")
-    yield* deleteConversation(store, v.dir, "room")
+    yield* deleteConversation(store, loadWorkspace(v.dir), "room")
     if (disk === "changed") yield* TestClock.adjust("2 seconds")
 
     const { request } = yield* run({ message: "go" })
-    const [{ workspace }] = yield* store.query("SELECT workspace FROM requests WHERE id = ?", [request])
+    const [{ workspace }] = yield* query(store, "SELECT workspace FROM requests WHERE id = ?", [request])
     expect((yield* readWorkspace(store, workspace))[MEMORY]).toBe("- tea")
   }),
 )
@@ -75,10 +77,10 @@ it.effect("a fork's history is deleted at the age of the requests that it was co
     const v = stage({ servants: { ix: {} }, world: { retentionDays: 7 } })
     const { run, store } = yield* v.open()
     yield* run({ message: "MARK", conversation: "room" })
-    yield* store.query("INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'a note')")
+    yield* query(store, "INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'a note')")
     yield* TestClock.adjust("5 days")
     for (const name of ["unused", "used"]) yield* forkConversation(store, "room", name)
-    yield* deleteConversation(store, v.dir, "room")
+    yield* deleteConversation(store, loadWorkspace(v.dir), "room")
     yield* run({ message: "recent", conversation: "used" })
     yield* forkConversation(store, "used", "young")
     yield* TestClock.adjust("5 days")

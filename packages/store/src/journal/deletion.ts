@@ -1,10 +1,11 @@
 // What is deleted with what. `conversation rm` and retention both go by this.
+import type { WorkspaceFiles } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import { trimOrphanedApprovals } from "./approvals.ts"
-import { loadWorkspace } from "@village/workspace/load"
 import type { JournalError } from "./database.ts"
 import type { Store, Writer } from "./journal.ts"
-import { digestOf, readWorkspace } from "./requests.ts"
+import { pruneWorkspaces } from "./workspaces.ts"
+import { write } from "./sql.ts"
 
 type Lifetime =
   /** `rows` is the condition that picks those of one request, or of one conversation. */
@@ -34,11 +35,11 @@ const deletionsWith = (owner: "request" | "conversation"): ReadonlyArray<string>
   )
 
 export function deleteRequestRows(writer: Writer, id: string): void {
-  for (const sql of deletionsWith("request")) writer.write(sql, [id])
+  for (const sql of deletionsWith("request")) write(writer, sql, [id])
 }
 
 export function deleteConversationRows(writer: Writer, name: string): void {
-  for (const sql of deletionsWith("conversation")) writer.write(sql, [name])
+  for (const sql of deletionsWith("conversation")) write(writer, sql, [name])
 }
 
 const IS_EMPTY = `NOT EXISTS (SELECT 1 FROM requests WHERE conversation = ? AND conversation <> id)
@@ -46,41 +47,19 @@ const IS_EMPTY = `NOT EXISTS (SELECT 1 FROM requests WHERE conversation = ? AND 
 
 /** Retention leaves a conversation for as long as it has a request or a history. */
 export function deleteConversationIfEmpty(writer: Writer, name: string): void {
-  for (const sql of deletionsWith("conversation")) writer.write(`${sql} AND ${IS_EMPTY}`, [name, name, name])
+  for (const sql of deletionsWith("conversation")) write(writer, `${sql} AND ${IS_EMPTY}`, [name, name, name])
 }
 
-const MEMORY = "/Memory.md"
-
-/** A request that has not ended is resumed on its workspace, and a running process is about to use today's again. */
-const NOT_NEEDED = "digest <> ? AND digest NOT IN (SELECT workspace FROM requests WHERE result IS NULL)"
-
-/** Other conversations' requests saw the same memories, so what was deleted from Memory.md must go from their copies too. */
-const pruneWorkspaces = Effect.fnUntraced(function* (store: Store, workspaceDir: string) {
-  const today = yield* Effect.match(loadWorkspace(workspaceDir), {
-    onSuccess: ({ files }) => digestOf(JSON.stringify(files)),
-    onFailure: () => "",
-  })
-  yield* store.query("DELETE FROM workspaces WHERE digest <> ? AND digest NOT IN (SELECT workspace FROM requests)", [
-    today,
-  ])
-  const remembering = yield* store.query<{ digest: string }>(
-    `SELECT digest FROM workspaces WHERE ${NOT_NEEDED} AND files LIKE '%${MEMORY}":%'`,
-    [today],
-  )
-  for (const { digest } of remembering) {
-    const kept = Object.entries(yield* readWorkspace(store, digest)).filter(([name]) => !name.endsWith(MEMORY))
-    const files = JSON.stringify(Object.fromEntries(kept))
-    yield* store.query(`UPDATE workspaces SET files = ? WHERE digest = ? AND ${NOT_NEEDED}`, [files, digest, today])
-  }
-})
+/** Reads the workspace's files as they are on the disk now. Its copy in the journal is kept whole. */
+export type FilesOnDisk = Effect.Effect<{ readonly files: WorkspaceFiles }, unknown>
 
 /** Once requests have been deleted: removes their text from the rows that outlive them, and then from the disk. */
 export const finishDeleting = Effect.fnUntraced(function* (
   store: Store,
-  workspaceDir: string,
+  onDisk: FilesOnDisk,
   effort: "quick" | "thorough",
 ): Effect.fn.Return<void, JournalError> {
   yield* trimOrphanedApprovals(store)
-  yield* pruneWorkspaces(store, workspaceDir)
+  yield* pruneWorkspaces(store, (yield* Effect.orElseSucceed(onDisk, () => undefined))?.files)
   if (store.file) yield* store.file.erase(effort)
 })

@@ -1,16 +1,15 @@
 // Groups the writes of all running requests into as few commits as keep them in order.
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Database, JournalError, Param, Statement } from "./database.ts"
+import type { Database, JournalError, Statement } from "./database.ts"
+import { QUERY, QUERY_PROMPTLY, type Querying, WRITE, type Writing } from "./sql.ts"
 import { keepUnstored, type Unstored } from "./unstored.ts"
 
 /** Far longer than a commit takes, unless another process is keeping it waiting. */
 const PROMPT_MS = 250
 
 /** One request's writes. After one fails no later one is stored, so what the journal holds is always a prefix. */
-export interface Writer {
-  /** Queues a statement. Those that are queued without a pause between them commit together. */
-  readonly write: (sql: string, params?: ReadonlyArray<Param>) => void
+export interface Writer extends Writing {
   /** Calls `queue` just before the next commit, so that what has gathered by then can go in as one statement. */
   readonly lastly: (queue: () => void) => void
   /** Waits until what was queued would survive a crash. */
@@ -19,16 +18,16 @@ export interface Writer {
   readonly sync: () => void
 }
 
-/** Its `query` waits for the writes that are queued, and so sees them. */
-export interface Store extends Omit<Database, "commit"> {
+/** An open journal, to pass to the tables' functions. A read waits for the writes that are queued, and so sees them. */
+export interface Store extends Querying, Omit<Database, "query" | "commit"> {
   readonly writer: () => Writer
-  /** As `query`, but goes ahead without the queued writes if they are held up. */
-  readonly queryPromptly: Database["query"]
+  /** Goes ahead without the queued writes if they are held up. */
+  readonly [QUERY_PROMPTLY]: Database["query"]
   readonly unstored: Unstored
 }
 
 /** For those who only look on, and should get an answer even while nothing can be written. */
-export const forOnlookers = (store: Store): Store => ({ ...store, query: store.queryPromptly })
+export const forOnlookers = (store: Store): Store => ({ ...store, [QUERY]: store[QUERY_PROMPTLY] })
 
 interface Group {
   readonly statements: Array<Statement & { readonly by: WriterState }>
@@ -83,7 +82,7 @@ export const makeStore = Effect.fnUntraced(function* (database: Database): Effec
   function writer(): Writer {
     const state: WriterState = {}
     return {
-      write(sql, params = []) {
+      [WRITE](sql, params) {
         state.last = join()
         state.last.statements.push({ sql, params, by: state })
       },
@@ -110,8 +109,8 @@ export const makeStore = Effect.fnUntraced(function* (database: Database): Effec
       ),
     writer,
     unstored,
-    query: (sql, params) => Effect.flatMap(caughtUp, () => database.query(sql, params)),
-    queryPromptly: (sql, params) =>
+    [QUERY]: (sql, params) => Effect.flatMap(caughtUp, () => database.query(sql, params)),
+    [QUERY_PROMPTLY]: (sql, params) =>
       Effect.flatMap(Effect.timeoutOption(caughtUp, PROMPT_MS), () => database.query(sql, params)),
   }
 })

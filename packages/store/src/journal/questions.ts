@@ -2,10 +2,11 @@
 import { hash } from "node:crypto"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { Database, JournalError } from "./database.ts"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
 import type { ApprovalRequest } from "@village/core/requests/approval"
+import { query } from "./sql.ts"
 
-type Store = Pick<Database, "query">
 type Answer = "once" | "always" | "no"
 
 export interface WaitingApproval extends ApprovalRequest {
@@ -26,14 +27,14 @@ export const awaitAnswer = Effect.fnUntraced(function* (
   const id = hash("sha256", `${asked.request} ${step}`).slice(0, 16)
   const row = [id, asked.request, yield* Clock.currentTimeMillis, JSON.stringify(asked)]
   return yield* Effect.gen(function* () {
-    yield* store.query("INSERT INTO questions VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING", row)
+    yield* query(store, "INSERT INTO questions VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING", row)
     onAsked(id)
     for (;;) {
-      const [found] = yield* store.query<{ answer: Answer | null }>("SELECT answer FROM questions WHERE id = ?", [id])
+      const [found] = yield* query<{ answer: Answer | null }>(store, "SELECT answer FROM questions WHERE id = ?", [id])
       if (found?.answer) return found.answer
       yield* Effect.sleep(LOOK_MS)
     }
-  }).pipe(Effect.ensuring(Effect.ignore(store.query("DELETE FROM questions WHERE id = ?", [id]))))
+  }).pipe(Effect.ensuring(Effect.ignore(query(store, "DELETE FROM questions WHERE id = ?", [id]))))
 })
 
 const OPEN = "answer IS NULL AND EXISTS (SELECT 1 FROM requests WHERE id = questions.request AND result IS NULL)"
@@ -41,7 +42,8 @@ const OPEN = "answer IS NULL AND EXISTS (SELECT 1 FROM requests WHERE id = quest
 /** Oldest first. */
 export const listQuestions = (store: Store): Effect.Effect<ReadonlyArray<WaitingApproval>, JournalError> =>
   Effect.map(
-    store.query<{ id: string; time: number; asked: string }>(
+    query<{ id: string; time: number; asked: string }>(
+      store,
       `SELECT id, time, asked FROM questions WHERE ${OPEN} ORDER BY time, id`,
     ),
     (rows) =>
@@ -56,6 +58,6 @@ export const listQuestions = (store: Store): Effect.Effect<ReadonlyArray<Waiting
 /** Whether the question was still open. Only its first answer counts. */
 export const answerQuestion = (store: Store, id: string, answer: Answer): Effect.Effect<boolean, JournalError> =>
   Effect.map(
-    store.query(`UPDATE questions SET answer = ? WHERE id = ? AND ${OPEN} RETURNING id`, [answer, id]),
+    query(store, `UPDATE questions SET answer = ? WHERE id = ? AND ${OPEN} RETURNING id`, [answer, id]),
     (rows) => rows.length > 0,
   )

@@ -1,13 +1,12 @@
 // The journal's record of requests: what was asked, who runs it, and how it ended.
-import { hash } from "node:crypto"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
-import type { WorkspaceFiles } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "./database.ts"
 import type { Store, Writer } from "./journal.ts"
 import type { StoredStep } from "./steps.ts"
+import { marks, query, write } from "./sql.ts"
 
 /** A daemon resumes its own kind by itself. The others wait for `village resume`. */
 export type Origin = "daemon" | "direct"
@@ -26,29 +25,135 @@ export interface StoredRequest {
 
 type Row = Omit<StoredRequest, "submission" | "result"> & { submission: string; result: string | null }
 
+type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
+
 /** `where` is SQL, and may end with an order and a limit. */
-export const findRequests = (
-  store: Store,
-  where: string,
-  params: ReadonlyArray<Param> = [],
-): Effect.Effect<ReadonlyArray<StoredRequest>, JournalError> =>
-  store
-    .query<Row>(
-      `SELECT id, conversation, created, origin, owner, workspace, submission, result FROM requests WHERE ${where}`,
-      params,
-    )
-    .pipe(
-      Effect.map((rows) =>
-        rows.map((row) => ({
-          ...row,
-          submission: JSON.parse(row.submission) as StoredRequest["submission"],
-          result: row.result === null ? store.unstored.failureOf(row) : (JSON.parse(row.result) as RequestResult),
-        })),
-      ),
-    )
+const select = (store: Store, where: string, params: ReadonlyArray<Param> = []): Found =>
+  query<Row>(
+    store,
+    `SELECT id, conversation, created, origin, owner, workspace, submission, result FROM requests WHERE ${where}`,
+    params,
+  ).pipe(
+    Effect.map((rows) =>
+      rows.map((row) => ({
+        ...row,
+        submission: JSON.parse(row.submission) as StoredRequest["submission"],
+        result: row.result === null ? store.unstored.failureOf(row) : (JSON.parse(row.result) as RequestResult),
+      })),
+    ),
+  )
 
 export const findRequest = (store: Store, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
-  Effect.map(findRequests(store, "id = ?", [id]), ([found]) => found)
+  Effect.map(select(store, "id = ?", [id]), ([found]) => found)
+
+/** The request that has this idempotency key. */
+export const findKeyed = (store: Store, key: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
+  Effect.map(select(store, "idempotency_key = ?", [key]), ([found]) => found)
+
+const KEY_BETWEEN = "idempotency_key > ? AND idempotency_key < ?"
+
+/** Idempotency keys that lie strictly between two. */
+export type KeyRange = readonly [after: string, before: string]
+
+/** In the order of their keys. */
+export const firstKeyed = (store: Store, keys: KeyRange, limit: number): Found =>
+  select(store, `${KEY_BETWEEN} ORDER BY idempotency_key LIMIT ?`, [...keys, limit])
+
+export const lastKeyed = (store: Store, keys: KeyRange): Effect.Effect<StoredRequest | undefined, JournalError> =>
+  Effect.map(select(store, `${KEY_BETWEEN} ORDER BY idempotency_key DESC LIMIT 1`, keys), ([found]) => found)
+
+export const unfinishedKeyed = (store: Store, keys: KeyRange): Found =>
+  select(store, `${KEY_BETWEEN} AND result IS NULL`, keys)
+
+/** The first `limit` whose ids begin with `start`. */
+export const findByIdStart = (store: Store, start: string, limit: number): Found =>
+  Effect.map(select(store, "id >= ? ORDER BY id LIMIT ?", [start, limit]), (next) =>
+    next.filter(({ id }) => id.startsWith(start)),
+  )
+
+export interface RequestFilter {
+  /** A request's id. */
+  readonly before?: string | undefined
+  readonly conversation?: string | undefined
+}
+
+/** The newest first. */
+export function listRequests(store: Store, limit: number, { before, conversation }: RequestFilter = {}): Found {
+  // Each half of the second condition has an index of its own.
+  const where = [
+    before ? "id < ?" : "TRUE",
+    conversation ? "(id = ? OR conversation = ? AND conversation <> id)" : "TRUE",
+  ]
+  const params = [before, conversation, conversation].flatMap((given) => given || [])
+  return select(store, `${where.join(" AND ")} ORDER BY id DESC LIMIT ?`, [...params, limit])
+}
+
+/** Spelt so that each half has an index. */
+export const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = ? AND conversation <> id)"
+
+/** Oldest first. */
+export const requestsIn = (store: Store, conversation: string): Found =>
+  select(store, `${IN_CONVERSATION} ORDER BY id`, [conversation, conversation])
+
+/** Oldest first. */
+export const unfinishedIn = (store: Store, conversation: string): Found =>
+  select(store, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
+
+/** This owner's, in line: those of `ids`, and with `begun` all that have a step too. Only PostgreSQL takes this. */
+export const unfinishedOf = (
+  store: Store,
+  conversation: string,
+  { ids, begun }: { readonly ids: ReadonlyArray<string>; readonly begun: boolean },
+): Found =>
+  select(
+    store,
+    `conversation = ? AND result IS NULL AND owner = ? AND (id = ANY (string_to_array(?, ' '))
+     ${begun ? "OR EXISTS (SELECT 1 FROM steps WHERE request = requests.id)" : ""}) ORDER BY n`,
+    [conversation, store.owner, ids.join(" ")],
+  )
+
+const any = (store: Store, where: string, params: ReadonlyArray<Param>): Effect.Effect<boolean, JournalError> =>
+  Effect.map(query(store, `SELECT id FROM requests WHERE ${where} LIMIT 1`, params), (rows) => rows.length > 0)
+
+export const isUnfinished = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
+  any(store, "id = ? AND result IS NULL", [id])
+
+/** Whether any other request of the same origin is unfinished. */
+export const hasUnfinishedPeer = (store: Store, { id, origin }: StoredRequest): Effect.Effect<boolean, JournalError> =>
+  any(store, "result IS NULL AND origin = ? AND id <> ?", [origin, id])
+
+/** Whether a later request has come to the conversation, whichever process took it. */
+export const hasLaterRequest = (store: Store, conversation: string, id: string): Effect.Effect<boolean, JournalError> =>
+  any(store, "conversation = ? AND conversation <> id AND n > (SELECT n FROM requests WHERE id = ?)", [
+    conversation,
+    id,
+  ])
+
+export const newestRequestId = (store: Store): Effect.Effect<string | undefined, JournalError> =>
+  Effect.map(query<{ id: string }>(store, "SELECT id FROM requests ORDER BY id DESC LIMIT 1"), ([row]) => row?.id)
+
+/** The first `limit` in line. */
+export const listUnfinished = (
+  store: Store,
+  limit: number,
+): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "id" | "owner">>, JournalError> =>
+  query(
+    store,
+    "SELECT id, owner FROM requests WHERE n IN (SELECT n FROM requests WHERE result IS NULL) ORDER BY n LIMIT ?",
+    [limit],
+  )
+
+/** Which other processes have unfinished requests, and in which conversations. A daemon sees only daemons' requests. */
+export const unfinishedElsewhere = (
+  store: Store,
+  origin: Origin,
+): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "conversation" | "owner">>, JournalError> =>
+  query(
+    store,
+    `SELECT DISTINCT conversation, owner FROM requests WHERE result IS NULL AND owner <> ?
+     ${origin === "daemon" ? "AND origin = 'daemon'" : ""}`,
+    [store.owner],
+  )
 
 export const noSuchRequest = (id: string): Invalid =>
   invalid(`there is no request \`${id}\``, "`village logs` shows each request's id.")
@@ -70,16 +175,16 @@ function columnsOf({ id, conversation, created, origin, owner, workspace, submis
 }
 
 export function writeRequest(writer: Writer, request: StoredRequest): void {
-  writer.write(INSERT, columnsOf(request))
+  write(writer, INSERT, columnsOf(request))
 }
 
 export const storeRequest = (store: Store, request: StoredRequest): Effect.Effect<string, JournalError> =>
-  Effect.as(store.query(INSERT, columnsOf(request)), request.id)
+  Effect.as(query(store, INSERT, columnsOf(request)), request.id)
 
 /** Stores a request unless another has its idempotency key, and gives the id of whichever has it now. */
 export const storeKeyed = (store: Store, request: StoredRequest, key: string): Effect.Effect<string, JournalError> =>
-  store.query(`${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request)).pipe(
-    Effect.andThen(store.query<{ id: string }>("SELECT id FROM requests WHERE idempotency_key = ?", [key])),
+  query(store, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request)).pipe(
+    Effect.andThen(query<{ id: string }>(store, "SELECT id FROM requests WHERE idempotency_key = ?", [key])),
     Effect.map(([first]) => first?.id ?? request.id),
   )
 
@@ -90,19 +195,19 @@ export function storeWithSteps(
   key: string,
   steps: ReadonlyArray<StoredStep>,
 ): Effect.Effect<string, JournalError> {
-  const { write, flush } = store.writer()
-  write(`${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request))
+  const writer = store.writer()
+  write(writer, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request))
   for (const { seq, step, kind, value } of steps) {
     const sql = "INSERT INTO entries SELECT id, CAST(? AS INTEGER), ?, ?, ? FROM requests WHERE id = ?"
-    write(sql, [seq, step, kind, JSON.stringify(value), request.id])
+    write(writer, sql, [seq, step, kind, JSON.stringify(value), request.id])
   }
-  return Effect.andThen(flush, storeKeyed(store, request, key))
+  return Effect.andThen(writer.flush, storeKeyed(store, request, key))
 }
 
 /** Only a request's owner ends it, and only once. */
 export function writeResult(writer: Writer, owner: string, result: RequestResult): void {
   const sql = "UPDATE requests SET result = ? WHERE id = ? AND owner = ? AND result IS NULL"
-  writer.write(sql, [JSON.stringify(result), result.request, owner])
+  write(writer, sql, [JSON.stringify(result), result.request, owner])
 }
 
 /**
@@ -114,48 +219,22 @@ export const takeOver = (
   conversation: string,
   owners: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<string>, JournalError> =>
-  store
-    .query<{ id: string }>(
-      `UPDATE requests SET owner = ?, n = n + 1 + (SELECT max(n) FROM requests)
+  query<{ id: string }>(
+    store,
+    `UPDATE requests SET owner = ?, n = n + 1 + (SELECT max(n) FROM requests)
          - (SELECT min(n) FROM requests WHERE conversation = ? AND result IS NULL)
-       WHERE conversation = ? AND owner IN (${owners.map(() => "?").join()}) AND result IS NULL RETURNING id`,
-      [store.owner, conversation, conversation, ...owners],
-    )
-    .pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
+       WHERE conversation = ? AND owner IN (${marks(owners.length)}) AND result IS NULL RETURNING id`,
+    [store.owner, conversation, conversation, ...owners],
+  ).pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
 
 /** The other processes that have unfinished requests ahead of this one in its conversation. */
 export const ownersAhead = (
   store: Store,
   { id, conversation }: StoredRequest,
 ): Effect.Effect<ReadonlyArray<string>, JournalError> =>
-  store
-    .query<{ owner: string }>(
-      `SELECT DISTINCT owner FROM requests
+  query<{ owner: string }>(
+    store,
+    `SELECT DISTINCT owner FROM requests
        WHERE conversation = ? AND result IS NULL AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?)`,
-      [conversation, store.owner, id],
-    )
-    .pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
-
-/** How long a process may count on a workspace that it has stored. Another may delete it, or take its memories out. */
-export const WORKSPACE_FRESH_MS = 1000
-
-export const digestOf = (json: string): string => hash("sha256", json).slice(0, 32)
-
-/** Stores a workspace's files, unless the same ones are there already, and gives their digest. */
-export function storeWorkspace(store: Store, files: WorkspaceFiles, now: number): Effect.Effect<string, JournalError> {
-  const json = JSON.stringify(files)
-  const digest = digestOf(json)
-  return Effect.as(
-    store.query(
-      `INSERT INTO workspaces VALUES (?, ?, ?) ON CONFLICT (digest)
-       DO UPDATE SET stored = excluded.stored, files = excluded.files WHERE workspaces.files <> excluded.files`,
-      [digest, now, json],
-    ),
-    digest,
-  )
-}
-
-export const readWorkspace = (store: Store, digest: string): Effect.Effect<WorkspaceFiles, JournalError> =>
-  store
-    .query<{ files: string }>("SELECT files FROM workspaces WHERE digest = ?", [digest])
-    .pipe(Effect.map(([row]) => JSON.parse(row?.files ?? "{}") as WorkspaceFiles))
+    [conversation, store.owner, id],
+  ).pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))

@@ -2,6 +2,7 @@ import { expect, it, vi } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { stage } from "../../../../tests/support/stage.ts"
+import { query } from "./sql.ts"
 
 const afterTenDays = (world) =>
   Effect.gen(function* () {
@@ -22,7 +23,9 @@ it.effect("retentionDays deletes older requests, their history, logs and trash, 
     const { v, old, recent, village } = yield* afterTenDays({ retentionDays: 7 })
     expect([yield* village.status(old.request), yield* village.status(recent.request)]).toEqual([undefined, recent])
     for (const table of ["entries", "exchanges"]) {
-      expect(yield* village.store.query(`SELECT DISTINCT request FROM ${table}`)).toEqual([{ request: recent.request }])
+      expect(yield* query(village.store, `SELECT DISTINCT request FROM ${table}`)).toEqual([
+        { request: recent.request },
+      ])
     }
     expect(["01", "07"].map((day) => v.exists(`.village/logs/1970-01-${day}.jsonl`))).toEqual([false, true])
     expect(["01", "07"].map((day) => v.exists(`.village/trash/1970-01-${day}T120000Z-x`))).toEqual([false, true])

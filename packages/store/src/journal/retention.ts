@@ -3,12 +3,12 @@ import * as fs from "node:fs"
 import * as path from "node:path"
 import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
-import { trashFolder } from "@village/sandbox/fence/fenced-paths"
-import { logFolderOf } from "../log/log-file.ts"
 import { firstIdAt } from "@village/core/requests/request-id"
+import { deleteSpendBefore } from "./daily-spend.ts"
 import type { JournalError } from "./database.ts"
-import { deleteConversationIfEmpty, deleteRequestRows, finishDeleting } from "./deletion.ts"
+import { deleteConversationIfEmpty, deleteRequestRows, type FilesOnDisk, finishDeleting } from "./deletion.ts"
 import type { Store } from "./journal.ts"
+import { query, write } from "./sql.ts"
 
 const DAY_MS = 86_400_000
 /** Requests that go in one commit, so that running ones are never held up for long. */
@@ -39,14 +39,15 @@ function deleteDated(folder: string, beforeDay: string): void {
 const deleteRequests = Effect.fnUntraced(function* (store: Store, first: string) {
   const writer = store.writer()
   for (let count = 0; ;) {
-    const page = yield* store.query<{ id: string; conversation: string }>(
+    const page = yield* query<{ id: string; conversation: string }>(
+      store,
       `SELECT id, conversation FROM requests WHERE id < ? AND result IS NOT NULL ORDER BY id LIMIT ${PAGE}`,
       [first],
     )
     if (page.length === 0) return count
     for (const { id } of page) deleteRequestRows(writer, id)
     for (const [conversation, latest] of new Map(page.map(({ id, conversation: name }) => [name, id]))) {
-      writer.write("DELETE FROM exchanges WHERE conversation = ? AND request <= ?", [conversation, latest])
+      write(writer, "DELETE FROM exchanges WHERE conversation = ? AND request <= ?", [conversation, latest])
       deleteConversationIfEmpty(writer, conversation)
     }
     yield* writer.flush
@@ -58,35 +59,40 @@ const COPIED_BEFORE = "request < ? AND NOT EXISTS (SELECT 1 FROM requests WHERE 
 
 /** A fork's history is as old as the requests that it was copied from. Gives how many forks had any of theirs deleted. */
 const trimForks = Effect.fnUntraced(function* (store: Store, first: string) {
-  const forks = yield* store.query<{ conversation: string }>(
+  const forks = yield* query<{ conversation: string }>(
+    store,
     `SELECT conversation FROM forks
      WHERE EXISTS (SELECT 1 FROM exchanges WHERE conversation = forks.conversation AND ${COPIED_BEFORE})`,
     [first],
   )
   const writer = store.writer()
   for (const { conversation } of forks) {
-    writer.write(`DELETE FROM exchanges WHERE conversation = ? AND ${COPIED_BEFORE}`, [conversation, first])
+    write(writer, `DELETE FROM exchanges WHERE conversation = ? AND ${COPIED_BEFORE}`, [conversation, first])
     deleteConversationIfEmpty(writer, conversation)
   }
   yield* writer.flush
   return forks.length
 })
 
+export interface Sweep {
+  readonly days: number
+  readonly now: number
+  /** Those of the logs and the trash. */
+  readonly folders: ReadonlyArray<string>
+  readonly onDisk: FilesOnDisk
+}
+
 /** Deletes the requests that arrived more than `days` ago and have ended, their place in histories, logs and trash. */
 export const sweep = Effect.fnUntraced(function* (
   store: Store,
-  dataDir: string,
-  days: number,
-  now: number,
+  { days, now, folders, onDisk }: Sweep,
 ): Effect.fn.Return<void, JournalError> {
   const cutoff = Math.max(0, now - days * DAY_MS)
-  const workspaceDir = path.dirname(dataDir)
-  for (const folder of [logFolderOf(dataDir), path.join(workspaceDir, trashFolder)])
-    orWarn(folder, () => deleteDated(folder, dayOf(cutoff)))
+  for (const folder of folders) orWarn(folder, () => deleteDated(folder, dayOf(cutoff)))
 
   const first = firstIdAt(cutoff)
   const deleted = (yield* deleteRequests(store, first)) + (yield* trimForks(store, first))
   if (deleted === 0) return
-  yield* store.query("DELETE FROM daily_spend WHERE day < ?", [dayOf(cutoff - DAY_MS)])
-  yield* finishDeleting(store, workspaceDir, "quick")
+  yield* deleteSpendBefore(store, dayOf(cutoff - DAY_MS))
+  yield* finishDeleting(store, onDisk, "quick")
 })

@@ -3,7 +3,14 @@ import type { RunOutcome } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import type { Schedule } from "@village/server/schedules/file"
+import { query } from "./sql.ts"
+
+/** As much of a schedule as says when it runs. */
+interface Schedule {
+  readonly id: string
+  readonly enabled: boolean
+  readonly timing: { readonly rule: string; readonly next: (now: number, last?: number) => number }
+}
 
 export interface ScheduleState {
   readonly id: string
@@ -20,7 +27,7 @@ export interface ScheduleState {
 type Changed = Effect.Effect<boolean, JournalError>
 
 const change = (store: Store, sql: string, ...params: Array<string | number>): Changed =>
-  Effect.map(store.query(`${sql} RETURNING id`, params), (rows) => rows.length > 0)
+  Effect.map(query(store, `${sql} RETURNING id`, params), (rows) => rows.length > 0)
 
 /** Time that a schedule spent turned off, or under another rule, holds no missed run. */
 export const ruleOf = ({ enabled, timing }: Schedule): string => (enabled ? timing.rule : "off")
@@ -30,7 +37,10 @@ export const nextRun = (schedule: Schedule, state: ScheduleState | undefined, no
   state?.rule === ruleOf(schedule) ? state.due : schedule.timing.next(now)
 
 export const readStates = (store: Store): Effect.Effect<ReadonlyMap<string, ScheduleState>, JournalError> =>
-  Effect.map(store.query<ScheduleState>("SELECT * FROM schedules"), (rows) => new Map(rows.map((row) => [row.id, row])))
+  Effect.map(
+    query<ScheduleState>(store, "SELECT * FROM schedules"),
+    (rows) => new Map(rows.map((row) => [row.id, row])),
+  )
 
 /** Starts the clock of a schedule that is new, or whose rule has changed. */
 export const startClock = (store: Store, schedule: Schedule, now: number): Changed =>

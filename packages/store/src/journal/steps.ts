@@ -18,7 +18,8 @@ import type { CheckRun } from "@village/core/assessment/check"
 import type { ReviewRecord } from "@village/core/assessment/review-record"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
-import type { Store } from "./journal.ts"
+import type { Store, Writer } from "./journal.ts"
+import { query, write } from "./sql.ts"
 
 /** By kind. A step has at most one value of each. */
 export interface StepValues {
@@ -64,6 +65,24 @@ export interface Progress {
 
 export const isUnder = (step: string, ancestor: string): boolean => step.startsWith(`${ancestor}.`)
 
+const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+
+export function writeStep<Kind extends StepKind>(
+  writer: Writer,
+  request: string,
+  seq: number,
+  step: string,
+  kind: Kind,
+  value: StepValues[Kind],
+): void {
+  write(writer, INSERT, [request, seq, step, kind, JSON.stringify(value)])
+}
+
+/** `lines` are events as JSON Lines, and `seq` is that of the last. */
+export function writeEvents(writer: Writer, request: string, seq: number, lines: string): void {
+  write(writer, INSERT, [request, seq, "", "events", lines])
+}
+
 /** The records in one row of `events`. */
 export const recordsOf = ({ lines }: { readonly lines: string }): Array<EventRecord> =>
   JSON.parse(`[${lines.trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
@@ -73,28 +92,72 @@ export const readEvents = (
   request: string,
   { after = 0, limit = Number.MAX_SAFE_INTEGER } = {},
 ): Effect.Effect<ReadonlyArray<EventRecord>, JournalError> =>
-  store
-    .query<{ lines: string }>("SELECT lines FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
-      request,
-      after,
-      limit,
-    ])
-    .pipe(
-      Effect.map((rows) =>
-        rows
-          .flatMap(recordsOf)
-          .filter(({ seq = 0 }) => seq > after)
-          .slice(0, limit),
-      ),
-    )
+  query<{ lines: string }>(store, "SELECT lines FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
+    request,
+    after,
+    limit,
+  ]).pipe(
+    Effect.map((rows) =>
+      rows
+        .flatMap(recordsOf)
+        .filter(({ seq = 0 }) => seq > after)
+        .slice(0, limit),
+    ),
+  )
 
 export const readSteps = (store: Store, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
-  store
-    .query<{ seq: number; step: string; kind: StepKind; value: string }>(
-      "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
-      [request],
-    )
-    .pipe(Effect.map((rows) => rows.map((row) => ({ ...row, value: JSON.parse(row.value) }) as StoredStep)))
+  query<{ seq: number; step: string; kind: StepKind; value: string }>(
+    store,
+    "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
+    [request],
+  ).pipe(Effect.map((rows) => rows.map((row) => ({ ...row, value: JSON.parse(row.value) }) as StoredStep)))
 
 export const readProgress = (store: Store, request: string): Effect.Effect<Progress, JournalError> =>
   Effect.all({ events: readEvents(store, request), steps: readSteps(store, request) })
+
+/** A request's values of one kind, in order. */
+export const readValues = <Kind extends StepKind>(
+  store: Store,
+  request: string,
+  kind: Kind,
+): Effect.Effect<ReadonlyArray<StepValues[Kind]>, JournalError> =>
+  Effect.map(
+    query<{ value: string }>(store, "SELECT value FROM steps WHERE request = ? AND kind = ? ORDER BY seq", [
+      request,
+      kind,
+    ]),
+    (rows) => rows.map(({ value }) => JSON.parse(value) as StepValues[Kind]),
+  )
+
+/** A number that grows whenever one of the request's side effects begins or ends. */
+export const lastSideEffect = (store: Store, request: string): Effect.Effect<number, JournalError> =>
+  Effect.map(
+    query<{ seq: number | null }>(
+      store,
+      `SELECT max(seq) AS seq FROM steps WHERE request = ?
+       AND step IN (SELECT step FROM steps WHERE request = ? AND kind = 'started')`,
+      [request, request],
+    ),
+    ([row]) => row?.seq ?? 0,
+  )
+
+const EVENT_ROWS_A_PAGE = 1000
+
+/** Hands over the events of every request from the id `first` on. They are read a page at a time. */
+export const forEachEvent = Effect.fnUntraced(function* (
+  store: Store,
+  first: string,
+  use: (record: EventRecord) => void,
+): Effect.fn.Return<void, JournalError> {
+  let last = { request: first, seq: 0 }
+  for (;;) {
+    const page = yield* query<typeof last & { lines: string }>(
+      store,
+      `SELECT request, seq, lines FROM events WHERE (request, seq) > (?, ?) ORDER BY request, seq LIMIT ${EVENT_ROWS_A_PAGE}`,
+      [last.request, last.seq],
+    )
+    for (const record of page.flatMap(recordsOf)) use(record)
+    if (page.length < EVENT_ROWS_A_PAGE) return
+    last = page.at(-1) ?? last
+  }
+})

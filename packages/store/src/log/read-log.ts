@@ -4,7 +4,7 @@ import type { EventRecord } from "@village/core/events/event"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { dataFolderOf } from "../files/data-folder.ts"
-import { fileProblem } from "@village/workspace/text-file"
+import { fileProblem } from "@village/core/problems/file-problem"
 import { logFolderOf } from "./log-file.ts"
 
 export interface LogFilter {

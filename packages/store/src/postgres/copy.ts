@@ -5,7 +5,8 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param } from "../journal/database.ts"
-import { openSqlite, sqliteFileOf } from "../journal/sqlite.ts"
+import { openSqlite, sqliteFileOf } from "../sqlite/database.ts"
+import { marks } from "../journal/sql.ts"
 import { keepUnstored } from "../journal/unstored.ts"
 import { openPostgres, type Postgres } from "./database.ts"
 import { failureOf } from "./failure.ts"
@@ -14,8 +15,6 @@ import { failureOf } from "./failure.ts"
 const PAGE = 100
 
 type Row = Record<string, Param>
-
-const marks = (count: number): string => Array.from({ length: count }, () => "?").join(", ")
 
 const names = (from: Database, sql: string, ...params: Array<Param>): Effect.Effect<Array<string>, JournalError> =>
   Effect.map(from.query<{ name: string }>(sql, params), (rows) => rows.map(({ name }) => name))

@@ -4,6 +4,8 @@ import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
+import { listNotes, readNote, removeNote, writeNote } from "@village/store/journal/blackboard"
+import { latestExchanges } from "@village/store/journal/exchanges"
 import type { TurnCall } from "@village/runtime/state/turn"
 import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
@@ -27,27 +29,25 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
   args: Schema.Struct({ skip: Skip }),
   action: ({ skip = 0 }, { turn: { request } }: TurnCall) => ({
     access: "read",
-    run: request.runtime.store
-      .query<{ sender: string; agent: string; message: string; reply: string }>(
-        `SELECT sender, agent, substr(message, 1, ?) AS message, substr(reply, 1, ?) AS reply FROM exchanges
-         WHERE conversation = ? ORDER BY request DESC, seq DESC LIMIT ? OFFSET ?`,
-        [EXCERPT_CHARS + 1, EXCERPT_CHARS + 1, request.conversation.id, PAGE + 1, skip],
-      )
-      .pipe(
-        Effect.map((rows) => {
-          const entries = rows
-            .slice(0, PAGE)
-            .map(
-              ({ sender, agent, message, reply }) =>
-                `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
-            )
-          if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
-          const partial =
-            rows.length > PAGE ||
-            rows.some(({ message, reply }) => Math.max(message.length, reply.length) > EXCERPT_CHARS)
-          return { text: entries.reverse().join("\n\n") || "Nothing has been said yet.", partial }
-        }),
-      ),
+    run: latestExchanges(request.runtime.store, request.conversation.id, {
+      skip,
+      limit: PAGE + 1,
+      chars: EXCERPT_CHARS + 1,
+    }).pipe(
+      Effect.map((rows) => {
+        const entries = rows
+          .slice(0, PAGE)
+          .map(
+            ({ sender, agent, message, reply }) =>
+              `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
+          )
+        if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
+        const partial =
+          rows.length > PAGE ||
+          rows.some(({ message, reply }) => Math.max(message.length, reply.length) > EXCERPT_CHARS)
+        return { text: entries.reverse().join("\n\n") || "Nothing has been said yet.", partial }
+      }),
+    ),
   }),
 })
 
@@ -76,13 +76,12 @@ const useBlackboard = Effect.fnUntraced(function* (
   { op, name, content, skip = 0 }: typeof BlackboardArgs.Type,
   { turn: { request }, servant }: TurnCall,
 ): Effect.fn.Return<string | ToolOutput, ToolFailure | JournalError> {
-  const { query } = request.runtime.store
+  const { store } = request.runtime
   const { writer } = request.journal
   const board = request.conversation.id
 
   if (op === "list") {
-    const sql = "SELECT name, agent FROM blackboard WHERE conversation = ? ORDER BY name LIMIT ? OFFSET ?"
-    const notes = yield* query<{ name: string; agent: string }>(sql, [board, LISTED_NOTES + 1, skip])
+    const notes = yield* listNotes(store, board, { skip, limit: LISTED_NOTES + 1 })
     const lines = notes.slice(0, LISTED_NOTES).map((note) => `- ${note.name} (by ${note.agent})`)
     const partial = notes.length > LISTED_NOTES
     if (partial) lines.push(thereIsMore(`Read on with skip=${skip + LISTED_NOTES}.`))
@@ -90,22 +89,15 @@ const useBlackboard = Effect.fnUntraced(function* (
   }
   if (name === undefined) return yield* new ToolFailure({ message: `${op} needs a \`name\`.` })
   if (op === "remove") {
-    writer.write("DELETE FROM blackboard WHERE conversation = ? AND name = ?", [board, name])
+    removeNote(writer, board, name)
     return `Removed ${name}.`
   }
   if (op === "write") {
     if (content === undefined) return yield* new ToolFailure({ message: "write needs `content`." })
-    writer.write(
-      `INSERT INTO blackboard VALUES (?, ?, ?, ?)
-       ON CONFLICT (conversation, name) DO UPDATE SET agent = excluded.agent, content = excluded.content`,
-      [board, name, servant.id, content],
-    )
+    writeNote(writer, board, { name, agent: servant.id, content })
     return `Wrote ${name}.`
   }
-  const [note] = yield* query<{ content: string }>(
-    "SELECT content FROM blackboard WHERE conversation = ? AND name = ?",
-    [board, name],
-  )
+  const note = yield* readNote(store, board, name)
   return note
     ? defuse(note.content, request.workspace.servants)
     : yield* new ToolFailure({ message: `There is no note \`${name}\`. Use op=list.` })

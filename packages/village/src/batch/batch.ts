@@ -13,8 +13,15 @@ import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { JournalError } from "@village/store/journal/database"
-import { findRequests, readWorkspace, type StoredRequest } from "@village/store/journal/requests"
+import {
+  firstKeyed,
+  type KeyRange,
+  lastKeyed,
+  type StoredRequest,
+  unfinishedKeyed,
+} from "@village/store/journal/requests"
 import { readProgress } from "@village/store/journal/steps"
+import { readWorkspace } from "@village/store/journal/workspaces"
 import type { Requester } from "@village/runtime/state/requester"
 import { preflight } from "@village/runtime/requests/preflight"
 import type { Village } from "@village/runtime/requests/village"
@@ -35,10 +42,9 @@ export type RowOutcome =
   | { readonly id: RowId | null; readonly problem: Problem }
 
 const PAGE = 1000
-const WITH_PREFIX = "idempotency_key > ? AND idempotency_key < ?"
 
 const digest = (...parts: Array<unknown>): string => hash("sha256", JSON.stringify(parts)).slice(0, 20)
-const prefixed = (prefix: string): [string, string] => [prefix, `${prefix}z`]
+const prefixed = (prefix: string): KeyRange => [prefix, `${prefix}z`]
 
 /** What the batch's earlier runs cost, those that were killed included. */
 const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: string) {
@@ -46,10 +52,7 @@ const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: s
   let after = start
   let spent = 0
   for (;;) {
-    const page = yield* findRequests(village.store, `${WITH_PREFIX} ORDER BY idempotency_key LIMIT ${PAGE}`, [
-      after,
-      end,
-    ])
+    const page = yield* firstKeyed(village.store, [after, end], PAGE)
     for (const { id, result, submission } of page) {
       spent = tidy(spent + ((result ?? (yield* village.status(id)))?.usage.cost ?? 0))
       after = submission.idempotencyKey ?? end
@@ -78,7 +81,7 @@ export const runBatch = Effect.fnUntraced(function* (
   const requester = { ...attending, budget }
 
   // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
-  const begun = yield* findRequests(store, `${WITH_PREFIX} AND result IS NULL`, prefixed(key))
+  const begun = yield* unfinishedKeyed(store, prefixed(key))
   yield* village.resume(requester, new Set(begun.map(({ conversation }) => conversation)))
   const resumed = new Set(begun.map(({ id }) => id))
 
@@ -99,7 +102,7 @@ export const runBatch = Effect.fnUntraced(function* (
     if ("problem" in row) return row
     const { id, line, message } = row
     const rowKey = key + digest(id, message)
-    const [last] = yield* findRequests(store, `${WITH_PREFIX} ORDER BY idempotency_key DESC LIMIT 1`, prefixed(rowKey))
+    const last = yield* lastKeyed(store, prefixed(rowKey))
     if (last && (!last.result || resumed.has(last.id))) {
       const result = yield* village.find(last.id).result
       // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.

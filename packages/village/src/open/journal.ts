@@ -7,7 +7,7 @@ import type { Database } from "@village/store/journal/database"
 import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Postgres } from "@village/store/postgres/database"
 import type { Origin } from "@village/store/journal/requests"
-import { openSqlite } from "@village/store/journal/sqlite"
+import { openSqlite } from "@village/store/sqlite/database"
 import { databaseUrl, loadEnvironment } from "@village/workspace/environment"
 import { findWorkspace } from "@village/workspace/load"
 

@@ -1,4 +1,5 @@
 // The composition root: the one place that knows which implementation stands behind each part.
+import * as path from "node:path"
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import { knownHosts } from "@village/core/http/retry"
 import { judgeStatus } from "@village/core/workspace/judge-status"
@@ -15,7 +16,9 @@ import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Origin } from "@village/store/journal/requests"
 import type { Postgres } from "@village/store/postgres/database"
 import { skippedCases } from "@village/workspace/cases"
-import { openLog } from "@village/store/log/log-file"
+import { logFolderOf, openLog } from "@village/store/log/log-file"
+import { trashFolder } from "@village/sandbox/fence/fenced-paths"
+import { loadWorkspace } from "@village/workspace/load"
 import { openMcp } from "@village/tools/mcp/offer"
 import type { Models } from "@village/runtime/models/models"
 import { inBackground } from "@village/runtime/requests/background"
@@ -84,7 +87,8 @@ const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, stor
   const { dir, world } = yield* source.current
   if (world.retentionDays === undefined) return
   const { sweep } = yield* Effect.promise(() => import("@village/store/journal/retention"))
-  yield* Effect.ignore(sweep(store, dataFolderOf(dir), world.retentionDays, now()))
+  const folders = [logFolderOf(dataFolderOf(dir)), path.join(dir, trashFolder)]
+  yield* Effect.ignore(sweep(store, { days: world.retentionDays, now: now(), folders, onDisk: loadWorkspace(dir) }))
 })
 
 /** Runs the village in `dir` for as long as the scope is open. */

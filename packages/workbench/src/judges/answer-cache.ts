@@ -9,7 +9,7 @@ import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
 import { makeDataFolder } from "@village/store/files/data-folder"
 import { readRows } from "@village/workspace/rows"
-import { fileProblem } from "@village/workspace/text-file"
+import { fileProblem } from "@village/core/problems/file-problem"
 import type { Bench } from "./bench.ts"
 
 export interface AnswerCache {

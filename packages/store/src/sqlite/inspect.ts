@@ -3,10 +3,10 @@ import * as fs from "node:fs"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { dataFolderOf } from "../files/data-folder.ts"
-import type { JournalError } from "./database.ts"
-import { sqliteFileOf, versionOf } from "./sqlite.ts"
-import { failureOf } from "./sqlite-failure.ts"
-import { ensureRoom } from "./sqlite-files.ts"
+import type { JournalError } from "../journal/database.ts"
+import { sqliteFileOf, versionOf } from "./database.ts"
+import { failureOf } from "./failure.ts"
+import { ensureRoom } from "./files.ts"
 
 function ensureWhole(file: string): void {
   const db = new Sqlite(file, { fileMustExist: true })

@@ -1,8 +1,9 @@
 import type { ReviewRecord } from "@village/core/assessment/review-record"
 import { closed } from "@village/core/assessment/review-status"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "@village/store/journal/database"
-import type { Store } from "@village/store/journal/journal"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
+import { query } from "./sql.ts"
 
 export interface StoredReview extends ReviewRecord {
   readonly request: string
@@ -16,17 +17,16 @@ export const latestReviews = (
   limit: number,
   request?: string,
 ): Effect.Effect<ReadonlyArray<StoredReview>, JournalError> =>
-  store
-    .query<{ id: string; review: string; ended: number | boolean }>(
-      `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
+  query<{ id: string; review: string; ended: number | boolean }>(
+    store,
+    `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
        WHERE EXISTS (${LATEST}) ${request === undefined ? "" : "AND id = ?"} ORDER BY n DESC LIMIT ?`,
-      request === undefined ? [limit] : [request, limit],
-    )
-    .pipe(
-      Effect.map((rows) =>
-        rows.map(({ id, review, ended }) => {
-          const record = JSON.parse(review) as ReviewRecord
-          return { request: id, ...(ended ? closed(record) : record) }
-        }),
-      ),
-    )
+    request === undefined ? [limit] : [request, limit],
+  ).pipe(
+    Effect.map((rows) =>
+      rows.map(({ id, review, ended }) => {
+        const record = JSON.parse(review) as ReviewRecord
+        return { request: id, ...(ended ? closed(record) : record) }
+      }),
+    ),
+  )

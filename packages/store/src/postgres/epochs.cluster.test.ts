@@ -2,10 +2,11 @@ import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { inject, onTestFinished, vi } from "vitest"
 import { newDatabase } from "../../../../tests/cluster/postgres.ts"
-import { LEASE_MS } from "@village/store/postgres/connection"
-import { openPostgres } from "@village/store/postgres/database"
+import { LEASE_MS } from "./connection.ts"
+import { openPostgres } from "./database.ts"
 import { RequestJournal } from "@village/runtime/state/request-journal"
-import { takeEpoch } from "./epoch.ts"
+import { takeEpoch } from "./epochs.ts"
+import { query, write } from "../journal/sql.ts"
 
 const FORK = "INSERT INTO forks VALUES (?)"
 
@@ -14,7 +15,7 @@ const deposed = Effect.gen(function* () {
   const postgres = yield* openPostgres(newDatabase(inject("postgres")), "daemon")
   const onLost = vi.fn()
   const old = yield* takeEpoch(postgres, "room", onLost)
-  yield* old.query(FORK, ["before"])
+  yield* query(old, FORK, ["before"])
   const successor = yield* takeEpoch(postgres, "room", () => {})
   return { postgres, old, successor, onLost }
 })
@@ -22,11 +23,12 @@ const deposed = Effect.gen(function* () {
 it.live.each(["queued", "direct"])("once a conversation is taken, its former holder's %s writes fail", (how) =>
   Effect.gen(function* () {
     const { postgres, old, successor, onLost } = yield* deposed
-    const { write, flush } = old.writer()
-    const late = how === "queued" ? (write(FORK, ["late"]), flush) : old.query(FORK, ["late"])
+    const writer = old.writer()
+    if (how === "queued") write(writer, FORK, ["late"])
+    const late = how === "queued" ? writer.flush : query(old, FORK, ["late"])
     expect((yield* Effect.flip(late)).message).toContain("another daemon has taken the conversation")
     expect(onLost).toHaveBeenCalledOnce()
-    yield* successor.query(FORK, ["next"])
+    yield* query(successor, FORK, ["next"])
     expect(yield* postgres.query("SELECT conversation FROM forks ORDER BY 1")).toEqual([
       { conversation: "before" },
       { conversation: "next" },

@@ -2,7 +2,7 @@
 import { closeSync, openSync } from "node:fs"
 import { devNull } from "node:os"
 import { errorMessage } from "@village/core/problems/error-message"
-import { JournalError } from "./database.ts"
+import { JournalError } from "../journal/database.ts"
 
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/
 const FULL = /^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/

@@ -2,11 +2,11 @@
 import { startAging } from "@village/core/time/uptime"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { JournalError, Param, Statement } from "@village/store/journal/database"
-import { type Store, makeStore } from "@village/store/journal/journal"
-import { LEASE_MS } from "@village/store/postgres/connection"
-import type { Postgres } from "@village/store/postgres/database"
-import { Unavailable } from "@village/store/postgres/failure"
+import type { JournalError, Param, Statement } from "../journal/database.ts"
+import { type Store, makeStore } from "../journal/journal.ts"
+import { LEASE_MS } from "./connection.ts"
+import type { Postgres } from "./database.ts"
+import { Unavailable } from "./failure.ts"
 
 /** The owner of every request that a daemon took. Which daemon runs it is Effect's business. */
 export const CLUSTER = "cluster"

@@ -4,12 +4,12 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Database, JournalError, Statement } from "./database.ts"
-import { migrations } from "./migrations.ts"
+import type { Database, JournalError, Statement } from "../journal/database.ts"
+import { migrations } from "../journal/migrations.ts"
 import { holdOwnership } from "./owner-lock.ts"
-import { failureOf, isDamage } from "./sqlite-failure.ts"
-import { ensureRoom, watchFiles } from "./sqlite-files.ts"
-import { waitingForLocks } from "./sqlite-locks.ts"
+import { failureOf, isDamage } from "./failure.ts"
+import { ensureRoom, watchFiles } from "./files.ts"
+import { waitingForLocks } from "./locks.ts"
 
 /** How long opening waits for another process that is setting the database up. */
 const OPENING_MS = 30_000

@@ -6,7 +6,8 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { until } from "../../../../tests/support/command.ts"
 import { stage } from "../../../../tests/support/stage.ts"
-import { migrations } from "./migrations.ts"
+import { migrations } from "../journal/migrations.ts"
+import { query } from "../journal/sql.ts"
 
 it.effect("a database from a newer version is refused, and not one byte of it changes", () =>
   Effect.gen(function* () {
@@ -28,7 +29,7 @@ it.effect.each(migrations.map((_, version) => version))("a database of version %
     new Sqlite(file).exec(`${migrations.slice(0, version).join("")} PRAGMA user_version = ${version}`).close()
     const village = yield* v.open()
     expect((yield* village.run({ message: "go" })).status).toBe("answered")
-    expect(yield* village.store.query("PRAGMA user_version")).toEqual([{ user_version: migrations.length }])
+    expect(yield* query(village.store, "PRAGMA user_version")).toEqual([{ user_version: migrations.length }])
   }),
 )
 
@@ -37,8 +38,8 @@ it.effect("a full disk fails the request clearly, corrupts nothing, and is over 
     const v = stage({ servants: { ix: { script: () => "x".repeat(200_000) } } })
     const { run, store, status } = yield* v.open()
     const first = yield* run({ message: "go" })
-    const [{ page_count }] = yield* store.query("PRAGMA page_count")
-    yield* store.query(`PRAGMA max_page_count = ${page_count + 5}`)
+    const [{ page_count }] = yield* query(store, "PRAGMA page_count")
+    yield* query(store, `PRAGMA max_page_count = ${page_count + 5}`)
     const full = yield* run({ message: "go", conversation: "room" })
     expect(full).toMatchObject({
       status: "failed",
@@ -47,11 +48,11 @@ it.effect("a full disk fails the request clearly, corrupts nothing, and is over 
     })
     expect(yield* status(full.request)).toEqual(full)
 
-    yield* store.query("PRAGMA max_page_count = 1000000")
+    yield* query(store, "PRAGMA max_page_count = 1000000")
     expect((yield* run({ message: "go", conversation: "room" })).status).toBe("answered")
     expect(v.chats.at(-1).messages).toHaveLength(2)
     expect(yield* status(first.request)).toEqual(first)
-    expect(yield* store.query("PRAGMA integrity_check")).toEqual([{ integrity_check: "ok" }])
+    expect(yield* query(store, "PRAGMA integrity_check")).toEqual([{ integrity_check: "ok" }])
   }),
 )
 
@@ -84,14 +85,14 @@ it.effect("a new database that another process is setting up is waited for", () 
 it.effect("a sync reaches the drive on macOS too", () =>
   Effect.gen(function* () {
     const { store } = yield* stage({ servants: { ix: {} } }).open()
-    expect(yield* store.query("PRAGMA fullfsync")).toEqual([{ fullfsync: 1 }])
+    expect(yield* query(store, "PRAGMA fullfsync")).toEqual([{ fullfsync: 1 }])
   }),
 )
 
 it.effect("a failure that cannot be recorded anywhere is not reported: the request is unfinished, and resumes", () =>
   Effect.gen(function* () {
     let refuse = true
-    const script = () => Effect.as(village.store.query(`PRAGMA query_only = ${refuse}`), "done")
+    const script = () => Effect.as(query(village.store, `PRAGMA query_only = ${refuse}`), "done")
     const v = stage({ servants: { ix: { script } } })
     const village = yield* v.open()
     fs.rmdirSync(`${v.dir}/.village/failed`)
@@ -99,7 +100,7 @@ it.effect("a failure that cannot be recorded anywhere is not reported: the reque
     expect([status, error]).toEqual(["running", expect.stringContaining(`village resume ${request}`)])
 
     refuse = false
-    yield* village.store.query("PRAGMA query_only = false")
+    yield* query(village.store, "PRAGMA query_only = false")
     const resumed = yield* Effect.promise(() => until(async () => (await Effect.runPromise(village.resume()))[0]))
     expect(yield* resumed.result).toMatchObject({ request, status: "answered" })
   }),

@@ -3,8 +3,8 @@
 import { setTimeout } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
-import type { JournalError } from "./database.ts"
-import { isLocked } from "./sqlite-failure.ts"
+import type { JournalError } from "../journal/database.ts"
+import { isLocked } from "./failure.ts"
 
 const LONGEST_PAUSE_MS = 20
 /** About five seconds' worth. */

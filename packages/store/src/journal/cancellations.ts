@@ -1,0 +1,19 @@
+// Word left for the process that runs a request.
+import * as Effect from "effect/Effect"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
+import { query } from "./sql.ts"
+
+export const addCancellation = (store: Store, id: string): Effect.Effect<void, JournalError> =>
+  query(store, "INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])
+
+export const removeCancellation = (store: Store, id: string): Effect.Effect<void, JournalError> =>
+  query(store, "DELETE FROM cancellations WHERE request = ?", [id])
+
+export const isCancelled = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
+  Effect.map(query(store, "SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
+
+export const listCancellations = (
+  store: Store,
+): Effect.Effect<ReadonlyArray<{ readonly request: string }>, JournalError> =>
+  query(store, "SELECT request FROM cancellations")

@@ -1,0 +1,52 @@
+// A judge's past calls, read from the steps of all requests.
+import type { Decision } from "@village/core/decision/decision-model"
+import type { Route } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
+import { query } from "./sql.ts"
+
+type Decided = Extract<Decision, { decided: true }>
+
+export interface DecidedCall extends Pick<Decided, "answers">, Pick<Route, "to"> {
+  readonly request: string
+  /** The digest of the workspace that the request saw. */
+  readonly workspace: string
+}
+
+// Small enough that a page's rows are garbage before the collector has to move them.
+const REQUESTS_A_PAGE = 500
+
+// CROSS JOIN holds SQLite to this order of tables, and LIKE spares parsing the calls of other judges.
+// A decision is stored just before its route, so looking back from there finds it at once.
+const CALLS = `
+  SELECT r.id AS request, r.workspace, route.value AS route, (
+    SELECT value FROM steps
+    WHERE request = r.id AND seq < route.seq AND kind = 'decision' AND step = route.step ORDER BY seq DESC LIMIT 1
+  ) AS decision
+  FROM requests r CROSS JOIN steps route
+  WHERE r.n > ? AND r.n <= ? AND route.request = r.id AND route.kind = 'route' AND route.value LIKE ?
+  ORDER BY r.n`
+
+/** Hands over every decided call of the judge, oldest first. */
+export const forEachPageOfCalls = Effect.fnUntraced(function* (
+  store: Store,
+  id: string,
+  use: (calls: ReadonlyArray<DecidedCall>) => Effect.Effect<void, JournalError>,
+): Effect.fn.Return<void, JournalError> {
+  const [range] = yield* query<{ first: number | null; last: number | null }>(
+    store,
+    "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
+  )
+  for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
+    type Row = Record<"request" | "workspace" | "route" | "decision", string>
+    const calls: Array<DecidedCall> = []
+    for (const row of yield* query<Row>(store, CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
+      const { judge, outcome, to } = JSON.parse(row.route) as Route
+      if (judge !== id || outcome === "undecided") continue
+      const { answers } = JSON.parse(row.decision) as Decided
+      calls.push({ request: row.request, workspace: row.workspace, answers, to })
+    }
+    yield* use(calls)
+  }
+})
