@@ -17,7 +17,7 @@ const MIB = 2 ** 20
 const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "village-bench-")))
 const context = { workspace: { dir }, workDir: dir } as Workplace
 
-function call(name: string, args: object): Promise<string> {
+function call(name: string, args: object): Promise<unknown> {
   const tool = fileTools.find((known) => known.name === name)!
   return Effect.runPromise(Result.getOrThrow(tool.prepare(args, context)).run)
 }

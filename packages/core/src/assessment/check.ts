@@ -1,14 +1,16 @@
 // How one required check stands.
+import * as Schema from "effect/Schema"
 import type { CheckReport } from "./completion-report.ts"
-import type { TapSummary } from "./tap.ts"
+import { TapSummary } from "./tap.ts"
 
 /** How a check's command ended, and the tests that it reported. */
-export interface CheckRun {
-  readonly ended: number | "timeout" | "not_started"
-  readonly tests?: TapSummary | undefined
+export const CheckRun = Schema.Struct({
+  ended: Schema.Union([Schema.Int, Schema.Literals(["timeout", "not_started"])]),
+  tests: Schema.optional(TapSummary),
   /** The middle of its output was not kept. */
-  readonly truncated?: boolean
-}
+  truncated: Schema.optionalKey(Schema.Boolean),
+})
+export type CheckRun = typeof CheckRun.Type
 
 function standing({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<CheckReport, "status" | "reason"> {
   if (stale) return { status: "unverified", reason: "stale" }

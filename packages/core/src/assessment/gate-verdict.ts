@@ -42,15 +42,16 @@ export const GateVerdict = Schema.Struct({
 export type GateVerdict = typeof GateVerdict.Type
 
 /** One call of a gate within a request. */
-export interface AskedGate {
+export const AskedGate = Schema.Struct({
   /** Of the state. */
-  readonly digest: string
-  readonly verdict: GateVerdict
+  digest: Schema.String,
+  verdict: GateVerdict,
   /** The request's last write at the time. A later one outdates a completion verdict. */
-  readonly asOf?: number | undefined
+  asOf: Schema.optional(Schema.Int),
   /** What the caller said of the tests. */
-  readonly explanation?: string | undefined
-}
+  explanation: Schema.optional(Schema.String),
+})
+export type AskedGate = typeof AskedGate.Type
 
 /** What the log keeps of a verdict. */
 export interface GateEvent extends Pick<

@@ -1,10 +1,13 @@
-export interface TapSummary {
-  readonly passed: number
-  readonly failed: number
-  readonly skipped: number
+import * as Schema from "effect/Schema"
+
+export const TapSummary = Schema.Struct({
+  passed: Schema.Int,
+  failed: Schema.Int,
+  skipped: Schema.Int,
   /** No plan covers some of its tests, so the run may have stopped early. */
-  readonly unplanned?: boolean
-}
+  unplanned: Schema.optionalKey(Schema.Boolean),
+})
+export type TapSummary = typeof TapSummary.Type
 
 const VERSION = /^TAP version \d+$/
 const PLAN = /^1\.\.(\d+)\s*(?:#|$)/

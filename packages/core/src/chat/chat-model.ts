@@ -1,6 +1,7 @@
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
 import type { ModelTemplate } from "../world/world.ts"
 
 export type JsonSchema = Readonly<Record<string, unknown>>
@@ -21,21 +22,23 @@ export interface ToolSpec {
   readonly parameters: JsonSchema
 }
 
-export interface ToolCall {
+const ToolCall = Schema.Struct({
   /** Never empty, and distinct within its message. */
-  readonly id: string
-  readonly name: string
+  id: Schema.String,
+  name: Schema.String,
   /** As the model wrote them, which may not be JSON. A provider resends those as `{}`. */
-  readonly arguments: string
-}
+  arguments: Schema.String,
+})
+export type ToolCall = typeof ToolCall.Type
 
-export interface AssistantMessage {
-  readonly role: "assistant"
-  readonly text: string
-  readonly calls: ReadonlyArray<ToolCall>
+const AssistantMessage = Schema.Struct({
+  role: Schema.Literal("assistant"),
+  text: Schema.String,
+  calls: Schema.Array(ToolCall),
   /** JSON that only the model template which wrote it reads back, within the turn: reasoning, thought signatures. */
-  readonly carry?: { readonly model: string; readonly data: unknown }
-}
+  carry: Schema.optionalKey(Schema.Struct({ model: Schema.String, data: Schema.Unknown })),
+})
+export type AssistantMessage = typeof AssistantMessage.Type
 
 /** Messages never change, so a provider may cache what it makes of one by identity. The same goes for a tool list. */
 export type ChatMessage =
@@ -59,21 +62,23 @@ export interface ChatRequest {
 /** Those who hear of a reply while it arrives. */
 export type Listeners = Pick<ChatRequest, "onText" | "onOutput">
 
-export interface Usage {
+const Usage = Schema.Struct({
   /** All input, the cached parts included. */
-  readonly inputTokens: number
-  readonly cachedTokens: number
-  readonly cacheWriteTokens?: number
+  inputTokens: Schema.Finite,
+  cachedTokens: Schema.Finite,
+  cacheWriteTokens: Schema.optionalKey(Schema.Finite),
   /** Reasoning included. */
-  readonly outputTokens: number
-}
+  outputTokens: Schema.Finite,
+})
+export type Usage = typeof Usage.Type
 
-export interface ChatReply {
-  readonly message: AssistantMessage
+export const ChatReply = Schema.Struct({
+  message: AssistantMessage,
   /** The reply reached its output cap, so its text or its calls may be incomplete. */
-  readonly cutOff: boolean
-  readonly usage: Usage | undefined
-}
+  cutOff: Schema.Boolean,
+  usage: Schema.optional(Usage),
+})
+export type ChatReply = typeof ChatReply.Type
 
 export type ChatFailure =
   | "unreachable"

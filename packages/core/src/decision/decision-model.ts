@@ -1,8 +1,9 @@
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
 import type { Invalid } from "../problems/problem.ts"
 import type { Language } from "../world/world.ts"
-import type { Answers, Questions } from "./question.ts"
+import { Answer, type Questions } from "./question.ts"
 
 /** `decisionModel` with `auto`, the usual variables and the key worked out. */
 export interface DecisionEndpoint {
@@ -41,13 +42,17 @@ export interface DecisionRequest {
   readonly onHeldUp?: ((warning: string | undefined) => void) | undefined
 }
 
-export type UndecidedReason = "jev_error" | "timeout" | "too_large" | "unanswered"
+const UndecidedReason = Schema.Literals(["jev_error", "timeout", "too_large", "unanswered"])
+export type UndecidedReason = typeof UndecidedReason.Type
+
+const tokens = { inputTokens: Schema.Finite, outputTokens: Schema.Finite }
 
 /** Plain JSON. `detail` says what went wrong and what to do. It can quote the service, so it is never logged. */
-export type Decision = { readonly inputTokens: number; readonly outputTokens: number } & (
-  | { readonly decided: true; readonly answers: Answers }
-  | { readonly decided: false; readonly reason: UndecidedReason; readonly detail: string }
-)
+export const Decision = Schema.Union([
+  Schema.Struct({ ...tokens, decided: Schema.Literal(true), answers: Schema.Array(Answer) }),
+  Schema.Struct({ ...tokens, decided: Schema.Literal(false), reason: UndecidedReason, detail: Schema.String }),
+])
+export type Decision = typeof Decision.Type
 
 export interface DecisionModel {
   /** Never fails or hangs: whatever goes wrong within the one deadline is an undecided result. */

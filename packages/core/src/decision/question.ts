@@ -1,3 +1,5 @@
+import * as Schema from "effect/Schema"
+
 export type Question =
   | { readonly type: "choice"; readonly ask: string; readonly options: ReadonlyMap<string, string> }
   | { readonly type: "score"; readonly ask: string; readonly levels: ReadonlyArray<string> }
@@ -10,29 +12,30 @@ export type Questions = ReadonlyMap<string, Question>
 export const stringifyQuestions = (value: unknown): string =>
   JSON.stringify(value, (_, part: unknown) => (part instanceof Map ? [...part] : part))
 
+const chosen = { question: Schema.String, p: Schema.Finite, margin: Schema.Finite }
+
 /** A validated answer, as plain JSON. Its numbers are the decimals that people see, so rules compare them as they are. */
-export type Answer = { readonly question: string } & (
-  | {
-      readonly type: "choice"
-      readonly value: string
-      readonly p: number
-      readonly margin: number
-      readonly confidence: number
-      /** In the order of the question's options. */
-      readonly probabilities: ReadonlyArray<number>
-    }
-  | {
-      readonly type: "score"
-      /** The most probable level, from 1. */
-      readonly value: number
-      readonly p: number
-      readonly margin: number
-      readonly mean: number
-      /** Lowest level first. */
-      readonly probabilities: ReadonlyArray<number>
-    }
-  | { readonly type: "noul"; readonly value: number }
-)
+export const Answer = Schema.Union([
+  Schema.Struct({
+    ...chosen,
+    type: Schema.Literal("choice"),
+    value: Schema.String,
+    confidence: Schema.Finite,
+    /** In the order of the question's options. */
+    probabilities: Schema.Array(Schema.Finite),
+  }),
+  Schema.Struct({
+    ...chosen,
+    type: Schema.Literal("score"),
+    /** The most probable level, from 1. */
+    value: Schema.Int,
+    mean: Schema.Finite,
+    /** Lowest level first. */
+    probabilities: Schema.Array(Schema.Finite),
+  }),
+  Schema.Struct({ question: Schema.String, type: Schema.Literal("noul"), value: Schema.Finite }),
+])
+export type Answer = typeof Answer.Type
 
 /** One for every question, in the questions' order. */
 export type Answers = ReadonlyArray<Answer>

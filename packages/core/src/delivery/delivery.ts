@@ -1,41 +1,50 @@
-import type { RefusalReason, Via } from "../events/event.ts"
-import type { Message } from "./message.ts"
+import * as Schema from "effect/Schema"
+import { type RefusalReason, Via } from "../events/event.ts"
+import { Message } from "./message.ts"
 
 /** One message on its way to one inbox. */
-export interface Delivery {
+export const Delivery = Schema.Struct({
   /** The step of the turn that it starts. */
-  readonly step: string
-  readonly to: string
-  readonly message: Message
-  readonly hop: number
-  readonly via: Via
+  step: Schema.String,
+  to: Schema.String,
+  message: Message,
+  hop: Schema.Int,
+  via: Via,
   /** Who gets the reply: the sender, the user, or the user as one section of a bundle. */
-  readonly answers: "sender" | "user" | "user_bundle"
-}
+  answers: Schema.Literals(["sender", "user", "user_bundle"]),
+})
+export type Delivery = typeof Delivery.Type
 
-export interface Answered {
-  readonly status: "answered"
-  readonly from: string
-  readonly text: string
-  readonly cutOff?: boolean
+const Answered = Schema.Struct({
+  status: Schema.Literal("answered"),
+  from: Schema.String,
+  text: Schema.String,
+  cutOff: Schema.optionalKey(Schema.Boolean),
   /** The model was made to answer, having used all of its `maxToolIterations`. */
-  readonly outOfRounds?: boolean
+  outOfRounds: Schema.optionalKey(Schema.Boolean),
   /** The text, parsed, when the request has a schema. */
-  readonly output?: unknown
+  output: Schema.optionalKey(Schema.Unknown),
   /** The same by servant, from a judge's targets. */
-  readonly outputs?: Readonly<Record<string, unknown>>
-}
+  outputs: Schema.optionalKey(Schema.Record(Schema.String, Schema.Unknown)),
+})
+export type Answered = typeof Answered.Type
 
-export interface Unanswered {
-  readonly status: "failed" | "budget_exhausted" | "timeout" | "undecided" | "cancelled"
+const Unanswered = Schema.Struct({
+  status: Schema.Literals(["failed", "budget_exhausted", "timeout", "undecided", "cancelled"]),
   /** In words that a model or a person can act on. */
-  readonly reason: string
-}
+  reason: Schema.String,
+})
+export type Unanswered = typeof Unanswered.Type
 
 export type Outcome = Answered | Unanswered
 
 /** How a delivery ended: with an outcome, or handed on to a servant that will answer in its place. */
-export type DeliveryEnd = Outcome | { readonly status: "transferred"; readonly next: Delivery }
+export const DeliveryEnd = Schema.Union([
+  Answered,
+  Unanswered,
+  Schema.Struct({ status: Schema.Literal("transferred"), next: Delivery }),
+])
+export type DeliveryEnd = typeof DeliveryEnd.Type
 
 export interface RefusedDelivery {
   readonly reason: RefusalReason

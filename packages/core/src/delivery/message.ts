@@ -1,5 +1,6 @@
 // A message as data. envelope.ts is the one place that turns it into text.
 import * as Schema from "effect/Schema"
+import type { Answers } from "../decision/question.ts"
 
 const Part = Schema.Union([
   /** What a person or a model wrote, as they wrote it. It is defused when it is shown. */
@@ -23,6 +24,17 @@ export const Verdict = Schema.Struct({
   note: Schema.optional(Schema.String),
 })
 export type Verdict = typeof Verdict.Type
+
+/** As much of the answers as travels with a message. */
+export const verdictOf = (judge: string, answers: Answers, note: string | undefined): Verdict => ({
+  judge,
+  answers: answers.map((answer) =>
+    answer.type === "noul"
+      ? { question: answer.question, value: answer.value }
+      : { question: answer.question, value: answer.value, p: answer.p },
+  ),
+  note,
+})
 
 /** It never changes, so all the targets of a fan-out share one. */
 export const Message = Schema.Struct({

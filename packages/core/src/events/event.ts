@@ -1,5 +1,6 @@
 // The one event union. The log, traces, statistics, streams and telemetry are views of it.
 // Its fields hold ids, keys and numbers only: there is none in which text could reach a log.
+import * as Schema from "effect/Schema"
 import type { ChatFailure } from "../chat/chat-model.ts"
 import type { UndecidedReason } from "../decision/decision-model.ts"
 import type { GateEvent } from "../assessment/gate-verdict.ts"
@@ -9,10 +10,12 @@ import type { ReviewEvent } from "../assessment/review-status.ts"
 /** A servant's, judge's, model template's or offered tool's id, or `user`. */
 type Id = string
 
-export type Via = "ask" | "plan" | "judge" | "transfer" | "review"
+export const Via = Schema.Literals(["ask", "plan", "judge", "transfer", "review"])
+export type Via = typeof Via.Type
 export type RefusalReason = "circular" | "hop_limit" | "budget" | "inbox_full" | "explore_more"
 /** `earlier` was allowed before it was asked; `pending` was refused because nobody could answer. */
-export type ApprovalAnswer = "once" | "always" | "no" | "earlier" | "pending"
+export const ApprovalAnswer = Schema.Literals(["once", "always", "no", "earlier", "pending"])
+export type ApprovalAnswer = typeof ApprovalAnswer.Type
 export type TurnStop =
   | "reply"
   | "transfer"
