@@ -7,7 +7,8 @@ import type { ReviewSettings } from "@village/core/world/review-settings"
 import { findingsOf, reviewEvent } from "@village/core/assessment/review-status"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { deliverAndWait } from "@village/runtime/delivery/deliver"
+import { deliver } from "@village/runtime/delivery/deliver"
+import { servantMember } from "@village/runtime/members/servant"
 import { assessorFor } from "../gates/in-request.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { hasLaterRequest } from "@village/store/journal/requests"
@@ -75,9 +76,11 @@ const secondTry = Effect.fnUntraced(function* (
     message: { parts: [{ type: "runtime", text }] },
     via: "review",
   }
-  const outcome = yield* deliverAndWait(request, delivery, (again) =>
+  const { workspace } = request
+  const reconsidering = servantMember(workspace, workspace.servants.get(delivery.to)!, (again) =>
     Effect.tap(reconsider(again, turn, first.text), unlessSuperseded(request)),
   )
+  const outcome = yield* deliver(request, delivery, reconsidering)
   if (outcome.status !== "answered") return "reconsideration_failed"
   return finishOn(review, outcome)
 })

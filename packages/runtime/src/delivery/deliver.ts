@@ -1,7 +1,6 @@
-// The one way that a message reaches an inbox. Hops, cycles, work folders, the budget and the timeout are checked here
-// and nowhere else.
-import { chatTariff } from "@village/core/budget/price"
+// The one way that a message reaches a member. Hops, cycles, work folders and the budget are checked here and nowhere else.
 import { emptyBudget, exhausted } from "@village/core/budget/budget"
+import type { Section } from "@village/core/delivery/bundle"
 import {
   type Delivery,
   type DeliveryEnd,
@@ -10,41 +9,70 @@ import {
   type Unanswered,
   waiterOf,
 } from "@village/core/delivery/delivery"
-import type { Servant } from "@village/core/workspace/workspace"
-import * as Deferred from "effect/Deferred"
-import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import type { Ticket } from "../state/conversation.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { isUnder } from "@village/store/journal/steps"
-import { endpointsOf } from "../models/endpoints.ts"
-import type { RunningRequest, Runtime } from "../state/running.ts"
-import { beginTurn, endTurn } from "../turns/turn-record.ts"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type { Ticket } from "../state/conversation.ts"
+import type { Member } from "../state/member.ts"
+import type { RunningRequest } from "../state/running.ts"
 import { deliveryAhead, folderWaiter, holdBehind, releaseFolder } from "./folder-order.ts"
 
-const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
+export const memberOf = ({ runtime, workspace }: RunningRequest, id: string): Member => runtime.members(workspace, id)
 
 /**
- * Delivers, and waits for the target's reply or for that of whoever it transfers to. The turn runs under the caller's
- * fiber, so interrupting the caller withdraws the message or ends the turn.
+ * Delivers, and waits for the member's reply or for that of whoever it transfers to. The member works under the caller's
+ * fiber, so interrupting the caller withdraws the message or ends the work.
  */
-export function deliverAndWait(
+export function deliver(
   request: RunningRequest,
   delivery: Delivery,
-  takeTurn = request.runtime.takeTurn,
+  member = memberOf(request, delivery.to),
 ): Effect.Effect<Outcome, JournalError> {
-  const served: Effect.Effect<DeliveryEnd, JournalError> = Effect.suspend(() => {
+  const ended = member.hasInbox ? throughInbox(request, delivery, member) : atOnce(request, delivery, member)
+  return Effect.flatMap(ended, (end) =>
+    end.status === "transferred" ? deliver(request, end.next) : Effect.succeed(end),
+  )
+}
+
+/** Delivers to every target, and gives what came of each in input order. One's failure costs the others nothing. */
+export const deliverAll = (
+  request: RunningRequest,
+  deliveries: ReadonlyArray<Delivery>,
+): Effect.Effect<ReadonlyArray<Section>, JournalError> =>
+  Effect.forEach(
+    deliveries,
+    (delivery) => {
+      const member = memberOf(request, delivery.to)
+      return Effect.map(deliver(request, delivery, member), (outcome) => ({
+        id: delivery.to,
+        name: member.name,
+        outcome,
+      }))
+    },
+    { concurrency: "unbounded" },
+  )
+
+const atOnce: typeof throughInbox = (request, delivery, member) =>
+  Effect.suspend(() => {
+    const refusal = refusalOf(request, delivery)
+    return refusal ? Effect.succeed(refuse(request, delivery, refusal)) : member.receive(request, delivery)
+  })
+
+function throughInbox(
+  request: RunningRequest,
+  delivery: Delivery,
+  member: Member,
+): Effect.Effect<DeliveryEnd, JournalError> {
+  const received: Effect.Effect<DeliveryEnd, JournalError> = Effect.suspend(() => {
     const admitted = admit(request, delivery)
     if ("status" in admitted) return Effect.succeed(admitted)
-    if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), served)
-    return Effect.flatMap(Deferred.await(admitted.called), () => serve(request, delivery, takeTurn))
+    if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), received)
+    return Effect.flatMap(Deferred.await(admitted.called), () => member.receive(request, delivery))
   })
-  const ended = Effect.ensuring(
-    served,
+  return Effect.ensuring(
+    received,
     Effect.sync(() => withdraw(request, delivery.step)),
-  )
-  return Effect.flatMap(ended, (end) =>
-    end.status === "transferred" ? deliverAndWait(request, end.next) : Effect.succeed(end),
   )
 }
 
@@ -57,23 +85,13 @@ export function admit(
   delivery: Delivery,
 ): Ticket | DeliveryEnd | { readonly behind: Delivery } {
   const { conversation, journal, tickets } = request
-  const { step, to, via } = delivery
-  const { from = "user" } = delivery.message
+  const { step } = delivery
   const known = tickets.get(step) ?? journal.recall(step, "end")
   if (known) return known
 
   const behind = deliveryAhead(request, delivery)
   const refusal = behind ? folderRefusalOf(request, delivery, behind) : refusalOf(request, delivery)
-  if (refusal) {
-    const { reason, why, chain = [from, to] } = refusal
-    const end: Unanswered = {
-      status: reason === "budget" ? "budget_exhausted" : "failed",
-      reason: `refused, because ${why}`,
-    }
-    journal.store(step, "end", end)
-    journal.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
-    return end
-  }
+  if (refusal) return refuse(request, delivery, refusal)
   if (behind) return { behind }
   const ticket = conversation.enter(delivery)
   request.held.delete(step)
@@ -93,6 +111,22 @@ export function withdraw(request: RunningRequest, step: string): void {
   }
   releaseFolder(request, step)
   if (ticket) conversation.leave(ticket)
+}
+
+function refuse(
+  { journal }: RunningRequest,
+  { step, message, to, via }: Delivery,
+  refusal: RefusedDelivery,
+): Unanswered {
+  const { from = "user" } = message
+  const { reason, why, chain = [from, to] } = refusal
+  const end: Unanswered = {
+    status: reason === "budget" ? "budget_exhausted" : "failed",
+    reason: `refused, because ${why}`,
+  }
+  journal.store(step, "end", end)
+  journal.emit(step, { event: "ask refused", agent: from, to, via, reason, chain })
+  return end
 }
 
 function folderRefusalOf(
@@ -124,40 +158,11 @@ function refusalOf(request: RunningRequest, delivery: Delivery): RefusedDelivery
       why: `the wait would be circular (${chain.join(" → ")}). Answer without ${to}.`,
     }
   }
-  const target = servantOf(request, to)
   const objection = request.runtime.hooks.beforeDelivery(request, delivery)
   if (objection) return objection
-  const [model] = endpointsOf(workspace, target)
-  const empty =
-    model &&
-    emptyBudget(request.budgets(), { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens })
+  const { leastCall } = memberOf(request, to)
+  const empty = leastCall && emptyBudget(request.budgets(), leastCall)
   if (empty) return { reason: "budget", why: exhausted(empty) }
   if (conversation.isFull(to)) return { reason: "inbox_full", why: `${to}'s inbox is full. Try again later.` }
   return undefined
-}
-
-/** Targets come from a checked workspace, so a miss is a bug. */
-export function servantOf({ workspace }: RunningRequest, id: string): Servant {
-  const servant = workspace.servants.get(id)
-  if (!servant) throw new Error(`there is no servant ${id}`)
-  return servant
-}
-
-function serve(
-  request: RunningRequest,
-  delivery: Delivery,
-  takeTurn: Runtime["takeTurn"],
-): Effect.Effect<DeliveryEnd, JournalError> {
-  const { askTimeoutSecs } = request.workspace.world
-  const turn = beginTurn(request, delivery, servantOf(request, delivery.to))
-  const timed = request.runtime.within(
-    takeTurn(turn),
-    () => turn.clock.workedMs >= askTimeoutSecs * 1000,
-    () =>
-      Effect.succeed<Unanswered>({
-        status: "timeout",
-        reason: `${delivery.to} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
-      }),
-  )
-  return Effect.onExit(timed, (exit) => (endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED), Effect.void))
 }

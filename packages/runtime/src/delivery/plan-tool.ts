@@ -8,9 +8,8 @@ import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
 import { defineTool, type Tool } from "../tools/tool.ts"
 import type { TurnCall } from "../state/turn.ts"
-import { deliverAndWait, servantOf } from "./deliver.ts"
-import { fanoutAndWait } from "./fanout.ts"
-import { deliveryFrom, MessageArg } from "./handoff-tools.ts"
+import { deliver, deliverAll, memberOf } from "./deliver.ts"
+import { deliveryFrom, MessageArg } from "./delivery-tools.ts"
 
 interface Task {
   readonly to: string
@@ -63,7 +62,7 @@ const runWave = Effect.fnUntraced(function* (
   const deliveries = tasks.map(({ to, message }, index) =>
     deliveryFrom(call, index, "plan", to, textMessage(call.servant.id, message)),
   )
-  const bundle = bundleAnswers(workspace, yield* fanoutAndWait(request, deliveries))
+  const bundle = bundleAnswers(workspace, yield* deliverAll(request, deliveries))
   request.journal.emit(call.step, {
     event: "plan bundle",
     ...about,
@@ -73,8 +72,8 @@ const runWave = Effect.fnUntraced(function* (
   if (defaultVerifier === undefined) return bundle
 
   const brief = verifierBrief(call.servant.id, tasks, bundle)
-  const check = yield* deliverAndWait(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, brief))
+  const check = yield* deliver(request, deliveryFrom(call, tasks.length, "plan", defaultVerifier, brief))
   if (check.status !== "answered") return `${bundle}\n\n${line(language, "unverified", check.reason)}`
-  const heading = line(language, "verified", servantOf(request, defaultVerifier).name)
+  const heading = line(language, "verified", memberOf(request, defaultVerifier).name)
   return `${bundle}\n\n${heading}\n${outcomeText(workspace, check)}`
 })

@@ -1,9 +1,8 @@
 // One request, from its first delivery to its stored result.
 import { makeBudget } from "@village/core/budget/budget"
-import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
+import type { Delivery, Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { textMessage } from "@village/core/delivery/message"
 import type { VillageEvent } from "@village/core/events/event"
-import { judgeStatus } from "@village/core/workspace/judge-status"
 import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Tally } from "@village/core/delivery/tally"
@@ -14,12 +13,11 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { lostCalls } from "../budget/lost-calls.ts"
 import type { Conversation } from "../state/conversation.ts"
-import { deliverAndWait } from "../delivery/deliver.ts"
+import { deliver } from "../delivery/deliver.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { ownersAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
 import type { Progress } from "@village/store/journal/steps"
 import { type EventSinks, RequestJournal } from "../state/request-journal.ts"
-import { callJudge } from "../judges/call-judge.ts"
 import type { Requester } from "../state/requester.ts"
 import { POLL_MS, type RunningRequest, type Runtime } from "../state/running.ts"
 import type { Conclusion } from "../state/hooks.ts"
@@ -86,17 +84,14 @@ const awaitConversation = Effect.fnUntraced(function* ({ store }: Runtime, store
   while ((yield* isHeld).length > 0) yield* Effect.sleep(POLL_MS)
 })
 
-function firstDelivery(request: RunningRequest): Effect.Effect<Outcome, JournalError> {
-  const { workspace, submission } = request
-  const { to, message } = submission
-  const first = { step: "0", message: textMessage(undefined, message), hop: 0 }
-  const judge = workspace.judges.get(to)
-  if (!judge) return deliverAndWait(request, { ...first, to, via: "ask", answers: "user" })
-  const status = judgeStatus(workspace, judge)
-  return status.status === "active"
-    ? callJudge(request, { ...first, judge, file: status.file })
-    : Effect.succeed({ status: "undecided", reason: `the judge \`${to}\` is no longer active (${status.status})` })
-}
+const firstDelivery = ({ submission: { to, message } }: RunningRequest): Delivery => ({
+  step: "0",
+  to,
+  message: textMessage(undefined, message),
+  hop: 0,
+  via: "ask",
+  answers: "user",
+})
 
 const timeUp = ({ runtime, began }: RunningRequest, timeoutSecs: number): Effect.Effect<Unanswered> =>
   Effect.suspend(() => Effect.sleep(Math.max(0, began + timeoutSecs * 1000 - runtime.uptime()))).pipe(
@@ -110,7 +105,7 @@ export function work(
   entry: Effect.Effect<void, JournalError>,
 ): Effect.Effect<Outcome, JournalError> {
   const { runtime, conversation, submission, journal } = request
-  const delivered = Effect.flatMap(entry, () => firstDelivery(request))
+  const delivered = Effect.flatMap(entry, () => deliver(request, firstDelivery(request)))
   const tree = conversation.spoken
     ? delivered
     : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), journal.isResumed), delivered)

@@ -1,16 +1,14 @@
 import type { Budget } from "@village/core/budget/budget"
-import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
+import type { Delivery } from "@village/core/delivery/delivery"
 import type { Host } from "@village/core/http/retry"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type * as Effect from "effect/Effect"
 import type { Conversation, Ticket } from "./conversation.ts"
-import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
 import type { EventSinks, RequestJournal } from "./request-journal.ts"
 import type { Models } from "../models/models.ts"
 import type { Within } from "./deadlines.ts"
-import type { Turn } from "./turn.ts"
+import type { MemberLookup } from "./member.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Hooks } from "./hooks.ts"
 import type { Requester } from "./requester.ts"
@@ -36,8 +34,8 @@ export interface Runtime {
   /** The log, and live subscribers. */
   readonly sinks: EventSinks
   readonly dailyBudget: (dailyTokenBudget: number, now: number) => Budget
-  /** Turns deliver, and deliveries start turns. This is where the circle closes, so that the imports need not. */
-  readonly takeTurn: (turn: Turn) => Effect.Effect<DeliveryEnd, JournalError>
+  /** Passed in, since a delivery reaches a member and a member makes deliveries. */
+  readonly members: MemberLookup
 }
 
 /** A delivery that waits for a work folder. It has no place in an inbox yet, so that others can still reach its target. */

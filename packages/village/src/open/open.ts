@@ -31,7 +31,10 @@ import { idleToolSettings } from "../tools/inspect.ts"
 import type { Tool } from "@village/runtime/tools/tool"
 import { watchDeadlines } from "@village/runtime/state/deadlines"
 import { modelSetups } from "@village/runtime/turns/setup"
-import { takeTurn } from "@village/runtime/turns/take-turn"
+import { judgeMembers } from "@village/runtime/members/judge"
+import { modelMembers } from "@village/runtime/members/servant"
+import { lookUpAmong } from "@village/runtime/state/member"
+import { programMembers } from "@village/tools/commands/program-member"
 import { openWorkspace, type WorkspaceSource } from "@village/workspace/source"
 import { openDatabase } from "./journal.ts"
 import { openModelsWith } from "./models.ts"
@@ -152,7 +155,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     quarantine: new Quarantine(),
     sinks: { log, tell },
     dailyBudget: dailyBudgets(store),
-    takeTurn: (turn) => takeTurn(turn, setupOf),
+    members: lookUpAmong([modelMembers(setupOf), programMembers, judgeMembers]),
   }
   const requests =
     shareRequests && "sql" in database ? shareRequests(runtime, database, announce) : makeRequests(runtime, origin)

@@ -1,35 +1,47 @@
-// One call of a judge: ask the decision model, let the rules choose, deliver.
+// Judges: members that ask the decision model about a message, let their rules choose, and deliver it again.
 import type { Decision } from "@village/core/decision/decision-model"
 import { bundleAnswers, type Section } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { verdictLine, verdictText, wordsOf } from "@village/core/delivery/envelope"
-import { type Message, verdictOf, withVerdict } from "@village/core/delivery/message"
+import { verdictOf, withVerdict } from "@village/core/delivery/message"
 import type { VillageEvent } from "@village/core/events/event"
 import { evaluate, outcomeOf } from "@village/core/judges/evaluate"
 import type { Judge, JudgeFile } from "@village/core/judges/judge"
 import { answersForLog } from "@village/core/judges/verdict"
+import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
-import { deliverAndWait } from "../delivery/deliver.ts"
-import { fanoutAndWait } from "../delivery/fanout.ts"
+import { deliver, deliverAll } from "../delivery/deliver.ts"
+import type { MemberKind } from "../state/member.ts"
 import type { JournalError } from "@village/store/journal/database"
-import { decide } from "./decide.ts"
+import { decide } from "../calls/decide.ts"
 import type { RunningRequest } from "../state/running.ts"
 import { judgeExamples } from "@village/workspace/cases"
 
-export interface JudgeCall {
-  readonly step: string
-  /** The hop that its targets run at. */
-  readonly hop: number
+interface JudgeCall extends Pick<Delivery, "step" | "hop" | "message"> {
   readonly judge: Judge
   readonly file: JudgeFile
-  readonly message: Message
 }
 
 type Judging = Effect.Effect<Outcome, JournalError>
 
+/** A judge keeps nothing from one message to the next, so it needs no inbox. */
+export const judgeMembers: MemberKind = (workspace, id) => {
+  const judge = workspace.judges.get(id)
+  if (!judge) return undefined
+  const status = judgeStatus(workspace, judge)
+  return {
+    name: judge.name,
+    hasInbox: false,
+    receive: (request, { step, hop, message }) =>
+      status.status === "active"
+        ? callJudge(request, { step, hop, message, judge, file: status.file })
+        : Effect.succeed({ status: "undecided", reason: `the judge \`${id}\` is no longer active (${status.status})` }),
+  }
+}
+
 /** From the user, the outcome is the request's. To a servant, a bundle is an answer even if every target failed. */
-export function callJudge(request: RunningRequest, call: JudgeCall): Judging {
+function callJudge(request: RunningRequest, call: JudgeCall): Judging {
   const { step, judge, file, message } = call
   const examples = judgeExamples(request.workspace.dir, { id: judge.id, file })
   const decided = decide(request, step, judge.id, {
@@ -83,7 +95,7 @@ function undecided(
 }
 
 function route(request: RunningRequest, call: JudgeCall, decision: Decision & { readonly decided: true }): Judging {
-  const { step, hop, judge, file } = call
+  const { step, judge, file } = call
   const { from } = call.message
   const { language } = request.workspace.world
   const { rule, to, note } = evaluate(file, decision.answers)
@@ -100,6 +112,8 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
 
   const message = withVerdict(call.message, verdict)
   const answers = from !== undefined ? "sender" : to.length > 1 ? "user_bundle" : "user"
+  // A judge costs no hop of its own, so its targets are as far along as if the sender had asked them.
+  const hop = from === undefined ? call.hop : call.hop + 1
   const numbered = [...new Set([...(request.journal.recall(step, "targets")?.to ?? []), ...to])]
   const deliveries = to.map((id): Delivery => ({
     step: `${step}.${numbered.indexOf(id)}`,
@@ -114,7 +128,7 @@ function route(request: RunningRequest, call: JudgeCall, decision: Decision & { 
   request.journal.emit(step, logLineOf(taken, decision))
   const [only] = deliveries
   return only
-    ? Effect.map(deliverAndWait(request, only), withOutputs)
+    ? Effect.map(deliver(request, only), withOutputs)
     : Effect.succeed({ status: "answered", from: judge.id, text: verdictText(language, verdict) })
 }
 
@@ -129,7 +143,7 @@ function fanOut(
   const { caller, judge, to } = logLine
   let text = ""
   journal.emit(step, { event: "judge fanout", caller, judge, to })
-  return fanoutAndWait(request, deliveries).pipe(
+  return deliverAll(request, deliveries).pipe(
     Effect.map((sections): Outcome => {
       text = bundleAnswers(workspace, sections)
       const failure = from === undefined ? failureOfAll(sections) : undefined

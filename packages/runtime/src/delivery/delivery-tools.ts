@@ -1,19 +1,22 @@
+// The tools by which a servant sends one message: to a colleague, who answers it or the user, or to a judge.
 import { outcomeText } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome } from "@village/core/delivery/delivery"
 import { type Message, textMessage } from "@village/core/delivery/message"
 import { toolName } from "@village/core/world/tool-names"
 import type { Via } from "@village/core/events/event"
-import type { Servant } from "@village/core/workspace/workspace"
+import type { Judge, JudgeFile } from "@village/core/judges/judge"
+import { targetsOf } from "@village/core/workspace/judge-status"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
 import type { TurnCall } from "../state/turn.ts"
-import { admit, deliverAndWait } from "./deliver.ts"
+import { admit, deliver } from "./deliver.ts"
 
 export const MessageArg = Schema.NonEmptyString.annotate({
   description: "All that the reader needs: it sees nothing else.",
 })
-export const MessageArgs = Schema.Struct({ message: MessageArg })
+const MessageArgs = Schema.Struct({ message: MessageArg })
 
 /** The delivery to a tool call's `index`th target, whose reply comes back to the caller. */
 export const deliveryFrom = (
@@ -31,7 +34,7 @@ export const deliveryFrom = (
   answers: "sender",
 })
 
-export function asToolResult({ workspace }: TurnCall, outcome: Outcome): Effect.Effect<string, ToolFailure> {
+function asToolResult({ workspace }: TurnCall, outcome: Outcome): Effect.Effect<string, ToolFailure> {
   const text = outcomeText(workspace, outcome)
   return outcome.status === "answered" ? Effect.succeed(text) : Effect.fail(new ToolFailure({ message: text }))
 }
@@ -44,7 +47,7 @@ export const askTool = ({ id, name }: Servant): Tool<TurnCall> =>
     action: ({ message }, call: TurnCall) => ({
       access: "delegate",
       run: Effect.flatMap(
-        deliverAndWait(call.turn.request, deliveryFrom(call, 0, "ask", id, textMessage(call.servant.id, message))),
+        deliver(call.turn.request, deliveryFrom(call, 0, "ask", id, textMessage(call.servant.id, message))),
         (outcome) => asToolResult(call, outcome),
       ),
     }),
@@ -73,3 +76,24 @@ export const transferTool = ({ id, name }: Servant): Tool<TurnCall> =>
       }),
     }),
   })
+
+export const judgeToolName = (id: string): string => toolName(`judge_${id}`)
+
+/** The description leaves out the questions and the rules, so that the caller cannot game them. */
+export function judgeTool(workspace: Workspace, judge: Judge, file: JudgeFile): Tool<TurnCall> {
+  const names = targetsOf(file).map((id) => workspace.servants.get(id)?.name ?? id)
+  const routes =
+    names.length > 0 ? ` It may route the message to ${names.join(", ")} and give you what they answer.` : ""
+  return defineTool({
+    name: judgeToolName(judge.id),
+    description: `Hand a message to the judge ${judge.name}.${routes} It may return a verdict without routing.`,
+    args: MessageArgs,
+    action: ({ message }, call: TurnCall) => {
+      const { turn, step, servant } = call
+      const { hop } = turn.delivery
+      const sent = textMessage(servant.id, message)
+      const judged = deliver(turn.request, { step, to: judge.id, message: sent, hop, via: "ask", answers: "sender" })
+      return { access: "delegate", run: Effect.flatMap(judged, (outcome) => asToolResult(call, outcome)) }
+    },
+  })
+}

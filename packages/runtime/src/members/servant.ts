@@ -1,0 +1,124 @@
+// Servants: members that take their messages in turns, each within `askTimeoutSecs`, and have a history.
+import { chatTariff } from "@village/core/budget/price"
+import type { Invalid } from "@village/core/problems/problem"
+import { JournalError } from "@village/store/journal/database"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import { BudgetExhausted } from "../budget/reservation.ts"
+import { historyRoom } from "../calls/call-model.ts"
+import { endpointsOf } from "../models/endpoints.ts"
+import type { Member, MemberKind } from "../state/member.ts"
+import { modelTurn } from "../turns/model-turn.ts"
+import type { ModelSetup } from "../turns/setup.ts"
+import type { Delivery, DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
+import { bodyOf, envelope } from "@village/core/delivery/envelope"
+import type { TurnStop } from "@village/core/events/event"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import type { RunningRequest } from "../state/running.ts"
+import { type Turn, workDirOf } from "../state/turn.ts"
+import { WorkClock } from "../state/work-clock.ts"
+import { addExchange, readHistory } from "../turns/history.ts"
+
+const CANCELLED: Unanswered = { status: "cancelled", reason: "it was cancelled" }
+
+/** What a servant does in its turn. Any error but the journal's is the reason why it gave no answer. */
+export type TakeTurn = (turn: Turn) => Effect.Effect<DeliveryEnd, { readonly message: string }>
+
+/** Servants that are models. */
+export const modelMembers =
+  (setupOf: (turn: Turn) => Effect.Effect<ModelSetup, Invalid>): MemberKind =>
+  (workspace, id) => {
+    const servant = workspace.servants.get(id)
+    if (!servant || servant.command) return undefined
+    return servantMember(workspace, servant, (turn) =>
+      Effect.flatMapEager(setupOf(turn), (setup) => modelTurn(turn, setup, setupOf)),
+    )
+  }
+
+export function servantMember(workspace: Workspace, servant: Servant, takeTurn: TakeTurn): Member {
+  const { askTimeoutSecs } = workspace.world
+  const endpoints = endpointsOf(workspace, servant)
+  const [model] = endpoints
+  const room = Math.max(0, ...endpoints.map(historyRoom))
+
+  const timedOut = Effect.succeed<Unanswered>({
+    status: "timeout",
+    reason: `${servant.id} timed out after ${askTimeoutSecs} s (askTimeoutSecs)`,
+  })
+
+  function unanswered(error: { readonly message: string }): Effect.Effect<Unanswered, JournalError> {
+    if (error instanceof JournalError) return Effect.fail(error)
+    const status = error instanceof BudgetExhausted ? "budget_exhausted" : "failed"
+    return Effect.succeed({ status, reason: `${servant.id} could not answer: ${error.message}` })
+  }
+
+  return {
+    name: servant.name,
+    hasInbox: true,
+    leastCall: model && { tariff: chatTariff(model), inputTokens: 0, outputTokens: model.maxOutputTokens },
+    receive(request, delivery) {
+      const turn = beginTurn(request, delivery, servant)
+      const taken = Effect.flatMapEager(readHistory(request, servant.id, room), (history) => {
+        turn.history = history
+        return takeTurn(turn)
+      })
+      const isLate = (): boolean => turn.clock.workedMs >= askTimeoutSecs * 1000
+      const timed = request.runtime.within(Effect.catch(taken, unanswered), isLate, () => timedOut)
+      return Effect.onExit(timed, (exit) => {
+        endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)
+        return Effect.void
+      })
+    },
+  }
+}
+
+function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant): Turn {
+  const { runtime, workspace, journal } = request
+  const { step, hop, message } = delivery
+  const chars = bodyOf(workspace, message).length
+  journal.emit(step, { event: "turn start", agent: servant.id, hop, from: message.from ?? "user", chars })
+  return {
+    request,
+    delivery,
+    servant,
+    workDir: workDirOf(request, servant),
+    incoming: envelope(workspace, message, runtime.now()),
+    clock: new WorkClock(runtime.uptime),
+    history: [],
+    rounds: 0,
+    waves: 0,
+    tokens: { prompt: 0, cached: 0, total: 0 },
+  }
+}
+
+function stopOf(end: DeliveryEnd): TurnStop {
+  switch (end.status) {
+    case "answered":
+      return end.cutOff ? "length" : end.outOfRounds ? "max_iterations" : "reply"
+    case "transferred":
+      return "transfer"
+    case "budget_exhausted":
+      return "budget"
+    case "undecided":
+      return "failed"
+    default:
+      return end.status
+  }
+}
+
+/** Stores a turn's end and its history entry, with no pause between them, so that they commit together. */
+function endTurn(turn: Turn, end: DeliveryEnd): void {
+  const { request, delivery, incoming, history } = turn
+  const { journal } = request
+  const { step, to: agent, hop } = delivery
+  if (end.status !== "cancelled") journal.store(step, "end", end)
+  if (end.status === "answered") {
+    addExchange(request, delivery, history.at(-1), incoming, end.text)
+    const to = delivery.answers === "sender" ? (delivery.message.from ?? "user") : "user"
+    journal.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
+  } else if (end.status === "transferred") {
+    addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)
+    journal.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
+  }
+  journal.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(end), ...turn.tokens })
+}
