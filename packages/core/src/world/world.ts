@@ -99,7 +99,7 @@ export const World = Schema.Struct({
   dailyTokenBudget: optional(Count),
   retentionDays: optional(Count),
   maxHops: withDefault(Count, 8),
-  askTimeoutSecs: withDefault(Seconds, 600),
+  askTimeoutSecs: withDefault(Seconds, 1800),
   defaultVerifier: optional(Schema.String),
   decisionModel: optional(DecisionSettings),
   gates: optional(GateSettings),

@@ -124,3 +124,13 @@ it.effect.each([3_600_000, -3_600_000])("a clock that jumps by %i ms changes no 
     expect(v.named("model")).toMatchObject([{ elapsed_ms: 10_000 }])
   }),
 )
+
+it.effect("by default a turn outlasts a host that stays silent for as long as it may, and uses its fallback", () =>
+  Effect.gen(function* () {
+    const v = withFallback(() => Effect.delay(refusal("timeout"), 600_000))
+    const { result } = yield* (yield* v.open()).submit({ message: "go" })
+    yield* elapse(601)
+    yield* elapse(5)
+    expect(yield* result).toMatchObject({ status: "answered", answer: "spare answers" })
+  }),
+)
