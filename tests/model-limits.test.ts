@@ -147,6 +147,20 @@ describe("cost", () => {
     expect(json.usage.cost).toBeLessThanOrEqual(0.05)
   })
 
+  test.each([
+    ["a proxy's page", "text/html", "<html>Busy</html>"],
+    [
+      "a stream that ends before any text",
+      "text/event-stream",
+      'data: {"choices":[{"delta":{"role":"assistant"}}]}\n\n',
+    ],
+  ])("of %s leaves enough of --max-cost to try again", async (_, type, body) => {
+    const script = inTurn((response) => response.writeHead(200, { "content-type": type }).end(body), "Hello")
+    const village = await makeVillage({ servants: { luna: { script } }, model: prices })
+    const { json } = await village.cli("run", "--json", "--max-cost", "0.3", "Hi")
+    expect([json.answer, village.chats.length]).toEqual(["Hello", 2])
+  })
+
   test("is never shown without the name of a model that it leaves out", async () => {
     const luna = { script: passOn("ask_ix", { message: "Help" }), connectedAgents: ["ix"] }
     const village = await makeVillage({ servants: { luna, ix: {} } })

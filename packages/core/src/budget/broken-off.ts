@@ -12,7 +12,8 @@ export interface BrokenOff {
   /** Our process is stopping, and the request will go on later with what is left of its budget. */
   readonly suspended: boolean
   readonly elapsedMs: number
-  readonly streamedChars: number
+  /** Unset if no reply had begun to arrive. */
+  readonly streamedChars: number | undefined
   readonly estimatedInput: number
   readonly reservedInput: number
   readonly cap: number
@@ -21,16 +22,16 @@ export interface BrokenOff {
 const usage = (inputTokens: number, outputTokens: number): Usage => ({ inputTokens, cachedTokens: 0, outputTokens })
 
 export function brokenOffUsage(attempt: BrokenOff): Usage {
-  const { error, suspended, elapsedMs, streamedChars, estimatedInput, reservedInput, cap } = attempt
+  const { error, suspended, elapsedMs, streamedChars = 0, estimatedInput, reservedInput, cap } = attempt
   const byTime = usage(reservedInput, Math.min(cap, streamedChars + Math.ceil(elapsedMs * TOKENS_PER_MS)))
   // A count that came before a stream broke leaves out what followed it.
   if (error?.usage && error.retryable && streamedChars > 0)
     return { ...error.usage, outputTokens: Math.max(error.usage.outputTokens, byTime.outputTokens) }
   if (error?.usage) return error.usage
   if (streamedChars > 0 || suspended) return byTime
-  // Nothing shows how much was written, and a host may well go on writing after the line is cut.
+  // Until a reply begins, nothing shows how much was written, and a host may go on writing after the line is cut.
   if (!error || (error.billed && (error.reason === "timeout" || error.reason === "bad_response")))
-    return usage(reservedInput, cap)
+    return attempt.streamedChars === undefined ? usage(reservedInput, cap) : byTime
   if (elapsedMs >= REFUSED_WITHIN_MS && error.retryable && error.reason !== "rate_limited") return byTime
   return usage(error.billed ? Math.min(estimatedInput, reservedInput) : 0, 0)
 }

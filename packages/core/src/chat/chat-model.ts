@@ -55,7 +55,10 @@ export interface ChatRequest {
   readonly maxOutputTokens: number | undefined
   /** Asks for a stream, and gets each piece of the reply's text. */
   readonly onText?: ((text: string) => void) | undefined
-  /** Gets the length of each streamed piece, be it text, reasoning or a call: all of it is paid for. Asks for no stream. */
+  /**
+   * Gets the length of each piece that arrives, be it text, reasoning or a call: all of it is paid for. A length of 0
+   * still shows that the reply has begun. Asks for no stream.
+   */
   readonly onOutput?: ((chars: number) => void) | undefined
 }
 

@@ -37,7 +37,7 @@ interface Attempt {
   /** How far it got. */
   cap: number
   sentAt: number | undefined
-  streamedChars: number
+  streamedChars: number | undefined
   reply: ChatReply | undefined
 }
 
@@ -74,7 +74,7 @@ export function attemptChat(
     reservation: new Reservation(turn.request.budgets(), tariff),
     cap: 0,
     sentAt: undefined,
-    streamedChars: 0,
+    streamedChars: undefined,
     reply: undefined,
   }
   const called = Effect.flatMapEager(turn.clock.paused(turn.request.runtime.models.chat(endpoint)), (model) => {
@@ -121,7 +121,7 @@ const reserveAndSend = Effect.fnUntraced(function* (
 
   attempt.sentAt = runtime.uptime()
   const { messages, tools, toolChoice, onText } = asked
-  const onOutput = (chars: number): void => void (attempt.streamedChars += chars)
+  const onOutput = (chars: number): void => void (attempt.streamedChars = (attempt.streamedChars ?? 0) + chars)
   const reply = yield* model.complete({ messages, tools, toolChoice, maxOutputTokens: attempt.cap, onText, onOutput })
   attempt.reply = reply
 
@@ -146,7 +146,7 @@ function storeReservation({ turn, step, endpoint, demand: { tariff, inputTokens 
 }
 
 /** Missing usage is never zero. */
-function estimatedUsage({ asked, demand, cap, streamedChars }: Attempt, { message, cutOff }: ChatReply): Usage {
+function estimatedUsage({ asked, demand, cap, streamedChars = 0 }: Attempt, { message, cutOff }: ChatReply): Usage {
   const written = cutOff ? cap : Math.max(tokensOf(message), Math.ceil(streamedChars / 3))
   return {
     inputTokens: Math.min(asked.inputTokens, demand.inputTokens),

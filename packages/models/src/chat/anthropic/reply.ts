@@ -93,7 +93,10 @@ export async function streamedReplyOf(
   for await (const event of events) {
     // What becomes of the connection after this must not cost the reply.
     if (event.type === "message_stop") break
-    if (event.type === "message_start") Object.assign(usage, event.message.usage)
+    if (event.type === "message_start") {
+      Object.assign(usage, event.message.usage)
+      onOutput?.(0)
+    }
     if (event.type === "content_block_start") blocks.set(event.index, { ...event.content_block })
     if (event.type === "content_block_delta") {
       const { index, delta } = event

@@ -65,7 +65,11 @@ export class Draft {
   /** Takes the JSON of a completion or of a chunk. */
   add(json: string): this {
     const piece = parseObject(json)
-    if (!isCompletion(piece)) return this.#fail({ kind: "nonsense" })
+    if (!isCompletion(piece)) {
+      // It may be a reply that was mangled on its way, which the host will bill.
+      this.#onOutput?.(json.length)
+      return this.#fail({ kind: "nonsense" })
+    }
     if (piece.usage) this.#usage = usageOf(piece.usage) ?? this.#usage
     if (piece.error) return this.#fail({ kind: "error", error: piece.error })
 

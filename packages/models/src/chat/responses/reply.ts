@@ -102,7 +102,7 @@ export async function streamedReplyOf(
   }
 
   for await (const event of events) {
-    if ("delta" in event && typeof event.delta === "string") onOutput?.(event.delta.length)
+    onOutput?.("delta" in event && typeof event.delta === "string" ? event.delta.length : 0)
     switch (event.type) {
       case "response.output_item.added":
         if (event.item.type === "message" && event.item.phase === "commentary") commentary.add(event.output_index)
