@@ -80,6 +80,23 @@ test("--max-cost covers the whole batch, across reruns", async () => {
   }
 })
 
+test("a batch that Ctrl-C stopped in mid-call has enough of --max-cost left to finish", async () => {
+  let stuck = true
+  const v = await makeVillage({
+    servants: { luna: { script: () => (stuck ? hang() : "ok") } },
+    model: { inputPerMtok: 1, outputPerMtok: 10 },
+    files: { "rows.jsonl": lines({ id: 1, message: "hi" }) },
+  })
+  const args = ["batch", "rows.jsonl", "--max-cost", "0.3"]
+  const { child, done } = v.start(args)
+  await until(() => v.chats.length === 1)
+  child.kill("SIGINT")
+  await done
+
+  stuck = false
+  expect(byId(await v.cli(...args))).toEqual({ 1: "ok" })
+})
+
 test("two runs of one batch at the same time keep to --max-cost together", async () => {
   const { promise: bothStarted, resolve } = Promise.withResolvers()
   const v = await makeVillage({

@@ -158,9 +158,9 @@ function estimatedUsage({ asked, demand, cap, streamedChars = 0 }: Attempt, { me
 function usageOf(attempt: Attempt, error: ChatError | undefined, elapsedMs: number): Usage {
   const { turn, asked, demand, cap, streamedChars, reply } = attempt
   if (reply) return reply.usage ?? estimatedUsage(attempt, reply)
-  const { suspended } = turn.request.journal
+  const { stopped } = turn.request
   const input = { estimatedInput: asked.inputTokens, reservedInput: demand.inputTokens }
-  return brokenOffUsage({ error, suspended, elapsedMs, streamedChars, cap, ...input })
+  return brokenOffUsage({ error, stopped, elapsedMs, streamedChars, cap, ...input })
 }
 
 function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.Effect<void> {

@@ -75,6 +75,7 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
     tickets: new Map(),
     held: new Map(),
     writes: 0,
+    stopped: false,
   }
 }
 

@@ -62,4 +62,6 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "submission">
   readonly held: Map<string, HeldDelivery>
   /** How many writes its tools have made. */
   writes: number
+  /** Whether it has been cancelled, or interrupted by a shutdown. */
+  stopped: boolean
 }
