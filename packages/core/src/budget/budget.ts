@@ -130,3 +130,11 @@ export function wakeFirst({ waiters }: Budget): void {
 
 export const exhausted = (budget: Budget): string =>
   `the ${budget.unit === "tokens" ? "token budget" : "cost limit"} (${budget.setting}) has too little left to pay for it`
+
+/** A long input can be refused though its real count would fit, so the refusal says what was asked for. */
+export function refusalOf(budget: Budget, demand: Demand): string {
+  const isForInput = !emptyBudget([budget], { ...demand, inputTokens: 0 })
+  if (!isForInput) return exhausted(budget)
+  const tokens = demand.inputTokens.toLocaleString("en-US")
+  return `${exhausted(budget)} (its input is reserved as ${tokens} tokens, the most that a host could count)`
+}

@@ -131,6 +131,14 @@ it.effect("input that the host has already counted in this turn is not reserved 
   }),
 )
 
+it.effect("a message that is too long for the budget is refused with the tokens that it needs", () =>
+  Effect.gen(function* () {
+    const village = yield* stage({ servants: { luna: {} } }).open()
+    const { error } = yield* village.run({ message: "word".repeat(25_000), budget: 60_000 })
+    expect(error).toMatch(/--budget.*its input is reserved as 10\d,\d{3} tokens/)
+  }),
+)
+
 it.effect("a call waits for what another process has only reserved of the day's budget", () =>
   Effect.gen(function* () {
     const script = () => Effect.delay(Effect.succeed("ok"), 3000)

@@ -1,5 +1,5 @@
 import type { Tariff } from "@village/core/budget/price"
-import { type Demand, exhausted, fit, hold, isOverdrawn, type Budget, wakeFirst } from "@village/core/budget/budget"
+import { type Demand, fit, hold, isOverdrawn, type Budget, refusalOf, wakeFirst } from "@village/core/budget/budget"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
@@ -60,7 +60,7 @@ export class Reservation {
     if (answer.verdict !== "fits") {
       return answer.verdict === "wait"
         ? this.#waitAt(answer.budget, demand)
-        : Effect.fail(new BudgetExhausted({ message: exhausted(answer.budget) }))
+        : Effect.fail(new BudgetExhausted({ message: refusalOf(answer.budget, demand) }))
     }
     this.#release = hold(this.#budgets, demand, answer.cap)
     this.#leaveQueue()
