@@ -256,6 +256,25 @@ describe("a row that ended unanswered", () => {
     expect([byId(await v.cli(...batch)), paid(v)]).toEqual([{ 1: "7", 2: "7" }, "ix ix"])
   })
 
+  test("does not overwrite what was written since its earlier try read the file", async () => {
+    let down = true
+    const script = ({ results }) => {
+      const last = results.at(-1)
+      if (last === undefined || last.includes("has changed")) return callTool("file", { op: "read", path: "ledger" })
+      if (down) return respond(400)
+      if (last.startsWith("Wrote")) return "done"
+      return callTool("file", { op: "write", path: "ledger", content: `${last}ix `, overwrite: true })
+    }
+    const v = await makeVillage({
+      servants: { ix: { workDir: "work", script } },
+      files: { ...files, "work/ledger": "a " },
+    })
+    await v.cli("batch", "rows.jsonl")
+    down = false
+    expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "done", 2: "done" })
+    expect(paid(v)).toBe("a ix ix")
+  })
+
   test("says that a program which timed out may have done its work, before it runs it again", async () => {
     const source = 'fs.appendFileSync("ledger", "ix "); if (!fs.existsSync("mended")) setInterval(() => {}, 1000)'
     const v = await makeVillage({

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
 import { rememberTool } from "../../packages/tools/src/files/remember.ts"
-import type { Workplace } from "../../packages/core/src/workspace/workspace.ts"
+import type { TurnCall } from "../../packages/runtime/src/state/turn.ts"
 import { fileTools } from "../../packages/tools/src/files/file-tools.ts"
 import { scratchFolder } from "./folder.ts"
 
@@ -20,10 +20,17 @@ export function scratchVillage(
   fs.mkdirSync(at("."))
   for (const [name, content] of Object.entries(files)) write(name, content)
 
-  const context = { workspace: { dir: at(".") }, servant: { id: "ix", ragSources, readPaths }, workDir: at(workDir) }
+  // All calls are of one turn, which is never resumed.
+  const turn = { request: { journal: { recall() {}, store() {} } } }
+  const context = {
+    workspace: { dir: at(".") },
+    servant: { id: "ix", ragSources, readPaths },
+    workDir: at(workDir),
+    turn,
+  }
   const prepare = (name: string, args: object) => {
     const tool = [...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
-    return Result.getOrThrow(tool.prepare(args, context as unknown as Workplace))
+    return Result.getOrThrow(tool.prepare(args, context as unknown as TurnCall))
   }
 
   return {

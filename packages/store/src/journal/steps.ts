@@ -35,6 +35,8 @@ export interface StepValues {
   /** A side effect is about to begin. */
   started: true
   result: ToolResult
+  /** The version of a file that a call read or wrote. */
+  seen: { readonly file: string; readonly version: string }
   /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */
   check: CheckRun & { readonly index: number; readonly asOf: number; readonly output: string }
   gate: AskedGate

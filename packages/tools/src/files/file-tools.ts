@@ -4,11 +4,14 @@ import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import type { Fence } from "@village/sandbox/fence/fence"
 import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
+import type { TurnCall } from "@village/runtime/state/turn"
 import { diskWork, failure } from "./disk-work.ts"
+import { type SeenFiles, seenFiles } from "./seen-files.ts"
 
 export interface FileCall {
   readonly workspaceDir: string
   readonly fence: Fence
+  readonly seen: SeenFiles
   readonly signal: AbortSignal
 }
 
@@ -23,23 +26,27 @@ const fileTool = <Args>(tool: {
   readonly access: (args: Args) => ToolAction["access"]
   readonly cumulative?: (args: Args) => boolean
   readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string | ToolOutput> }>
-}): Tool =>
+}): Tool<TurnCall> =>
   defineTool({
     ...tool,
-    action: (args, { workspace, servant, workDir }) => ({
-      access: tool.access(args),
-      cumulative: tool.cumulative?.(args),
-      run: diskWork(async (signal) => {
-        if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
-        const [{ fenceAround }, { withNamesOnDisk }, { run }] = await Promise.all([
-          import("@village/sandbox/fence/fence"),
-          import("./name-on-disk.ts"),
-          tool.load(),
-        ])
-        const fence = withNamesOnDisk(fenceAround(workspace.dir, workDir, servant.readPaths))
-        return run(args, { workspaceDir: workspace.dir, fence, signal })
-      }).pipe(slots.withPermits(1)),
-    }),
+    action: (args, call: TurnCall) => {
+      const { workspace, servant, workDir } = call
+      const seen = seenFiles(call)
+      return {
+        access: tool.access(args),
+        cumulative: tool.cumulative?.(args),
+        run: diskWork(async (signal) => {
+          if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
+          const [{ fenceAround }, { withNamesOnDisk }, { run }] = await Promise.all([
+            import("@village/sandbox/fence/fence"),
+            import("./name-on-disk.ts"),
+            tool.load(),
+          ])
+          const fence = withNamesOnDisk(fenceAround(workspace.dir, workDir, servant.readPaths))
+          return run(args, { workspaceDir: workspace.dir, fence, seen, signal })
+        }).pipe(slots.withPermits(1)),
+      }
+    },
   })
 
 const optional = <S extends Schema.Top>(schema: S, description: string) =>
@@ -91,7 +98,7 @@ export type SearchArgs = typeof SearchArgs.Type
 const DiffArgs = Schema.Struct({ old_path: Path, new_path: Path, offset })
 export type DiffArgs = typeof DiffArgs.Type
 
-export const fileTools: ReadonlyArray<Tool> = [
+export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
   fileTool({
     name: "file",
     description:

@@ -9,6 +9,7 @@ import type { FileArgs, FileCall } from "./file-tools.ts"
 import { withCrlfOf } from "@village/core/text/line-ends"
 import { page } from "./page.ts"
 import { readPart } from "./read-part.ts"
+import { expectVersion } from "./seen-files.ts"
 import { expectFile, startOf } from "./text-file.ts"
 import { appendText, putInPlace, writeText } from "./write.ts"
 
@@ -17,9 +18,14 @@ type Op = (args: FileArgs, call: FileCall) => Promise<string | ToolOutput>
 export const run: Op = (args, call) => ops[args.op](args, call)
 
 const ops: Record<FileArgs["op"], Op> = {
-  async read(args, { fence, signal }) {
+  async read(args, { fence, seen, signal }) {
     const file = fence.admit("read", args.path)
-    if (!entryAt(file)?.isDirectory()) return readPart(file, args, signal)
+    if (!entryAt(file)?.isDirectory()) {
+      // To read on in a file that has changed does not bring the earlier parts up to date.
+      const readsOn = Boolean(args.offset) || (args.line ?? 1) > 1
+      if (!readsOn || seen.versionOf(file) === undefined) seen.note(file)
+      return readPart(file, args, signal)
+    }
     const names = (await fs.readdir(file, { withFileTypes: true }))
       .filter((entry) => fence.isReadable(path.join(file, entry.name)))
       .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name))
@@ -27,20 +33,20 @@ const ops: Record<FileArgs["op"], Op> = {
     return shown.text ? shown : `[${args.path} is an empty folder.]`
   },
 
-  async write(args, { fence }) {
+  async write(args, { fence, seen }) {
     const file = fence.admit("write", args.path)
     const given = required(args, "content")
     expectRoom(file, args.path, args.overwrite)
     const start = await startOf(file, args.path)
     const content = withBomOf(start, withCrlfOf(start, given))
-    await writeText(file, args.path, content)
+    await seen.whileWriting(file, () => writeText(file, args.path, content, seen.versionOf(file)))
     return `Wrote ${Buffer.byteLength(content)} bytes to ${args.path}.`
   },
 
-  async append(args, { fence }) {
+  async append(args, { fence, seen }) {
     const file = fence.admit("write", args.path)
     const content = withCrlfOf(await startOf(file, args.path), required(args, "content"))
-    await appendText(file, args.path, content)
+    await seen.whileWriting(file, () => appendText(file, args.path, content))
     return `Appended ${Buffer.byteLength(content)} bytes to ${args.path}.`
   },
 
@@ -52,14 +58,14 @@ const ops: Record<FileArgs["op"], Op> = {
   async move(args, call) {
     const from = call.fence.admit("remove", args.path)
     const to = await admitDestination(from, args, call, (entry) => call.fence.admitEntry("remove", entry))
-    await relocate(from, to, call.signal)
+    await call.seen.whileWriting(to, () => relocate(from, to, call.signal))
     return `Moved ${args.path} to ${args.to}.`
   },
 
   async copy(args, call) {
     const from = call.fence.admit("read", args.path)
     const to = await admitDestination(from, args, call, (entry) => expectCopyable(entry, call.fence.root))
-    await copyTree(from, to, call.signal)
+    await call.seen.whileWriting(to, () => copyTree(from, to, call.signal))
     return `Copied ${args.path} to ${args.to}.`
   },
 
@@ -105,6 +111,7 @@ async function admitDestination(from: string, args: FileArgs, call: FileCall, ch
   }
   if (isWithin(from, to)) throw failure(`${name} is ${args.path} itself, or lies inside it.`)
   expectRoom(to, name.replace(/\/$/, entryAt(from)?.isDirectory() ? "" : "/"), args.overwrite)
+  expectVersion(to, name, call.seen.versionOf(to))
   return to
 }
 

@@ -81,6 +81,7 @@ export function finishedSteps(progress: Progress, { before, today }: Workspaces)
       case "started":
         return !failures.has(step) || ends.get(step)?.status === "timeout"
       case "result":
+      case "seen":
       case "route":
         return isFinished(step)
       case "decision": {
