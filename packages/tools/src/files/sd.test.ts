@@ -35,6 +35,8 @@ test.each([
   ["a,,b", "[^,]*", "'$0'", "'a','','b'"],
   ["a b", "\\b", "|", "|a| |b|"],
   ["Ab", "(?i)a", "x", "xb"],
+  ["a || b", "\\|\\||b", "x", "a x x"],
+  ["a || b", "[||]+", "or", "a or b"],
 ])("in %j, %s to %j gives %j", (text, pattern, replacement, after) => {
   expect(substitute({ text, pattern, replacement }).after).toBe(after)
 })
@@ -43,10 +45,12 @@ test.each([
   ["return sum || 0", "return sum ?? 0"],
   ["return sum || 0", ""],
   ["(sum || 0)", "sum"],
+  ["return (sum || 0)", "return sum"],
   ["sum|", "total"],
+  ["sum|", ""],
   ["x*", "-"],
   [".*?", "-"],
-])("%s, which matches between any two characters, is not replaced by %j", async (pattern, replacement) => {
+])("%s, which matches the empty string by mistake, is not replaced by %j", async (pattern, replacement) => {
   const v = scratchVillage({ a: "return sum || 0\n" })
   expect(await v.call("sd", { path: "a", pattern, replacement, apply: true })).toMatch(/^FAILED .*empty.*literal: true/)
   expect(v.read("a")).toBe("return sum || 0\n")

@@ -12,7 +12,8 @@ export interface Substitution {
 /** Replaces every match. RE2 does not backtrack, so no pattern takes exponential time. */
 export function substitute({ text, pattern, replacement, literal }: Substitution): { after: string; matches: number } {
   const regex = compile(literal ? RE2JS.quote(pattern) : pattern)
-  // Deleting `\s*` does no harm, but deleting `a || b` would take out every a and every b.
+  if (!literal && hasDoubleBar(pattern)) throw new Error(DOUBLE_BAR)
+  // Deleting `\s*` does no harm, but deleting `a|b|` would take out every a and every b.
   if (matchesEverywhere(regex) && (replacement !== "" || pattern.includes("|"))) throw new Error(MATCHES_EVERYWHERE)
   // Models write \n and $ whatever the file has, so CRLF is matched as LF, unless the change is about CR itself.
   const isAboutCr = (pattern + replacement).includes("\r") || (!literal && /(?<!\\)\\r/.test(pattern))
@@ -46,12 +47,18 @@ export function substitute({ text, pattern, replacement, literal }: Substitution
   return { after: after + text.slice(copied), matches }
 }
 
-const MATCHES_EVERYWHERE =
-  "The pattern matches the empty string, so it would match between any two characters. Nothing was changed. " +
-  "For plain text, such as code with ||, pass literal: true. In a regular expression, write \\| for a bar, and + for *."
+const USE_LITERAL =
+  "Nothing was changed. For plain text, such as code, pass literal: true. In a regular expression, write \\| for a bar"
+const DOUBLE_BAR = `In a regular expression, || matches the empty string, and not two bars. ${USE_LITERAL}.`
+const MATCHES_EVERYWHERE = `The pattern matches the empty string, so it would match between any two characters. ${USE_LITERAL}, and + for *.`
+
+const QUOTED_OR_CLASS = /\\Q.*?(?:\\E|$)|\\.|\[[^\]]*\]/gs
+
+/** Even in brackets it is code taken for a pattern: `return (sum || 0)` matches every `return `. */
+const hasDoubleBar = (pattern: string): boolean => pattern.replaceAll(QUOTED_OR_CLASS, "x").includes("||")
 
 /**
- * Whether it matches the empty string in the middle of a line, as `a || b` and `x*` do.
+ * Whether it matches the empty string in the middle of a line, as `a|` and `x*` do.
  * `^`, `\s*$` and `.*` match the empty string too, but only at the ends of lines. The line tried is of
  * two private-use characters, which no pattern names.
  */
