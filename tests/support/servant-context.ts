@@ -2,8 +2,10 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { onTestFinished } from "vitest"
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ServantEntry } from "../../packages/core/src/world/world.ts"
+import { loadEnvironment } from "../../packages/workspace/src/environment.ts"
 
 /** What a tool is called with, for one servant of a workspace that holds `files` and is removed after the test. */
 export function servantContext(entry: Record<string, unknown>, files: Record<string, string> = {}) {
@@ -26,6 +28,15 @@ export function servantContext(entry: Record<string, unknown>, files: Record<str
     write,
     read: (name: string) => fs.readFileSync(at(name), "utf8"),
     exists: (name: string) => fs.existsSync(at(name)),
-    context: { workspace: { dir }, servant, workDir },
+    context: {
+      workspace: {
+        dir,
+        get env() {
+          return Effect.runSync(loadEnvironment(dir))
+        },
+      },
+      servant,
+      workDir,
+    },
   }
 }

@@ -3,7 +3,7 @@ import type { Embedder } from "@village/core/decision/embedder"
 import type { Http } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { cloudflare, hostedModel, typesafe } from "./hosted.ts"
+import { cloudflare, hostedModel, typesafe } from "./hosted/hosted.ts"
 
 export interface DecisionDeps {
   readonly http: Http
@@ -22,7 +22,7 @@ export const loadDecisionModel = Effect.fnUntraced(function* (
     case "cloudflare":
       return hostedModel(cloudflare, endpoint, http)
     case "chat": {
-      const { chatModel } = yield* Effect.promise(() => import("./chat.ts"))
+      const { chatModel } = yield* Effect.promise(() => import("./hosted/chat.ts"))
       return chatModel(endpoint, http)
     }
     case "local": {

@@ -3,7 +3,6 @@ import { judgePath } from "@village/core/judges/judge"
 import { judgeProblems } from "@village/core/workspace/judge-status"
 import { Invalid } from "@village/core/problems/problem"
 import { assemble, parseWorld } from "@village/core/workspace/assemble"
-import type { Environment } from "@village/core/world/environment"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { World } from "@village/core/world/world"
@@ -23,7 +22,7 @@ export interface Reloaded {
 const sameFiles = Equivalence.Record(Equivalence.String)
 
 /** Reads the folder again. Each file that an edit broke stays as it is in `last`. */
-export function reload(last: Workspace, env: Environment): Reloaded {
+export function reload(last: Workspace): Reloaded {
   const edited = readWorld(last)
   const { text, world } = Result.getOrElse(edited, () => ({ text: last.files[WORLD_PATH] ?? "", world: last.world }))
   const { files, unreadable: broken } = readMembersFiles(last.dir, world)
@@ -33,7 +32,7 @@ export function reload(last: Workspace, env: Environment): Reloaded {
   const withLastGood = (): Workspace => {
     const good = broken.keys().flatMap((name) => (last.files[name] === undefined ? [] : [[name, last.files[name]]]))
     const serving = { ...files, ...Object.fromEntries(good) }
-    return markUntaught(sameFiles(serving, last.files) ? last : assemble(last.dir, world, serving, env))
+    return markUntaught(sameFiles(serving, last.files) ? last : assemble(last.dir, world, serving, last.env))
   }
 
   // Whether a judge's edit is broken shows only beside the servants that it routes to.

@@ -49,13 +49,12 @@ export const openWorkspace = Effect.fnUntraced(function* (
     first,
     env,
     restore: (files) => workspaceFrom(root, files, env),
-    ...(watch ? yield* following(first, env, onBroken) : { current: Effect.succeed(first), edition: () => 0 }),
+    ...(watch ? yield* following(first, onBroken) : { current: Effect.succeed(first), edition: () => 0 }),
   }
 })
 
 const following = Effect.fnUntraced(function* (
   first: Workspace,
-  env: Environment,
   onBroken: SourceOptions["onBroken"],
 ): Effect.fn.Return<Pick<WorkspaceSource, "current" | "edition">, never, Scope.Scope> {
   let workspace = first
@@ -74,7 +73,7 @@ const following = Effect.fnUntraced(function* (
       unwatch?.()
       unwatch = watchWorkspace(workspace, () => (touched = true))
     }
-    const next = reload(workspace, env)
+    const next = reload(workspace)
     for (const [file, error] of next.broken) if (reported.get(file)?.message !== error.message) onBroken?.(file, error)
     // A new servant or judge has a folder that nothing watches yet.
     touched = !watches || next.workspace.world !== workspace.world

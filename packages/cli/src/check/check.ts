@@ -9,7 +9,6 @@ import { inspectMcp } from "@village/tools/mcp/inspect"
 import { inspectCommands } from "@village/tools/commands/inspect"
 import { inspectSchedules } from "@village/server/schedules/file"
 import { idleToolSettings, missingFirstTools } from "@village/village/tools/inspect"
-import { loadEnvironment } from "@village/workspace/environment"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -48,7 +47,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     ...(yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat(),
     ...idleToolSettings(workspace, []),
   ]
-  const env = yield* loadEnvironment(workspace.dir)
+  const { env } = workspace
   const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env), inspectSchedules(workspace)]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),

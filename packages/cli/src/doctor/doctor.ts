@@ -15,7 +15,7 @@ const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), prob
 
 export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
   const workspace = yield* loadWorkspace(input.workspace)
-  const env = yield* loadEnvironment(workspace.dir)
+  const { env } = workspace
   const { servers, problems, warnings } = inspectMcp(workspace, env)
   const checks = [
     ...checkWorkspace(workspace),

@@ -53,6 +53,7 @@ export function assemble(dir: string, world: World, files: WorkspaceFiles, env: 
     dir,
     files,
     world,
+    env,
     reception: world.reception ?? servants[0]?.id ?? "",
     servants: new Map(servants.map((servant) => [servant.id, servant])),
     judges: new Map(judges.map((judge) => [judge.id, judge])),

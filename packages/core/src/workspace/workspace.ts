@@ -3,6 +3,7 @@ import type { ChatEndpoint } from "../chat/chat-model.ts"
 import type { DecisionEndpoint } from "../decision/decision-model.ts"
 import type { Judge } from "../judges/judge.ts"
 import type { Problem } from "../problems/problem.ts"
+import type { Environment } from "../world/environment.ts"
 import type { ServantEntry, World } from "../world/world.ts"
 
 /**
@@ -19,6 +20,8 @@ export interface Workspace {
   readonly dir: string
   readonly files: WorkspaceFiles
   readonly world: World
+  /** The variables as they were when the village was opened. They hold keys, so they are never stored. */
+  readonly env: Environment
   /** The servant or judge that gets a request which names nobody. Empty in a village with no servant. */
   readonly reception: string
   readonly servants: ReadonlyMap<string, Servant>

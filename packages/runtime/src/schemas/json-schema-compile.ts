@@ -1,6 +1,6 @@
 // Turns a JSON Schema of any draft into a check. Worker threads load this too, so it throws plain errors.
 import type { JsonSchema } from "@village/core/chat/chat-model"
-import { rewriteSchema } from "@village/core/json/rewrite-schema"
+import { rewriteSchema } from "@village/core/chat/rewrite-schema"
 import type { Ajv, ErrorObject, FuncKeywordDefinition, Options } from "ajv"
 import { remainder } from "effect/Number"
 import * as Struct from "effect/Struct"

@@ -1,6 +1,5 @@
 // The one check that every path from a model goes through. It gives back the resolved path, and a tool touches only that.
 import path from "node:path"
-import { ToolFailure } from "@village/runtime/tools/tool"
 import { resolveFence, type ResolvedFence } from "./resolved-fence.ts"
 import { fencedPaths } from "./fenced-paths.ts"
 import { expandPath, follow, isWithin } from "./disk.ts"
@@ -104,11 +103,13 @@ export function admitMemory(workspaceDir: string, servantId: string): string {
 const OWN_SECRET = "is behind the fence: it is this village's own keys or data, which not even `readPaths` opens"
 const ONLY_PEOPLE = "is behind the fence: only a person can create, change, move or delete it"
 
-const refusal = (name: string, reason: string) =>
-  new ToolFailure({ message: `Refused: ${name} ${reason}.`, fenced: true })
+/** Its message is for the model that asked. */
+export class FenceRefusal extends Error {}
+
+const refusal = (name: string, reason: string) => new FenceRefusal(`Refused: ${name} ${reason}.`)
 
 function resolve(absolute: string, name: string): string {
   const { target } = follow(absolute)
-  if (target === undefined) throw new ToolFailure({ message: `${name} goes through too many symbolic links.` })
+  if (target === undefined) throw new Error(`${name} goes through too many symbolic links.`)
   return target
 }

@@ -54,7 +54,7 @@ export const runProgram = Effect.fnUntraced(function* (
   context: Workplace,
   { argv, ...command }: Command,
 ): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
-  const variables = yield* listedVariables(context)
+  const variables = listedVariables(context)
   const cwd = context.workDir ?? context.workspace.dir
   // As for the file tools, a work folder need not exist yet. If it cannot be made, `launch` says that it is missing.
   yield* Effect.ignore(Effect.try(() => mkdirSync(cwd, { recursive: true })))

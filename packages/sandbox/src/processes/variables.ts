@@ -1,9 +1,6 @@
 // A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
 import { variable } from "@village/core/world/environment"
-import * as Effect from "effect/Effect"
 import type { Workplace } from "@village/core/workspace/workspace"
-import { loadEnvironment } from "@village/workspace/environment"
-import { SandboxFailure } from "./confinement.ts"
 
 const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
 const TOOLCHAINS =
@@ -18,13 +15,8 @@ export function inheritedVariables(network: boolean): Variables {
 }
 
 /** Those that a servant's `env` names, from our own or from the workspace's .env. */
-export const listedVariables = ({ workspace, servant }: Workplace): Effect.Effect<Variables, SandboxFailure> =>
-  servant.env.length === 0
-    ? Effect.succeed({})
-    : Effect.mapBoth(loadEnvironment(workspace.dir), {
-        onFailure: ({ message }) => new SandboxFailure({ message }),
-        onSuccess: (env) => Object.fromEntries(servant.env.map((name) => [name, variable(env, name)])),
-      })
+export const listedVariables = ({ workspace, servant }: Workplace): Variables =>
+  Object.fromEntries(servant.env.map((name) => [name, variable(workspace.env, name)]))
 
 /** Takes the values that a program was given out of what it says of its failure. */
 export function redact(text: string, given: Variables): string {

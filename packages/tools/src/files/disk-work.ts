@@ -2,6 +2,7 @@ import type { ToolOutput } from "@village/core/chat/tool-result"
 import { getSystemErrorMessage } from "node:util"
 import { outOfDescriptors } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
+import { FenceRefusal } from "@village/sandbox/fence/fence"
 import { ToolFailure } from "@village/runtime/tools/tool"
 
 /**
@@ -23,6 +24,7 @@ export const failure = (message: string): ToolFailure => new ToolFailure({ messa
 
 function toFailure(error: NodeJS.ErrnoException): ToolFailure {
   if (error instanceof ToolFailure) return error
+  if (error instanceof FenceRefusal) return new ToolFailure({ message: error.message, fenced: true })
   const shortage = outOfDescriptors(error.code)
   if (shortage) return failure(`Failed: ${shortage}.`)
   // Node's own message names the absolute path, which is often a temporary file's.

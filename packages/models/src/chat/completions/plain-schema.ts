@@ -1,5 +1,5 @@
 import type { JsonSchema } from "@village/core/chat/chat-model"
-import { rewriteSchema } from "@village/core/json/rewrite-schema"
+import { rewriteSchema } from "@village/core/chat/rewrite-schema"
 import * as Struct from "effect/Struct"
 
 /** The schema without these keywords, at any depth. A call's arguments are still checked against the whole of it. */

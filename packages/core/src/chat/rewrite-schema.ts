@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../chat/chat-model.ts"
+import type { JsonSchema } from "./chat-model.ts"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 

@@ -9,7 +9,14 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import { deadlineMs, tooLate, type Undecided, undecided, USUAL_DEADLINE_MS, withHostWords } from "./provider.ts"
+import {
+  deadlineMs,
+  tooLate,
+  type Undecided,
+  undecided,
+  USUAL_DEADLINE_MS,
+  withHostWords,
+} from "../answering/provider.ts"
 
 const RETRIES_WITHIN_DEADLINE = 2
 

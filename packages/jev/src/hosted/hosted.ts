@@ -8,7 +8,7 @@ import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { poster } from "./post.ts"
-import { decideBy, failureIn, type Reply, type Undecided, undecided } from "./provider.ts"
+import { decideBy, failureIn, type Reply, type Undecided, undecided } from "../answering/provider.ts"
 
 interface Host {
   readonly path: string

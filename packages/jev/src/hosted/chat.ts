@@ -12,7 +12,7 @@ import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { withOneTokenFields } from "./chat-fields.ts"
 import { poster } from "./post.ts"
-import { decideBy, failureIn, type Reply, type Undecided, undecided } from "./provider.ts"
+import { decideBy, failureIn, type Reply, type Undecided, undecided } from "../answering/provider.ts"
 
 /** As many as `top_logprobs` can hold. */
 const LABELS = "ABCDEFGHIJKLMNOPQRST"

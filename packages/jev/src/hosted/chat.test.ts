@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
-import { choiceOf, openDecisionModel, questionsOf, scale, yesOrNo } from "../../../tests/support/decisions.ts"
-import { startModelServer } from "../../../tests/support/model-server.ts"
-import { respond } from "../../../tests/support/replies.ts"
+import { choiceOf, openDecisionModel, questionsOf, scale, yesOrNo } from "../../../../tests/support/decisions.ts"
+import { startModelServer } from "../../../../tests/support/model-server.ts"
+import { respond } from "../../../../tests/support/replies.ts"
 
 const kind = choiceOf({ billing: "Payments", bugs: "Faults", other: "Neither" })
 
