@@ -9,7 +9,6 @@ import type { Requester } from "@village/runtime/state/requester"
 import type { Village } from "@village/runtime/requests/village"
 import type { OpenOptions } from "@village/village/open/open"
 import { openScheduler } from "./schedules/scheduler.ts"
-import { api } from "./api.ts"
 import type { Daemon } from "./daemon/daemon.ts"
 import { type AppOptions, makeApp } from "./app.ts"
 import { type Address, listen } from "./http/listen.ts"
@@ -80,7 +79,7 @@ export const startDaemon = Effect.fnUntraced(function* (
     metrics: yield* watchMetrics(village),
   }
   village.cluster?.overhear(() => daemon.liveText.requester())
-  const app = yield* makeApp(daemon, api, token, options)
+  const app = yield* makeApp(daemon, token, options)
   const scheduler = yield* openScheduler(village, warn)
 
   // What is set up after the drain stops before it, and the server goes on answering until it is over.

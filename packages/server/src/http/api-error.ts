@@ -5,14 +5,16 @@ import { limits } from "@village/core/limits"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import * as Data from "effect/Data"
 import { HttpApiSchemaError } from "effect/http-api/HttpApiError"
+import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
 import { HttpServerError } from "effect/http/HttpServerError"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
+import * as SchemaGetter from "effect/SchemaGetter"
 import { JournalError } from "@village/store/journal/database"
 
 export class ApiError extends Data.TaggedError("ApiError")<{
   readonly status: number
-  /** For programs to tell refusals apart by. */
+  /** For programs to tell errors apart by. */
   readonly code: string
   readonly message: string
   /** The field, header or parameter at fault. */
@@ -24,6 +26,9 @@ export class ApiError extends Data.TaggedError("ApiError")<{
 /** `Invalid` is answered with 400, `JournalError` with 503, and an `ApiError` with its own status. */
 export type Failure = Invalid | JournalError | ApiError
 
+const isFailure = (error: unknown): error is Failure =>
+  error instanceof ApiError || error instanceof Invalid || error instanceof JournalError
+
 export const notFound = (message: string): ApiError => new ApiError({ status: 404, code: "not_found", message })
 
 export const badField = (param: string, message: string): ApiError =>
@@ -31,7 +36,7 @@ export const badField = (param: string, message: string): ApiError =>
 
 export const RETRY_SOON = { "retry-after": "1" }
 
-export const ErrorBody = Schema.Struct({
+const ErrorBody = Schema.Struct({
   error: Schema.Struct({
     message: Schema.String,
     type: Schema.Literals(["invalid_request_error", "server_error"]),
@@ -43,12 +48,6 @@ export const ErrorBody = Schema.Struct({
   }),
 }).annotate({ identifier: "Error" })
 
-/** Describes responses with one shape of body, from what each status means. */
-export const describeRefusals = (meanings: Readonly<Record<number, string>>, body: Schema.Codec<unknown> = ErrorBody) =>
-  Object.entries(meanings).map(([status, description]) =>
-    Schema.suspend(() => body).annotate({ description, httpApiStatus: Number(status) }),
-  )
-
 export const errorBody = ({ status, message, code, param, problems }: ApiError): typeof ErrorBody.Type => ({
   error: {
     message,
@@ -59,19 +58,49 @@ export const errorBody = ({ status, message, code, param, problems }: ApiError):
   },
 })
 
-export const responseTo = (refusal: ApiError): HttpServerResponse.HttpServerResponse =>
-  HttpServerResponse.jsonUnsafe(errorBody(refusal), { status: refusal.status, headers: refusal.headers })
+export const responseTo = (error: ApiError): HttpServerResponse.HttpServerResponse =>
+  HttpServerResponse.jsonUnsafe(errorBody(error), { status: error.status, headers: error.headers })
 
-export function refusalFor(error: Failure): ApiError {
+export function toApiError(error: Failure): ApiError {
   if (error instanceof ApiError) return error
   if (error instanceof Invalid)
     return new ApiError({ status: 400, code: "invalid", message: error.message, problems: error.problems })
   return new ApiError({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
 }
 
+/** `Failure` as a schema, which makes it the one kind of error that a handler may fail with. */
+export const Failure = ErrorBody.pipe(
+  Schema.decodeTo(Schema.declare(isFailure), {
+    decode: SchemaGetter.forbidden(() => "the daemon only writes errors"),
+    encode: SchemaGetter.transform((failure: Failure) => errorBody(toApiError(failure))),
+  }),
+)
+
+/** Describes responses with one shape of body, from what each status means. */
+export const describeErrors = <Body extends Schema.Top>(body: Body, meanings: Readonly<Record<number, string>>) =>
+  Object.entries(meanings).map(([status, description]) =>
+    Schema.suspend(() => body).annotate({ description, httpApiStatus: Number(status) }),
+  )
+
+/** The middleware that turns a handler's failure into its response. */
+export class ErrorResponses extends HttpApiMiddleware.Service<ErrorResponses>()("village/ErrorResponses", {
+  error: describeErrors(Failure, {
+    400: "The input is wrong; `param` names the field",
+    401: "The token is missing or wrong",
+    403: "The Host or Origin is not allowed",
+    404: "There is no such thing",
+    409: "It conflicts with what is stored",
+    413: "The body is too large",
+    415: "The body is not JSON",
+    429: "Too much work is waiting; see Retry-After",
+    500: "The daemon failed, and its standard error says why",
+    503: "The daemon is stopping, or cannot use its journal; see Retry-After",
+  }),
+}) {}
+
 /** Undefined for an error that is no caller's doing and was not foreseen. */
-export function refusalOf(error: unknown): ApiError | undefined {
-  if (error instanceof ApiError || error instanceof Invalid || error instanceof JournalError) return refusalFor(error)
+export function foreseenError(error: unknown): ApiError | undefined {
+  if (isFailure(error)) return toApiError(error)
   if (HttpApiSchemaError.is(error) && error.kind !== "Body") return misshapen(error)
   if (!(error instanceof HttpServerError)) return undefined
   const { reason, request } = error

@@ -1,7 +1,7 @@
 // A request's result, in the shapes that OpenAI's clients read.
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
-import { describeRefusals, ApiError } from "../http/api-error.ts"
+import { ApiError, describeErrors, Failure } from "../http/api-error.ts"
 import { asWarnings, shortfallsOf } from "../views/shortfalls.ts"
 
 export const Completion = Schema.Struct({
@@ -75,7 +75,8 @@ export const completionOf = (result: RequestResult, model: string, now: number):
 
 const STATUSES = { budget_exhausted: 402, cancelled: 409, undecided: 422, failed: 502, running: 503, timeout: 504 }
 
-export const Unanswered = describeRefusals(
+export const Unanswered = describeErrors(
+  Failure,
   Object.fromEntries(Object.entries(STATUSES).map(([status, code]) => [code, `The request's status is \`${status}\``])),
 )
 

@@ -9,7 +9,7 @@ import type * as Scope from "effect/Scope"
 import type { ChatCompletionChunk } from "openai/resources/chat/completions"
 import type { Requester } from "@village/runtime/state/requester"
 import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
-import { errorBody, type Failure, refusalFor } from "../http/api-error.ts"
+import { errorBody, type Failure, toApiError } from "../http/api-error.ts"
 import type { Intake } from "../daemon/intake.ts"
 import type { ChatRequest } from "./chat-request.ts"
 import { type Completion, finishOf, headOf, postscriptOf, usageOf, warningsOf, whyUnanswered } from "./completion.ts"
@@ -90,7 +90,7 @@ export const streamCompletion = Effect.fnUntraced(function* (
   const delta = (change: ChatCompletionChunk.Choice.Delta): string =>
     chunk({ choices: [{ index: 0, delta: change, finish_reason: null }] })
   const ending = Result.match({
-    onFailure: (failure: Failure) => frame(errorBody(refusalFor(failure))),
+    onFailure: (failure: Failure) => frame(errorBody(toApiError(failure))),
     onSuccess: (result: RequestResult) => {
       const usage = options?.include_usage ? chunk({ choices: [], usage: usageOf(result) }) : ""
       const content = postscriptOf(result)

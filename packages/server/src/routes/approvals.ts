@@ -1,44 +1,42 @@
 import { quoted } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { linesOf } from "@village/runtime/approvals/lines"
 import { answerQuestion, listQuestions } from "@village/store/journal/questions"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
 import { Approval } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
-import { route, type Routes } from "./route.ts"
+import { forTokenHolders, routes } from "./group.ts"
 
 const Answer = Schema.Literals(["once", "always", "no"])
 
-const list = route(
-  "What awaits a person's approval, and what has been allowed",
-  HttpApiEndpoint.get("list", "/v1/approvals", {
-    query: { request: Schema.optionalKey(Schema.String) },
-    success: Schema.Array(Approval),
-  }),
-  Effect.fnUntraced(function* ({ query }, { village: { store } }) {
-    const all = [...(yield* listQuestions(store)), ...(yield* listApprovals(store))]
-    return all
-      .filter(({ request }) => request === (query.request ?? request))
-      .map((approval) => ({ ...approval, lines: linesOf(approval) }))
+const list = HttpApiEndpoint.get("list", "/v1/approvals", {
+  query: { request: Schema.optionalKey(Schema.String) },
+  success: Schema.Array(Approval),
+}).annotate(OpenApi.Summary, "What awaits a person's approval, and what has been allowed")
+
+const answer = HttpApiEndpoint.post("answer", "/v1/approvals/:id", {
+  params: { id: Schema.String },
+  payload: Schema.Struct({ answer: Answer }),
+  success: Schema.Struct({ id: Schema.String, answer: Answer }),
+}).annotate(OpenApi.Summary, "Answer an approval. `no` also takes back what was allowed.")
+
+export const approvalRoutes = routes(forTokenHolders("approvals", list, answer), (handlers, { village: { store } }) =>
+  handlers.handleAll({
+    list: Effect.fnUntraced(function* ({ query }) {
+      const all = [...(yield* listQuestions(store)), ...(yield* listApprovals(store))]
+      return all
+        .filter(({ request }) => request === (query.request ?? request))
+        .map((approval) => ({ ...approval, lines: linesOf(approval) }))
+    }),
+    answer: Effect.fnUntraced(function* ({ params: { id }, payload: { answer } }) {
+      if (yield* answerQuestion(store, id, answer)) return { id, answer }
+      const [match, another] = (yield* listApprovals(store)).filter((approval) => approval.id === id)
+      if (!match || another) return yield* notFound(`there is no approval ${quoted(id)}, or it has been answered`)
+      yield* settleApproval(store, match, answer)
+      return { id, answer }
+    }),
   }),
 )
-
-const answer = route(
-  "Answer an approval. `no` also takes back what was allowed.",
-  HttpApiEndpoint.post("answer", "/v1/approvals/:id", {
-    params: { id: Schema.String },
-    payload: Schema.Struct({ answer: Answer }),
-    success: Schema.Struct({ id: Schema.String, answer: Answer }),
-  }),
-  Effect.fnUntraced(function* ({ params: { id }, payload: { answer } }, { village: { store } }) {
-    if (yield* answerQuestion(store, id, answer)) return { id, answer }
-    const [match, another] = (yield* listApprovals(store)).filter((approval) => approval.id === id)
-    if (!match || another) return yield* notFound(`there is no approval ${quoted(id)}, or it has been answered`)
-    yield* settleApproval(store, match, answer)
-    return { id, answer }
-  }),
-)
-
-export const approvalRoutes: Routes = { name: "approvals", routes: [list, answer] }

@@ -8,7 +8,7 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import { notFound, type ApiError } from "../http/api-error.ts"
-import { route, type Routes } from "./route.ts"
+import { forAnyone, routes } from "./group.ts"
 
 const TYPES = new Map([
   ["html", "text/html; charset=utf-8"],
@@ -46,14 +46,15 @@ function serveFile(name: string): Effect.Effect<HttpServerResponse.HttpServerRes
   }).pipe(Effect.map((bytes) => HttpServerResponse.uint8Array(bytes, { contentType, headers })))
 }
 
-const page = route("The console", HttpApiEndpoint.get("page", "/").annotate(OpenApi.Exclude, true), () =>
-  serveFile("index.html"),
-)
+const page = HttpApiEndpoint.get("page", "/").annotate(OpenApi.Exclude, true).annotate(OpenApi.Summary, "The console")
 
-const file = route(
-  "A file of the console",
-  HttpApiEndpoint.get("file", "/console/:name", { params: { name: Schema.String } }).annotate(OpenApi.Exclude, true),
-  ({ params }) => serveFile(params.name),
-)
+const file = HttpApiEndpoint.get("file", "/console/:name", { params: { name: Schema.String } })
+  .annotate(OpenApi.Exclude, true)
+  .annotate(OpenApi.Summary, "A file of the console")
 
-export const consoleRoutes: Routes = { name: "console", routes: [page, file], open: true }
+export const consoleRoutes = routes(forAnyone("console", page, file), (handlers) =>
+  handlers.handleAll({
+    page: () => serveFile("index.html"),
+    file: ({ params }) => serveFile(params.name),
+  }),
+)

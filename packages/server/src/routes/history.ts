@@ -2,13 +2,13 @@ import { quoted } from "@village/core/problems/problem"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
 import { readTimeline } from "../views/timeline.ts"
 import { RequestSummary, Timeline } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
-import type { Routes } from "./route.ts"
-import { view } from "./view.ts"
+import { forTokenHolders, routes, uncached } from "./group.ts"
 
 const PAGE = 30
 const SHOWN_CHARS = 2000
@@ -23,27 +23,30 @@ const summaryOf = ({ id, conversation, created, submission: { to, message }, res
   usage: result?.usage,
 })
 
-const list = view(
+const list = HttpApiEndpoint.get("list", "/v1/requests", {
+  query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
+  success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
+}).annotate(
+  OpenApi.Summary,
   `Requests, newest first and ${PAGE} at a time. Give \`next\` as \`before\` for older ones.`,
-  HttpApiEndpoint.get("list", "/v1/requests", {
-    query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
-    success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
-  }),
-  Effect.fnUntraced(function* ({ query: { before, conversation } }, { village: { store } }) {
-    const found = yield* listRequests(store, PAGE + 1, { before, conversation })
-    return { requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id }
-  }),
 )
 
-const timeline = view(
-  "A request as the rows of `village trace --text`, as far as it has got",
-  HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", { params: { id: Schema.String }, success: Timeline }),
-  Effect.fnUntraced(function* ({ params: { id } }, { village: { store } }) {
-    const stored = yield* findRequest(store, id)
-    if (!stored) return yield* notFound(`there is no request ${quoted(id)}`)
-    const rows = yield* readTimeline(store, stored, true)
-    return { ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows }
+const timeline = HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", {
+  params: { id: Schema.String },
+  success: Timeline,
+}).annotate(OpenApi.Summary, "A request as the rows of `village trace --text`, as far as it has got")
+
+export const historyRoutes = routes(forTokenHolders("history", list, timeline), (handlers, { village: { store } }) =>
+  handlers.handleAll({
+    list: Effect.fnUntraced(function* ({ query: { before, conversation } }) {
+      const found = yield* listRequests(store, PAGE + 1, { before, conversation })
+      return uncached({ requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id })
+    }),
+    timeline: Effect.fnUntraced(function* ({ params: { id } }) {
+      const stored = yield* findRequest(store, id)
+      if (!stored) return yield* notFound(`there is no request ${quoted(id)}`)
+      const rows = yield* readTimeline(store, stored, true)
+      return uncached({ ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows })
+    }),
   }),
 )
-
-export const historyRoutes: Routes = { name: "history", routes: [list, timeline] }

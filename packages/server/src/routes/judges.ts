@@ -1,54 +1,56 @@
 // A judge is named by its id, which must be one that world.json lists. No caller's text becomes a path.
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
+import type { Failure } from "../http/api-error.ts"
 import { Checked, Judge, JudgeText, Trial } from "../views/bodies.ts"
-import type { Routes } from "./route.ts"
-import { view } from "./view.ts"
+import { forTokenHolders, routes, uncached } from "./group.ts"
+import type * as Editor from "./judge-editor.ts"
 
-const workbench = Effect.promise(() => import("./judge-editor.ts"))
+/** The editor is loaded on first use, since most daemons never need it. */
+const withEditor = <Body>(use: (editor: typeof Editor) => Effect.Effect<Body, Failure>) =>
+  Effect.promise(() => import("./judge-editor.ts")).pipe(Effect.flatMap(use), Effect.map(uncached))
+
 const params = { id: Schema.String }
 const text = Schema.String.annotate({ description: "The whole of a judge.toml" })
 
-const read = view(
+const read = HttpApiEndpoint.get("read", "/v1/judges/:id", { params, success: JudgeText }).annotate(
+  OpenApi.Summary,
   "A judge's file as it is on disk, and its digest",
-  HttpApiEndpoint.get("read", "/v1/judges/:id", { params, success: JudgeText }),
-  ({ params: { id } }, { village }) => Effect.flatMap(workbench, ({ read }) => read(village, id)),
 )
 
-const save = view(
+const save = HttpApiEndpoint.put("save", "/v1/judges/:id", { params, payload: JudgeText, success: JudgeText }).annotate(
+  OpenApi.Summary,
   "Save a judge's file. 400 if it is invalid, and 409 if the file on disk no longer has `digest`.",
-  HttpApiEndpoint.put("save", "/v1/judges/:id", { params, payload: JudgeText, success: JudgeText }),
-  ({ params: { id }, payload }, { village }) => Effect.flatMap(workbench, ({ save }) => save(village, id, payload)),
 )
 
-const enable = view(
-  "Switch a judge on or off",
-  HttpApiEndpoint.patch("enable", "/v1/judges/:id", {
-    params,
-    payload: Schema.Struct({ enabled: Schema.Boolean }),
-    success: Judge,
-  }),
-  ({ params: { id }, payload: { enabled } }, { village }) =>
-    Effect.flatMap(workbench, ({ enable }) => enable(village, id, enabled)),
-)
+const enable = HttpApiEndpoint.patch("enable", "/v1/judges/:id", {
+  params,
+  payload: Schema.Struct({ enabled: Schema.Boolean }),
+  success: Judge,
+}).annotate(OpenApi.Summary, "Switch a judge on or off")
 
-const check = view(
-  "What would keep a draft from being saved, and what is doubtful in it",
-  HttpApiEndpoint.post("check", "/v1/judges/:id/check", { params, payload: Schema.Struct({ text }), success: Checked }),
-  ({ params: { id }, payload }, { village }) =>
-    Effect.flatMap(workbench, ({ check }) => check(village, id, payload.text)),
-)
+const check = HttpApiEndpoint.post("check", "/v1/judges/:id/check", {
+  params,
+  payload: Schema.Struct({ text }),
+  success: Checked,
+}).annotate(OpenApi.Summary, "What would keep a draft from being saved, and what is doubtful in it")
 
-const attempt = view(
-  "Run a draft, or else the saved file, on a message. Nothing is delivered or stored.",
-  HttpApiEndpoint.post("try", "/v1/judges/:id/try", {
-    params,
-    payload: Schema.Struct({ message: Schema.NonEmptyString, text: Schema.optionalKey(text) }),
-    success: Trial,
-  }),
-  ({ params: { id }, payload }, { village }) =>
-    Effect.flatMap(workbench, ({ attempt }) => attempt(village, id, payload)),
-)
+const attempt = HttpApiEndpoint.post("try", "/v1/judges/:id/try", {
+  params,
+  payload: Schema.Struct({ message: Schema.NonEmptyString, text: Schema.optionalKey(text) }),
+  success: Trial,
+}).annotate(OpenApi.Summary, "Run a draft, or else the saved file, on a message. Nothing is delivered or stored.")
 
-export const judgeRoutes: Routes = { name: "judges", routes: [read, save, enable, check, attempt] }
+export const judgeRoutes = routes(
+  forTokenHolders("judges", read, save, enable, check, attempt),
+  (handlers, { village }) =>
+    handlers.handleAll({
+      read: ({ params: { id } }) => withEditor((editor) => editor.read(village, id)),
+      save: ({ params: { id }, payload }) => withEditor((editor) => editor.save(village, id, payload)),
+      enable: ({ params: { id }, payload: { enabled } }) => withEditor((editor) => editor.enable(village, id, enabled)),
+      check: ({ params: { id }, payload }) => withEditor((editor) => editor.check(village, id, payload.text)),
+      try: ({ params: { id }, payload }) => withEditor((editor) => editor.attempt(village, id, payload)),
+    }),
+)

@@ -5,11 +5,11 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
-import * as HttpServerResponse from "effect/http/HttpServerResponse"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { EventStream } from "../http/event-stream.ts"
 import { ApiError } from "../http/api-error.ts"
-import { route, type Routes } from "./route.ts"
+import { forTokenHolders, json, routes } from "./group.ts"
 import { membersOf } from "../views/members.ts"
 import { ChatRequest, submissionOf } from "../openai/chat-request.ts"
 import { Completion, completionOf, Unanswered, whyUnanswered } from "../openai/completion.ts"
@@ -31,44 +31,43 @@ function noModel(workspace: Workspace, model: string): ApiError {
   return new ApiError({ status: 404, code: "model_not_found", param: "model", message })
 }
 
-const complete = route(
-  "Send a request as a chat completion. Hanging up cancels it.",
-  HttpApiEndpoint.post("complete", "/v1/chat/completions", {
-    payload: ChatRequest,
-    success: [Completion, EventStream],
-    error: Unanswered,
-  }),
-  Effect.fnUntraced(function* ({ payload }, { village, intake }) {
-    const { model } = payload
-    const workspace = yield* village.source.current
-    if (!workspace.servants.has(model) && !workspace.judges.has(model)) return yield* noModel(workspace, model)
-    const submission = yield* submissionOf(payload, workspace.world.language)
-    if (payload.stream) return yield* streamCompletion(intake, submission, payload)
+const complete = HttpApiEndpoint.post("complete", "/v1/chat/completions", {
+  payload: ChatRequest,
+  success: [Completion, EventStream],
+  error: Unanswered,
+}).annotate(OpenApi.Summary, "Send a request as a chat completion. Hanging up cancels it.")
 
-    const result = yield* intake.run(submission)
-    const refusal = whyUnanswered(result)
-    if (refusal) return yield* refusal
-    const completion = completionOf(result, model, yield* Clock.currentTimeMillis)
-    return HttpServerResponse.jsonUnsafe(completion, { headers: { "x-request-id": result.request } })
-  }),
+const list = HttpApiEndpoint.get("models", "/v1/models", {
+  success: Schema.Struct({ object: Schema.Literal("list"), data: Schema.Array(Model) }),
+}).annotate(OpenApi.Summary, "The servants and the active judges")
+
+const retrieve = HttpApiEndpoint.get("model", "/v1/models/:model", {
+  params: { model: Schema.String },
+  success: Model,
+}).annotate(OpenApi.Summary, "One servant or active judge")
+
+export const openAiRoutes = routes(
+  forTokenHolders("openai", complete, list, retrieve),
+  (handlers, { village, intake }) =>
+    handlers.handleAll({
+      complete: Effect.fnUntraced(function* ({ payload }) {
+        const { model } = payload
+        const workspace = yield* village.source.current
+        if (!workspace.servants.has(model) && !workspace.judges.has(model)) return yield* noModel(workspace, model)
+        const submission = yield* submissionOf(payload, workspace.world.language)
+        if (payload.stream) return yield* streamCompletion(intake, submission, payload)
+
+        const result = yield* intake.run(submission)
+        const error = whyUnanswered(result)
+        if (error) return yield* error
+        const completion = completionOf(result, model, yield* Clock.currentTimeMillis)
+        return json(completion, { headers: { "x-request-id": result.request } })
+      }),
+      models: () =>
+        Effect.map(village.source.current, (workspace) => ({ object: "list" as const, data: modelsOf(workspace) })),
+      model: Effect.fnUntraced(function* ({ params: { model } }) {
+        const workspace = yield* village.source.current
+        return modelsOf(workspace).find(({ id }) => id === model) ?? (yield* noModel(workspace, model))
+      }),
+    }),
 )
-
-const list = route(
-  "The servants and the active judges",
-  HttpApiEndpoint.get("models", "/v1/models", {
-    success: Schema.Struct({ object: Schema.Literal("list"), data: Schema.Array(Model) }),
-  }),
-  (_, { village }) =>
-    Effect.map(village.source.current, (workspace) => ({ object: "list" as const, data: modelsOf(workspace) })),
-)
-
-const retrieve = route(
-  "One servant or active judge",
-  HttpApiEndpoint.get("model", "/v1/models/:model", { params: { model: Schema.String }, success: Model }),
-  Effect.fnUntraced(function* ({ params: { model } }, { village }) {
-    const workspace = yield* village.source.current
-    return modelsOf(workspace).find(({ id }) => id === model) ?? (yield* noModel(workspace, model))
-  }),
-)
-
-export const openAiRoutes: Routes = { name: "openai", routes: [complete, list, retrieve] }

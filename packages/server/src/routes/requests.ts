@@ -4,13 +4,13 @@ import { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as HttpApi from "effect/http-api/HttpApi"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
-import * as HttpServerResponse from "effect/http/HttpServerResponse"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { findRequest } from "@village/store/journal/requests"
 import { follow } from "../daemon/follow.ts"
 import { EventStream, eventStream } from "../http/event-stream.ts"
 import { badField, notFound, type ApiError } from "../http/api-error.ts"
-import { route, type Routes } from "./route.ts"
+import { forTokenHolders, json, routes } from "./group.ts"
 
 const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields
 const option = (description: string) => Schema.optional(Schema.Boolean.annotate({ description }))
@@ -36,66 +36,65 @@ const params = { id: Schema.String }
 
 const noRequest = (id: string): ApiError => notFound(`there is no request ${quoted(id)}`)
 
-/** Written as it is, and not through its schema, which would put `null` for what `run --json` leaves out. */
 const show = (id: string, result: RequestResult | undefined) =>
-  result ? Effect.succeed(HttpServerResponse.jsonUnsafe(result)) : Effect.fail(noRequest(id))
+  result ? Effect.succeed(json(result)) : Effect.fail(noRequest(id))
 
-const submit = route(
-  "Send a request",
-  HttpApiEndpoint.post("submit", "/v1/requests", {
-    headers: { "idempotency-key": Schema.optionalKey(Schema.NonEmptyString.check(Schema.isMaxLength(255))) },
-    payload: NewRequest,
-    success: [Result, Acknowledged],
-  }).annotate(HttpApi.PayloadParseOptions, { onExcessProperty: "error", reportInput: true }),
-  Effect.fnUntraced(function* ({ headers, payload: { wait, stream, ...asked } }, { village, intake, liveText }) {
-    if (asked.budget !== undefined) {
-      const { tokenBudget } = (yield* village.source.current).world
-      if (asked.budget > tokenBudget)
-        return yield* badField(
-          "budget",
-          `\`budget\` can lower the village's tokenBudget of ${tokenBudget}, not raise it`,
-        )
-    }
-    const submission = { ...asked, idempotencyKey: headers["idempotency-key"] }
-    const accepted = yield* intake.submit(submission, stream ? liveText.requester() : undefined)
-    const { request } = accepted
-    // A caller who outwaits the daemon gets the id, by which to ask the next one.
-    const ended = wait ? yield* intake.outcome(accepted) : undefined
-    return ended
-      ? yield* show(request, ended)
-      : HttpServerResponse.jsonUnsafe({ request }, { status: 202, headers: { location: `/v1/requests/${request}` } })
-  }),
-)
+const submit = HttpApiEndpoint.post("submit", "/v1/requests", {
+  headers: { "idempotency-key": Schema.optionalKey(Schema.NonEmptyString.check(Schema.isMaxLength(255))) },
+  payload: NewRequest,
+  success: [Result, Acknowledged],
+})
+  .annotate(HttpApi.PayloadParseOptions, { onExcessProperty: "error", reportInput: true })
+  .annotate(OpenApi.Summary, "Send a request")
 
-const status = route(
+const status = HttpApiEndpoint.get("status", "/v1/requests/:id", { params, success: Result }).annotate(
+  OpenApi.Summary,
   "A request as it stands",
-  HttpApiEndpoint.get("status", "/v1/requests/:id", { params, success: Result }),
-  ({ params: { id } }, { village }) => Effect.flatMap(village.status(id), (result) => show(id, result)),
 )
 
-const cancel = route(
+const cancel = HttpApiEndpoint.post("cancel", "/v1/requests/:id/cancel", { params, success: Result }).annotate(
+  OpenApi.Summary,
   "Cancel a request. One that has ended keeps its result.",
-  HttpApiEndpoint.post("cancel", "/v1/requests/:id/cancel", { params, success: Result }),
-  ({ params: { id } }, { village }) =>
-    Effect.flatMap(Effect.uninterruptible(village.cancel(id)), (result) => show(id, result)),
 )
 
-const events = route(
-  "The events of a request's whole tree, until it ends",
-  HttpApiEndpoint.get("events", "/v1/requests/:id/events", {
-    params,
-    headers: {
-      "last-event-id": Schema.optionalKey(
-        Schema.String.check(Schema.isPattern(/^\d{0,9}$/, { expected: "the id of an event" })),
-      ),
-    },
-    success: EventStream,
-  }),
-  Effect.fnUntraced(function* ({ params: { id }, headers }, daemon) {
-    const stored = yield* findRequest(daemon.village.store, id)
-    if (!stored) return yield* noRequest(id)
-    return eventStream(yield* follow(daemon, stored, Number(headers["last-event-id"] ?? 0)))
-  }),
-)
+const events = HttpApiEndpoint.get("events", "/v1/requests/:id/events", {
+  params,
+  headers: {
+    "last-event-id": Schema.optionalKey(
+      Schema.String.check(Schema.isPattern(/^\d{0,9}$/, { expected: "the id of an event" })),
+    ),
+  },
+  success: EventStream,
+}).annotate(OpenApi.Summary, "The events of a request's whole tree, until it ends")
 
-export const requestRoutes: Routes = { name: "requests", routes: [submit, status, events, cancel] }
+export const requestRoutes = routes(forTokenHolders("requests", submit, status, events, cancel), (handlers, daemon) => {
+  const { village, intake, liveText } = daemon
+  return handlers.handleAll({
+    submit: Effect.fnUntraced(function* ({ headers, payload: { wait, stream, ...asked } }) {
+      if (asked.budget !== undefined) {
+        const { tokenBudget } = (yield* village.source.current).world
+        if (asked.budget > tokenBudget)
+          return yield* badField(
+            "budget",
+            `\`budget\` can lower the village's tokenBudget of ${tokenBudget}, not raise it`,
+          )
+      }
+      const submission = { ...asked, idempotencyKey: headers["idempotency-key"] }
+      const accepted = yield* intake.submit(submission, stream ? liveText.requester() : undefined)
+      const { request } = accepted
+      // A caller who outwaits the daemon gets the id, by which to ask the next one.
+      const ended = wait ? yield* intake.outcome(accepted) : undefined
+      return ended
+        ? yield* show(request, ended)
+        : json({ request }, { status: 202, headers: { location: `/v1/requests/${request}` } })
+    }),
+    status: ({ params: { id } }) => Effect.flatMap(village.status(id), (result) => show(id, result)),
+    events: Effect.fnUntraced(function* ({ params: { id }, headers }) {
+      const stored = yield* findRequest(village.store, id)
+      if (!stored) return yield* noRequest(id)
+      return eventStream(yield* follow(daemon, stored, Number(headers["last-event-id"] ?? 0)))
+    }),
+    cancel: ({ params: { id } }) =>
+      Effect.flatMap(Effect.uninterruptible(village.cancel(id)), (result) => show(id, result)),
+  })
+})

@@ -5,20 +5,19 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as OpenApi from "effect/http-api/OpenApi"
 import { watchActivity } from "../views/activity.ts"
 import { describeVillage } from "../views/village.ts"
 import { Village, VillageMap } from "../views/bodies.ts"
 import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-stream.ts"
-import { route, type Routes } from "./route.ts"
-import { view } from "./view.ts"
+import { forTokenHolders, routes, uncached } from "./group.ts"
 
 /** However busy the village is, a reader gets no more than one event in this time. */
 const GLANCE_MS = 200
 
-const members = view(
+const members = HttpApiEndpoint.get("members", "/v1/village", { success: Village }).annotate(
+  OpenApi.Summary,
   "The servants and the judges, each with its status",
-  HttpApiEndpoint.get("members", "/v1/village", { success: Village }),
-  (_, { village }) => Effect.map(village.source.current, describeVillage),
 )
 
 const placedMap = Function.memoize(async (workspace: Workspace) => {
@@ -26,30 +25,37 @@ const placedMap = Function.memoize(async (workspace: Workspace) => {
   return placeMap(mapOf(workspace))
 })
 
-const map = view(
+const map = HttpApiEndpoint.get("map", "/v1/map", { success: VillageMap }).annotate(
+  OpenApi.Summary,
   "The map, laid out",
-  HttpApiEndpoint.get("map", "/v1/map", { success: VillageMap }),
-  (_, { village }) => Effect.flatMap(village.source.current, (workspace) => Effect.promise(() => placedMap(workspace))),
 )
 
-const activity = route(
+const activity = HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }).annotate(
+  OpenApi.Summary,
   "Who is at work, in all running requests: one `activity` event at once, and another after each change",
-  HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }),
-  (_, { village: { store, source } }) => {
-    const look = watchActivity(store)
-    let sent = { text: "", at: 0 }
-    const next = Effect.gen(function* () {
-      for (;;) {
-        if (sent.text) yield* Effect.sleep(GLANCE_MS)
-        const text = frame(yield* Effect.flatMap(source.current, look), "activity")
-        const at = uptimeOn(yield* Clock.Clock)()
-        if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
-        sent = { text, at }
-        return { text, last: false }
-      }
-    })
-    return Effect.succeed(eventStream(next))
-  },
 )
 
-export const villageRoutes: Routes = { name: "village", routes: [members, map, activity] }
+export const villageRoutes = routes(
+  forTokenHolders("village", members, map, activity),
+  (handlers, { village: { store, source } }) =>
+    handlers.handleAll({
+      members: () => Effect.map(source.current, (workspace) => uncached(describeVillage(workspace))),
+      map: () =>
+        Effect.flatMap(source.current, (workspace) => Effect.promise(() => placedMap(workspace).then(uncached))),
+      activity: () => {
+        const look = watchActivity(store)
+        let sent = { text: "", at: 0 }
+        const next = Effect.gen(function* () {
+          for (;;) {
+            if (sent.text) yield* Effect.sleep(GLANCE_MS)
+            const text = frame(yield* Effect.flatMap(source.current, look), "activity")
+            const at = uptimeOn(yield* Clock.Clock)()
+            if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
+            sent = { text, at }
+            return { text, last: false }
+          }
+        })
+        return Effect.succeed(eventStream(next))
+      },
+    }),
+)
