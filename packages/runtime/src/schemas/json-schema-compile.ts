@@ -22,10 +22,18 @@ function draftsOf(schema: JsonSchema): ReadonlyArray<Draft> {
   if (named.includes("draft-04")) return ["draft-04", "draft-07"]
   const openApi = /"exclusiveM(?:in|ax)imum":(?:true|false)/.test(JSON.stringify(schema)) ? ["draft-04" as const] : []
   if (/draft-0[5-7]/.test(named)) return ["draft-07", ...openApi]
-  return named.includes("2019-09") ? ["2019-09"] : ["2020-12", "2019-09", ...openApi]
+  return named.includes("2019-09") ? ["2019-09", ...openApi] : ["2020-12", "2019-09", ...openApi]
 }
 
-const OPTIONS: Options = { strict: false, strictNumbers: true, allErrors: true, inlineRefs: false, logger: false }
+const OPTIONS: Options = {
+  // Or every object would have a `constructor`.
+  ownProperties: true,
+  strict: false,
+  strictNumbers: true,
+  allErrors: true,
+  inlineRefs: false,
+  logger: false,
+}
 
 /** In binary fractions, which Ajv's own keyword divides, 19.99 is no multiple of 0.01. */
 const decimalMultipleOf: FuncKeywordDefinition = {
