@@ -21,6 +21,7 @@ test.each([
     { url },
   ],
   ["VS Code's settings", { "editor.tabSize": 2, mcp: { servers: { lab } } }, lab],
+  ["two clients at once", { mcpServers: {}, servers: { lab } }, lab],
   ["a bare map", { $schema: "x", lab }, lab],
   ["a bare map of a server called servers", { servers: lab }, { name: "servers" }],
   ["Cursor", { mcpServers: { "//": "a comment", lab: { command: "npx -y lab", env: null } } }, lab],

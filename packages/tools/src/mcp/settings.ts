@@ -51,13 +51,19 @@ function sectionsOf(root: unknown): ReadonlyArray<ReadonlyArray<string>> {
   return [isSection(["mcp"]) ? ["mcp"] : []]
 }
 
-/** The schema of a file that has an entry at each of these paths. Whatever else it holds is another client's. */
-function schemaFor(paths: ReadonlyArray<EntryPath>): Schema.Codec<unknown, unknown> {
+/** The schema of a file that has these sections, with an entry at each of these paths. The rest is another client's. */
+function schemaFor(
+  paths: ReadonlyArray<EntryPath>,
+  sections: ReadonlyArray<ReadonlyArray<string>> = [],
+): Schema.Codec<unknown, unknown> {
   if (paths[0]?.length === 0) return ServerEntry
   const byKey = Map.groupBy(paths, ([key = ""]) => key)
-  return Schema.Struct(
-    Record.fromIterableWith(byKey, ([key, below]) => [key, schemaFor(below.map((keys) => keys.slice(1)))]),
-  )
+  // Named even when empty, or one section would be taken for a misspelling of another.
+  const sectionKeys = sections.flatMap((keys) => keys.slice(0, 1))
+  return Schema.Struct({
+    ...Record.fromIterableWith(sectionKeys, (key) => [key, Schema.Unknown]),
+    ...Record.fromIterableWith(byKey, ([key, below]) => [key, schemaFor(below.map((keys) => keys.slice(1)))]),
+  })
 }
 
 function inputsOf(root: unknown): ServerSettings["inputs"] {
@@ -92,7 +98,7 @@ export function parseServers(file: string, text: string): Result.Result<Readonly
   }
 
   const inputs = inputsOf(root)
-  return Result.mapBoth(decodeJson(file, text, schemaFor(paths), { check }), {
+  return Result.mapBoth(decodeJson(file, text, schemaFor(paths, sections), { check }), {
     onSuccess: (decoded) => enabledIn(decoded).map(({ name, entry }) => ({ ...settingsOf(entry), name, file, inputs })),
     onFailure: withoutSource,
   })
