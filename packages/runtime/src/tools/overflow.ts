@@ -22,7 +22,9 @@ export function withinToolLimit(
   request.requester.onWarning?.(
     `${servant.id} has ${others + mcp.length} tools, and hosts take ${MOST_TOOLS}: it reaches ${rest.length} of them through \`more_tools\`. Name those that it needs in \`enabledTools\``,
   )
-  return [...ranked, moreTools(new Map(rest.map((tool) => [tool.name, tool])))]
+  // A model that has read what one of the rest takes may well call it by its own name.
+  const unlisted = rest.map((tool) => ({ ...tool, unlisted: true }))
+  return [...ranked, moreTools(new Map(rest.map((tool) => [tool.name, tool]))), ...unlisted]
 }
 
 const moreTools = (tools: ReadonlyMap<string, Tool>): Tool => ({

@@ -42,6 +42,8 @@ export interface ToolAction {
 export interface Tool<Context = Workplace> extends ToolSpec {
   /** An integer past 2^53 reaches it as a `LongInteger`. For other tools, such a call is refused. */
   readonly takesLongIntegers?: boolean
+  /** It can be called, though a model is not sent its description. */
+  readonly unlisted?: boolean
   /** Arguments that it works out for itself. A model is not offered them, and is not refused for giving them. */
   readonly supplies?: ReadonlyArray<string> | undefined
   /** Fails with what is wrong with the arguments. */

@@ -58,7 +58,7 @@ function makeSetup(
   instructions: string,
 ): ModelSetup {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
-  const specs = Array.from(tools.values(), specOf)
+  const specs = [...tools.values()].filter((tool) => !tool.unlisted).map(specOf)
   const text = [systemPrompt(workspace, servant), instructions].filter(Boolean).join("\n\n")
   const { firstTool } = servant
   return {

@@ -1,11 +1,5 @@
 // One session with one MCP server. This module and those that it imports hold all use of the SDK, and load on first need.
-import {
-  type CallToolResult,
-  Client,
-  ProtocolError,
-  type RequestOptions,
-  SdkHttpError,
-} from "@modelcontextprotocol/client"
+import { Client, ProtocolError, type RequestOptions, SdkHttpError } from "@modelcontextprotocol/client"
 import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
@@ -17,6 +11,7 @@ import { redact, type Variables } from "@village/sandbox/processes/variables"
 import { McpFailure } from "./failure.ts"
 import { type OpenTransport, reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
+import { type CallResult, callTool } from "./tool-call.ts"
 import { type Listed, listTools } from "./tool-list.ts"
 import { type FilledSettings, fillIn } from "./variables.ts"
 
@@ -27,7 +22,7 @@ export interface Connection {
     McpFailure
   >
   /** Interruption tells the server to stop. */
-  readonly call: (tool: Listed, args: Record<string, unknown>) => Effect.Effect<CallToolResult, McpFailure>
+  readonly call: (tool: Listed, args: Record<string, unknown>) => Effect.Effect<CallResult, McpFailure>
   /** Waits until the server has gone. */
   readonly closed: Effect.Effect<void>
 }
@@ -68,25 +63,12 @@ export const connect = Effect.fnUntraced(function* (
       () => new McpFailure({ message: "a secret has appeared since it started", sessionLost: true }),
     ),
   )
-  const failed = (result: CallToolResult) => explained(redactResult(result, server.secrets), sandbox)
+  const failed = (result: CallResult) => explained(redactResult(result, server.secrets), sandbox)
 
   return {
     catalogue: Effect.map(tools, (listed) => ({ tools: listed, instructions })),
-    call: ({ name, inputSchema }, args) =>
-      request((options) =>
-        client.callTool(
-          { name, arguments: args },
-          {
-            ...options,
-            // With a listener, the SDK sends a progress token.
-            onprogress: () => {},
-            resetTimeoutOnProgress: true,
-            // With no output schema. The SDK would run its patterns on this thread, and fail a call that has had its
-            // effect for a result that a model can still read.
-            toolDefinition: { name, inputSchema: { ...inputSchema, type: "object" } },
-          },
-        ),
-      ).pipe(
+    call: (tool, args) =>
+      request((options) => callTool(client, tool, args, options)).pipe(
         Effect.map((result) => (result.isError ? failed(result) : result)),
         (call) => Effect.andThen(expectSecretsHidden, call),
       ),
@@ -193,17 +175,17 @@ const followTools = Effect.fnUntraced(function* ({ client, request }: Session, o
 })
 
 /** A tool that fails may quote the key that it was refused with. */
-const redactResult = ({ content, structuredContent }: CallToolResult, given: Variables): CallToolResult => ({
+const redactResult = ({ content, structuredContent }: CallResult, given: Variables): CallResult => ({
   isError: true,
-  content: content.map((block) => (block.type === "text" ? { ...block, text: redact(block.text, given) } : block)),
+  content: content.map((block) => (block.text ? { ...block, text: redact(block.text, given) } : block)),
   structuredContent: JSON.parse(JSON.stringify(structuredContent ?? null), (_, value: unknown) =>
     typeof value === "string" ? redact(value, given) : value,
   ) as unknown,
 })
 
 /** A server can only say that it was denied a file, and not how a person could open it. */
-function explained(result: CallToolResult, sandbox: Session["sandbox"]): CallToolResult {
-  const text = sandbox?.explain(result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n"))
+function explained(result: CallResult, sandbox: Session["sandbox"]): CallResult {
+  const text = sandbox?.explain(result.content.map((block) => block.text ?? "").join("\n"))
   return text ? { ...result, content: [...result.content, { type: "text", text }] } : result
 }
 

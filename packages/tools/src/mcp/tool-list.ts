@@ -1,4 +1,4 @@
-// A server's list of tools. The SDK's own reader refuses a whole list for one schema that does not say `type: object`.
+// A server's list of tools. The SDK's own reader refuses a whole list for one tool with no schema of `type: object`.
 import type { Client, RequestOptions } from "@modelcontextprotocol/client"
 import { withDefault } from "@village/core/world/fields"
 import * as Equal from "effect/Equal"
@@ -6,7 +6,8 @@ import * as Schema from "effect/Schema"
 
 const MOST_PAGES = 1000
 
-const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema))
+/** Many servers write `null` for what they leave out. */
+export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema))
 
 const Listed = Schema.Struct({
   name: Schema.String,

@@ -1,5 +1,4 @@
 // A server's tools, as a servant is offered them.
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client"
 import { toolName } from "@village/core/world/tool-names"
 import { mayBeRounded } from "@village/core/json/exact"
 import { limits } from "@village/core/limits"
@@ -13,6 +12,7 @@ import { type Tool, ToolFailure } from "@village/runtime/tools/tool"
 import type { Permission } from "@village/core/requests/approval"
 import type { Server } from "./server.ts"
 import type { ServerSettings } from "./settings.ts"
+import type { Block, CallResult } from "./tool-call.ts"
 import type { Listed } from "./tool-list.ts"
 
 export const fullNameOf = (server: string, tool: string): string => `mcp__${server}__${tool}`
@@ -56,7 +56,7 @@ export function toolOf({ settings, call }: Server, listed: Listed): Tool {
   }
 }
 
-function outputOf({ content, structuredContent }: CallToolResult): ToolOutput {
+function outputOf({ content, structuredContent }: CallResult): ToolOutput {
   const parts = content.map(blockText)
   // Servers are advised to repeat it as text for older clients. Many give only a summary there.
   if (Predicate.isNotNullish(structuredContent) && !parts.some((part) => repeats(part, structuredContent))) {
@@ -69,19 +69,19 @@ function outputOf({ content, structuredContent }: CallToolResult): ToolOutput {
   return { text: `${text.slice(0, limits.toolResultChars).toWellFormed()}\n${note}`, partial: true }
 }
 
-/** Python's servers put a value that is no object under `result`. */
+/** A value that is no object comes under one key: `result` from Python's servers, `content` from the official ones. */
 function repeats(text: string, structured: unknown): boolean {
   const parsed = Result.getOrUndefined(Result.try((): unknown => JSON.parse(text)))
-  return [parsed, { result: parsed }, { result: text }].some((value) => Equal.equals(value, structured))
+  const inner = Predicate.isObject(structured) ? Object.values(structured) : []
+  const forms = inner.length === 1 ? [structured, ...inner] : [structured]
+  return forms.some((form) => form === text || Equal.equals(form, parsed))
 }
 
 /** The SDK has parsed it, and a model must not take a rounded id for the real one. */
 const markRounded = (_: string, value: unknown): unknown =>
   mayBeRounded(value) ? `about ${value.toPrecision(15)}` : value
 
-function blockText(block: ContentBlock): string {
-  if (block.type === "text") return block.text
-  if (block.type === "resource_link") return `[${block.name}: ${block.uri}]`
-  if (block.type !== "resource") return `[${block.mimeType}, not shown]`
-  return "text" in block.resource ? block.resource.text : `[${block.resource.uri}, not shown]`
+function blockText({ type, text, name, uri, mimeType, resource }: Block): string {
+  if (type === "resource_link") return `[${name}: ${uri}]`
+  return text ?? resource?.text ?? `[${resource?.uri ?? mimeType ?? type}, not shown]`
 }
