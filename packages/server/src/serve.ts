@@ -1,10 +1,10 @@
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
-import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { checkHealth } from "@village/store/journal/health"
 import { forOnlookers } from "@village/store/journal/journal"
+import { inBackground } from "@village/runtime/state/background"
 import type { Requester } from "@village/runtime/state/requester"
 import type { Village } from "@village/runtime/requests/village"
 import type { OpenOptions } from "@village/village/open/open"
@@ -16,7 +16,6 @@ import { loadToken, type Token } from "./http/token.ts"
 import { makeIntake } from "./daemon/intake.ts"
 import { LiveText } from "./daemon/live-text.ts"
 import { watchMetrics } from "./daemon/metrics.ts"
-import { Readers } from "./daemon/readers.ts"
 
 export { newPass } from "./http/token.ts"
 
@@ -40,15 +39,6 @@ function reporting(work: Effect.Effect<unknown, JournalError>, report: (why: str
   )
 }
 
-/** Repeats a chore until the scope closes, never cutting one short. */
-const keepDoing = (chore: Effect.Effect<unknown, JournalError>, everyMs: number, report: (why: string) => void) =>
-  reporting(chore, report).pipe(
-    Effect.ignore,
-    Effect.uninterruptible,
-    Effect.repeat(Schedule.spaced(everyMs)),
-    Effect.forkScoped({ startImmediately: true }),
-  )
-
 /** How a daemon opens its village. On PostgreSQL it joins the cluster, whose code is loaded only then. */
 export const asDaemon = (graceSecs: number): OpenOptions => ({
   origin: "daemon",
@@ -67,15 +57,11 @@ export const startDaemon = Effect.fnUntraced(function* (
   const token = yield* loadToken(village.source.first.dir, village.source.env)
   const requester: Requester = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, requester)
-  const readers = new Readers()
-  const unsubscribe = village.subscribe(({ request }) => request && readers.wake(request))
-  yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
   const daemon: Daemon = {
     village: { ...village, store: forOnlookers(village.store) },
     intake,
     checkJournal: reporting(checkHealth(village.store), warn),
-    readers,
-    liveText: new LiveText(readers),
+    liveText: new LiveText(village.events),
     metrics: yield* watchMetrics(village),
   }
   village.cluster?.overhear(() => daemon.liveText.requester())
@@ -86,10 +72,17 @@ export const startDaemon = Effect.fnUntraced(function* (
   const url = yield* listen(app, options)
   const scheduledWork = Effect.timeoutOption(scheduler.idle, graceSecs * 1000)
   yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), scheduledWork], { concurrency: 2 }))
-  yield* keepDoing(village.resume(requester), LOOK_MS, (why) => warn(`cannot look for unfinished requests: ${why}`))
-  yield* keepDoing(scheduler.tick, TICK_MS, (why) => warn(`cannot run the schedules: ${why}`))
-  if (village.store.file) yield* keepDoing(village.store.file.ensureInPlace, LOOK_MS, warn)
+  const { file } = village.store
+  const chores = [
+    [LOOK_MS, village.resume(requester), "cannot look for unfinished requests: "],
+    [TICK_MS, scheduler.tick, "cannot run the schedules: "],
+    [LOOK_MS, file?.ensureInPlace ?? Effect.void, ""],
+  ] as const
+  for (const [everyMs, chore, trouble] of chores) {
+    const reported = Effect.ignore(reporting(chore, (why) => warn(trouble + why)))
+    yield* inBackground(everyMs, Effect.uninterruptible(reported), { atOnce: true })
+  }
   // Reading the workspace is what reports a broken edit, which should not wait for the next request.
-  yield* Effect.forkScoped(Effect.repeat(village.source.current, Schedule.spaced(LOOK_MS)))
+  yield* inBackground(LOOK_MS, village.source.current)
   return { url, token }
 })

@@ -45,7 +45,7 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
 }) {
   const village = yield* openForCommand(workspace, { ...asDaemon(graceSecs), watch: true, log })
   yield* Effect.forkScoped(capYoungGeneration)
-  village.subscribe(warnOfOtherWorkspace)
+  village.events.subscribe(warnOfOtherWorkspace)
   const onLoopback = /^(localhost|127\.[\d.]+|::1)$/.test(host)
   // Off a terminal the link may end up in a log. That never gets the token, nor a pass that another machine could use.
   const { isTTY } = process.stderr

@@ -12,7 +12,8 @@ import { servantMember } from "@village/runtime/members/servant"
 import { assessorFor } from "../gates/in-request.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { hasLaterRequest } from "@village/store/journal/requests"
-import { POLL_MS, type RunningRequest } from "@village/runtime/state/running"
+import { pollUntil } from "@village/runtime/state/background"
+import type { RunningRequest } from "@village/runtime/state/running"
 import { type AnsweringTurn, answeringTurn } from "./answering-turn.ts"
 import { assess } from "./assess.ts"
 import { reconsider } from "./reconsider.ts"
@@ -49,11 +50,6 @@ function finishOn(review: Review, second: Answered): Answered {
 /** The journal knows of a later request in the conversation, whichever process took it. */
 const hasNewInput = ({ id, runtime, conversation }: RunningRequest): Effect.Effect<boolean, JournalError> =>
   hasLaterRequest(runtime.store, conversation.id, id)
-
-const newInput = Effect.fnUntraced(function* (request: RunningRequest): Effect.fn.Return<"new_input", JournalError> {
-  while (!(yield* hasNewInput(request))) yield* Effect.sleep(POLL_MS)
-  return "new_input"
-})
 
 /** Looks for new input between two polls. If there is some, this goes no further, and the next poll drops the review. */
 const unlessSuperseded = (request: RunningRequest): Effect.Effect<void, JournalError> =>
@@ -141,7 +137,8 @@ export const reviewAnswer = Effect.fnUntraced(function* (
   const review: Review = { request, first, turn, record }
   if (journal.recall(turn.delivery.step, "end")) return afterRestart(review)
 
-  const dropped = Effect.raceFirst(newInput(request), Effect.as(deadline, "timeout" as const))
+  const newInput = Effect.as(pollUntil(hasNewInput(request)), "new_input" as const)
+  const dropped = Effect.raceFirst(newInput, Effect.as(deadline, "timeout" as const))
   const ended = yield* Effect.raceFirst(evaluate(review, settings), dropped).pipe(
     Effect.catchDefect(() => Effect.succeed("internal_error" as const)),
     Effect.onInterrupt(() => Effect.sync(() => skip(review, "cancelled"))),

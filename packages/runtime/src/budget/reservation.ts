@@ -4,7 +4,7 @@ import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import { POLL_MS } from "../state/running.ts"
+import { POLL_MS } from "../state/background.ts"
 
 export class BudgetExhausted extends Data.TaggedError("BudgetExhausted")<{ readonly message: string }> {}
 

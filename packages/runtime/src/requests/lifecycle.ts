@@ -2,7 +2,7 @@
 import { makeBudget } from "@village/core/budget/budget"
 import type { Delivery, Outcome, Unanswered } from "@village/core/delivery/delivery"
 import { textMessage } from "@village/core/delivery/message"
-import type { VillageEvent } from "@village/core/events/event"
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Tally } from "@village/core/delivery/tally"
@@ -15,11 +15,11 @@ import { lostCalls } from "../budget/lost-calls.ts"
 import type { Conversation } from "../state/conversation.ts"
 import { deliver } from "../delivery/deliver.ts"
 import type { JournalError } from "@village/store/journal/database"
-import { ownersAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
+import { requestsAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
 import type { Progress } from "@village/store/journal/steps"
-import { type EventSinks, RequestJournal } from "../state/request-journal.ts"
+import { RequestJournal } from "../state/request-journal.ts"
 import type { Requester } from "../state/requester.ts"
-import { POLL_MS, type RunningRequest, type Runtime } from "../state/running.ts"
+import type { RunningRequest, Runtime } from "../state/running.ts"
 import type { Conclusion } from "../state/hooks.ts"
 
 export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request was cancelled" }
@@ -46,9 +46,12 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   const { id, submission } = stored
   const { tokenBudget, dailyTokenBudget } = workspace.world
   const { onEvent } = requester
-  const { log, tell } = runtime.sinks
-  const sinks: EventSinks = onEvent ? { log, tell: (record) => (tell(record), onEvent(record)) } : runtime.sinks
-  const journal = new RequestJournal(id, runtime.store.writer(), runtime.now, sinks, progress)
+  const { log, events } = runtime
+  function tell(record: EventRecord): void {
+    events.tell(record)
+    onEvent?.(record)
+  }
+  const journal = new RequestJournal(id, runtime.store.writer(), runtime.now, { log, tell }, progress)
 
   for (const [step, call] of progress ? lostCalls(progress.events) : []) {
     journal.append(step, call)
@@ -80,9 +83,19 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
 }
 
 /** A conversation runs in one process at a time, and they take turns in the order of their requests. */
-const awaitConversation = Effect.fnUntraced(function* ({ store }: Runtime, stored: StoredRequest) {
-  const isHeld = Effect.flatMap(ownersAhead(store, stored), (owners) => Effect.filter(owners, store.isAlive))
-  while ((yield* isHeld).length > 0) yield* Effect.sleep(POLL_MS)
+const awaitConversation = Effect.fnUntraced(function* ({ store, events }: Runtime, stored: StoredRequest) {
+  const firstAhead = requestsAhead(store, stored).pipe(
+    Effect.flatMap(Effect.filter(({ owner }) => store.isAlive(owner))),
+    Effect.map(([first]) => first?.id ?? null),
+  )
+  let ahead = yield* firstAhead
+  while (ahead !== null) {
+    const awaited: string = ahead
+    ahead = yield* events.until(
+      awaited,
+      Effect.map(firstAhead, (first) => (first === awaited ? undefined : first)),
+    )
+  }
 })
 
 const firstDelivery = ({ submission: { to, message } }: RunningRequest): Delivery => ({

@@ -61,6 +61,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
       heldChars -= stored.submission.message.length
       if (--conversation.requests === 0) conversations.delete(conversation.id)
       Deferred.doneUnsafe(done, Exit.succeed(result))
+      runtime.events.changed(stored.id)
     }
     const enrolled: Live = {
       stored,
@@ -80,6 +81,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
       interrupt,
     }
     live.set(stored.id, enrolled)
+    if (start.progress) runtime.events.changed(stored.id)
     heldChars += stored.submission.message.length
     return enrolled
   }

@@ -12,7 +12,7 @@ import type { Requester } from "../state/requester.ts"
 import { describer } from "./describe.ts"
 import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
-import { awaitStored, cancelStored, deleted, heedCancellations, storedStatus } from "./remote.ts"
+import { acceptedAs, awaitStored, cancelStored, heedCancellations, storedStatus } from "./remote.ts"
 import { resumeOrphans } from "./resume.ts"
 import type { Runtime } from "../state/running.ts"
 import type { Accepted, Village } from "./village.ts"
@@ -61,13 +61,12 @@ export const makeRequests = Effect.fnUntraced(function* (
   })
 
   const awaitResult = (id: string): Effect.Effect<RequestResult, JournalError> =>
-    registry.live.get(id)?.result ??
-    Effect.flatMap(
-      awaitStored(runtime, id, () => storedStatus(runtime, id)),
-      (result) => (result ? Effect.succeed(result) : Effect.fail(deleted(id))),
-    )
-  const accepted = (request: string): Accepted => ({ request, result: awaitResult(request) })
-  const stop = (live: Live): Effect.Effect<RequestResult> => (live.interrupt(), live.result)
+    registry.live.get(id)?.result ?? awaitStored(runtime, id, () => storedStatus(runtime, id))
+  const accepted = (request: string): Accepted => acceptedAs(runtime, request, awaitResult(request))
+  function stop(live: Live): Effect.Effect<RequestResult> {
+    live.interrupt()
+    return live.result
+  }
 
   yield* heedCancellations(store, registry.live)
 

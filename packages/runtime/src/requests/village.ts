@@ -1,6 +1,6 @@
-import type { EventRecord, VillageEvent } from "@village/core/events/event"
+import type { VillageEvent } from "@village/core/events/event"
 import type { Invalid } from "@village/core/problems/problem"
-import type { RequestResult } from "@village/core/requests/result"
+import type { FinalStatus, RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
@@ -9,13 +9,18 @@ import type { Store } from "@village/store/journal/journal"
 import type { StoredStep } from "@village/store/journal/steps"
 import type { Models } from "../models/models.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
+import type { Events } from "../state/events.ts"
 import type { Requester } from "../state/requester.ts"
+
+export type Ended = RequestResult & { readonly status: FinalStatus }
 
 /** A request that is stored, and runs whether or not anyone waits for it. */
 export interface Accepted {
   readonly request: string
-  /** Still says `running` if the village was closed first. */
+  /** Still says `running` if the village was closed first, or the request's process died. */
   readonly result: Effect.Effect<RequestResult, JournalError>
+  /** Waits even if its process dies and another has to resume it. Fails if the journal stops it. */
+  readonly ended: Effect.Effect<Ended, JournalError>
 }
 
 /** What a daemon can do only in a cluster. */
@@ -52,8 +57,7 @@ export class Village extends Context.Service<
       requester?: Requester,
       conversations?: ReadonlySet<string>,
     ) => Effect.Effect<ReadonlyArray<Accepted>, JournalError>
-    /** Every event of this process, until the function returned is called. */
-    readonly subscribe: (listener: (record: EventRecord) => void) => () => void
+    readonly events: Events
     /** Tells the log and the subscribers of an event that belongs to no request. */
     readonly announce: (event: VillageEvent) => void
     readonly cluster?: Membership

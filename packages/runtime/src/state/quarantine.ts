@@ -9,7 +9,8 @@ import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { hasUnfinishedPeer, type StoredRequest } from "@village/store/journal/requests"
 import { isUnder, type Progress, type StepKind } from "@village/store/journal/steps"
-import { POLL_MS, type RunningRequest } from "./running.ts"
+import { POLL_MS, pollUntil } from "./background.ts"
+import type { RunningRequest } from "./running.ts"
 
 /** Counted since the request last finished a step. */
 export interface Crashes {
@@ -125,7 +126,7 @@ export class Quarantine {
     const mayRun = (): boolean =>
       !this.#suspects.has(request) || (this.#running.size === 0 && this.#likeliest() === request)
     // The first sleep lets the other suspects arrive.
-    return Effect.andThen(Effect.forkChild(timeUp), Effect.repeat(Effect.sleep(POLL_MS), { until: mayRun }))
+    return Effect.andThen(Effect.forkChild(timeUp), Effect.delay(pollUntil(Effect.sync(mayRun)), POLL_MS))
   }
 
   /** The one that has crashed alone most often, and of those the newest: trouble mostly begins with an arrival. */

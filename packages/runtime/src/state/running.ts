@@ -9,13 +9,11 @@ import type { EventSinks, RequestJournal } from "./request-journal.ts"
 import type { Models } from "../models/models.ts"
 import type { Within } from "./deadlines.ts"
 import type { MemberLookup } from "./member.ts"
+import type { Events } from "./events.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Hooks } from "./hooks.ts"
 import type { Requester } from "./requester.ts"
 import type { Quarantine } from "./quarantine.ts"
-
-/** How often a process looks for what another has done. */
-export const POLL_MS = 100
 
 /** What all of a village's requests share. The composition root makes it. */
 export interface Runtime {
@@ -31,8 +29,8 @@ export interface Runtime {
   readonly hostAt: (baseUrl: string) => Host
   readonly within: Within
   readonly quarantine: Quarantine
-  /** The log, and live subscribers. */
-  readonly sinks: EventSinks
+  readonly log: EventSinks["log"]
+  readonly events: Events
   readonly dailyBudget: (dailyTokenBudget: number, now: number) => Budget
   /** Passed in, since a delivery reaches a member and a member makes deliveries. */
   readonly members: MemberLookup

@@ -4,32 +4,36 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import { DAEMONS, type JournalError } from "@village/store/journal/database"
+import { Unavailable } from "@village/store/postgres/failure"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import type { Requester } from "@village/runtime/state/requester"
 import { describer } from "@village/runtime/requests/describe"
-import { cancelStored } from "@village/runtime/requests/remote"
+import { acceptedAs, awaitStored, cancelStored } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/state/running"
 import type { Requests } from "@village/runtime/requests/submit"
 import type { Dispatch } from "./dispatch.ts"
-import { CLUSTER } from "@village/store/postgres/epochs"
-import type { OutcomeOf } from "./outcomes.ts"
 import type { LocalRequesters, Relayed } from "./relay.ts"
 
-export interface Front extends Pick<Requests, "submit" | "run"> {
+export interface Front extends Pick<Requests, "submit" | "run" | "find"> {
   /** The unfinished requests that came in here, wherever they run, with the lengths of their messages. */
   readonly taken: ReadonlyMap<string, number>
 }
+
+const outlastingOutages = <A>(work: Effect.Effect<A, JournalError>): Effect.Effect<A, JournalError> =>
+  Effect.retry(work, { schedule: Schedule.spaced(1000), while: (error) => error instanceof Unavailable })
 
 export const openFront = Effect.fnUntraced(function* (
   runtime: Runtime,
   dispatch: Dispatch,
   requesters: LocalRequesters,
-  outcomeOf: OutcomeOf,
 ): Effect.fn.Return<Front, never, Scope.Scope> {
-  const describe = describer(runtime, "daemon", CLUSTER)
+  const describe = describer(runtime, "daemon", DAEMONS)
   const fork = yield* FiberSet.makeRuntime()
   const taken = new Map<string, number>()
+  const outcomeOf = (request: string) => outlastingOutages(awaitStored(runtime, request))
 
   const take = Effect.fnUntraced(function* (submission: Submission, requester: Requester, relayed: Relayed) {
     const { stored } = yield* describe(submission, requester)
@@ -44,13 +48,14 @@ export const openFront = Effect.fnUntraced(function* (
     })
     const request = yield* Effect.onError(dispatch.send(stored, relayed, begin), () => end)
     const result = request === id ? Fiber.join(fork(Effect.ensuring(outcomeOf(id), end))) : outcomeOf(request)
-    return { request, result, isNew: request === id }
+    return { ...acceptedAs(runtime, request, result), isNew: request === id }
   }, Effect.uninterruptible)
 
   const withdraw = (request: string) => cancelStored(runtime, request).pipe(Effect.timeout(LEASE_MS), Effect.ignore)
 
   return {
     taken,
+    find: (request) => acceptedAs(runtime, request, outcomeOf(request)),
     submit: (submission, requester = {}) => take(submission, requester, requester.onText ? "preview" : "nothing"),
     run: (submission, requester = {}) =>
       Effect.acquireUseRelease(

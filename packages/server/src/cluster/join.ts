@@ -7,21 +7,19 @@ import * as Layer from "effect/Layer"
 import * as Number from "effect/Number"
 import * as References from "effect/References"
 import type * as Scope from "effect/Scope"
+import { DAEMONS } from "@village/store/journal/database"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { cannotOpen, type Postgres } from "@village/store/postgres/database"
 import { bePresent } from "@village/store/postgres/presence"
 import type { Requester } from "@village/runtime/state/requester"
-import { inBackground } from "@village/runtime/requests/background"
+import { inBackground } from "@village/runtime/state/background"
 import { cancelStored, heedCancellations, storedStatus } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/state/running"
 import type { Requests } from "@village/runtime/requests/submit"
-import type { Accepted } from "@village/runtime/requests/village"
 import { openBus } from "./bus.ts"
 import { hostConversations, type Mailbox } from "./conversation-entity.ts"
 import { makeDispatch } from "./dispatch.ts"
-import { CLUSTER } from "@village/store/postgres/epochs"
 import { openFront } from "./front.ts"
-import { watchOutcomes } from "./outcomes.ts"
 import { LocalRequesters, standIn } from "./relay.ts"
 import { clusterLayer, retire } from "./sharding.ts"
 import type { Host } from "./lease.ts"
@@ -43,10 +41,10 @@ export const joinCluster = Effect.fnUntraced(
     const { store } = runtime
     const self = `${hostname()}-${process.pid}-${store.owner.slice(0, 4)}`
     // While any daemon is there, no command takes the cluster's requests for orphans.
-    yield* bePresent(postgres.sql, CLUSTER)
+    yield* bePresent(postgres.sql, DAEMONS)
     const bus = yield* openBus(postgres.sql)
     const requesters = new LocalRequesters(bus)
-    const outcomeOf = yield* watchOutcomes(store, bus)
+    bus.hear((note) => note.kind === "ended" && runtime.events.changed(note.request))
     yield* compareWorkspaces(runtime.source, bus, self, announce)
 
     let warnings: Requester["onWarning"]
@@ -69,19 +67,18 @@ export const joinCluster = Effect.fnUntraced(
       Effect.sync(() => host.workspaces.clear()),
     )
 
-    const { submit, run, taken } = yield* openFront(runtime, dispatch, requesters, outcomeOf)
-    const accepted = (request: string): Accepted => ({ request, result: outcomeOf(request) })
+    const { submit, run, find, taken } = yield* openFront(runtime, dispatch, requesters)
     const othersHere = () => host.live.values().filter(({ stored }) => !taken.has(stored.id))
 
     return {
       submit,
       run,
-      find: accepted,
+      find,
       status: (id) => storedStatus(runtime, id),
       cancel: (id) => cancelStored(runtime, id),
       resume: (requester) => {
         warnings = requester?.onWarning
-        return Effect.map(dispatch.adopt, (ids) => ids.map(accepted))
+        return Effect.map(dispatch.adopt, (ids) => ids.map(find))
       },
       cluster: {
         overhear: (attend) => void (requesters.overhearer = attend),

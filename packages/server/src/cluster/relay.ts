@@ -20,7 +20,13 @@ export function standIn({ post }: Bus, request: string, relayed: Relayed): Reque
     if (record.event !== "request start") post({ kind: "event", request, record })
   }
   if (relayed === "events") return { onEvent }
-  return { onEvent, onText: (piece) => (post({ kind: "text", request, piece }), relayed === "text" && piece.toUser) }
+  return {
+    onEvent,
+    onText(piece) {
+      post({ kind: "text", request, piece })
+      return relayed === "text" && piece.toUser
+    },
+  }
 }
 
 /** The callers on this daemon. */

@@ -4,7 +4,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { workspaceDigest } from "@village/store/journal/workspaces"
-import { inBackground } from "@village/runtime/requests/background"
+import { inBackground } from "@village/runtime/state/background"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Bus } from "./bus.ts"
 

@@ -3,14 +3,12 @@ import type { JournalError } from "@village/store/journal/database"
 import type { Village } from "@village/runtime/requests/village"
 import type { Intake } from "./intake.ts"
 import type { LiveText } from "./live-text.ts"
-import type { Readers } from "./readers.ts"
 
 /** What every route works with. */
 export interface Daemon {
   readonly village: Village["Service"]
   /** New requests go through this, and not straight to the village. */
   readonly intake: Intake
-  readonly readers: Readers
   readonly liveText: LiveText
   /** Fails while the journal could not keep a request. */
   readonly checkJournal: Effect.Effect<void, JournalError>

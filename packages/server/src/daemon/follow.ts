@@ -2,40 +2,35 @@
 import { uptimeOn } from "@village/core/time/uptime"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { isUnfinished, type StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
-import { POLL_MS } from "@village/runtime/state/running"
 import type { Daemon } from "./daemon.ts"
 import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 
 const PAGE = 256
-/** A request of this process wakes its readers itself, so this is only for one that ends with no event. */
-const OWN_POLL_MS = 2000
 
 /** Gives the way to wait for the next frames after the event `after`. */
 export const follow = Effect.fnUntraced(function* (
-  { village: { store }, readers, liveText }: Daemon,
-  { id, owner }: StoredRequest,
+  { village, liveText }: Daemon,
+  { id }: StoredRequest,
   after: number,
 ): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
-  const news = Latch.makeUnsafe()
-  const leave = readers.join(id, () => news.openUnsafe())
-  yield* Effect.addFinalizer(() => Effect.sync(leave))
+  const { store } = village
+  const news = yield* village.events.follow(id)
   const readText = liveText.of(id)?.reader(after)
 
   const textUpTo = (seq: number): string =>
     (readText?.(seq) ?? [])
       .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
       .join("")
-  let woken = false
 
   const read = Effect.gen(function* () {
     news.closeUnsafe()
     // While a model writes there is only text, and no need to ask the journal for each piece.
-    if (woken && liveText.of(id)?.seq === after) return { text: textUpTo(after), last: false }
+    const written = liveText.of(id)?.seq === after && textUpTo(after)
+    if (written) return { text: written, last: false }
     // Asked first: a request that has ended has all of its events stored.
     const running = yield* isUnfinished(store, id)
     const events = yield* readEvents(store, id, { after, limit: PAGE })
@@ -47,7 +42,6 @@ export const follow = Effect.fnUntraced(function* (
     return { text, last: !running && events.length < PAGE }
   })
 
-  const pollMs = owner === store.owner ? OWN_POLL_MS : POLL_MS
   // The first frames go out at once, even if there are none, since the headers travel with them.
   let sentAt = -Infinity
   return Effect.gen(function* () {
@@ -58,7 +52,7 @@ export const follow = Effect.fnUntraced(function* (
         sentAt = now
         return { text: text || (last ? "" : KEEP_ALIVE), last }
       }
-      woken = yield* awaitNews(news, pollMs)
+      yield* awaitNews(news, sentAt + KEEP_ALIVE_MS - now)
     }
   })
 })

@@ -1,4 +1,4 @@
-// The daemon's door: it lets requests in while there is room, and shuts in two steps.
+// Lets new requests into the daemon while it has room for them, and stops doing so when it drains.
 import { isDeepStrictEqual } from "node:util"
 import { limits } from "@village/core/limits"
 import type { RequestResult } from "@village/core/requests/result"
@@ -9,8 +9,7 @@ import { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Option from "effect/Option"
 import { findKeyed, type StoredRequest } from "@village/store/journal/requests"
 import type { Requester } from "@village/runtime/state/requester"
-import { POLL_MS } from "@village/runtime/state/running"
-import { untilEnded } from "@village/runtime/requests/until-ended"
+import { pollUntil } from "@village/runtime/state/background"
 import type { Accepted, Village } from "@village/runtime/requests/village"
 import { type Failure, ApiError, RETRY_SOON } from "../http/api-error.ts"
 
@@ -71,7 +70,10 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
         outside = false
       }
       entering++
-      const onEvent: Requester["onEvent"] = (record) => (entered(), requester.onEvent?.(record))
+      const onEvent: Requester["onEvent"] = (record) => {
+        entered()
+        requester.onEvent?.(record)
+      }
       const entry = Effect.andThen(ensureInPlace, () => enter({ ...always, ...requester, onEvent }))
       return Effect.ensuring(entry, Effect.sync(entered))
     })
@@ -108,7 +110,7 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     submit,
     outcome: (accepted) =>
       Effect.raceFirst(
-        Effect.orElseSucceed(untilEnded(accepted), () => undefined),
+        Effect.orElseSucceed(accepted.ended, () => undefined),
         closed,
       ),
     run: (submission, requester) =>
@@ -120,8 +122,8 @@ export function makeIntake(village: Village["Service"], maxRequests: number, alw
     drain: Effect.fnUntraced(function* (graceSecs) {
       open = false
       if (village.cluster) yield* village.cluster.retire
-      for (let left = graceSecs * 1000; left > 0 && village.running() + entering > 0; left -= POLL_MS)
-        yield* Effect.sleep(POLL_MS)
+      const isEmpty = Effect.sync(() => village.running() + entering === 0)
+      yield* Effect.timeoutOption(pollUntil(isEmpty), graceSecs * 1000)
       yield* Deferred.succeed(over, undefined)
     }),
   }

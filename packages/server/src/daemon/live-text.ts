@@ -1,7 +1,7 @@
 // The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
 import { limits } from "@village/core/limits"
 import type { Requester, TextPiece } from "@village/runtime/state/requester"
-import type { Readers } from "./readers.ts"
+import type { Events } from "@village/runtime/state/events"
 
 export interface Piece extends TextPiece {
   /** The `seq` of the event that it followed. */
@@ -56,10 +56,10 @@ export class TextTail {
 
 export class LiveText {
   readonly #tails = new Map<string, TextTail>()
-  readonly #readers: Readers
+  readonly #events: Events
 
-  constructor(readers: Readers) {
-    this.#readers = readers
+  constructor(events: Events) {
+    this.#events = events
   }
 
   of(request: string): TextTail | undefined {
@@ -79,7 +79,7 @@ export class LiveText {
       },
       onText: (piece) => {
         tail.add({ ...piece, after: tail.seq })
-        this.#readers.wake(id)
+        this.#events.progressed(id)
         // Pieces are only a preview of the result, so a failed attempt may still be retried.
         return false
       },

@@ -76,7 +76,7 @@ export const watchMetrics = Effect.fnUntraced(function* (
     }
   }
 
-  const unsubscribe = village.subscribe(count)
+  const unsubscribe = village.events.subscribe(count)
   yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
   return Effect.sync(() => {
     running(village.running())

@@ -3,8 +3,7 @@ import { invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { JournalError } from "@village/store/journal/database"
 import { findKeyed } from "@village/store/journal/requests"
-import { type Ended, untilEnded } from "@village/runtime/requests/until-ended"
-import type { Village } from "@village/runtime/requests/village"
+import type { Ended, Village } from "@village/runtime/requests/village"
 import { runCommand } from "./command.ts"
 import type { Schedule } from "./file.ts"
 import { conclude, release } from "@village/store/journal/schedules"
@@ -30,7 +29,7 @@ const ask = Effect.fnUntraced(function* (
   const idempotencyKey = `schedule\n${id}\n${fired}`
   if (resumed) {
     const sent = yield* findKeyed(village.store, idempotencyKey)
-    if (sent) return yield* untilEnded(village.find(sent.id))
+    if (sent) return yield* village.find(sent.id).ended
     if (before) return yield* invalid("the daemon stopped during `before`, which is not run twice")
   }
 
@@ -41,7 +40,7 @@ const ask = Effect.fnUntraced(function* (
     if (stdout.trim()) message += `\n\n${stdout.trimEnd()}`
   }
   const submission = { message, to, conversation, timeoutSecs, idempotencyKey }
-  return yield* untilEnded(yield* village.submit(submission, { onWarning: warn }))
+  return yield* (yield* village.submit(submission, { onWarning: warn })).ended
 })
 
 /** Sees a claimed run to its end. If it is interrupted or the journal fails, the claim stands, to be taken up again. */

@@ -3,6 +3,9 @@ import type * as Effect from "effect/Effect"
 
 export class JournalError extends Data.TaggedError("JournalError")<{ readonly message: string }> {}
 
+/** An owner that is alive while any daemon is. In a cluster it owns every request that a daemon took. */
+export const DAEMONS = "cluster"
+
 export type Param = string | number | null
 
 export interface Statement {

@@ -227,14 +227,15 @@ export const takeOver = (
     [store.owner, conversation, conversation, ...owners],
   ).pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
 
-/** The other processes that have unfinished requests ahead of this one in its conversation. */
-export const ownersAhead = (
+/** Of each other process that has unfinished requests ahead of this one in its conversation, the first. */
+export const requestsAhead = (
   store: Store,
   { id, conversation }: StoredRequest,
-): Effect.Effect<ReadonlyArray<string>, JournalError> =>
-  query<{ owner: string }>(
+): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "id" | "owner">>, JournalError> =>
+  query(
     store,
-    `SELECT DISTINCT owner FROM requests
-       WHERE conversation = ? AND result IS NULL AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?)`,
+    `SELECT min(id) AS id, owner FROM requests
+     WHERE conversation = ? AND result IS NULL AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?)
+     GROUP BY owner ORDER BY owner`,
     [conversation, store.owner, id],
-  ).pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
+  )

@@ -2,11 +2,10 @@
 import type { PgClient } from "@effect/sql-pg/PgClient"
 import * as Effect from "effect/Effect"
 import type { SqlError } from "effect/sql/SqlError"
-import type { JournalError } from "../journal/database.ts"
+import { DAEMONS, type JournalError } from "../journal/database.ts"
 import type { Store } from "../journal/journal.ts"
 import type { StoredRequest } from "../journal/requests.ts"
 import { query } from "../journal/sql.ts"
-import { CLUSTER } from "./epochs.ts"
 
 export type Placed = Pick<StoredRequest, "id" | "conversation">
 
@@ -15,7 +14,7 @@ const STRAY = "result IS NULL AND origin = 'daemon'"
 /** The daemons that have unfinished requests and were not of the cluster. */
 export const ownersOutsideCluster = (store: Store): Effect.Effect<ReadonlyArray<string>, JournalError> =>
   Effect.map(
-    query<{ owner: string }>(store, `SELECT DISTINCT owner FROM requests WHERE ${STRAY} AND owner <> ?`, [CLUSTER]),
+    query<{ owner: string }>(store, `SELECT DISTINCT owner FROM requests WHERE ${STRAY} AND owner <> ?`, [DAEMONS]),
     (rows) => rows.map(({ owner }) => owner),
   )
 
@@ -25,27 +24,15 @@ export const takeIntoCluster = (store: Store, owner: string): Effect.Effect<Read
     store,
     `WITH taken AS (UPDATE requests SET owner = ? WHERE ${STRAY} AND owner = ? RETURNING n, id, conversation)
      SELECT id, conversation FROM taken ORDER BY n`,
-    [CLUSTER, owner],
+    [DAEMONS, owner],
   )
 
 /** The cluster's unfinished requests that arrived before `time`. */
 export const unfinishedBefore = (store: Store, time: number): Effect.Effect<ReadonlyArray<Placed>, JournalError> =>
   query(store, "SELECT id, conversation FROM requests WHERE result IS NULL AND owner = ? AND created < ?", [
-    CLUSTER,
+    DAEMONS,
     time,
   ])
-
-/** Those of the requests that have ended, or have been deleted. */
-export const endedAmong = (
-  store: Store,
-  ids: ReadonlyArray<string>,
-): Effect.Effect<ReadonlyArray<{ readonly id: string }>, JournalError> =>
-  query(
-    store,
-    `SELECT id FROM string_to_table(?, ' ') AS awaited (id)
-     WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = awaited.id AND result IS NULL)`,
-    [ids.join(" ")],
-  )
 
 /** Sends the payloads in one transaction, so that they arrive together and in order. */
 export const notify = (

@@ -2,14 +2,11 @@
 import { startAging } from "@village/core/time/uptime"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { JournalError, Param, Statement } from "../journal/database.ts"
+import { DAEMONS, type JournalError, type Param, type Statement } from "../journal/database.ts"
 import { type Store, makeStore } from "../journal/journal.ts"
 import { LEASE_MS } from "./connection.ts"
 import type { Postgres } from "./database.ts"
 import { Unavailable } from "./failure.ts"
-
-/** The owner of every request that a daemon took. Which daemon runs it is Effect's business. */
-export const CLUSTER = "cluster"
 
 const TAKE = `INSERT INTO epochs VALUES (?, nextval('next_epoch'))
   ON CONFLICT (conversation) DO UPDATE SET epoch = nextval('next_epoch') RETURNING epoch`
@@ -48,7 +45,7 @@ export const takeEpoch = Effect.fnUntraced(function* (
     })
 
   const store = yield* makeStore({
-    owner: CLUSTER,
+    owner: DAEMONS,
     isAlive: postgres.isAlive,
     commit: write,
     query: <Row>(sql: string, params: ReadonlyArray<Param> = []) =>

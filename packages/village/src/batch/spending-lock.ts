@@ -7,7 +7,7 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { dataFolderOf } from "@village/store/files/data-folder"
-import { POLL_MS } from "@village/runtime/state/running"
+import { pollUntil } from "@village/runtime/state/background"
 
 /** SQLite's lock is the system's, which is dropped however the process ends. */
 function tryLock(file: Sqlite.Database): boolean {
@@ -38,5 +38,5 @@ export const holdSpendingLock = Effect.fnUntraced(function* (
   const lock = attempt(() => tryLock(file))
   if (yield* lock) return
   onWaiting()
-  while (!(yield* lock)) yield* Effect.sleep(POLL_MS)
+  yield* pollUntil(lock)
 })

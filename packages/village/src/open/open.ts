@@ -12,6 +12,7 @@ import type * as Scope from "effect/Scope"
 import { gateHooks } from "@village/gates/hooks"
 import { dailyBudgets } from "@village/runtime/budget/daily"
 import { dataFolderOf } from "@village/store/files/data-folder"
+import { DAEMONS } from "@village/store/journal/database"
 import { type Store, makeStore } from "@village/store/journal/journal"
 import type { Origin } from "@village/store/journal/requests"
 import type { Postgres } from "@village/store/postgres/database"
@@ -21,7 +22,8 @@ import { trashFolder } from "@village/sandbox/fence/fenced-paths"
 import { loadWorkspace } from "@village/workspace/load"
 import { openMcp } from "@village/tools/mcp/offer"
 import type { Models } from "@village/runtime/models/models"
-import { inBackground } from "@village/runtime/requests/background"
+import { inBackground } from "@village/runtime/state/background"
+import { openEvents } from "@village/runtime/state/events"
 import { makeRequests, type Requests } from "@village/runtime/requests/submit"
 import { Quarantine } from "@village/runtime/state/quarantine"
 import type { Runtime } from "@village/runtime/state/running"
@@ -101,12 +103,10 @@ export const openRuntime = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Village["Service"], Invalid, Scope.Scope> {
   const clock = yield* Clock.Clock
   const now = (): number => clock.currentTimeMillisUnsafe()
-  const subscribers = new Set(options.onEvent ? [options.onEvent] : [])
-  const tell = (record: EventRecord): void => subscribers.forEach((subscriber) => subscriber(record))
   function announce(event: VillageEvent): void {
     const record = { ...event, time: now() }
     log(record)
-    tell(record)
+    events.tell(record)
   }
 
   const source = yield* openWorkspace(dir, {
@@ -126,13 +126,16 @@ export const openRuntime = Effect.fnUntraced(function* (
   const database = yield* openDatabase(workspace.dir, source.env, origin)
   const store = yield* makeStore(database)
   const log = yield* openLog(dataFolderOf(workspace.dir))
+  const isShared = shareRequests !== undefined && "sql" in database
+  const events = yield* openEvents(store, isShared ? DAEMONS : store.owner)
+  if (options.onEvent) events.subscribe(options.onEvent)
   // An endpoint that only the workspace's .env names gets no headers from outside that file.
   const telemetry = [source.env.process, source.env.file].find((variables) =>
     OTLP_ENDPOINTS.some((name) => variables.has(name)),
   )
   if (telemetry) {
     const { openExporter } = yield* Effect.promise(() => import("../telemetry/exporter.ts"))
-    subscribers.add(yield* openExporter(store, source, telemetry, onWarning))
+    events.subscribe(yield* openExporter(store, source, telemetry, onWarning))
   }
   for (const event of inactiveJudges(workspace)) announce(event)
   for (const problem of passedOver(workspace, tools)) onWarning(formatProblem(problem))
@@ -153,18 +156,15 @@ export const openRuntime = Effect.fnUntraced(function* (
     hostAt: knownHosts(),
     within: yield* watchDeadlines,
     quarantine: new Quarantine(),
-    sinks: { log, tell },
+    log,
+    events,
     dailyBudget: dailyBudgets(store),
     members: lookUpAmong([modelMembers(setupOf), programMembers, judgeMembers]),
   }
-  const requests =
-    shareRequests && "sql" in database ? shareRequests(runtime, database, announce) : makeRequests(runtime, origin)
+  const requests = isShared ? shareRequests(runtime, database, announce) : makeRequests(runtime, origin)
   return {
     ...(yield* requests),
-    subscribe(listener) {
-      subscribers.add(listener)
-      return () => subscribers.delete(listener)
-    },
+    events,
     announce,
     source,
     store,
