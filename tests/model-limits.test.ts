@@ -192,6 +192,15 @@ describe("cost", () => {
     expect((await village.cli("stats", "--json")).json.total.cost).toBe(0.09005)
   })
 
+  test("a request whose only call was lost to a crash has enough of a small --budget left to resume", async () => {
+    const village = await makeVillage({ servants: { luna: { script: inTurn(hang(), "Hello") } } })
+    const { child, done } = village.start(["run", "--budget", "100000", "Hi"])
+    await until(() => village.chats.length === 1)
+    child.kill("SIGKILL")
+    await done
+    expect((await village.cli("resume")).stdout).toContain("Hello")
+  })
+
   test("--max-cost refuses to start if even a fallback has no price", async () => {
     const village = await makeVillage({ servants: { luna: {}, spare: {} } })
     editModels(village, { luna: { ...prices, fallbacks: ["spare"] } })

@@ -7,6 +7,8 @@ import { mostPrice, priceOf, type Tariff, tidy } from "./price.ts"
 export const DEFAULT_OUTPUT_CAP = 32_000
 /** An attempt waits for those in flight rather than go with a smaller share than this. */
 const LEAST_SHARE = 4096
+/** An attempt that is lost to a crash or a silent host is charged its whole cap, so a share leaves room for another. */
+const LARGEST_PART = 0.75
 const LEAST_OUTPUT_CAP = 256
 
 /** One limit on spending, with what has been spent and what attempts in flight have set aside. */
@@ -86,8 +88,10 @@ export function fit(budgets: ReadonlyArray<Budget>, demand: Demand): Fit {
     const isBusy = budget.inFlight > 0 || budget.reservedElsewhere > 0
     if (tokens < worthWaitingFor && isBusy) return { verdict: "wait", budget }
     if (tokens < least) return { verdict: "refused", budget }
-    const share = demand.shares ? Math.max(LEAST_SHARE, affordable(budget, shareOf(budget), demand)) : Infinity
-    cap = Math.min(cap, tokens, share)
+    cap = Math.min(cap, tokens)
+    if (!demand.shares) continue
+    const share = Math.min(affordable(budget, shareOf(budget), demand), Math.floor(tokens * LARGEST_PART))
+    cap = Math.min(cap, Math.max(LEAST_SHARE, share))
   }
   return { verdict: "fits", cap }
 }
