@@ -10,6 +10,8 @@ const KEY =
 const LIKELY_KEY = /(?<!example|sample)\.(?:pem|key)$/i
 /** These are keys only if they hold one. Source code and prose never are. */
 const POSSIBLE_KEY = /^\.?[^.]+$|^id_(?!.*\.\w{1,4}$)|\.(?:priv|private|rsa|crt|cer|asc|bak|old|orig|pem|key)$/
+/** What an editor, or the renewal of a certificate, leaves behind. */
+const OLD_COPY = /\.(?:pem|key)(?:~|[._-](?:\d[\d._-]*|backup|save|txt))$/
 /** There are too many .json and .txt files to open them all. */
 const KEY_HINT = /(?:key|secret|credential|private|account|adminsdk|-[\da-f]{12}\b).*\.(?:json|txt)$/
 /** A key's first line, and a body. In a cloud account's JSON, line breaks are written as `\n`. */
@@ -22,7 +24,8 @@ const head = Buffer.alloc(32 * 1024)
 
 export const isKeyName = (name: string): boolean => KEY.test(name)
 
-export const mayHoldKey = (name: string): boolean => POSSIBLE_KEY.test(name) || KEY_HINT.test(name)
+export const mayHoldKey = (name: string): boolean =>
+  POSSIBLE_KEY.test(name) || OLD_COPY.test(name) || KEY_HINT.test(name)
 
 export function holdsKey(file: string): boolean {
   try {

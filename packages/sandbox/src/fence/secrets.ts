@@ -14,7 +14,10 @@ export interface Clearance {
 
 // .env, .env.local, .env-prod, .env~, .envrc, prod.env, prod.env.bak, an editor's copy, and the same of other tools.
 const VARIABLES = /^[.#]?\.(?:env(?:rc)?|flaskenv|dev\.vars)(?:$|[^a-z])|\.env(?:\.(?:local|bak|old|orig))?~?$/
-const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?|schema)s?(?:$|[._-](?!local$))/
+/** The word ends the name, since `schema-registry.env` and `.env.default.prod` are no samples. */
+const SAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|default|schema)s?(?:\.env)?$/
+/** These can mean nothing else, so a stage may follow. `.env.example.com` is a site's, and `.local` is never shared. */
+const SAMPLE_OF_STAGE = /\.env[._-](?:example|sample|template)\.(?!(?:com|org|net)$|(?:.*\.)?local$)/
 const IN_VARIABLES_FOLDER = /\/\.env(?:s|\.d)?\/(?:[^/]+\/)?[^/]+$/
 /** Python environments are often given those folders' names too. */
 const OF_PYTHON = /\/(?:(?:bin|lib|include|conda-meta)\/[^/]+|pyvenv\.cfg|\.gitignore|\.lock|cachedir\.tag)$/
@@ -44,7 +47,7 @@ function kindByName(name: string): SecretKind | undefined {
   return VARIABLES.test(name) && !isSample(name) ? "variables" : undefined
 }
 
-export const isSample = (name: string): boolean => SAMPLE.test(fold(name))
+export const isSample = (name: string): boolean => [SAMPLE, SAMPLE_OF_STAGE].some((pattern) => pattern.test(fold(name)))
 
 export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_DATA
 
