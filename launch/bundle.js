@@ -28,3 +28,9 @@ function currentBundle() {
 
 /** The URL of a file of the bundle, which is built now if need be. */
 export const findBundle = (file) => pathToFileURL(path.join(currentBundle(), file))
+
+/** Required, not awaited, so that CommonJS can require the library in turn. */
+export function requireBundle(file) {
+  process.getBuiltinModule("node:module").enableCompileCache?.()
+  return require(path.join(currentBundle(), file))
+}

@@ -1,3 +1,4 @@
+// Made by `npm run types` from packages/village/src/library. Edit that, and not this.
 import type * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
@@ -11,6 +12,7 @@ export interface VillageService {
 }
 
 declare const VillageKey: Context.ServiceClass<Village, "village/Village", VillageService>
+
 export declare class Village extends VillageKey {}
 
 /** The village in `dir`, open for as long as the layer is. */

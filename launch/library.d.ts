@@ -1,5 +1,4 @@
-// The library's public types. They import nothing, so they work before anything is built, whatever the caller's settings.
-// packages/village/src/library is checked against them.
+// Made by `npm run types` from packages/village/src/library. Edit that, and not this.
 /// <reference lib="esnext.disposable" />
 
 /** Opens the village in `dir`. Edits to its files apply to the next request. */
@@ -15,17 +14,22 @@ export interface OpenVillage extends AsyncDisposable {
 }
 
 /** Bad options or a bad workspace. Nothing was changed. */
-export declare class Invalid extends Error {
-  private constructor()
+export interface Invalid extends Error {
   readonly _tag: "Invalid"
   readonly problems: ReadonlyArray<{
     readonly message: string
-    /** Relative to the workspace. */
+    /** Relative to the workspace. A mistake in a flag or a variable has none. */
     readonly path?: string
-    readonly place?: { readonly line: number; readonly column: number }
     readonly fix?: string
+    readonly place?: {
+      readonly line: number
+      readonly column: number
+    }
   }>
 }
+
+/** For `instanceof`. Only Village makes one. */
+export declare const Invalid: abstract new (...args: never) => Invalid
 
 export interface VillageOptions<Tools> {
   /** By name. A servant gets one by naming it in `enabledTools`. */
@@ -86,48 +90,53 @@ export interface ResumeOptions {
   readonly approve?: ((request: ApprovalRequest) => Approval | Promise<Approval>) | undefined
 }
 
-export interface RunOptions extends ResumeOptions {
+export type RunOptions = {
   /** A servant or a judge; the reception if unset. */
-  readonly to?: string | undefined
+  readonly to?: undefined | string
   /** A new one if unset. */
-  readonly conversation?: string | undefined
-  readonly timeoutSecs?: number | undefined
+  readonly conversation?: undefined | string
+  readonly timeoutSecs?: undefined | number
   /** In place of the village's `tokenBudget`. */
-  readonly budget?: number | undefined
+  readonly budget?: undefined | number
   /** In dollars. */
-  readonly maxCost?: number | undefined
-  /** In place of the `workDir` of every servant that has one. */
-  readonly workDir?: string | undefined
+  readonly maxCost?: undefined | number
   /** A JSON Schema that the final answer must meet. */
-  readonly schema?: Readonly<Record<string, unknown>> | undefined
+  readonly schema?:
+    | undefined
+    | {
+        readonly [key: string]: unknown
+      }
   /** Has the completion gate asked at the end, unless a servant asked it. */
-  readonly requireComplete?: boolean | undefined
+  readonly requireComplete?: undefined | boolean
   /** A repeat gets the first request that had this key. */
-  readonly idempotencyKey?: string | undefined
-  /** Your span, as W3C Trace Context writes it. The request's exported trace goes under it. */
-  readonly traceparent?: string | undefined
-}
+  readonly idempotencyKey?: undefined | string
+  /** The caller's span, as W3C Trace Context writes it. The exported trace goes under it. */
+  readonly traceparent?: undefined | string
+} & ResumeOptions & {
+    /** In place of the `workDir` of every servant that has one. */
+    readonly workDir?: string | undefined
+  }
 
 export type Approval = "once" | "always" | "no"
 
-export interface ApprovalRequest {
+export type ApprovalRequest = {
   readonly request: string
   readonly agent: string
   readonly kind: "command" | "mcp" | "plan"
   /** The command and its arguments, the MCP tool's name, or a line for each task. */
   readonly subject: ReadonlyArray<string>
-  /** An MCP call's arguments, which are no part of what `always` allows. */
+  /** Shown to the person, but no part of what "always" allows: an MCP call's arguments. */
   readonly detail?: string
 }
 
-export type FinalStatus = "answered" | "failed" | "budget_exhausted" | "timeout" | "undecided" | "cancelled"
+export type FinalStatus = "answered" | "budget_exhausted" | "cancelled" | "failed" | "timeout" | "undecided"
 
 /** The object that `village run --json` prints. */
-export interface RequestResult {
+export type RequestResult = {
   readonly request: string
   readonly conversation: string
-  readonly status: FinalStatus | "running"
-  /** Empty if there is none. */
+  readonly status: "answered" | "budget_exhausted" | "cancelled" | "failed" | "running" | "timeout" | "undecided"
+  /** Empty until there is one. An answer that is under review is here while the request is still `running`. */
   readonly answer: string
   /** The answer that went out first, when `answer` is a reconsidered one. */
   readonly firstAnswer?: string
@@ -138,11 +147,13 @@ export interface RequestResult {
   /** With a schema: the answer, parsed. */
   readonly output?: unknown
   /** With a schema, for a request sent straight to a judge: each target's answer, parsed. */
-  readonly outputs?: Readonly<Record<string, unknown>>
+  readonly outputs?: {
+    readonly [key: string]: unknown
+  }
   readonly routes: ReadonlyArray<Route>
   /** A delivery failed, timed out or was refused, or a judge was undecided. */
   readonly partial: boolean
-  /** A reply was cut off at its output cap. */
+  /** A reply was cut off at its output cap, or was forced by `maxToolIterations`. */
   readonly truncated: boolean
   readonly usage: {
     readonly inputTokens: number
@@ -150,29 +161,36 @@ export interface RequestResult {
     readonly outputTokens: number
     /** What the token budget was charged. */
     readonly spend: number
+    /** The decision model's tokens, which the budget does not count. */
     readonly decisionTokens: number
     /** In dollars, of the calls whose prices are known. */
     readonly cost?: number
     /** The models that `cost` leaves out, for want of a price. */
     readonly unpriced?: ReadonlyArray<string>
   }
+} & {
   readonly review?: More<{
-    status: "evaluating" | "reconsidering" | "finished" | "skipped"
+    status: "evaluating" | "finished" | "reconsidering" | "skipped"
     reason?: string
     questions: ReadonlyArray<More<{ question: string; outcome: string }>>
   }>
   readonly completion?: More<{
     complete: boolean
-    checks: ReadonlyArray<More<{ command: ReadonlyArray<string>; status: "passed" | "failed" | "unverified" }>>
+    checks: ReadonlyArray<
+      More<{
+        readonly command: ReadonlyArray<string>
+        readonly status: "failed" | "passed" | "unverified"
+      }>
+    >
   }>
 }
 
 /** What one call of a judge came to. */
-export interface Route {
+export type Route = {
   readonly judge: string
   readonly caller: string
-  readonly rule: number | "otherwise" | "none"
-  readonly outcome: "routed" | "fanned" | "returned" | "undecided"
+  readonly rule: number | "none" | "otherwise"
+  readonly outcome: "fanned" | "returned" | "routed" | "undecided"
   readonly to: ReadonlyArray<string>
   /** The verdict line, when decided. */
   readonly verdict?: string
@@ -180,7 +198,7 @@ export interface Route {
   readonly reason?: string
 }
 
-export interface TextEvent {
+export type TextEvent = {
   readonly event: "text"
   readonly agent: string
   readonly text: string
@@ -189,36 +207,63 @@ export interface TextEvent {
 /** A record of the log. It holds ids, keys and numbers, and never text. */
 export type EventRecord = More<{ time: number; request?: string }> &
   (
-    | { readonly event: "request end"; readonly status: FinalStatus; readonly elapsed_ms: number }
-    | { readonly event: "turn start"; readonly agent: string; readonly hop: number; readonly from: string }
-    | { readonly event: "reply" | "handoff" | "ask refused"; readonly agent: string; readonly to: string }
-    | { readonly event: "tool"; readonly agent: string; readonly name: string; readonly ok: boolean }
-    | ({ readonly event: "judge" } & Omit<Route, "verdict">)
-    | { readonly event: OtherEvent }
+    | {
+        readonly agent: string
+        readonly name: string
+        readonly ok: boolean
+        readonly event: "tool"
+      }
+    | {
+        readonly agent: string
+        readonly hop: number
+        readonly from: string
+        readonly event: "turn start"
+      }
+    | {
+        readonly agent: string
+        readonly to: string
+        readonly event: "ask refused" | "handoff" | "reply"
+      }
+    | {
+        readonly status: FinalStatus
+        readonly elapsed_ms: number
+        readonly event: "request end"
+      }
+    | {
+        readonly event:
+          | "approval"
+          | "approval waiting"
+          | "decision"
+          | "decision waiting"
+          | "fence refused"
+          | "gate"
+          | "gate asked"
+          | "judge disabled"
+          | "judge fanout"
+          | "mcp unavailable"
+          | "model"
+          | "model reserved"
+          | "model waiting"
+          | "plan bundle"
+          | "plan wave"
+          | "reload refused"
+          | "request start"
+          | "review"
+          | "schedule"
+          | "turn"
+          | "workspace differs"
+      }
+    | {
+        readonly event: "judge"
+        readonly judge: string
+        readonly caller: string
+        readonly rule: number | "none" | "otherwise"
+        readonly outcome: "fanned" | "returned" | "routed" | "undecided"
+        readonly to: ReadonlyArray<string>
+        /** Why not, when undecided. */
+        readonly reason?: string
+      }
   )
-
-type OtherEvent =
-  | "request start"
-  | "turn"
-  | "model"
-  | "model reserved"
-  | "model waiting"
-  | "plan wave"
-  | "plan bundle"
-  | "decision"
-  | "decision waiting"
-  | "judge fanout"
-  | "judge disabled"
-  | "gate asked"
-  | "gate"
-  | "review"
-  | "fence refused"
-  | "approval"
-  | "approval waiting"
-  | "mcp unavailable"
-  | "schedule"
-  | "reload refused"
-  | "workspace differs"
 
 /** The fields that programs act on, and others that the manual lists. */
 type More<Known> = Readonly<Known> & { readonly [key: string]: unknown }

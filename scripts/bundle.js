@@ -86,12 +86,19 @@ await Promise.all([
       from("engine", "village/src/open/open.ts"),
     ),
   }),
-  // Built apart, so that none loads code which only another needs. The last must run on Node 20.
+  // Built apart, so that none loads code which only another needs. A `forwarded` entry must run on Node 20.
   ...[
     [{ library: `${library}/index.ts` }, initial],
     [{ "library-host": `${library}/forwarded/host.ts`, ...Object.fromEntries(workers) }],
     [{ "library-forwarded": `${library}/forwarded/index.ts` }],
   ].map(([input, ...groups]) => build({ ...shared, input, output: output(...groups) })),
+  // `village/effect` runs in the caller's fibers, and so on the Effect that the caller has installed.
+  build({
+    ...shared,
+    input: { effect: `${library}/effect.ts`, "effect-forwarded": `${library}/forwarded/effect.ts` },
+    external: [...shared.external, /^effect(\/|$)/],
+    output: output(),
+  }),
 ])
 
 await bundleConsole(root, path.resolve(dir, "console"))

@@ -14,6 +14,9 @@ const ITEM = `{ type: "object", properties: { item: { type: "string" } }, requir
 const OPEN = `
   import { Invalid, openVillage } from "village"
   const print = (value) => console.log(JSON.stringify(value))`
+const LAYER = `
+  import * as Effect from "effect/Effect"
+  import { Village, villageLayer } from "village/effect"`
 
 describe.each([
   ["in its own process", undefined],
@@ -236,9 +239,7 @@ describe.each([
 
   test("as a layer, Invalid is a tagged failure, and interrupting a run cancels its request", async () => {
     const village = await project({ servants: { luna: { script: hang } } })
-    const { json } = await village.run(`
-      import * as Effect from "effect/Effect"
-      import { Village, villageLayer } from "village/effect"
+    const { json } = await village.run(`${LAYER}
       const program = Effect.gen(function* () {
         const village = yield* Village
         const refused = yield* Effect.catchTag(village.run("a", { to: "x" }), "Invalid", () => Effect.succeed("refused"))
@@ -251,6 +252,58 @@ describe.each([
       print(await Effect.runPromise(Effect.provide(program, villageLayer("."))))`)
     expect(json).toEqual(["refused", "cancelled"])
   })
+
+  test("a layer's failures are instances of Invalid, and its village is closed with its scope", async () => {
+    const village = await project()
+    const { json } = await village.run(`${LAYER}
+      const failure = (effect) => Effect.runPromise(Effect.flip(effect))
+      const kept = await Effect.runPromise(Effect.provide(Village, villageLayer(".")))
+      const errors = [
+        await failure(Effect.provide(Village, villageLayer("nowhere"))),
+        await failure(Effect.provide(Village, villageLayer(".", { tool: {} }))),
+        await failure(kept.run("a", { timeout: 1 })),
+        await failure(kept.run("a")),
+      ]
+      print([errors.map((error) => error instanceof Invalid && error.message), new Error() instanceof Invalid])`)
+    const messages = [/world\.json|nowhere/, /no option `tool`/, /no option `timeout`/, /the village is closed/]
+    expect(json).toEqual([messages.map((message) => expect.stringMatching(message)), false])
+  })
+
+  test("interrupting a layer's `resume` cancels what it took up", async () => {
+    const village = await project({ servants: { luna: { script: hang } } })
+    const first = village.start(`${OPEN}\nawait (await openVillage(".")).run("a")`)
+    await until(() => village.chats.length)
+    first.child.kill("SIGKILL")
+    await first.done
+    const second = village.start(`${OPEN}${LAYER}
+      const told = Effect.callback((resume) => void process.once("SIGUSR2", () => resume(Effect.void)))
+      let last
+      const program = Village.use((village) =>
+        Effect.map(Effect.race(told, village.resume({ onEvent: (event) => (last = event) })), () => last.status))
+      print(await Effect.runPromise(Effect.provide(program, villageLayer("."))))`)
+    await until(() => village.chats.length === 2)
+    second.child.kill("SIGUSR2")
+    expect((await second.done).json).toBe("cancelled")
+  })
+
+  if (!NODE_OPTIONS) {
+    test("a layer's requests run on the clock that the caller provides", async () => {
+      const village = await project({ servants: { luna: { script: hang } } })
+      const { json } = await village.run(`${LAYER}
+        import * as Fiber from "effect/Fiber"
+        import * as TestClock from "effect/testing/TestClock"
+        const program = Effect.gen(function* () {
+          const { promise: started, resolve } = Promise.withResolvers()
+          const onEvent = ({ event, time }) => event === "turn start" && resolve(time)
+          const running = yield* Effect.forkChild((yield* Village).run("a", { timeoutSecs: 50, onEvent }))
+          const time = yield* Effect.promise(() => started)
+          yield* TestClock.adjust("50 seconds")
+          return [time, (yield* Fiber.join(running)).status]
+        })
+        print(await Effect.runPromise(program.pipe(Effect.provide(villageLayer(".")), Effect.provide(TestClock.layer()))))`)
+      expect(json).toEqual([0, "timeout"])
+    })
+  }
 
   test("the examples in the manual run", async () => {
     const script = (call) => (call.tools.includes("stock") ? passOn("stock", { item: "tea" })(call) : "Sunlight.")

@@ -118,6 +118,18 @@ describe.each([
     expect(used.json).toMatchObject({ node, ...routed })
   })
 
+  test.each([20, 24] as const)("on Node %i, the layer runs a request on the installed Effect", async (node) => {
+    const { url } = await startModelServer({ luna: () => "Hello" })
+    const { cwd, start } = user(node)
+    writeWorld(cwd, url)
+    const program = `
+      const { Village, villageLayer } = require("village/effect")
+      const Effect = require("node:module").createRequire(require.resolve("village"))("effect/Effect")
+      const answering = Village.use((village) => village.run("a"))
+      Effect.runPromise(Effect.provide(answering, villageLayer("."))).then(({ answer }) => console.log(answer))`
+    expect(await start(["node", "-e", program]).done).toMatchObject({ code: 0, stdout: "Hello\n" })
+  })
+
   test("the tools that need a native program or a thread work, and so do the caller's own, on Node 20", async () => {
     const script = inTurn(
       ["grep", { pattern: "tea" }],

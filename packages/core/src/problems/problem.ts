@@ -24,8 +24,19 @@ export interface Problem {
   readonly fix?: string
 }
 
+const IS_INVALID = Symbol.for("village/Invalid")
+
 /** Bad usage or a bad workspace. Nothing was changed. */
 export class Invalid extends Data.TaggedError("Invalid")<{ readonly problems: ReadonlyArray<Problem> }> {
+  // `village` and `village/effect` are bundled apart, each with a copy of this class. An error of either is an instance of both.
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && IS_INVALID in value
+  }
+
+  get [IS_INVALID](): true {
+    return true
+  }
+
   override get message(): string {
     return this.problems.map(formatProblem).join("\n")
   }

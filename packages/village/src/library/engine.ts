@@ -1,63 +1,54 @@
-// The runtime behind promises. It takes only JSON and functions of JSON, so that it can also be in another process.
+// The runtime in this process, with the caller's callbacks and tools.
 import type { JsonSchema } from "@village/core/chat/chat-model"
 import { errorMessage } from "@village/core/problems/error-message"
-import { invalid } from "@village/core/problems/problem"
+import { type Invalid, invalid } from "@village/core/problems/problem"
 import { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import * as Scope from "effect/Scope"
-import type { RequestResult, ResumeOptions, ToolContext } from "../../../../launch/library.js"
-import { openRuntime } from "../open/open.ts"
+import type * as Scope from "effect/Scope"
 import type { Requester } from "@village/runtime/state/requester"
 import { backtrackingOn, validatorOf } from "@village/runtime/schemas/json-schema"
 import { type Tool, ToolFailure } from "@village/runtime/tools/tool"
-
-export interface Engine {
-  readonly run: (submission: unknown, caller: ResumeOptions) => Promise<RequestResult>
-  readonly resume: (caller: ResumeOptions) => Promise<Array<RequestResult>>
-  readonly close: () => Promise<void>
-}
-
-export interface EngineTool {
-  readonly name: string
-  readonly description: string
-  readonly parameters: JsonSchema
-  readonly readOnly: boolean
-  /** `call` checks the arguments itself. */
-  readonly validates: boolean
-  readonly call: (args: unknown, context: ToolContext) => Promise<string>
-}
-
-export type OpenEngine = (dir: string, tools: ReadonlyArray<EngineTool>) => Promise<Engine>
+import { openRuntime } from "../open/open.ts"
+import type { ResumeOptions } from "./api.ts"
+import type { EngineTool } from "./own-tool.ts"
+import { cancellable, type Engine, type OpenService, serviceOver } from "./service.ts"
 
 const decodeSubmission = Schema.decodeUnknownResult(Submission)
 
-export const openEngine: OpenEngine = async (dir, tools) => {
-  const scope = Scope.makeUnsafe()
-  const close = Effect.suspend(() => Scope.close(scope, Exit.void))
-  const opening = Scope.provide(openRuntime(dir, { watch: true, tools: tools.map(toolOf) }), scope)
-  const village = await Effect.runPromise(Effect.onError(opening, () => close))
+export const openEngine = Effect.fnUntraced(function* (
+  dir: string,
+  tools: ReadonlyArray<EngineTool>,
+): Effect.fn.Return<Engine, Invalid, Scope.Scope> {
+  const village = yield* openRuntime(dir, { watch: true, tools: tools.map(toolOf) })
   return {
-    run(given, caller) {
+    run(given, callbacks) {
       const submission = decodeSubmission(given)
-      if (Result.isFailure(submission)) return Promise.reject(invalid(`run: ${submission.failure.message}`))
-      return Effect.runPromise(village.run(submission.success, requesterOf(caller)))
+      if (Result.isFailure(submission)) return Effect.fail(invalid(`run: ${submission.failure.message}`))
+      return Effect.catchTag(village.run(submission.success, requesterOf(callbacks)), "JournalError", Effect.die)
     },
-    resume: (caller) =>
-      Effect.runPromise(
-        Effect.flatMap(village.resume(requesterOf(caller)), (all) => Effect.forEach(all, ({ result }) => result)),
+    resume: (callbacks) =>
+      cancellable(callbacks.signal, (signal) =>
+        village
+          .resume(requesterOf({ ...callbacks, signal }))
+          .pipe(Effect.flatMap(Effect.forEach(({ result }) => result)), Effect.orDie),
       ),
-    close: () => Effect.runPromise(close),
   }
-}
+})
+
+export const openService: OpenService = serviceOver(openEngine)
 
 const requesterOf = ({ signal, stream, onEvent, onAnswer, approve }: ResumeOptions): Requester => ({
   signal,
   onAnswer,
   onEvent,
-  onText: stream ? ({ agent, text }) => (onEvent?.({ event: "text", agent, text }), onEvent !== undefined) : undefined,
+  onText: stream
+    ? ({ agent, text }) => {
+        onEvent?.({ event: "text", agent, text })
+        return onEvent !== undefined
+      }
+    : undefined,
   approve: approve && ((request) => Effect.promise(async () => approve(request))),
 })
 

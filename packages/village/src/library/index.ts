@@ -1,7 +1,11 @@
 // The package's main export: the runtime that the command uses, behind promises.
-import { openEngine } from "./engine.ts"
-import { openingWith } from "./open-village.ts"
+import type { OpenVillage, VillageOptions } from "./api.ts"
+import { openService } from "./engine.ts"
+import { withPromises } from "./promises.ts"
 
-export { Invalid } from "@village/core/problems/problem"
+export { Invalid } from "./api.ts"
 
-export const openVillage: ReturnType<typeof openingWith> = openingWith(openEngine)
+/** Opens the village in `dir`. Edits to its files apply to the next request. */
+export function openVillage<Tools>(dir: string, options?: VillageOptions<Tools>): Promise<OpenVillage> {
+  return withPromises(openService(dir, options))
+}

@@ -1,9 +1,18 @@
 import type { JsonSchema } from "@village/core/chat/chat-model"
 import { toolName } from "@village/core/world/tool-names"
 import { invalid, quoted } from "@village/core/problems/problem"
-import type { OwnTool, StandardSchema } from "../../../../launch/library.js"
-import type { EngineTool } from "./engine.ts"
+import type { OwnTool, StandardSchema, ToolContext } from "./api.ts"
 import { expectKind } from "./options.ts"
+
+export interface EngineTool {
+  readonly name: string
+  readonly description: string
+  readonly parameters: JsonSchema
+  readonly readOnly: boolean
+  /** `call` checks the arguments itself. */
+  readonly validates: boolean
+  readonly call: (args: unknown, context: ToolContext) => Promise<string>
+}
 
 async function validated(schema: StandardSchema<unknown>, args: unknown): Promise<unknown> {
   const checked = await schema.validate(args)

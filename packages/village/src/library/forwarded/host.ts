@@ -1,7 +1,11 @@
 // The child process that runs the engine for a caller whose Node is too old to.
 import type { ChildProcess } from "node:child_process"
-import type { ResumeOptions } from "../../../../../launch/library.js"
-import { type Engine, openEngine } from "../engine.ts"
+import * as Effect from "effect/Effect"
+import type { ResumeOptions } from "../api.ts"
+import { openEngine } from "../engine.ts"
+import type { EngineTool } from "../own-tool.ts"
+import { type Closable, openUntilClosed } from "../promises.ts"
+import type { Engine } from "../service.ts"
 import { connect } from "./channel.ts"
 import type { Caller, Guest, Host } from "./protocol.ts"
 
@@ -10,7 +14,7 @@ import type { Caller, Guest, Host } from "./protocol.ts"
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {})
 process.prependListener("disconnect", () => process.exit())
 
-let engine: Engine
+let engine: Engine & Closable
 
 const callbacksOf = ({ id, stream, onEvent, onAnswer, approve }: Caller, signal: AbortSignal): ResumeOptions => ({
   signal,
@@ -22,15 +26,13 @@ const callbacksOf = ({ id, stream, onEvent, onAnswer, approve }: Caller, signal:
 
 const guest = connect<Host, Guest>(process as unknown as ChildProcess, {
   async open({ dir, tools }) {
-    engine = await openEngine(
-      dir,
-      tools.map((tool) => ({
-        ...tool,
-        call: (args, { agent, signal }) => guest("tool", { name: tool.name, args, agent }, signal),
-      })),
-    )
+    const forwarded = tools.map((tool): EngineTool => ({
+      ...tool,
+      call: (args, { agent, signal }) => guest("tool", { name: tool.name, args, agent }, signal),
+    }))
+    engine = await openUntilClosed(openEngine(dir, forwarded))
   },
-  run: ({ submission, caller }, signal) => engine.run(submission, callbacksOf(caller, signal)),
-  resume: ({ caller }, signal) => engine.resume(callbacksOf(caller, signal)),
+  run: ({ submission, caller }, signal) => Effect.runPromise(engine.run(submission, callbacksOf(caller, signal))),
+  resume: ({ caller }, signal) => Effect.runPromise(engine.resume(callbacksOf(caller, signal))),
   close: () => engine.close(),
 })

@@ -1,5 +1,5 @@
-import type { Approval, ApprovalRequest, EventRecord, RequestResult, TextEvent } from "../../../../../launch/library.js"
-import type { EngineTool } from "../engine.ts"
+import type { Approval, ApprovalRequest, EventRecord, RequestResult, TextEvent } from "../api.ts"
+import type { EngineTool } from "../own-tool.ts"
 
 /** Names the callbacks of one `run` or `resume`, which stay in the caller's process, and says which there are. */
 export interface Caller {

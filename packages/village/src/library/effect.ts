@@ -1,0 +1,34 @@
+// `village/effect`: the runtime as a layer of the caller's own program. `npm run types` makes launch/effect.d.ts of it.
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Invalid, RequestResult, ResumeOptions, RunOptions, VillageOptions } from "./api.ts"
+import type { OpenService } from "./service.ts"
+
+export interface VillageService {
+  /** Fails only if the request could not be accepted. Interrupting it cancels the request. */
+  readonly run: (message: string, options?: Omit<RunOptions, "signal">) => Effect.Effect<RequestResult, Invalid>
+  /** Finishes the requests that killed processes left. */
+  readonly resume: (options?: Omit<ResumeOptions, "signal">) => Effect.Effect<Array<RequestResult>, Invalid>
+}
+
+const VillageKey: Context.ServiceClass<Village, "village/Village", VillageService> = Context.Service<
+  Village,
+  VillageService
+>()("village/Village")
+
+export class Village extends VillageKey {}
+
+/** @internal The rest is loaded when the layer is built: on an old Node, this module must load without the runtime. */
+export const layerOver =
+  (load: () => Promise<OpenService>): typeof villageLayer =>
+  (dir, options) =>
+    Layer.effect(
+      Village,
+      Effect.flatMap(Effect.promise(load), (open) => open(dir, options)),
+    )
+
+/** The village in `dir`, open for as long as the layer is. */
+export function villageLayer<Tools>(dir: string, options?: VillageOptions<Tools>): Layer.Layer<Village, Invalid> {
+  return layerOver(async () => (await import("./engine.ts")).openService)(dir, options)
+}

@@ -1,0 +1,79 @@
+// The engine for a Node that is too old for the runtime. It runs in a child process on a newer one, and the caller's
+// tools and callbacks stay here.
+import { fork } from "node:child_process"
+import { once } from "node:events"
+import * as Effect from "effect/Effect"
+import type { ResumeOptions } from "../api.ts"
+import type { EngineTool } from "../own-tool.ts"
+import type { Closable } from "../promises.ts"
+import { cancellable, type Engine, type OpenService, serviceOver } from "../service.ts"
+import { type Call, connect } from "./channel.ts"
+import type { Caller, Guest, Host } from "./protocol.ts"
+
+export const serviceInChild = (findNode: () => string): OpenService =>
+  serviceOver((dir, tools) =>
+    Effect.acquireRelease(
+      Effect.promise(() => openInChild(findNode(), dir, tools)),
+      ({ close }) => Effect.promise(close),
+    ),
+  )
+
+async function openInChild(node: string, dir: string, tools: ReadonlyArray<EngineTool>): Promise<Engine & Closable> {
+  const child = fork(new URL("./library-host.js", import.meta.url), {
+    execPath: node,
+    execArgv: [],
+    // These are the caller's preloads and flags, for the caller's Node.
+    env: { ...process.env, NODE_OPTIONS: undefined },
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  })
+  await once(child, "spawn")
+
+  const callers = new Map<number, ResumeOptions>()
+  const send = connect<Guest, Host>(child, {
+    tool: ({ name, args, agent }, signal) => tools.find((tool) => tool.name === name)!.call(args, { agent, signal }),
+    onEvent: ({ id, event }) => callers.get(id)?.onEvent?.(event),
+    onAnswer: ({ id, answer }) => callers.get(id)?.onAnswer?.(answer),
+    approve: ({ id, request }) => callers.get(id)?.approve?.(request) ?? "no",
+  })
+
+  // The child keeps this process alive only while it works, and ends once the last result after `close` is in.
+  let busy = 0
+  let closing = false
+  child.unref()
+  const host: Call<Host> = (name, input, signal) => {
+    if (busy++ === 0) child.channel?.ref()
+    return send(name, input, signal).finally(() => {
+      if (--busy > 0 || !child.connected) return
+      if (closing) child.disconnect()
+      else child.channel?.unref()
+    })
+  }
+
+  let count = 0
+  /** Keeps a call's callbacks where the child's messages find them, for as long as the call lasts. */
+  const withCallbacks = <A>(options: ResumeOptions, call: (caller: Caller, signal: AbortSignal) => Promise<A>) =>
+    cancellable(options.signal, (signal) =>
+      Effect.promise(() => {
+        const { stream, onEvent, onAnswer, approve } = options
+        const caller = { id: count++, stream, onEvent: !!onEvent, onAnswer: !!onAnswer, approve: !!approve }
+        callers.set(caller.id, options)
+        return call(caller, signal).finally(() => callers.delete(caller.id))
+      }),
+    )
+
+  try {
+    await host("open", { dir, tools })
+  } catch (error) {
+    if (child.connected) child.disconnect()
+    throw error
+  }
+  return {
+    run: (submission, options) =>
+      withCallbacks(options, (caller, signal) => host("run", { submission, caller }, signal)),
+    resume: (options) => withCallbacks(options, (caller, signal) => host("resume", { caller }, signal)),
+    async close() {
+      closing = true
+      if (child.connected) await host("close", null)
+    },
+  }
+}
