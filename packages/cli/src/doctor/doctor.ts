@@ -1,5 +1,5 @@
 import { inspectMcp } from "@village/tools/mcp/inspect"
-import { databaseUrl, loadEnvironment } from "@village/workspace/environment"
+import { databaseUrl } from "@village/workspace/environment"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"

@@ -4,6 +4,7 @@ import { resolveFence, type ResolvedFence } from "./resolved-fence.ts"
 import { fencedPaths } from "./fenced-paths.ts"
 import { expandPath, follow, isWithin } from "./disk.ts"
 import { secretFinder } from "./find-secrets.ts"
+import { FenceRefusal } from "./refusal.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
 import { type Clearance, villageDataAround, whySecret } from "./secrets.ts"
 import { type Survey, survey } from "./survey.ts"
@@ -102,9 +103,6 @@ export function admitMemory(workspaceDir: string, servantId: string): string {
 
 const OWN_SECRET = "is behind the fence: it is this village's own keys or data, which not even `readPaths` opens"
 const ONLY_PEOPLE = "is behind the fence: only a person can create, change, move or delete it"
-
-/** Its message is for the model that asked. */
-export class FenceRefusal extends Error {}
 
 const refusal = (name: string, reason: string) => new FenceRefusal(`Refused: ${name} ${reason}.`)
 

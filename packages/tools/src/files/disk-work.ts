@@ -2,7 +2,7 @@ import type { ToolOutput } from "@village/core/chat/tool-result"
 import { getSystemErrorMessage } from "node:util"
 import { outOfDescriptors } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
-import { FenceRefusal } from "@village/sandbox/fence/fence"
+import { FenceRefusal } from "@village/sandbox/fence/refusal"
 import { ToolFailure } from "@village/runtime/tools/tool"
 
 /**
