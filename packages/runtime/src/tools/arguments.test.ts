@@ -122,3 +122,7 @@ test("a tool is offered with the properties and the items that OpenAI insists on
     object({ rows: { type: "array", items: { type: ["array", "null"], items: {} } } }),
   )
 })
+
+test("a call whose arguments are null has none", () => {
+  expect(read(object({}), "null")).toBe("{}")
+})

@@ -101,7 +101,8 @@ export function readArguments(
   }
 
   return Result.flatMap(parse(written.trim() || "{}"), (parsed) => {
-    const args = read(parsed, [root], [])
+    // Some models write `null` for a call that has no arguments.
+    const args = read(parsed ?? {}, [root], [])
     return mistakes.length === 0 ? Result.succeed(args) : Result.fail(mistakes.slice(0, 10).join("; "))
   })
 }
