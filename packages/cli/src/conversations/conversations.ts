@@ -1,10 +1,6 @@
 import { openJournal } from "@village/village/open/journal"
-import {
-  deleteConversation,
-  forkConversation,
-  listConversations,
-  readConversation,
-} from "@village/store/journal/conversations"
+import { forkConversation, listConversations, readConversation } from "@village/store/journal/conversations"
+import { deleteConversation } from "@village/store/journal/deletion"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"

@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { forOnlookers } from "@village/store/journal/journal"
-import { type Origin, storeKeyed, storeWithSteps, writeRequest } from "@village/store/journal/requests"
+import { type Origin, storeKeyed, writeRequest } from "@village/store/journal/requests"
 import type { StoredStep } from "@village/store/journal/steps"
 import type { Requester } from "../state/requester.ts"
 import { describer } from "./describe.ts"
@@ -54,9 +54,7 @@ export const makeRequests = Effect.fnUntraced(function* (
     }
     const key = submission.idempotencyKey
     if (key === undefined) return launch(false)
-    const storing = Effect.suspend(() =>
-      steps ? storeWithSteps(store, stored, key, steps) : storeKeyed(store, stored, key),
-    )
+    const storing = storeKeyed(store, stored, key, steps)
     return yield* Effect.uninterruptible(Effect.map(storing, (id) => (id === stored.id ? launch(true) : id)))
   })
 

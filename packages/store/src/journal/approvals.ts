@@ -4,7 +4,19 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
 import type { ApprovalRequest } from "@village/core/requests/approval"
-import { query } from "./sql.ts"
+import { query, type Querying, type Table } from "./sql.ts"
+
+export const approvalsTable: Table = {
+  name: "approvals",
+  // asked is the call as it was first made.
+  create: `
+    CREATE TABLE approvals (
+      digest TEXT PRIMARY KEY, status TEXT NOT NULL, time BIGINT NOT NULL, request TEXT NOT NULL, asked TEXT NOT NULL
+    );`,
+  // An `always` is a person's decision about a servant, which only a person takes back.
+  deletedWith: { request: "request = ? AND status <> 'always'" },
+  prune: (store) => trimOrphanedApprovals(store),
+}
 
 /** `pending` was refused and awaits a person; `once` allows that very call one time; `always` allows all like it. */
 export type ApprovalStatus = "pending" | "once" | "always"
@@ -97,7 +109,7 @@ export const settleApproval = (
     : query(store, "UPDATE approvals SET status = ? WHERE digest = ?", [answer, digestOf(approval)])
 
 /** An `always` outlives the request that first asked, but keeps no more of that request's call than what it covers. */
-export const trimOrphanedApprovals = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<void, JournalError> {
+const trimOrphanedApprovals = Effect.fnUntraced(function* (store: Querying): Effect.fn.Return<void, JournalError> {
   const orphans = yield* query<Row>(
     store,
     `SELECT * FROM approvals

@@ -2,7 +2,17 @@
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store, Writer } from "./journal.ts"
-import { query, write } from "./sql.ts"
+import { query, type Table, write } from "./sql.ts"
+
+export const blackboardTable: Table = {
+  name: "blackboard",
+  create: `
+    CREATE TABLE blackboard (
+      conversation TEXT NOT NULL, name TEXT NOT NULL, agent TEXT NOT NULL, content TEXT NOT NULL,
+      PRIMARY KEY (conversation, name)
+    );`,
+  deletedWith: { conversation: "conversation = ?" },
+}
 
 export interface Note {
   readonly name: string

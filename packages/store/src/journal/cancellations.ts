@@ -2,7 +2,13 @@
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query } from "./sql.ts"
+import { query, type Table } from "./sql.ts"
+
+export const cancellationsTable: Table = {
+  name: "cancellations",
+  create: "CREATE TABLE cancellations (request TEXT PRIMARY KEY);",
+  deletedWith: { request: "request = ?" },
+}
 
 export const addCancellation = (store: Store, id: string): Effect.Effect<void, JournalError> =>
   query(store, "INSERT INTO cancellations VALUES (?) ON CONFLICT DO NOTHING", [id])

@@ -1,13 +1,20 @@
-// Conversations as the journal holds them: listed, read whole, forked and deleted.
+// Conversations as the journal holds them: listed, read whole and forked.
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { copyNotes, type Note, readNotes } from "./blackboard.ts"
-import { JournalError } from "./database.ts"
+import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { deleteConversationRows, deleteRequestRows, type FilesOnDisk, finishDeleting } from "./deletion.ts"
+import { allExchanges, writeExchange } from "./exchanges.ts"
 import { IN_CONVERSATION, requestsIn } from "./requests.ts"
-import { query, write } from "./sql.ts"
+import { query, type Table, write } from "./sql.ts"
+
+/** A fork exists before it has had a request. */
+export const forksTable: Table = {
+  name: "forks",
+  create: "CREATE TABLE forks (conversation TEXT PRIMARY KEY);",
+  deletedWith: { conversation: "conversation = ?" },
+}
 
 export interface ConversationSummary {
   readonly conversation: string
@@ -50,7 +57,7 @@ const exists = (store: Store, name: string): Effect.Effect<boolean, JournalError
     [name, name, name],
   ).pipe(Effect.map((rows) => rows.length > 0))
 
-const mustExist = (store: Store, name: string): Effect.Effect<void, Invalid | JournalError> =>
+export const mustExist = (store: Store, name: string): Effect.Effect<void, Invalid | JournalError> =>
   Effect.flatMap(exists(store, name), (found) =>
     found ? Effect.void : invalid(`there is no conversation \`${name}\``, "See `village conversation list`."),
   )
@@ -70,11 +77,13 @@ export const readConversation = Effect.fnUntraced(function* (
       message,
       result: result ?? null,
     })),
-    exchanges: yield* query<StoredConversation["exchanges"][number]>(
-      store,
-      "SELECT request, sender, agent, message, reply FROM exchanges WHERE conversation = ? ORDER BY request, seq",
-      [name],
-    ),
+    exchanges: (yield* allExchanges(store, name)).map(({ request, sender, agent, message, reply }) => ({
+      request,
+      sender,
+      agent,
+      message,
+      reply,
+    })),
     blackboard: yield* readNotes(store, name),
   }
 })
@@ -88,38 +97,10 @@ export const forkConversation = Effect.fnUntraced(function* (
   yield* mustExist(store, from)
   if (yield* exists(store, name))
     return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
+  const exchanges = yield* allExchanges(store, from)
   const writer = store.writer()
   write(writer, "INSERT INTO forks VALUES (?)", [name])
-  write(
-    writer,
-    "INSERT INTO exchanges SELECT ?, agent, start, tokens, request, seq, sender, message, reply FROM exchanges WHERE conversation = ?",
-    [name, from],
-  )
+  for (const exchange of exchanges) writeExchange(writer, name, exchange, true)
   copyNotes(writer, from, name)
   return yield* writer.flush
-})
-
-/** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
-export const deleteConversation = Effect.fnUntraced(function* (
-  store: Store,
-  onDisk: FilesOnDisk,
-  name: string,
-): Effect.fn.Return<void, Invalid | JournalError> {
-  yield* mustExist(store, name)
-  const requests = yield* requestsIn(store, name)
-  const unfinished = requests.find(({ result }) => !result)
-  if (unfinished) {
-    return yield* invalid(
-      `the conversation \`${name}\` has a request that has not ended`,
-      `Run \`village cancel ${unfinished.id}\` first.`,
-    )
-  }
-  const writer = store.writer()
-  for (const { id } of requests) deleteRequestRows(writer, id)
-  deleteConversationRows(writer, name)
-  yield* writer.flush
-  return yield* Effect.mapError(finishDeleting(store, onDisk, "thorough"), ({ message }) => {
-    const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
-    return new JournalError({ message: `${left} ${message}` })
-  })
 })

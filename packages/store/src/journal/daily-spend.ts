@@ -3,7 +3,17 @@
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query } from "./sql.ts"
+import { query, type Table } from "./sql.ts"
+
+export const dailySpendTable: Table = {
+  name: "daily_spend",
+  create: `
+    CREATE TABLE daily_spend (
+      day TEXT NOT NULL, owner TEXT NOT NULL, tokens DOUBLE PRECISION NOT NULL, version BIGINT NOT NULL,
+      PRIMARY KEY (day, owner)
+    );`,
+  deletedWith: {},
+}
 
 export interface Share {
   readonly spent: number

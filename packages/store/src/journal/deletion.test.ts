@@ -4,9 +4,9 @@ import * as TestClock from "effect/testing/TestClock"
 import { loadWorkspace } from "@village/workspace/load"
 import { stage } from "../../../../tests/support/stage.ts"
 import { listApprovals, recordApproval, takeApproval } from "./approvals.ts"
-import { deleteConversation, forkConversation, listConversations, readConversation } from "./conversations.ts"
-import { LIFETIMES } from "./deletion.ts"
-import { migrations } from "./migrations.ts"
+import { forkConversation, listConversations, readConversation } from "./conversations.ts"
+import { deleteConversation } from "./deletion.ts"
+import { TABLES } from "./tables.ts"
 import { readWorkspace } from "./workspaces.ts"
 import { query } from "./sql.ts"
 
@@ -14,14 +14,10 @@ const MEMORY = "agents/ix/Memory.md"
 
 /** The tables that hold the text. */
 const holders = (store, text) =>
-  Effect.filter(Object.keys(LIFETIMES), (table) =>
-    Effect.map(query(store, `SELECT * FROM ${table}`), (rows) => JSON.stringify(rows).includes(text)),
+  Effect.filter(
+    TABLES.map(({ name }) => name),
+    (table) => Effect.map(query(store, `SELECT * FROM ${table}`), (rows) => JSON.stringify(rows).includes(text)),
   )
-
-it("every table says what it is deleted with", () => {
-  const tables = migrations.flatMap((sql) => [...sql.matchAll(/CREATE TABLE (\w+)/g)].map(([, name]) => name))
-  expect(Object.keys(LIFETIMES).toSorted()).toEqual(tables.toSorted())
-})
 
 const ways = {
   "conversation rm": (v, store) => deleteConversation(store, loadWorkspace(v.dir), "room"),

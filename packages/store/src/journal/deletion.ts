@@ -1,45 +1,22 @@
-// What is deleted with what. `conversation rm` and retention both go by this.
+// Deletes what each table says goes with a request or a conversation. `conversation rm` and retention both go by this.
+import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { WorkspaceFiles } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
-import { trimOrphanedApprovals } from "./approvals.ts"
-import type { JournalError } from "./database.ts"
+import { mustExist } from "./conversations.ts"
+import { JournalError } from "./database.ts"
 import type { Store, Writer } from "./journal.ts"
-import { pruneWorkspaces } from "./workspaces.ts"
+import { requestsIn } from "./requests.ts"
 import { write } from "./sql.ts"
-
-type Lifetime =
-  /** `rows` is the condition that picks those of one request, or of one conversation. */
-  | { readonly endsWith: "request" | "conversation"; readonly rows: string }
-  | { readonly endsWith: "its last request" | "retention" | "nothing" }
-
-/** Every table of the journal. */
-export const LIFETIMES: Readonly<Record<string, Lifetime>> = {
-  requests: { endsWith: "request", rows: "id = ?" },
-  entries: { endsWith: "request", rows: "request = ?" },
-  cancellations: { endsWith: "request", rows: "request = ?" },
-  questions: { endsWith: "request", rows: "request = ?" },
-  // An `always` is a person's decision about a servant, which only a person takes back.
-  approvals: { endsWith: "request", rows: "request = ? AND status <> 'always'" },
-  // Retention also takes each exchange, and its copies in forks, at the age of the request that made it.
-  exchanges: { endsWith: "conversation", rows: "conversation = ?" },
-  blackboard: { endsWith: "conversation", rows: "conversation = ?" },
-  forks: { endsWith: "conversation", rows: "conversation = ?" },
-  workspaces: { endsWith: "its last request" },
-  daily_spend: { endsWith: "retention" },
-  schedules: { endsWith: "nothing" },
-}
+import { TABLES } from "./tables.ts"
+import { workspaceDigest } from "./workspaces.ts"
 
 const deletionsWith = (owner: "request" | "conversation"): ReadonlyArray<string> =>
-  Object.entries(LIFETIMES).flatMap(([table, lifetime]) =>
-    lifetime.endsWith === owner ? [`DELETE FROM ${table} WHERE ${lifetime.rows}`] : [],
+  TABLES.flatMap(({ name, deletedWith }) =>
+    deletedWith[owner] ? `DELETE FROM ${name} WHERE ${deletedWith[owner]}` : [],
   )
 
 export function deleteRequestRows(writer: Writer, id: string): void {
   for (const sql of deletionsWith("request")) write(writer, sql, [id])
-}
-
-export function deleteConversationRows(writer: Writer, name: string): void {
-  for (const sql of deletionsWith("conversation")) write(writer, sql, [name])
 }
 
 const IS_EMPTY = `NOT EXISTS (SELECT 1 FROM requests WHERE conversation = ? AND conversation <> id)
@@ -59,7 +36,32 @@ export const finishDeleting = Effect.fnUntraced(function* (
   onDisk: FilesOnDisk,
   effort: "quick" | "thorough",
 ): Effect.fn.Return<void, JournalError> {
-  yield* trimOrphanedApprovals(store)
-  yield* pruneWorkspaces(store, (yield* Effect.orElseSucceed(onDisk, () => undefined))?.files)
+  const today = yield* Effect.match(onDisk, { onSuccess: ({ files }) => workspaceDigest(files), onFailure: () => "" })
+  for (const { prune } of TABLES) if (prune) yield* prune(store, today)
   if (store.file) yield* store.file.erase(effort)
+})
+
+/** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
+export const deleteConversation = Effect.fnUntraced(function* (
+  store: Store,
+  onDisk: FilesOnDisk,
+  name: string,
+): Effect.fn.Return<void, Invalid | JournalError> {
+  yield* mustExist(store, name)
+  const requests = yield* requestsIn(store, name)
+  const unfinished = requests.find(({ result }) => !result)
+  if (unfinished) {
+    return yield* invalid(
+      `the conversation \`${name}\` has a request that has not ended`,
+      `Run \`village cancel ${unfinished.id}\` first.`,
+    )
+  }
+  const writer = store.writer()
+  for (const { id } of requests) deleteRequestRows(writer, id)
+  for (const sql of deletionsWith("conversation")) write(writer, sql, [name])
+  yield* writer.flush
+  return yield* Effect.mapError(finishDeleting(store, onDisk, "thorough"), ({ message }) => {
+    const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
+    return new JournalError({ message: `${left} ${message}` })
+  })
 })

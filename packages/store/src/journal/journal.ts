@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Statement } from "./database.ts"
-import { QUERY, QUERY_PROMPTLY, type Querying, WRITE, type Writing } from "./sql.ts"
+import { COMMIT, QUERY, QUERY_PROMPTLY, type Querying, WRITE, type Writing } from "./sql.ts"
 import { keepUnstored, type Unstored } from "./unstored.ts"
 
 /** Far longer than a commit takes, unless another process is keeping it waiting. */
@@ -110,6 +110,7 @@ export const makeStore = Effect.fnUntraced(function* (database: Database): Effec
     writer,
     unstored,
     [QUERY]: (sql, params) => Effect.flatMap(caughtUp, () => database.query(sql, params)),
+    [COMMIT]: (statements) => Effect.flatMap(caughtUp, () => database.commit(statements, false)),
     [QUERY_PROMPTLY]: (sql, params) =>
       Effect.flatMap(Effect.timeoutOption(caughtUp, PROMPT_MS), () => database.query(sql, params)),
   }

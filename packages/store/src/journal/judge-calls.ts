@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
 import { query } from "./sql.ts"
+import { queryPacked } from "./texts.ts"
 
 type Decided = Extract<Decision, { decided: true }>
 
@@ -12,6 +13,11 @@ export interface DecidedCall extends Pick<Decided, "answers">, Pick<Route, "to">
   readonly request: string
   /** The digest of the workspace that the request saw. */
   readonly workspace: string
+}
+
+interface Row extends Pick<DecidedCall, "request" | "workspace"> {
+  readonly route: Route
+  readonly decision: Decided
 }
 
 // Small enough that a page's rows are garbage before the collector has to move them.
@@ -39,14 +45,16 @@ export const forEachPageOfCalls = Effect.fnUntraced(function* (
     "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
   )
   for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
-    type Row = Record<"request" | "workspace" | "route" | "decision", string>
-    const calls: Array<DecidedCall> = []
-    for (const row of yield* query<Row>(store, CALLS, [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`])) {
-      const { judge, outcome, to } = JSON.parse(row.route) as Route
-      if (judge !== id || outcome === "undecided") continue
-      const { answers } = JSON.parse(row.decision) as Decided
-      calls.push({ request: row.request, workspace: row.workspace, answers, to })
-    }
+    const params = [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`]
+    const rows = yield* queryPacked<Row>(store, ["route", "decision"], CALLS, params)
+    const calls = rows
+      .filter(({ route }) => route.judge === id && route.outcome !== "undecided")
+      .map(({ request, workspace, route, decision }) => ({
+        request,
+        workspace,
+        answers: decision.answers,
+        to: route.to,
+      }))
     yield* use(calls)
   }
 })

@@ -5,7 +5,16 @@ import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
 import type { ApprovalRequest } from "@village/core/requests/approval"
-import { query } from "./sql.ts"
+import { query, type Table } from "./sql.ts"
+
+export const questionsTable: Table = {
+  name: "questions",
+  create: `
+    CREATE TABLE questions (
+      id TEXT PRIMARY KEY, request TEXT NOT NULL, time BIGINT NOT NULL, asked TEXT NOT NULL, answer TEXT
+    );`,
+  deletedWith: { request: "request = ?" },
+}
 
 type Answer = "once" | "always" | "no"
 

@@ -4,9 +4,33 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "./database.ts"
-import type { Store, Writer } from "./journal.ts"
-import type { StoredStep } from "./steps.ts"
-import { marks, query, write } from "./sql.ts"
+import type { Store } from "./journal.ts"
+import { type StoredStep, writeStepIfStored } from "./steps.ts"
+import { pack, queryPacked } from "./texts.ts"
+import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
+
+export const requestsTable: Table = {
+  name: "requests",
+  // n is the order in which processes get their turn at a conversation.
+  // A request that names no conversation starts one with its own id. result and submitted are packed.
+  create: `
+    CREATE TABLE requests (
+      n INTEGER PRIMARY KEY,
+      id TEXT NOT NULL UNIQUE,
+      conversation TEXT NOT NULL,
+      created BIGINT NOT NULL,
+      origin TEXT NOT NULL,
+      owner TEXT NOT NULL,
+      workspace TEXT NOT NULL,
+      idempotency_key TEXT,
+      result TEXT,
+      submitted TEXT NOT NULL
+    );
+    CREATE INDEX requests_unfinished ON requests (conversation) WHERE result IS NULL;
+    CREATE INDEX requests_named ON requests (conversation) WHERE conversation <> id;
+    CREATE UNIQUE INDEX requests_keyed ON requests (idempotency_key) WHERE idempotency_key IS NOT NULL;`,
+  deletedWith: { request: "id = ?" },
+}
 
 /** A daemon resumes its own kind by itself. The others wait for `village resume`. */
 export type Origin = "daemon" | "direct"
@@ -23,24 +47,20 @@ export interface StoredRequest {
   readonly result?: RequestResult | undefined
 }
 
-type Row = Omit<StoredRequest, "submission" | "result"> & { submission: string; result: string | null }
+type Row = Omit<StoredRequest, "result"> & { readonly result: RequestResult | null }
 
 type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
 
 /** `where` is SQL, and may end with an order and a limit. */
 const select = (store: Store, where: string, params: ReadonlyArray<Param> = []): Found =>
-  query<Row>(
-    store,
-    `SELECT id, conversation, created, origin, owner, workspace, submission, result FROM requests WHERE ${where}`,
-    params,
-  ).pipe(
-    Effect.map((rows) =>
-      rows.map((row) => ({
-        ...row,
-        submission: JSON.parse(row.submission) as StoredRequest["submission"],
-        result: row.result === null ? store.unstored.failureOf(row) : (JSON.parse(row.result) as RequestResult),
-      })),
+  Effect.map(
+    queryPacked<Row>(
+      store,
+      ["submission", "result"],
+      `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result FROM requests WHERE ${where}`,
+      params,
     ),
+    (rows) => rows.map((row) => ({ ...row, result: row.result ?? store.unstored.failureOf(row) })),
   )
 
 export const findRequest = (store: Store, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
@@ -158,56 +178,52 @@ export const unfinishedElsewhere = (
 export const noSuchRequest = (id: string): Invalid =>
   invalid(`there is no request \`${id}\``, "`village logs` shows each request's id.")
 
-const INSERT = `INSERT INTO requests (id, conversation, created, origin, owner, workspace, idempotency_key, submission)
+const INSERT = `INSERT INTO requests (id, conversation, created, origin, owner, workspace, idempotency_key, submitted)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
 
-function columnsOf({ id, conversation, created, origin, owner, workspace, submission }: StoredRequest): Array<Param> {
-  return [
-    id,
-    conversation,
-    created,
-    origin,
-    owner,
-    workspace,
-    submission.idempotencyKey ?? null,
-    JSON.stringify(submission),
-  ]
+function columnsOf(request: StoredRequest, submitted: string): Array<Param> {
+  const { id, conversation, created, origin, owner, workspace, submission } = request
+  return [id, conversation, created, origin, owner, workspace, submission.idempotencyKey ?? null, submitted]
 }
 
-export function writeRequest(writer: Writer, request: StoredRequest): void {
-  write(writer, INSERT, columnsOf(request))
+export function writeRequest(writer: Writing, request: StoredRequest): void {
+  write(writer, INSERT, columnsOf(request, pack(writer, { request: request.id }, request.submission)))
 }
 
 export const storeRequest = (store: Store, request: StoredRequest): Effect.Effect<string, JournalError> =>
-  Effect.as(query(store, INSERT, columnsOf(request)), request.id)
-
-/** Stores a request unless another has its idempotency key, and gives the id of whichever has it now. */
-export const storeKeyed = (store: Store, request: StoredRequest, key: string): Effect.Effect<string, JournalError> =>
-  query(store, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request)).pipe(
-    Effect.andThen(query<{ id: string }>(store, "SELECT id FROM requests WHERE idempotency_key = ?", [key])),
-    Effect.map(([first]) => first?.id ?? request.id),
+  Effect.as(
+    commit(store, (writer) => writeRequest(writer, request)),
+    request.id,
   )
 
-/** As `storeKeyed`, with steps that it begins with. They commit together, so that no crash leaves it without them. */
-export function storeWithSteps(
+/**
+ * Stores a request unless another has its idempotency key, and gives the id of whichever has it now. The `steps` that it
+ * begins with commit together with it, so that no crash leaves it without them.
+ */
+export const storeKeyed = Effect.fnUntraced(function* (
   store: Store,
   request: StoredRequest,
   key: string,
-  steps: ReadonlyArray<StoredStep>,
-): Effect.Effect<string, JournalError> {
-  const writer = store.writer()
-  write(writer, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request))
-  for (const { seq, step, kind, value } of steps) {
-    const sql = "INSERT INTO entries SELECT id, CAST(? AS INTEGER), ?, ?, ? FROM requests WHERE id = ?"
-    write(writer, sql, [seq, step, kind, JSON.stringify(value), request.id])
-  }
-  return Effect.andThen(writer.flush, storeKeyed(store, request, key))
-}
+  steps: ReadonlyArray<StoredStep> = [],
+): Effect.fn.Return<string, JournalError> {
+  const holder = { request: request.id, ifStored: true }
+  let submitted = ""
+  // These come after the request's row, since they look for it.
+  const texts = statementsOf((writer) => void (submitted = pack(writer, holder, request.submission)))
+  yield* commit(store, (writer) => {
+    write(writer, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request, submitted))
+    for (const { sql, params } of texts) write(writer, sql, params)
+    for (const step of steps) writeStepIfStored(writer, request.id, step)
+  })
+  const [first] = yield* query<{ id: string }>(store, "SELECT id FROM requests WHERE idempotency_key = ?", [key])
+  return first?.id ?? request.id
+})
 
 /** Only a request's owner ends it, and only once. */
-export function writeResult(writer: Writer, owner: string, result: RequestResult): void {
+export function writeResult(writer: Writing, owner: string, result: RequestResult): void {
+  const { request } = result
   const sql = "UPDATE requests SET result = ? WHERE id = ? AND owner = ? AND result IS NULL"
-  write(writer, sql, [JSON.stringify(result), result.request, owner])
+  write(writer, sql, [pack(writer, { request }, result), request, owner])
 }
 
 /**
@@ -239,3 +255,14 @@ export const requestsAhead = (
      GROUP BY owner ORDER BY owner`,
     [conversation, store.owner, id],
   )
+
+/** The oldest `limit` that have ended, of those before the id `first`. */
+export const endedBefore = (
+  store: Store,
+  first: string,
+  limit: number,
+): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "id" | "conversation">>, JournalError> =>
+  query(store, "SELECT id, conversation FROM requests WHERE id < ? AND result IS NOT NULL ORDER BY id LIMIT ?", [
+    first,
+    limit,
+  ])

@@ -7,8 +7,9 @@ import { firstIdAt } from "@village/core/requests/request-id"
 import { deleteSpendBefore } from "./daily-spend.ts"
 import type { JournalError } from "./database.ts"
 import { deleteConversationIfEmpty, deleteRequestRows, type FilesOnDisk, finishDeleting } from "./deletion.ts"
-import type { Store } from "./journal.ts"
-import { query, write } from "./sql.ts"
+import { deleteExchangesUpTo, forksWithCopiesBefore } from "./exchanges.ts"
+import type { Store, Writer } from "./journal.ts"
+import { endedBefore } from "./requests.ts"
 
 const DAY_MS = 86_400_000
 /** Requests that go in one commit, so that running ones are never held up for long. */
@@ -35,41 +36,32 @@ function deleteDated(folder: string, beforeDay: string): void {
   }
 }
 
+/** Deletes the histories of each conversation up to a request, and the conversation if that leaves it empty. */
+function trimConversations(writer: Writer, lastRequests: ReadonlyMap<string, string>): void {
+  for (const [conversation, last] of lastRequests) {
+    deleteExchangesUpTo(writer, conversation, last)
+    deleteConversationIfEmpty(writer, conversation)
+  }
+}
+
 /** Deletes the requests before the id `first` that have ended, and gives how many. */
 const deleteRequests = Effect.fnUntraced(function* (store: Store, first: string) {
   const writer = store.writer()
   for (let count = 0; ;) {
-    const page = yield* query<{ id: string; conversation: string }>(
-      store,
-      `SELECT id, conversation FROM requests WHERE id < ? AND result IS NOT NULL ORDER BY id LIMIT ${PAGE}`,
-      [first],
-    )
+    const page = yield* endedBefore(store, first, PAGE)
     if (page.length === 0) return count
     for (const { id } of page) deleteRequestRows(writer, id)
-    for (const [conversation, latest] of new Map(page.map(({ id, conversation: name }) => [name, id]))) {
-      write(writer, "DELETE FROM exchanges WHERE conversation = ? AND request <= ?", [conversation, latest])
-      deleteConversationIfEmpty(writer, conversation)
-    }
+    trimConversations(writer, new Map(page.map(({ id, conversation }) => [conversation, id])))
     yield* writer.flush
     count += page.length
   }
 })
 
-const COPIED_BEFORE = "request < ? AND NOT EXISTS (SELECT 1 FROM requests WHERE id = exchanges.request)"
-
 /** A fork's history is as old as the requests that it was copied from. Gives how many forks had any of theirs deleted. */
 const trimForks = Effect.fnUntraced(function* (store: Store, first: string) {
-  const forks = yield* query<{ conversation: string }>(
-    store,
-    `SELECT conversation FROM forks
-     WHERE EXISTS (SELECT 1 FROM exchanges WHERE conversation = forks.conversation AND ${COPIED_BEFORE})`,
-    [first],
-  )
+  const forks = yield* forksWithCopiesBefore(store, first)
   const writer = store.writer()
-  for (const { conversation } of forks) {
-    write(writer, `DELETE FROM exchanges WHERE conversation = ? AND ${COPIED_BEFORE}`, [conversation, first])
-    deleteConversationIfEmpty(writer, conversation)
-  }
+  trimConversations(writer, new Map(forks.map(({ conversation, request }) => [conversation, request])))
   yield* writer.flush
   return forks.length
 })

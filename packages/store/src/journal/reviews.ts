@@ -3,7 +3,7 @@ import { closed } from "@village/core/assessment/review-status"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query } from "./sql.ts"
+import { queryPacked } from "./texts.ts"
 
 export interface StoredReview extends ReviewRecord {
   readonly request: string
@@ -17,16 +17,12 @@ export const latestReviews = (
   limit: number,
   request?: string,
 ): Effect.Effect<ReadonlyArray<StoredReview>, JournalError> =>
-  query<{ id: string; review: string; ended: number | boolean }>(
+  queryPacked<{ id: string; review: ReviewRecord; ended: number | boolean }>(
     store,
+    ["review"],
     `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
        WHERE EXISTS (${LATEST}) ${request === undefined ? "" : "AND id = ?"} ORDER BY n DESC LIMIT ?`,
     request === undefined ? [limit] : [request, limit],
   ).pipe(
-    Effect.map((rows) =>
-      rows.map(({ id, review, ended }) => {
-        const record = JSON.parse(review) as ReviewRecord
-        return { request: id, ...(ended ? closed(record) : record) }
-      }),
-    ),
+    Effect.map((rows) => rows.map(({ id, review, ended }) => ({ request: id, ...(ended ? closed(review) : review) }))),
   )

@@ -3,7 +3,16 @@ import type { RunOutcome } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query } from "./sql.ts"
+import { query, type Table } from "./sql.ts"
+
+export const schedulesTable: Table = {
+  name: "schedules",
+  create: `
+    CREATE TABLE schedules (
+      id TEXT PRIMARY KEY, rule TEXT NOT NULL, due BIGINT NOT NULL, fired BIGINT, owner TEXT, outcome TEXT
+    );`,
+  deletedWith: {},
+}
 
 /** As much of a schedule as says when it runs. */
 interface Schedule {

@@ -18,8 +18,26 @@ import type { CheckRun } from "@village/core/assessment/check"
 import type { ReviewRecord } from "@village/core/assessment/review-record"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
-import type { Store, Writer } from "./journal.ts"
-import { query, write } from "./sql.ts"
+import type { Store } from "./journal.ts"
+import { query, type Table, write, type Writing } from "./sql.ts"
+import { pack, queryPacked } from "./texts.ts"
+
+export const entriesTable: Table = {
+  name: "entries",
+  // A step holds what a model or a tool said, packed. Events hold no text, and those of one commit share a row, as JSON
+  // Lines under the seq of the last. Both are in one table because a commit costs by the pages that it touches.
+  create: `
+    CREATE TABLE entries (
+      request TEXT NOT NULL, step TEXT NOT NULL, seq INTEGER NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL,
+      PRIMARY KEY (request, seq)
+    );
+    CREATE VIEW steps AS SELECT * FROM entries WHERE kind <> 'events';
+    CREATE VIEW events AS SELECT request, seq, value AS lines FROM entries WHERE kind = 'events';`,
+  // All that `judge replay` reads, side by side. Only SQLite indexes a value of any length.
+  sqlite: `CREATE INDEX entries_decided ON entries (request, kind, seq, step, value)
+    WHERE kind = 'route' OR kind = 'decision';`,
+  deletedWith: { request: "request = ?" },
+}
 
 /** By kind. A step has at most one value of each. */
 export interface StepValues {
@@ -67,21 +85,30 @@ export interface Progress {
 
 export const isUnder = (step: string, ancestor: string): boolean => step.startsWith(`${ancestor}.`)
 
-const INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+const INSERT = "INSERT INTO entries (request, seq, step, kind, value) VALUES (?, ?, ?, ?, ?)"
 
 export function writeStep<Kind extends StepKind>(
-  writer: Writer,
+  writer: Writing,
   request: string,
   seq: number,
   step: string,
   kind: Kind,
   value: StepValues[Kind],
 ): void {
-  write(writer, INSERT, [request, seq, step, kind, JSON.stringify(value)])
+  write(writer, INSERT, [request, seq, step, kind, pack(writer, { request }, value)])
+}
+
+/** For a request that may have lost its idempotency key to another. */
+export function writeStepIfStored(writer: Writing, request: string, { seq, step, kind, value }: StoredStep): void {
+  write(
+    writer,
+    "INSERT INTO entries (request, seq, step, kind, value) SELECT id, CAST(? AS INTEGER), ?, ?, ? FROM requests WHERE id = ?",
+    [seq, step, kind, pack(writer, { request, ifStored: true }, value), request],
+  )
 }
 
 /** `lines` are events as JSON Lines, and `seq` is that of the last. */
-export function writeEvents(writer: Writer, request: string, seq: number, lines: string): void {
+export function writeEvents(writer: Writing, request: string, seq: number, lines: string): void {
   write(writer, INSERT, [request, seq, "", "events", lines])
 }
 
@@ -108,11 +135,9 @@ export const readEvents = (
   )
 
 export const readSteps = (store: Store, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
-  query<{ seq: number; step: string; kind: StepKind; value: string }>(
-    store,
-    "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
-    [request],
-  ).pipe(Effect.map((rows) => rows.map((row) => ({ ...row, value: JSON.parse(row.value) }) as StoredStep)))
+  queryPacked<StoredStep>(store, ["value"], "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq", [
+    request,
+  ])
 
 export const readProgress = (store: Store, request: string): Effect.Effect<Progress, JournalError> =>
   Effect.all({ events: readEvents(store, request), steps: readSteps(store, request) })
@@ -124,11 +149,13 @@ export const readValues = <Kind extends StepKind>(
   kind: Kind,
 ): Effect.Effect<ReadonlyArray<StepValues[Kind]>, JournalError> =>
   Effect.map(
-    query<{ value: string }>(store, "SELECT value FROM steps WHERE request = ? AND kind = ? ORDER BY seq", [
-      request,
-      kind,
-    ]),
-    (rows) => rows.map(({ value }) => JSON.parse(value) as StepValues[Kind]),
+    queryPacked<{ value: StepValues[Kind] }>(
+      store,
+      ["value"],
+      "SELECT value FROM steps WHERE request = ? AND kind = ? ORDER BY seq",
+      [request, kind],
+    ),
+    (rows) => rows.map(({ value }) => value),
   )
 
 /** A number that grows whenever one of the request's side effects begins or ends. */

@@ -11,7 +11,9 @@ import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { type Database, JournalError } from "./database.ts"
 import type { StoredRequest } from "./requests.ts"
+import { commit, directly, write } from "./sql.ts"
 import { recordsOf } from "./steps.ts"
+import { pack, queryPacked } from "./texts.ts"
 
 type Named = Pick<StoredRequest, "id" | "conversation">
 
@@ -59,11 +61,16 @@ function unfinished({ id, origin }: StoredRequest, failed: RequestResult): Reque
   return { ...failed, status: "running", error }
 }
 
-export const keepUnstored = Effect.fnUntraced(function* ({
-  query,
-  owner,
-  file,
-}: Database): Effect.fn.Return<Unstored, never, Scope.Scope> {
+export const keepUnstored = Effect.fnUntraced(function* (
+  database: Database,
+): Effect.fn.Return<Unstored, never, Scope.Scope> {
+  const { query, owner, file } = database
+  const store = directly(database)
+  const storeResult = (result: RequestResult, where: string, ...params: Array<string>) =>
+    commit(store, (writer) => {
+      const packed = pack(writer, { request: result.request, ifStored: true }, result)
+      write(writer, `UPDATE requests SET result = ? WHERE ${where}`, [packed, ...params])
+    })
   /** What this process's callers were told, by request, until the database agrees. */
   const told = new Map<string, RequestResult>()
   const marks = file && marksIn(file.failedFolder)
@@ -72,7 +79,7 @@ export const keepUnstored = Effect.fnUntraced(function* ({
     for (const request of yield* query<Named>(`SELECT id, conversation FROM requests WHERE ${UNFINISHED}`, [id])) {
       const rows = yield* query<{ lines: string }>("SELECT lines FROM events WHERE request = ? ORDER BY seq", [id])
       const result = told.get(id) ?? failedForLackOfRoom(request, rows.flatMap(recordsOf))
-      yield* query(`UPDATE requests SET result = ? WHERE ${UNFINISHED}`, [JSON.stringify(result), id])
+      yield* storeResult(result, UNFINISHED, id)
     }
     marks?.remove(id)
   })
@@ -84,7 +91,7 @@ export const keepUnstored = Effect.fnUntraced(function* ({
     for (const [id, result] of told) {
       if (result.status === "failed") {
         // Another process may have stored the failure first, without its reason or all that it cost.
-        yield* query("UPDATE requests SET result = ? WHERE id = ?", [JSON.stringify(result), id])
+        yield* storeResult(result, "id = ?", id)
         marks?.remove(id)
       } else yield* query(`UPDATE requests SET owner = ? WHERE ${UNFINISHED} AND owner = ?`, [NOBODY, id, owner])
       told.delete(id)
@@ -110,15 +117,19 @@ export const keepUnstored = Effect.fnUntraced(function* ({
 
   const fail: Unstored["fail"] = Effect.fnUntraced(function* (request, failed) {
     const { id } = request
-    const params = [JSON.stringify(failed), id, request.owner]
-    yield* Effect.ignore(query(`UPDATE requests SET result = ? WHERE ${UNFINISHED} AND owner = ?`, params))
+    yield* Effect.ignore(storeResult(failed, `${UNFINISHED} AND owner = ?`, id, request.owner))
     // A commit that seemed to fail may have been made, so only what is read back counts.
     const [row] = yield* Effect.orElseSucceed(
-      query<{ owner: string; result: string | null }>("SELECT owner, result FROM requests WHERE id = ?", [id]),
+      queryPacked<{ owner: string; result: RequestResult | null }>(
+        store,
+        ["result"],
+        "SELECT owner, result FROM requests WHERE id = ?",
+        [id],
+      ),
       () => [{ owner: request.owner, result: null }],
     )
     if (!row) return failed
-    if (row.result !== null) return JSON.parse(row.result) as RequestResult
+    if (row.result !== null) return row.result
     const result = row.owner === request.owner && marks?.add(id) ? failed : unfinished(request, failed)
     told.set(id, result)
     catchUpSoon()

@@ -5,7 +5,14 @@ import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query } from "./sql.ts"
+import { query, type Querying, type Table } from "./sql.ts"
+
+export const workspacesTable: Table = {
+  name: "workspaces",
+  create: "CREATE TABLE workspaces (digest TEXT PRIMARY KEY, stored BIGINT NOT NULL, files TEXT NOT NULL);",
+  deletedWith: {},
+  prune: (store, today) => pruneWorkspaces(store, today),
+}
 
 /** How long a process may count on a workspace that it has stored. Another may delete it, or take its memories out. */
 export const WORKSPACE_FRESH_MS = 1000
@@ -29,7 +36,7 @@ export function storeWorkspace(store: Store, files: WorkspaceFiles, now: number)
   )
 }
 
-export const readWorkspace = (store: Store, digest: string): Effect.Effect<WorkspaceFiles, JournalError> =>
+export const readWorkspace = (store: Querying, digest: string): Effect.Effect<WorkspaceFiles, JournalError> =>
   Effect.map(
     query<{ files: string }>(store, "SELECT files FROM workspaces WHERE digest = ?", [digest]),
     ([row]) => JSON.parse(row?.files ?? "{}") as WorkspaceFiles,
@@ -41,8 +48,7 @@ const MEMORY = "/Memory.md"
 const NOT_NEEDED = "digest <> ? AND digest NOT IN (SELECT workspace FROM requests WHERE result IS NULL)"
 
 /** Other conversations' requests saw the same memories, so what was deleted from Memory.md must go from their copies too. */
-export const pruneWorkspaces = Effect.fnUntraced(function* (store: Store, onDisk: WorkspaceFiles | undefined) {
-  const today = onDisk ? workspaceDigest(onDisk) : ""
+const pruneWorkspaces = Effect.fnUntraced(function* (store: Querying, today: string) {
   yield* query(store, "DELETE FROM workspaces WHERE digest <> ? AND digest NOT IN (SELECT workspace FROM requests)", [
     today,
   ])

@@ -1,12 +1,12 @@
 // Moves a village's journal from SQLite to PostgreSQL: every table, in one transaction. SQLite's is left as it was.
 import * as fs from "node:fs"
-import * as path from "node:path"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param } from "../journal/database.ts"
 import { openSqlite, sqliteFileOf } from "../sqlite/database.ts"
 import { marks } from "../journal/sql.ts"
+import { liveOwners } from "../sqlite/owner-lock.ts"
 import { keepUnstored } from "../journal/unstored.ts"
 import { openPostgres, type Postgres } from "./database.ts"
 import { failureOf } from "./failure.ts"
@@ -73,8 +73,7 @@ export const copyJournal = Effect.fnUntraced(function* (
   if (!fs.existsSync(sqliteFileOf(dataDir)))
     return yield* invalid("this workspace has no .village/village.db, so there is nothing to copy")
   const from = yield* openSqlite(dataDir)
-  const others = fs.readdirSync(path.join(dataDir, "processes")).filter((owner) => owner !== from.owner)
-  if ((yield* Effect.filter(others, from.isAlive)).length > 0)
+  if (liveOwners(dataDir).some((owner) => owner !== from.owner))
     return yield* invalid(
       "another process is using .village/village.db",
       "Stop it first, or its work would be left behind.",

@@ -17,6 +17,9 @@ function rootOf(error: unknown): { readonly message?: string; readonly code?: st
   return cause instanceof Error ? rootOf(cause) : (error as Error)
 }
 
+/** The server has rolled one transaction back, so that the others can go on. */
+export const isDeadlock = (error: unknown): boolean => rootOf(error).code === "40P01"
+
 export function failureOf(error: unknown): JournalError {
   if (error instanceof JournalError) return error
   const { message: why, code = "" } = rootOf(error)

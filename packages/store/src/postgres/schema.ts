@@ -2,8 +2,13 @@ import type { PgClient } from "@effect/sql-pg/PgClient"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import type { SqlError } from "effect/sql/SqlError"
-import { migrations } from "../journal/migrations.ts"
+import type { Database, JournalError } from "../journal/database.ts"
+import { directly } from "../journal/sql.ts"
+import { FORMAT } from "../journal/tables.ts"
+import { upgrade } from "../upgrade/upgrade.ts"
+import type { Upgrading } from "../upgrade/upgrading.ts"
 import { tablesInPostgres } from "./dialect.ts"
+import { failureOf } from "./failure.ts"
 
 /** What only PostgreSQL needs. It is run after every upgrade, so it must bear being run again. */
 const OWN = `
@@ -36,28 +41,50 @@ const versionOf = Effect.fnUntraced(function* (sql: PgClient) {
   return row?.version ?? 0
 })
 
-const upgrade = Effect.fnUntraced(function* (sql: PgClient) {
+/** Each process of any version holds such a lock: see presence.ts. */
+const PRESENT = `SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+  WHERE locktype = 'advisory' AND mode = 'ShareLock' AND datname = current_database() AND application_name = 'village'`
+
+const bringUpToDate = Effect.fnUntraced(function* (sql: PgClient, statements: Statements) {
   yield* sql`SELECT 1 FROM pg_advisory_xact_lock(hashtext('village format'), 0)`
   // Read again under the lock: another process may have got here first.
   const version = yield* versionOf(sql)
-  if (version >= migrations.length) return
-  yield* sql.unsafe(`DO $upgrade$ BEGIN
-    IF to_regnamespace('village') IS NULL THEN CREATE SCHEMA village; END IF;
-    ${migrations.slice(version).map(tablesInPostgres).join("")} ${OWN}
+  if (version >= FORMAT) return
+  const { query } = statements
+  const run = (script: string) => Effect.mapError(sql.unsafe(`DO $upgrade$ BEGIN ${script} END $upgrade$`), failureOf)
+  // Converting a page of large rows can take longer than a daemon's lease.
+  yield* query("SET LOCAL idle_in_transaction_session_timeout = '5min'")
+  yield* run("IF to_regnamespace('village') IS NULL THEN CREATE SCHEMA village; END IF;")
+  const journal: Upgrading = {
+    ...directly(statements),
+    create: ({ create, postgres = "" }) => run(tablesInPostgres(create) + postgres),
+    isInUse: query("SELECT 1 FROM pg_stat_clear_snapshot()").pipe(
+      Effect.andThen(query(PRESENT)),
+      Effect.map((rows) => rows.length > 0),
+    ),
+  }
+  yield* upgrade(journal, version)
+  // Without its epochs, an older daemon that was cut off can write nothing when it returns.
+  yield* run(`${OWN}
+    DELETE FROM epochs;
     CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL);
     DELETE FROM format;
-    INSERT INTO format VALUES (${migrations.length});
-  END $upgrade$`)
+    INSERT INTO format VALUES (${FORMAT});`)
 })
 
-/** Brings the schema `village` up to date. */
-export const migrate = Effect.fnUntraced(function* (sql: PgClient): Effect.fn.Return<void, Invalid | SqlError> {
+type Statements = Pick<Database, "query" | "commit">
+
+/** Brings the schema `village` up to date. `statements` must have no time limit. */
+export const migrate = Effect.fnUntraced(function* (
+  sql: PgClient,
+  statements: Statements,
+): Effect.fn.Return<void, Invalid | SqlError | JournalError> {
   const version = yield* versionOf(sql)
-  if (version < migrations.length) return yield* sql.withTransaction(upgrade(sql))
-  if (version > migrations.length) {
+  if (version < FORMAT) return yield* sql.withTransaction(bringUpToDate(sql, statements))
+  if (version > FORMAT) {
     return yield* invalid(
       `the database has format ${version}, from a newer Village`,
-      `This one reads up to ${migrations.length}: upgrade it.`,
+      `This one reads up to ${FORMAT}: upgrade it.`,
     )
   }
 })

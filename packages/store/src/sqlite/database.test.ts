@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import * as fs from "node:fs"
 import { Worker } from "node:worker_threads"
@@ -6,7 +7,7 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { until } from "../../../../tests/support/command.ts"
 import { stage } from "../../../../tests/support/stage.ts"
-import { migrations } from "../journal/migrations.ts"
+import { FORMAT } from "../journal/tables.ts"
 import { query } from "../journal/sql.ts"
 
 it.effect("a database from a newer version is refused, and not one byte of it changes", () =>
@@ -14,28 +15,16 @@ it.effect("a database from a newer version is refused, and not one byte of it ch
     const v = stage({ servants: { ix: {} } })
     v.write(".village/village.db", "")
     const file = `${v.dir}/.village/village.db`
-    new Sqlite(file).exec(`CREATE TABLE future (x); PRAGMA user_version = ${migrations.length + 1}`).close()
+    new Sqlite(file).exec(`CREATE TABLE future (x); PRAGMA user_version = ${FORMAT + 1}`).close()
     const before = fs.readFileSync(file)
     expect((yield* Effect.flip(v.open())).message).toMatch(/newer Village.*upgrade/)
     expect(fs.readFileSync(file)).toEqual(before)
   }),
 )
 
-it.effect.each(migrations.map((_, version) => version))("a database of version %i is brought up to date", (version) =>
-  Effect.gen(function* () {
-    const v = stage({ servants: { ix: {} } })
-    v.write(".village/village.db", "")
-    const file = `${v.dir}/.village/village.db`
-    new Sqlite(file).exec(`${migrations.slice(0, version).join("")} PRAGMA user_version = ${version}`).close()
-    const village = yield* v.open()
-    expect((yield* village.run({ message: "go" })).status).toBe("answered")
-    expect(yield* query(village.store, "PRAGMA user_version")).toEqual([{ user_version: migrations.length }])
-  }),
-)
-
 it.effect("a full disk fails the request clearly, corrupts nothing, and is over once there is room", () =>
   Effect.gen(function* () {
-    const v = stage({ servants: { ix: { script: () => "x".repeat(200_000) } } })
+    const v = stage({ servants: { ix: { script: () => randomUUID().repeat(6000) } } })
     const { run, store, status } = yield* v.open()
     const first = yield* run({ message: "go" })
     const [{ page_count }] = yield* query(store, "PRAGMA page_count")

@@ -5,8 +5,11 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Statement } from "../journal/database.ts"
-import { migrations } from "../journal/migrations.ts"
-import { holdOwnership } from "./owner-lock.ts"
+import { directly } from "../journal/sql.ts"
+import { FORMAT } from "../journal/tables.ts"
+import { upgrade } from "../upgrade/upgrade.ts"
+import type { Upgrading } from "../upgrade/upgrading.ts"
+import { holdOwnership, liveOwners } from "./owner-lock.ts"
 import { failureOf, isDamage } from "./failure.ts"
 import { ensureRoom, watchFiles } from "./files.ts"
 import { waitingForLocks } from "./locks.ts"
@@ -17,11 +20,6 @@ const OPENING_MS = 30_000
 const SMALL_BYTES = 32 << 20
 /** About a second's worth. */
 const QUICK_TRIES = 60
-
-// All that `judge replay` reads, side by side, so that it need not page through every request's text.
-// It is no migration because only SQLite indexes a value of any length.
-const DECISIONS_INDEX = `CREATE INDEX IF NOT EXISTS entries_decided ON entries (request, kind, seq, step, value)
-  WHERE kind = 'route' OR kind = 'decision'`
 
 /** SQLite does not wait for the lock that this takes, and another process may be opening the same new file. */
 function useWal(db: Sqlite.Database): void {
@@ -38,26 +36,21 @@ function useWal(db: Sqlite.Database): void {
 /** Throws if it is one that this Village cannot read. */
 export function versionOf(db: Sqlite.Database): number {
   const version = Number(db.pragma("user_version", { simple: true }))
-  if (version <= migrations.length) return version
-  throw new Error(
-    `it has format ${version}, from a newer Village. This one reads up to ${migrations.length}: upgrade it`,
-  )
+  if (version <= FORMAT) return version
+  throw new Error(`it has format ${version}, from a newer Village. This one reads up to ${FORMAT}: upgrade it`)
 }
 
-function setUp(db: Sqlite.Database): void {
+/** Gives its version. */
+function setUp(db: Sqlite.Database): number {
   const version = versionOf(db)
   // On macOS a plain sync leaves the data in the drive's cache. Elsewhere this changes nothing.
   db.pragma("fullfsync = ON")
   useWal(db)
   db.pragma("synchronous = NORMAL")
   db.pragma("secure_delete = ON")
-  if (version === migrations.length) return
-  db.transaction(() => {
-    // Read again under the lock: another process may have got here first.
-    for (const migration of migrations.slice(versionOf(db))) db.exec(migration)
-    db.exec(DECISIONS_INDEX)
-    db.pragma(`user_version = ${migrations.length}`)
-  }).immediate()
+  // SQLite's own waiting would stop the whole process.
+  db.pragma("busy_timeout = 0")
+  return version
 }
 
 /** Moves the write-ahead log, which holds earlier copies of pages, into the file. False if another process is using it. */
@@ -82,16 +75,8 @@ export const openSqlite = Effect.fnUntraced(function* (
     }),
     (opened) => Effect.sync(() => opened.close()),
   )
-  yield* opening(() => {
-    setUp(db)
-    // SQLite's own waiting would stop the whole process.
-    db.pragma("busy_timeout = 0")
-    fs.mkdirSync(failedFolder, { recursive: true, mode: 0o700 })
-  })
-  const ownership = yield* Effect.acquireRelease(
-    opening(() => holdOwnership(dataDir)),
-    ({ release }) => Effect.sync(release),
-  )
+  const version = yield* opening(() => setUp(db))
+  yield* opening(() => fs.mkdirSync(failedFolder, { recursive: true, mode: 0o700 }))
 
   let damage: JournalError | undefined
   const attempt = waitingForLocks(file, (error) => {
@@ -99,10 +84,6 @@ export const openSqlite = Effect.fnUntraced(function* (
     if (isDamage(error)) damage = failure
     return failure
   })
-  const throwIfMoved = yield* opening(() => watchFiles(file, ownership.file))
-  const ensureInPlace = attempt(throwIfMoved)
-  // SQLite leaves the log of a file that has been moved, and would replay it into whatever has taken the file's place.
-  yield* Effect.addFinalizer(() => Effect.ignore(Effect.catch(ensureInPlace, () => attempt(() => emptyWal(db)))))
 
   const prepared = new Map<string, Sqlite.Statement>()
   const prepare = (sql: string): Sqlite.Statement => {
@@ -110,9 +91,18 @@ export const openSqlite = Effect.fnUntraced(function* (
     if (!statement) prepared.set(sql, (statement = db.prepare(sql)))
     return statement
   }
-  const runAll = db.transaction((statements: ReadonlyArray<Statement>) => {
+  function runEach(statements: ReadonlyArray<Statement>): void {
     for (const { sql, params } of statements) prepare(sql).run(...params)
-  })
+  }
+  const runAll = db.transaction(runEach)
+
+  const query: Database["query"] = <Row>(sql: string, params: ReadonlyArray<unknown> = []) =>
+    attempt(() => {
+      const statement = prepare(sql)
+      if (statement.reader) return statement.all(params) as Array<Row>
+      statement.run(params)
+      return []
+    })
 
   const erase = Effect.fnUntraced(function* (effort: "quick" | "thorough") {
     // `secure_delete` zeroes a row where it lies, but not a copy that it left behind in moving to another page.
@@ -126,16 +116,47 @@ export const openSqlite = Effect.fnUntraced(function* (
     yield* rewritten
   })
 
+  const upgradeFile = Effect.gen(function* () {
+    yield* query("BEGIN IMMEDIATE")
+    // Read again under the lock: another process may have got here first.
+    const found = yield* attempt(() => versionOf(db))
+    if (found === FORMAT) return yield* query("COMMIT")
+    const journal: Upgrading = {
+      ...directly({ query, commit: (statements) => attempt(() => runEach(statements)) }),
+      create: ({ create, sqlite = "" }) => attempt(() => db.exec(create + sqlite)),
+      isInUse: attempt(() => liveOwners(dataDir).length > 0),
+    }
+    yield* upgrade(journal, found)
+    yield* attempt(() => db.exec(`PRAGMA user_version = ${FORMAT}; COMMIT`))
+    // Gives back the room that the old tables took. Without that it is only used again.
+    if (found > 0)
+      yield* Effect.ignore(
+        Effect.andThen(
+          query("VACUUM"),
+          attempt(() => emptyWal(db)),
+        ),
+      )
+  })
+  if (version < FORMAT) {
+    yield* upgradeFile.pipe(
+      Effect.onError(() => Effect.ignore(query("ROLLBACK"))),
+      Effect.mapError(({ message }) => invalid(message)),
+    )
+  }
+
+  const ownership = yield* Effect.acquireRelease(
+    opening(() => holdOwnership(dataDir)),
+    ({ release }) => Effect.sync(release),
+  )
+  const throwIfMoved = yield* opening(() => watchFiles(file, ownership.file))
+  const ensureInPlace = attempt(throwIfMoved)
+  // SQLite leaves the log of a file that has been moved, and would replay it into whatever has taken the file's place.
+  yield* Effect.addFinalizer(() => Effect.ignore(Effect.catch(ensureInPlace, () => attempt(() => emptyWal(db)))))
+
   return {
     owner: ownership.owner,
     isAlive: (owner) => Effect.sync(() => ownership.isAlive(owner)),
-    query: <Row>(sql: string, params: ReadonlyArray<unknown> = []) =>
-      attempt(() => {
-        const statement = prepare(sql)
-        if (statement.reader) return statement.all(params) as Array<Row>
-        statement.run(params)
-        return []
-      }),
+    query,
     commit: (statements, sync) =>
       attempt(() => {
         if (!sync) return runAll.immediate(statements)

@@ -16,24 +16,33 @@ export interface Ownership {
 /** A newer file may be that of a process which is just about to lock it. */
 const SETTLED_MS = 60_000
 
+const folderIn = (dataDir: string): string => path.join(dataDir, "processes")
+
+/** Only reads, so that two processes which ask at once do not take each other for the owner. */
+function isLocked(file: string): boolean {
+  let probe: Sqlite.Database | undefined
+  try {
+    probe = new Sqlite(file, { timeout: 0, readonly: true })
+    probe.pragma("schema_version")
+    return false
+  } catch {
+    return fs.existsSync(file)
+  } finally {
+    probe?.close()
+  }
+}
+
+/** The processes that have the journal open. */
+export function liveOwners(dataDir: string): Array<string> {
+  const folder = folderIn(dataDir)
+  return fs.existsSync(folder) ? fs.readdirSync(folder).filter((owner) => isLocked(path.join(folder, owner))) : []
+}
+
 export function holdOwnership(dataDir: string): Ownership {
-  const folder = path.join(dataDir, "processes")
+  const folder = folderIn(dataDir)
   const fileOf = (owner: string): string => path.join(folder, owner)
   const remove = (owner: string): void => fs.rmSync(fileOf(owner), { force: true })
-
-  /** Only reads, so that two processes which ask at once do not take each other for the owner. */
-  function isAlive(owner: string): boolean {
-    let probe: Sqlite.Database | undefined
-    try {
-      probe = new Sqlite(fileOf(owner), { timeout: 0, readonly: true })
-      probe.pragma("schema_version")
-      return false
-    } catch {
-      return fs.existsSync(fileOf(owner))
-    } finally {
-      probe?.close()
-    }
-  }
+  const isAlive = (owner: string): boolean => isLocked(fileOf(owner))
 
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   for (const other of fs.readdirSync(folder)) {

@@ -32,7 +32,6 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
     run: latestExchanges(request.runtime.store, request.conversation.id, {
       skip,
       limit: PAGE + 1,
-      chars: EXCERPT_CHARS + 1,
     }).pipe(
       Effect.map((rows) => {
         const entries = rows

@@ -1,0 +1,33 @@
+import { approvalsTable } from "./approvals.ts"
+import { blackboardTable } from "./blackboard.ts"
+import { cancellationsTable } from "./cancellations.ts"
+import { forksTable } from "./conversations.ts"
+import { dailySpendTable } from "./daily-spend.ts"
+import { exchangesTable } from "./exchanges.ts"
+import { questionsTable } from "./questions.ts"
+import { requestsTable } from "./requests.ts"
+import { schedulesTable } from "./schedules.ts"
+import { entriesTable } from "./steps.ts"
+import { textHoldersTable, textsTable } from "./texts.ts"
+import { workspacesTable } from "./workspaces.ts"
+import type { Table } from "./sql.ts"
+
+/** The journal's format. Any change to a released one, in a table or in what a row holds, makes a new version. */
+export const FORMAT = 2
+
+/** Making a journal and deleting from it both go by this, so no table can be left out of a deletion. */
+export const TABLES: ReadonlyArray<Table> = [
+  workspacesTable,
+  requestsTable,
+  cancellationsTable,
+  textsTable,
+  textHoldersTable,
+  entriesTable,
+  exchangesTable,
+  forksTable,
+  blackboardTable,
+  approvalsTable,
+  questionsTable,
+  schedulesTable,
+  dailySpendTable,
+]

@@ -1,0 +1,159 @@
+// A large text is stored once, by digest, however many rows carry it.
+//
+// Other tables keep their values as packed JSON, in which each large string has been replaced by a reference. A text is
+// kept for as long as it has a holder, and the database itself deletes it with the last.
+import { hash } from "node:crypto"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import { JournalError, type Param } from "./database.ts"
+import { marks, query, type Querying, type Table, write, type Writing } from "./sql.ts"
+
+export const textsTable: Table = {
+  name: "texts",
+  // As JSON, which unlike UTF-8 can hold half of a surrogate pair.
+  create: "CREATE TABLE texts (digest TEXT PRIMARY KEY, json TEXT NOT NULL);",
+  deletedWith: {},
+}
+
+const DELETE_IF_UNHELD = `DELETE FROM texts
+  WHERE digest = OLD.digest AND NOT EXISTS (SELECT 1 FROM text_holders WHERE digest = OLD.digest);`
+
+export const textHoldersTable: Table = {
+  name: "text_holders",
+  create: `
+    CREATE TABLE text_holders (
+      fork TEXT NOT NULL, request TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (fork, request, digest)
+    ) WITHOUT ROWID;
+    CREATE INDEX text_holders_of ON text_holders (digest);`,
+  sqlite: `CREATE TRIGGER release_text AFTER DELETE ON text_holders BEGIN ${DELETE_IF_UNHELD} END;`,
+  // The lock waits for whoever has found the text in place, and has yet to commit a hold on it.
+  postgres: `
+    CREATE FUNCTION release_text() RETURNS TRIGGER LANGUAGE plpgsql AS $body$ BEGIN
+      LOCK TABLE texts IN SHARE ROW EXCLUSIVE MODE;
+      ${DELETE_IF_UNHELD}
+      RETURN NULL;
+    END $body$;
+    CREATE TRIGGER release_text AFTER DELETE ON text_holders FOR EACH ROW EXECUTE FUNCTION release_text();`,
+  deletedWith: { request: "fork = '' AND request = ?", conversation: "fork = ?" },
+}
+
+/** Whom a text is kept for. */
+export interface Holder {
+  readonly request: string
+  /** The conversation that has a copy of the request's history, which outlives the request. */
+  readonly fork?: string | undefined
+  /** The request may not have been stored, and then nothing is. */
+  readonly ifStored?: boolean
+}
+
+/** Below this many characters, a few copies cost less than the pages that sharing makes a commit touch. */
+const LARGE = 400
+/** A string that happens to begin with this is stored as a text whatever its length, so none passes for a reference. */
+const REFERENCE = "$text:"
+
+/** Copies no more of `value` than what holds a string that changes. */
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value)
+  if (typeof value !== "object" || value === null) return value
+  let copy: Record<string, unknown> | undefined
+  for (const key in value) {
+    const before = (value as Record<string, unknown>)[key]
+    const after = mapStrings(before, change)
+    if (after === before) continue
+    copy ??= (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>
+    copy[key] = after
+  }
+  return copy ?? value
+}
+
+/** The references to the texts that each writer stored last, so that a fan-out hashes and sends its message once. */
+const lately = new WeakMap<Writing, { readonly holder: Holder; readonly references: Map<string, string> }>()
+const REMEMBERED = 8
+
+function storeText(writer: Writing, holder: Holder, text: string): string {
+  const { request, fork = "", ifStored } = holder
+  let last = lately.get(writer)
+  if (last?.holder.request !== request || last.holder.fork !== holder.fork) {
+    last = { holder, references: new Map() }
+    lately.set(writer, last)
+  }
+  const known = last.references.get(text)
+  if (known) return known
+
+  const json = JSON.stringify(text)
+  const digest = hash("sha256", json, "base64url").slice(0, 27)
+  const insert = (table: string, values: ReadonlyArray<Param>): void => {
+    const row = ifStored
+      ? `SELECT ${marks(values.length)} FROM requests WHERE id = ?`
+      : `VALUES (${marks(values.length)})`
+    write(writer, `INSERT INTO ${table} ${row} ON CONFLICT DO NOTHING`, ifStored ? [...values, request] : values)
+  }
+  insert("texts", [digest, json])
+  insert("text_holders", [fork, request, digest])
+  if (last.references.size === REMEMBERED) last.references.clear()
+  last.references.set(text, REFERENCE + digest)
+  return REFERENCE + digest
+}
+
+/** Writes the large texts of `value`, and gives the JSON that its own row is to hold. */
+export const pack = (writer: Writing, holder: Holder, value: unknown): string =>
+  JSON.stringify(
+    mapStrings(value, (text) =>
+      text.length >= LARGE || text.startsWith(REFERENCE) ? storeText(writer, holder, text) : text,
+    ),
+  )
+
+/** Lets go of the texts of a fork's copies, from the requests up to the id `last`. */
+export function releaseCopies(writer: Writing, fork: string, last: string): void {
+  write(writer, "DELETE FROM text_holders WHERE fork = ? AND request <= ?", [fork, last])
+}
+
+/** A shorter list is padded, since each text of a statement is prepared and kept. */
+const TEXTS_A_QUERY = 32
+const READ_TEXTS = `SELECT digest, json FROM texts WHERE digest IN (${marks(TEXTS_A_QUERY)})`
+
+/** By reference. */
+const readTexts = Effect.fnUntraced(function* (store: Querying, references: ReadonlySet<string>) {
+  const texts = new Map<string, string>()
+  const digests = [...references].map((reference) => reference.slice(REFERENCE.length))
+  for (const some of Arr.chunksOf(digests, TEXTS_A_QUERY)) {
+    const rows = yield* query<{ digest: string; json: string }>(store, READ_TEXTS, Arr.pad(some, TEXTS_A_QUERY, ""))
+    for (const { digest, json } of rows) texts.set(REFERENCE + digest, JSON.parse(json) as string)
+  }
+  return texts
+})
+
+const READ_TRIES = 3
+
+/** As `query`, and the `packed` columns come back as the values that were packed, or as null. */
+export const queryPacked = Effect.fnUntraced(function* <Row>(
+  store: Querying,
+  packed: ReadonlyArray<keyof Row & string>,
+  sql: string,
+  params: ReadonlyArray<Param>,
+): Effect.fn.Return<ReadonlyArray<Row>, JournalError> {
+  // A row may be deleted, and its texts with it, between the two reads. It is then not found the next time.
+  for (let tries = 0; tries < READ_TRIES; tries++) {
+    const rows = yield* query<Record<string, unknown>>(store, sql, params)
+    const references = new Set<string>()
+    const note = (text: string): string => {
+      if (text.startsWith(REFERENCE)) references.add(text)
+      return text
+    }
+    for (const row of rows) {
+      for (const column of packed) {
+        const json = row[column]
+        if (typeof json !== "string") continue
+        row[column] = JSON.parse(json)
+        if (json.includes(REFERENCE)) mapStrings(row[column], note)
+      }
+    }
+    if (references.size === 0) return rows as ReadonlyArray<Row>
+    const texts = yield* readTexts(store, references)
+    if (texts.size < references.size) continue
+    const fill = (text: string): string => texts.get(text) ?? text
+    for (const row of rows) for (const column of packed) row[column] = mapStrings(row[column], fill)
+    return rows as ReadonlyArray<Row>
+  }
+  return yield* new JournalError({ message: "The journal is damaged: a text is missing. Restore a backup." })
+})

@@ -1,0 +1,103 @@
+// Converts a journal of format 1. No other code knows that format's tables.
+//
+// A process of the older Village that slips past the check for one must fail, and not misread or miswrite. That is why
+// requests.submission has a new name, and the columns of entries a new order.
+import * as Effect from "effect/Effect"
+import type { JournalError } from "../journal/database.ts"
+import { exchangesTable, type StoredExchange, writeExchange } from "../journal/exchanges.ts"
+import { commit, query, type Table, write } from "../journal/sql.ts"
+import { entriesTable, writeStep } from "../journal/steps.ts"
+import { pack, textHoldersTable, textsTable } from "../journal/texts.ts"
+import { forEachPage, type Page, type Paged, showProgress, type Upgrading } from "./upgrading.ts"
+import { convertSteps, type OldStep } from "./version-1-steps.ts"
+
+type Converted = Effect.fn.Return<void, JournalError>
+
+/** Makes `table` anew, and has `fill` fill it from the old one, which is called old_NAME meanwhile. */
+const rebuild = Effect.fnUntraced(function* (
+  journal: Upgrading,
+  table: Table,
+  fill: Effect.Effect<void, JournalError>,
+): Converted {
+  yield* query(journal, `ALTER TABLE ${table.name} RENAME TO old_${table.name}`)
+  yield* journal.create(table)
+  yield* fill
+  yield* query(journal, `DROP TABLE old_${table.name}`)
+})
+
+const REQUESTS = {
+  table: "requests",
+  key: ["id"],
+  bytes: `octet_length(submitted) + coalesce(octet_length(result), 0)
+    + coalesce((SELECT sum(octet_length(value)) FROM old_entries WHERE request = id AND kind <> 'events'), 0)`,
+}
+
+/** Requests are packed where they lie. Their events stay as they are, and their steps are converted. */
+const convertRequests = Effect.fnUntraced(function* (journal: Upgrading, { where, params }: Page): Converted {
+  const requests = yield* query<{ id: string; submitted: string; result: string | null }>(
+    journal,
+    `SELECT id, submitted, result FROM requests WHERE ${where}`,
+    params,
+  )
+  const entries = `SELECT request, seq, step, kind, value FROM old_entries WHERE request >= ? AND request <= ?`
+  const rows = yield* query<Omit<OldStep, "value"> & { request: string; value: string }>(
+    journal,
+    `${entries} AND kind <> 'events' ORDER BY request, seq`,
+    params,
+  )
+  const rowsOf = Map.groupBy(rows, ({ request }) => request)
+  yield* commit(journal, (writer) => {
+    write(writer, `INSERT INTO entries (request, seq, step, kind, value) ${entries} AND kind = 'events'`, params)
+    for (const { id, ...before } of requests) {
+      const repack = (json: string): string => pack(writer, { request: id }, JSON.parse(json))
+      const [submitted, result] = [repack(before.submitted), before.result && repack(before.result)]
+      if (submitted !== before.submitted || result !== before.result)
+        write(writer, "UPDATE requests SET submitted = ?, result = ? WHERE id = ?", [submitted, result, id])
+      const old = (rowsOf.get(id) ?? []).map(({ seq, step, kind, value }) => ({
+        seq,
+        step,
+        kind,
+        value: JSON.parse(value) as unknown,
+      }))
+      for (const { seq, step, kind, value } of convertSteps(old)) writeStep(writer, id, seq, step, kind, value)
+    }
+  })
+})
+
+const EXCHANGES = {
+  table: "old_exchanges",
+  key: ["conversation", "agent", "start"],
+  bytes: "octet_length(message) + octet_length(reply)",
+}
+
+const convertExchanges = Effect.fnUntraced(function* (journal: Upgrading, { where, params }: Page): Converted {
+  const rows = yield* query<StoredExchange & { conversation: string; home: string | null }>(
+    journal,
+    `SELECT *, (SELECT conversation FROM requests WHERE id = request) AS home FROM old_exchanges WHERE ${where}`,
+    params,
+  )
+  yield* commit(journal, (writer) => {
+    for (const row of rows) writeExchange(writer, row.conversation, row, row.home !== row.conversation)
+  })
+})
+
+export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading): Converted {
+  const [size] = yield* query<{ total: number }>(
+    journal,
+    "SELECT (SELECT count(*) FROM requests) + (SELECT count(*) FROM exchanges) AS total",
+  )
+  const count = showProgress(size?.total ?? 0)
+  const inPages = (paged: Paged, convert: typeof convertRequests) =>
+    forEachPage(journal, paged, (page) => Effect.map(convert(journal, page), () => count(page.rows)))
+
+  yield* journal.create(textsTable)
+  yield* journal.create(textHoldersTable)
+  yield* commit(journal, (writer) => {
+    write(writer, "DROP VIEW steps")
+    write(writer, "DROP VIEW events")
+    write(writer, "DROP INDEX IF EXISTS entries_decided")
+    write(writer, "ALTER TABLE requests RENAME COLUMN submission TO submitted")
+  })
+  yield* rebuild(journal, entriesTable, inPages(REQUESTS, convertRequests))
+  yield* rebuild(journal, exchangesTable, inPages(EXCHANGES, convertExchanges))
+})
