@@ -37,6 +37,20 @@ test("a bad row stops no other, and a second run sends only what was not answere
   expect(v.chats).toHaveLength(8)
 })
 
+test("rows with no id are not sent again when a bad line above them is taken out, and twins are two rows", async () => {
+  const rows = [{ message: "pay" }, { message: "pay" }, { message: "ship" }]
+  const v = await makeVillage({
+    servants: { luna: { script: echo } },
+    files: { "rows.jsonl": lines("{oops", ...rows) },
+  })
+  await v.cli("batch", "rows.jsonl")
+  expect(v.chats).toHaveLength(3)
+
+  v.write("rows.jsonl", lines(...rows, { message: "pay" }))
+  expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "PAY", 2: "PAY", 3: "SHIP", 4: "PAY" })
+  expect(v.chats).toHaveLength(4)
+})
+
 test("a spreadsheet's CSV gives each row under its own id, as text", async () => {
   const csv = '\uFEFFTicket;Body;Owner\r\n007;"two\r\nlines";x\r\n;;\r\n8;plain;y\r\n'
   const v = await makeVillage({ servants: { luna: { script: echo } }, files: { "t.csv": csv } })

@@ -1,4 +1,5 @@
 // A batch's input: an id and a message from each row.
+import { hash } from "node:crypto"
 import { limits } from "@village/core/limits"
 import type { Invalid, Problem } from "@village/core/problems/problem"
 import * as Result from "effect/Result"
@@ -15,15 +16,22 @@ export interface BatchFile {
 export type RowId = string | number
 
 export type BatchRow =
-  | { readonly id: RowId; readonly line: number; readonly message: string }
+  | {
+      readonly id: RowId
+      readonly line: number
+      readonly message: string
+      /** Only for a row with no id of its own: which of the rows with this message it is, from 1. */
+      readonly occurrence?: number
+    }
   | { readonly id: RowId | null; readonly problem: Problem }
 
-function batchRow({ file, idColumn, messageColumn }: BatchFile, { line, fields }: Row): BatchRow {
+function batchRow({ file, idColumn, messageColumn }: BatchFile, { line, fields }: Row, count: Counter): BatchRow {
   const bad = (id: RowId | null, message: string, fix?: string): BatchRow => ({
     id,
     problem: rowProblem(file, line, message, fix),
   })
-  const id = fields[idColumn ?? "id"] ?? (idColumn === undefined ? line : undefined)
+  const ownId = fields[idColumn ?? "id"] ?? undefined
+  const id = ownId ?? (idColumn === undefined ? line : undefined)
   if (id === undefined) return bad(null, `this row has no \`${idColumn}\``)
   // JSON.parse has already rounded a longer number, and the result would go out under an id that nobody gave.
   if (typeof id !== "string" && !(typeof id === "number" && Math.abs(id) <= Number.MAX_SAFE_INTEGER)) {
@@ -37,17 +45,35 @@ function batchRow({ file, idColumn, messageColumn }: BatchFile, { line, fields }
   if (Buffer.byteLength(message) > limits.messageBytes) {
     return bad(id, `this row's message is over the limit of ${limits.messageBytes >> 20} MiB`)
   }
-  return { id, line, message }
+  return ownId === undefined ? { id, line, message, occurrence: count(message) } : { id, line, message }
 }
 
-export const batchRows = (batch: BatchFile): Stream.Stream<BatchRow, Invalid> =>
-  readRows({
+type Counter = (message: string) => number
+
+/** It keeps 48 bits of each message's digest, so that a row costs the same few bytes however long it is. */
+function occurrenceCounter(): Counter {
+  const counts = new Map<number, number>()
+  return (message) => {
+    const key = hash("sha256", message, "buffer").readUIntBE(0, 6)
+    const count = (counts.get(key) ?? 0) + 1
+    counts.set(key, count)
+    return count
+  }
+}
+
+export function batchRows(batch: BatchFile): Stream.Stream<BatchRow, Invalid> {
+  const count = occurrenceCounter()
+  return readRows({
     file: batch.file,
     path: batch.file,
     columns: [batch.messageColumn, batch.idColumn ?? "id"],
     withoutHeader: "name the column that holds the messages with --message-column",
   }).pipe(
     Stream.map(
-      Result.match({ onSuccess: (row) => batchRow(batch, row), onFailure: (problem) => ({ id: null, problem }) }),
+      Result.match({
+        onSuccess: (row) => batchRow(batch, row, count),
+        onFailure: (problem) => ({ id: null, problem }),
+      }),
     ),
   )
+}

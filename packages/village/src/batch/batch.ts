@@ -85,6 +85,8 @@ export const runBatch = Effect.fnUntraced(function* (
   yield* village.resume(requester, new Set(begun.map(({ conversation }) => conversation)))
   const resumed = new Set(begun.map(({ id }) => id))
 
+  const hasRun = (yield* lastKeyed(store, prefixed(key))) !== undefined
+
   const formerWorkspaces = yield* Cache.make({
     capacity: 8,
     lookup: (stored: string) =>
@@ -100,9 +102,12 @@ export const runBatch = Effect.fnUntraced(function* (
 
   const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<RowOutcome, Invalid | JournalError> {
     if ("problem" in row) return row
-    const { id, line, message } = row
-    const rowKey = key + digest(id, message)
-    const last = yield* lastKeyed(store, prefixed(rowKey))
+    const { id, line, message, occurrence } = row
+    // A line number is no identity: taking out a bad line would make new rows of all those below it.
+    const rowKey = key + (occurrence ? digest(null, message, occurrence) : digest(id, message))
+    let last = yield* lastKeyed(store, prefixed(rowKey))
+    // Version 1 of the journal keyed such a row by its line, which a migration cannot recover from the digest.
+    if (!last && occurrence && hasRun) last = yield* lastKeyed(store, prefixed(key + digest(line, message)))
     if (last && (!last.result || resumed.has(last.id))) {
       const result = yield* village.find(last.id).result
       // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.
