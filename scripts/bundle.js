@@ -89,7 +89,7 @@ await Promise.all([
   // Built apart, so that none loads code which only another needs. A `forwarded` entry must run on Node 20.
   ...[
     [{ library: `${library}/index.ts` }, initial],
-    [{ "library-host": `${library}/forwarded/host.ts`, ...Object.fromEntries(workers) }],
+    [{ "library-child": `${library}/forwarded/child.ts`, ...Object.fromEntries(workers) }],
     [{ "library-forwarded": `${library}/forwarded/index.ts` }],
   ].map(([input, ...groups]) => build({ ...shared, input, output: output(...groups) })),
   // `village/effect` runs in the caller's fibers, and so on the Effect that the caller has installed.

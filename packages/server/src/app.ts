@@ -16,8 +16,8 @@ import manifest from "../../../package.json" with { type: "json" }
 import type { Daemon } from "./daemon/daemon.ts"
 import { ApiError, ErrorResponses, foreseenError, responseTo } from "./http/api-error.ts"
 import type { App } from "./http/listen.ts"
-import { screen } from "./http/screen.ts"
-import { admitting, type Pass, requireToken, type Token } from "./http/token.ts"
+import { headerChecker } from "./http/check-headers.ts"
+import { tokenChecker, type Pass, requireToken, type Token } from "./http/token.ts"
 import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
 import { emptyApi, forTokenHolders, json, routes } from "./routes/group.ts"
@@ -99,11 +99,11 @@ export const makeApp = Effect.fnUntraced(function* (
   )
   const router = yield* HttpApiBuilder.layer(api).pipe(
     Layer.provide(Array.map(ALL_ROUTES, ({ handlers }) => handlers(daemon))),
-    Layer.provide([requireToken(admitting(token, pass)), errorResponses, NodeHttpServer.layerHttpServices]),
+    Layer.provide([requireToken(tokenChecker(token, pass)), errorResponses, NodeHttpServer.layerHttpServices]),
     HttpRouter.toHttpEffect,
   )
   const routed = Effect.catchCause(router, answer)
-  const checkHeaders = screen(host, allowHosts)
+  const checkHeaders = headerChecker(host, allowHosts)
   return HttpServerRequest.use(({ headers }) => {
     const error = checkHeaders(headers)
     return error ? Effect.succeed(responseTo(error)) : routed

@@ -3,12 +3,11 @@ import * as Effect from "effect/Effect"
 import { ExitCode, exitCodeOf } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { nextCtrlC } from "../program/signals.ts"
-import { untilNextLine } from "../review/next-line.ts"
 import { openForCommand } from "../run/open.ts"
 import { send } from "../run/send.ts"
 import { type RequestFlags, settingsOf } from "../run/submission.ts"
 import { note, styled } from "../terminal/output.ts"
-import { pipedLines, typedLines } from "./lines.ts"
+import { pipedLines, typedLines, untilNextLine } from "./lines.ts"
 
 const HELP = `/to ID   send what follows to this servant or judge; /to alone returns to the reception
 /new     start a new conversation
@@ -41,7 +40,7 @@ export const chat: Handler<RequestFlags> = Effect.fnUntraced(function* ({ worksp
       greet()
     } else if (!message.trim()) continue
     else if (atKeyboard) {
-      // A person can mend a mistake and try again, so nothing here ends the conversation.
+      // A person can fix a mistake and try again, so nothing here ends the conversation.
       const sent = message
       yield* untilNextLine((onAnswer) =>
         Effect.raceFirst(ask(sent, onAnswer), nextCtrlC).pipe(

@@ -1,6 +1,8 @@
 // What the person says next: typed at a prompt, or a line of a pipe.
 import { createInterface } from "node:readline"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import { render, styled } from "../terminal/output.ts"
 
@@ -49,3 +51,19 @@ export function typedLines(): NextMessage {
     return Effect.sync(() => reader.close())
   })
 }
+
+/** Returns once a line has been entered, and leaves that line to be read. */
+const lineEntered = Effect.callback<void>((resume) => {
+  const entered = (): void => resume(Effect.void)
+  process.stdin.once("readable", entered)
+  return Effect.sync(() => process.stdin.off("readable", entered))
+})
+
+/** Waits for a request to end or, once its answer is out and only its review goes on, for the person's next line. */
+export const untilNextLine = Effect.fnUntraced(function* (
+  request: (onAnswer: () => void) => Effect.Effect<unknown>,
+): Effect.fn.Return<void, never, Scope.Scope> {
+  const answered = Latch.makeUnsafe()
+  const running = yield* Effect.forkScoped(request(() => answered.openUnsafe()))
+  yield* Effect.raceFirst(Fiber.join(running), Effect.andThen(answered.await, lineEntered))
+})

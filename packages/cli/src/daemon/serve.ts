@@ -6,7 +6,6 @@ import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { openForCommand } from "../run/open.ts"
 import { note, warn } from "../terminal/output.ts"
-import { consoleLink } from "./console-link.ts"
 import { DEFAULTS } from "./defaults.ts"
 import { capYoungGeneration } from "./young-generation.ts"
 
@@ -25,10 +24,16 @@ function warnOfOtherWorkspace(record: EventRecord): void {
   warn(`the workspace here (${ours}) differs from that of the daemon ${daemon} (${theirs}): give them the same files`)
 }
 
-/** How long after the grace period the journal gets to take what is left. */
+/** The secret goes in the fragment, which a browser sends to no server and puts in no referrer. */
+function consoleLink(url: string, secret: string | undefined): string {
+  const page = `${url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:")}/`
+  return secret === undefined ? page : `${page}#token=${encodeURIComponent(secret)}`
+}
+
+/** How long the last writes to the journal may take, once the grace period is over. */
 const LAST_WRITES_SECS = 10
 
-/** A suspended process can hold the journal's lock for ever. Leaving is safe, as a crash is. */
+/** A suspended process can hold the journal's lock for ever. Exiting is as safe as a crash. */
 function exitWithoutWaiting(): never {
   warn("stopping is taking too long, so the daemon exits now. What is unfinished resumes at the next start.")
   process.exit()
@@ -47,11 +52,11 @@ export const serve: Handler<Input> = Effect.fnUntraced(function* ({
   yield* Effect.forkScoped(capYoungGeneration)
   village.events.subscribe(warnOfOtherWorkspace)
   const onLoopback = /^(localhost|127\.[\d.]+|::1)$/.test(host)
-  // Off a terminal the link may end up in a log. That never gets the token, nor a pass that another machine could use.
+  // Off a terminal the link may end up in a log, so it holds at most a pass, and only if no other machine could use it.
   const { isTTY } = process.stderr
   const pass = !isTTY && onLoopback && allowHosts.length === 0 ? newPass() : undefined
   const { url, token } = yield* startDaemon(village, { host, port, allowHosts, pass, maxRequests, graceSecs, warn })
-  // Being told to stop is how a daemon ends well.
+  // SIGTERM is the normal way to stop a daemon, so it exits with 0.
   process.once("SIGTERM", () => (process.exitCode ??= ExitCode.ok))
   note(`Listening on ${url}, with the token in ${token.source}`)
   note(`Console: ${consoleLink(url, (isTTY ? token : pass)?.secret)}`)

@@ -48,7 +48,7 @@ function reachOfServant(servant: Servant): Check {
 function reachOfServer(server: ServerSettings): Check {
   const subject = serverSubject(server)
   if (server.url !== undefined) {
-    // The rest may hold a key, and any of it a placeholder.
+    // Only the start is shown: the rest may hold a key, and any part may be a placeholder.
     const host = URL.parse(server.url)?.origin ?? server.url.replace(/(?<=\})[/?].*/s, "")
     const summary = `outside the fence: the arguments of its tools are sent to ${host}`
     return { subject, status: "warning", summary }

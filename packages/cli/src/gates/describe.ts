@@ -11,7 +11,7 @@ function describeVerdict({ gate, mode, status, action, unmet, detail, decided }:
   return `${gate} gate (${mode}): ${said[status]}${decided ? `; its caller decided ${decided}` : ""}`
 }
 
-/** For the person, who alone sees a verdict that was given in shadow. */
+/** Includes the verdicts of gates in shadow mode, which no servant sees. */
 export const describeCompletion = ({ checks, explorer, gate }: CompletionReport): ReadonlyArray<string> => [
   ...(explorer ? [describeVerdict(explorer)] : []),
   ...checks.map((check) => `check ${describeCheck(check)}`),

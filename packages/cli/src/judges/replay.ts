@@ -6,7 +6,7 @@ import { print, printJson, styled, warn } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
 import { type BenchInput, openBench, showRoute } from "./bench.ts"
 
-/** Of each row, the latest; `--json` has them all. */
+/** How many of each row's latest calls are shown. `--json` has them all. */
 const REQUESTS_SHOWN = 5
 
 export const replay: Handler<BenchInput> = Effect.fnUntraced(function* (input) {

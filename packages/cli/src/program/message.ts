@@ -14,7 +14,7 @@ export const messageOf = Effect.fnUntraced(function* (words: ReadonlyArray<strin
   return message
 })
 
-/** `fix` says what to do about too much of it. */
+/** `fix` says what to do if the input is too large. */
 export const readStandardInput = Effect.fnUntraced(function* (fix: string): Effect.fn.Return<string, Invalid> {
   const chunks: Array<Buffer> = []
   let size = 0

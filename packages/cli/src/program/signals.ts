@@ -27,7 +27,7 @@ export function onSignals(stop: (code: number) => void): void {
 
 /**
  * Left to the system, Ctrl-Z could stop the process in mid-commit, holding the journal's lock against all others.
- * A listener runs only between commits. It is off by the time that it is called, so the same signal now stops us.
+ * A listener runs only between commits. `once` has removed it by now, so sending the signal again stops the process.
  */
 function suspend(): void {
   process.kill(process.pid, "SIGTSTP")

@@ -34,7 +34,7 @@ export function start<Name extends string, Input, Shared>(
   onSignals(stop)
   showDownloads()
   process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
-    // A reader that has had enough, such as `head`, is no failure.
+    // A reader that closes the pipe early, such as `head`, is not an error.
     if (code === "EPIPE") return stop(ExitCode.ok)
     note(`cannot write the output: ${message}`)
     stop((process.exitCode = ExitCode.failed))

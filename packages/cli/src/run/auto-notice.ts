@@ -25,7 +25,7 @@ export function describeEndpoint({ provider, baseUrl, model }: Endpoint): string
   return `${model ?? "Jev"} (${provider}) at ${new URL(baseUrl).origin}`
 }
 
-/** Names what each `auto` came to, and for an embedded model how to get a better one. */
+/** Says which model each `auto` chose, and for an embedded model how to get a better one. */
 export function noteAutoChoices({ world, models, decisionModel }: Workspace): void {
   const chat = world.modelTemplates.flatMap(({ id, provider }) => {
     const model = provider === "auto" ? models.get(id) : undefined

@@ -1,10 +1,10 @@
-// Results go to standard output, and all else to standard error. A terminal gets only text that it will show, not obey.
+// Results go to standard output, and all else to standard error. Control sequences never reach a terminal.
 import { styleText } from "node:util"
 import { printable } from "@village/core/problems/excerpt"
 import * as Effect from "effect/Effect"
 import { aboveLive } from "./live.ts"
 
-/** Disarms control sequences. What is only ever for reading needs it in a pipe too, which may end on a terminal. */
+/** Disarms control sequences. Text meant for a person needs this even in a pipe, which may end on a terminal. */
 export const harmless = (text: string): string => printable(text.replaceAll("\r\n", "\n"))
 
 /** A stretch of text in a colour or weight, which shows only on a terminal. */
@@ -45,6 +45,6 @@ export const warn = (message: string): void => note(styled("yellow", "warning: "
 
 /** Waits until a slow reader has taken what was printed, so that a long output does not pile up in memory. */
 export const drained: Effect.Effect<void> = Effect.callback((resume) => {
-  // By way of the event loop, where a signal or a closed pipe is noticed.
+  // Goes through the event loop, so that a signal or a closed pipe is noticed.
   process.stdout.write("", () => setImmediate(() => resume(Effect.void)))
 })

@@ -1,6 +1,7 @@
-import type { Figures } from "@village/core/stats/stats"
+import { firstIdAt } from "@village/core/requests/request-id"
+import { countStats, type Figures } from "@village/core/stats/stats"
+import { forEachEvent } from "@village/store/journal/steps"
 import { openJournal } from "@village/village/open/journal"
-import { readStats } from "@village/server/views/stats"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { note, print, printJson } from "../terminal/output.ts"
@@ -21,7 +22,9 @@ function section(subject: string, calls: string, rows: ReadonlyArray<Row>): void
 
 export const stats: Handler<{ readonly since: number | undefined; readonly json: boolean }> = Effect.fnUntraced(
   function* ({ workspace, since, json }) {
-    const counted = yield* readStats(yield* openJournal(workspace), since)
+    const { add, result } = countStats()
+    yield* forEachEvent(yield* openJournal(workspace), firstIdAt(since ?? 0), add)
+    const counted = result()
     if (json) return printJson(counted)
     const { total, statuses, judges, decisionModel } = counted
     if (total.requests === 0) return note("There are no requests to count.")

@@ -6,7 +6,10 @@ test("a reader who lags gets only the latest text, and one who keeps up gets it 
   const tail = new TextTail()
   const [slow, quick] = [tail.reader(0), tail.reader(0)]
   const written = Array.from({ length: 100_000 }, (_, n) => `piece ${n} `)
-  const read = written.flatMap((text) => (tail.add({ agent: "luna", text, toUser: true, after: 1 }), quick(1)))
+  const read = written.flatMap((text) => {
+    tail.add({ agent: "luna", text, toUser: true, after: 1 })
+    return quick(1)
+  })
   expect(read.map(({ text }) => text).join("")).toBe(written.join(""))
 
   const kept = slow(1).reduce((all, { text }) => all + text, "")

@@ -10,7 +10,7 @@ import type { Village } from "@village/runtime/requests/village"
 
 const SECONDS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300, 1800]
 
-/** Counts from now until the scope closes, and gives the way to read the counts. */
+/** Counts from now until the scope closes, and gives an effect that reads the counts. */
 export const watchMetrics = Effect.fnUntraced(function* (
   village: Village["Service"],
 ): Effect.fn.Return<Effect.Effect<string>, never, Scope.Scope> {

@@ -98,10 +98,10 @@ export class ErrorResponses extends HttpApiMiddleware.Service<ErrorResponses>()(
   }),
 }) {}
 
-/** Undefined for an error that is no caller's doing and was not foreseen. */
+/** Undefined for an unexpected error, which is a bug of ours. */
 export function foreseenError(error: unknown): ApiError | undefined {
   if (isFailure(error)) return toApiError(error)
-  if (HttpApiSchemaError.is(error) && error.kind !== "Body") return misshapen(error)
+  if (HttpApiSchemaError.is(error) && error.kind !== "Body") return schemaMismatch(error)
   if (!(error instanceof HttpServerError)) return undefined
   const { reason, request } = error
   if (reason._tag === "RouteNotFound")
@@ -119,7 +119,7 @@ export const tooLarge = (): ApiError =>
     message: `the body is over the limit of ${limits.bodyBytes >> 20} MiB. Put the text in a file that a servant can read.`,
   })
 
-function misshapen({ cause }: HttpApiSchemaError): ApiError {
+function schemaMismatch({ cause }: HttpApiSchemaError): ApiError {
   const [first] = findingsOf(cause.issue)
   if (!first?.at.length)
     return new ApiError({ status: 400, code: "invalid", message: "the body must be a JSON object" })

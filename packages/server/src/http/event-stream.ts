@@ -20,7 +20,7 @@ export interface Frames {
   readonly last: boolean
 }
 
-/** Whether there was news in time. It lets the rest of a burst come in, so that all of it goes out in one write. */
+/** Waits for `news`, and says whether it opened in time. It then yields, so that a burst goes out in one write. */
 export const awaitNews = (news: Latch.Latch, withinMs: number): Effect.Effect<boolean> =>
   Effect.timeoutOrElse(Effect.as(Effect.andThen(news.await, Effect.yieldNow), true), {
     duration: withinMs,

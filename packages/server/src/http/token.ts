@@ -32,7 +32,7 @@ const newSecret = (): string => randomBytes(32).toString("base64url")
 
 export const newPass = (): Pass => ({ secret: newSecret(), ageMs: startAging() })
 
-const KEPT = ".village/token"
+const TOKEN_FILE = ".village/token"
 
 /** `VILLAGE_TOKEN`, or else the one that the workspace keeps, which is made on first use. */
 export const loadToken = Effect.fnUntraced(function* (dir: string, env: Environment): Effect.fn.Return<Token, Invalid> {
@@ -40,13 +40,13 @@ export const loadToken = Effect.fnUntraced(function* (dir: string, env: Environm
   if (given) return { secret: given, source: "VILLAGE_TOKEN" }
   const file = path.join(dataFolderOf(dir), "token")
   if (!fs.existsSync(file))
-    yield* Effect.try({ try: () => create(file), catch: (cause) => fileProblem(KEPT, "written", cause) })
-  const secret = (yield* readText(file, KEPT)).trim()
-  if (!secret) return yield* invalid(`${KEPT} is empty`, "Delete it, and a new token will be made.")
-  return { secret, source: KEPT }
+    yield* Effect.try({ try: () => create(file), catch: (cause) => fileProblem(TOKEN_FILE, "written", cause) })
+  const secret = (yield* readText(file, TOKEN_FILE)).trim()
+  if (!secret) return yield* invalid(`${TOKEN_FILE} is empty`, "Delete it, and a new token will be made.")
+  return { secret, source: TOKEN_FILE }
 })
 
-/** A link appears whole and replaces nothing, so daemons that start together agree on the token. */
+/** A hard link is made atomically and never overwrites, so daemons that start together agree on the token. */
 function create(file: string): void {
   const draft = `${file}.${randomBytes(6).toString("hex")}`
   fs.writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600, flush: true })
@@ -65,8 +65,8 @@ export class Bearer extends HttpApiMiddleware.Service<Bearer>()("village/Bearer"
 
 const digest = (text: string): Buffer => hash("sha256", text, "buffer")
 
-/** Gives the way to tell whether a credential lets its bearer in. */
-export function admitting(token: Token, pass: Pass | undefined): (credential: string) => boolean {
+/** Makes the check of a credential: the token, or a pass that has not expired. */
+export function tokenChecker(token: Token, pass: Pass | undefined): (credential: string) => boolean {
   const valid = [{ ...token, ageMs: () => 0 }, ...(pass ? [pass] : [])].map(({ secret, ageMs }) => ({
     expected: digest(secret),
     ageMs,
@@ -77,16 +77,16 @@ export function admitting(token: Token, pass: Pass | undefined): (credential: st
   }
 }
 
-export function requireToken(admits: (credential: string) => boolean): Layer.Layer<Bearer> {
+export function requireToken(isValid: (credential: string) => boolean): Layer.Layer<Bearer> {
   const unauthorized = responseTo(
     new ApiError({
       status: 401,
       code: "invalid_api_key",
-      message: `the token is missing or wrong. Send \`Authorization: Bearer TOKEN\`, from VILLAGE_TOKEN or ${KEPT}.`,
+      message: `the token is missing or wrong. Send \`Authorization: Bearer TOKEN\`, from VILLAGE_TOKEN or ${TOKEN_FILE}.`,
       headers: { "www-authenticate": "Bearer" },
     }),
   )
   return Layer.succeed(Bearer, {
-    bearer: (handler, { credential }) => (admits(Redacted.value(credential)) ? handler : Effect.succeed(unauthorized)),
+    bearer: (handler, { credential }) => (isValid(Redacted.value(credential)) ? handler : Effect.succeed(unauthorized)),
   })
 }

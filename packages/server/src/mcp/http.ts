@@ -25,7 +25,7 @@ const readMessage = Schema.decodeUnknownOption(
 
 /**
  * Clients of the protocol before 2026 cancel a call by sending another, and do not hang up. So each is given a session
- * id, which stands for no state, and only tells its calls from other clients' of the same number.
+ * id. It stands for no state: it only tells one client's call 1 from another client's call 1.
  */
 const inFlight = new Map<string, AbortController>()
 
@@ -35,7 +35,7 @@ export const answerMcp = Effect.fnUntraced(function* (
   { village: { source }, intake: { run } }: Daemon,
 ): Effect.fn.Return<HttpServerResponse.HttpServerResponse, never, Scope.Scope> {
   const { method, headers, url } = request
-  // The application answers for a body that is too large or cut short, as it does on the other routes.
+  // app.ts turns the defect into the usual error for a body that is too large or cut short.
   const body = method === "POST" ? yield* Effect.orDie(request.text) : null
   const message = Option.getOrUndefined(readMessage(body))
   const session = headers[SESSION] ?? randomUUID()
@@ -45,8 +45,13 @@ export const answerMcp = Effect.fnUntraced(function* (
   const caller = new AbortController()
   inFlight.set(key, caller)
   const call = new Request(`http://localhost${url}`, { method, headers, body, signal: caller.signal })
-  // A `Request` passes an abort on only for as long as something holds it, which the scope does.
-  yield* Effect.acquireRelease(Effect.succeed(call), () => Effect.sync(() => (inFlight.delete(key), caller.abort())))
+  // A `Request` that is garbage collected stops passing on its signal, so the scope holds it.
+  yield* Effect.acquireRelease(Effect.succeed(call), () =>
+    Effect.sync(() => {
+      inFlight.delete(key)
+      caller.abort()
+    }),
+  )
 
   const options = { responseMode: "sse", maxRequestBodySize: limits.bodyBytes } as const
   const handler = createMcpHandler(() => mcpServer({ source, run, traceparent: headers.traceparent }), options)

@@ -12,11 +12,11 @@ import type { WorkspaceSource } from "@village/workspace/source"
 import { membersOf } from "../views/members.ts"
 import { asWarnings, hasFailedCheck, shortfallsOf } from "../views/shortfalls.ts"
 
-export interface Front {
+export interface McpBackend {
   readonly source: WorkspaceSource
   /** Interrupting it cancels the request. */
   readonly run: (submission: Submission, requester: Requester) => Effect.Effect<RequestResult, Error>
-  /** The transport's, for a call that has none in its `_meta`. */
+  /** From the HTTP header, for a call that has none in its `_meta`. */
   readonly traceparent?: string | undefined
 }
 
@@ -50,7 +50,7 @@ function replyOf(result: RequestResult, ignored: ReadonlyArray<string>): CallToo
   return { ...saying(said), structuredContent: result, isError: hasFailedCheck(result) }
 }
 
-export function mcpServer({ source, run, traceparent }: Front): McpServer {
+export function mcpServer({ source, run, traceparent }: McpBackend): McpServer {
   const server = new McpServer({ name: "village", version: manifest.version })
 
   server.registerTool(

@@ -1,12 +1,12 @@
 import { finished } from "node:stream/promises"
 import { serveStdio } from "@modelcontextprotocol/server/stdio"
 import * as Effect from "effect/Effect"
-import { type Front, mcpServer } from "./server.ts"
+import { type McpBackend, mcpServer } from "./server.ts"
 
 /** Serves on standard input and output until the client goes, which cancels what it had asked for. */
-export const serveMcpOnStdio = (front: Front): Effect.Effect<void> =>
+export const serveMcpOnStdio = (backend: McpBackend): Effect.Effect<void> =>
   Effect.acquireUseRelease(
-    Effect.sync(() => serveStdio(() => mcpServer(front))),
+    Effect.sync(() => serveStdio(() => mcpServer(backend))),
     () => Effect.ignore(Effect.tryPromise(() => finished(process.stdin, { writable: false }))),
     (server) => Effect.promise(() => server.close()),
   )

@@ -1,4 +1,4 @@
-// A Chat Completions request, and the submission that it comes to. Keys that are not named here are ignored.
+// A Chat Completions request, and the submission that is made of it. Keys that are not named here are ignored.
 import type { Submission } from "@village/core/requests/submission"
 import type { Language } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
@@ -57,8 +57,8 @@ function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest):
  * a system message too, is quoted ahead of it: a caller speaks as the user, and cannot replace a servant's prompt.
  */
 export function submissionOf(request: ChatRequest, language: Language): Effect.Effect<Submission, ApiError> {
-  const refusal = unsupported(request)
-  if (refusal) return refusal
+  const error = unsupported(request)
+  if (error) return error
   const { model: to, messages, response_format: format } = request
   const last = messages.findLastIndex(({ role }) => role === "user")
   const asked = textOf(messages[last]!)

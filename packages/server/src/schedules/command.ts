@@ -1,4 +1,4 @@
-// A schedule's commands are the person's own, so no sandbox holds them. They get no shell, and none of our keys.
+// A schedule's commands are the person's own, so they run outside the sandbox. They get no shell, and none of our keys.
 import { limits } from "@village/core/limits"
 import { variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"

@@ -35,7 +35,7 @@ const FIELDS: ReadonlyArray<Field> = [
 /** A fifth Friday in February may be forty years off. */
 const DAYS_TO_SEARCH = 41 * 29
 
-/** A date, with the days that are left of its month after it. */
+/** A date, and how many days of its month follow it. */
 type Day = Pick<DateTime.DateTime.PartsWithWeekday, "day" | "weekDay"> & { readonly left: number }
 type DayTest = (day: Day) => boolean
 

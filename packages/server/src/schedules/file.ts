@@ -73,7 +73,7 @@ export function parseSchedules(text: string, workspace?: Workspace): Result.Resu
   )
 }
 
-/** A key that does nothing may have been meant to move a run or to hold one back, with nobody watching. */
+/** Unknown keys matter here: a misspelt one may have been meant to move or stop a run that nobody watches. */
 function ignoredKeys(text: string): Array<Problem> {
   const beyond = (value: object, { fields }: { readonly fields: object }, at: JsonPath): Array<Finding> =>
     Object.keys(value)

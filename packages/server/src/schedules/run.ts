@@ -12,7 +12,7 @@ export interface Run {
   readonly schedule: Schedule
   /** When it was claimed, which tells it from the schedule's other runs. */
   readonly fired: number
-  /** A former process began it. */
+  /** An earlier process began it, and died. */
   readonly resumed: boolean
   readonly warn: (message: string) => void
 }
@@ -43,7 +43,7 @@ const ask = Effect.fnUntraced(function* (
   return yield* (yield* village.submit(submission, { onWarning: warn })).ended
 })
 
-/** Sees a claimed run to its end. If it is interrupted or the journal fails, the claim stands, to be taken up again. */
+/** Carries out a claimed run. If it is interrupted or the journal fails, the claim stands, to be taken up again. */
 export const completeRun = Effect.fnUntraced(function* (
   village: Village["Service"],
   run: Run,
@@ -54,7 +54,10 @@ export const completeRun = Effect.fnUntraced(function* (
   const ended = yield* Effect.catch(ask(village, run), (error) =>
     error instanceof JournalError
       ? Effect.fail(error)
-      : Effect.sync(() => (warn(`nothing was sent: ${error.message}`), "not_sent" as const)),
+      : Effect.sync(() => {
+          warn(`nothing was sent: ${error.message}`)
+          return "not_sent" as const
+        }),
   )
   const result = typeof ended === "string" ? undefined : ended
   const outcome = typeof ended === "string" ? ended : ended.status

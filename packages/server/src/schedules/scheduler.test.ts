@@ -115,7 +115,10 @@ it.effect("an edit applies with no catching up, and a broken one leaves the last
     const village = yield* villageWith(everyTen)
     const daemon = yield* daemonOf(village)
     const edit = (content: object | string, ...minutes: Array<number>) =>
-      Effect.suspend(() => (village.write("schedules.json", content), daemon.pass(...minutes)))
+      Effect.suspend(() => {
+        village.write("schedules.json", content)
+        return daemon.pass(...minutes)
+      })
     yield* daemon.pass(0)
     yield* edit("[{", 5, 10)
     yield* edit([{ ...everyTen[0], enabled: false }], 11, 20, 30)

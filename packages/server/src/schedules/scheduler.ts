@@ -26,8 +26,8 @@ export interface Scheduler {
   readonly idle: Effect.Effect<void>
 }
 
-/** Gives the way to get the schedules as the file now has them. After a broken edit, the last good ones stay. */
-function following(village: Village["Service"], warn: (message: string) => void) {
+/** An effect that reads the schedules as the file now has them. After a broken edit, the last good ones stay. */
+function reloadingSchedules(village: Village["Service"], warn: (message: string) => void) {
   const { dir } = village.source.first
   let seen: string | undefined
   let schedules: ReadonlyArray<Schedule> = []
@@ -56,7 +56,7 @@ export const openScheduler = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Scheduler, Invalid, Scope.Scope> {
   const { store, source } = village
   yield* Effect.fromResult(Result.flatMap(readSchedulesText(source.first.dir), parseSchedules))
-  const current = following(village, warn)
+  const current = reloadingSchedules(village, warn)
   const runs = yield* FiberMap.make<string, void, never>()
 
   function start(schedule: Schedule, fired: number, resumed: boolean): Effect.Effect<unknown> {
@@ -69,7 +69,7 @@ export const openScheduler = Effect.fnUntraced(function* (
   const isElsewhere = ({ owner }: ScheduleState): Effect.Effect<boolean, JournalError> =>
     owner === null || owner === store.owner ? Effect.succeed(false) : store.isAlive(owner)
 
-  const see = Effect.fnUntraced(function* (schedule: Schedule, state: ScheduleState | undefined, now: number) {
+  const advance = Effect.fnUntraced(function* (schedule: Schedule, state: ScheduleState | undefined, now: number) {
     if (state?.rule !== ruleOf(schedule)) return yield* startClock(store, schedule, now)
     const { id, owner, due, fired } = state
     if (FiberMap.hasUnsafe(runs, id) || (yield* isElsewhere(state))) return undefined
@@ -83,7 +83,7 @@ export const openScheduler = Effect.fnUntraced(function* (
     const states = new Map(yield* readStates(store))
     const now = yield* Clock.currentTimeMillis
     for (const schedule of schedules) {
-      yield* see(schedule, states.get(schedule.id), now)
+      yield* advance(schedule, states.get(schedule.id), now)
       states.delete(schedule.id)
     }
     for (const [id, removed] of states)

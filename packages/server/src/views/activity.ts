@@ -15,7 +15,7 @@ import { listUnfinished, newestRequestId } from "@village/store/journal/requests
 import { workspaceDigest } from "@village/store/journal/workspaces"
 
 /** What is known of a running request, up to the event `after`. */
-interface Progress {
+interface Watched {
   readonly after: number
   readonly events: ReadonlyArray<EventRecord>
   readonly working: Activity["working"]
@@ -24,8 +24,8 @@ interface Progress {
 const advance = Effect.fnUntraced(function* (
   store: Store,
   request: string,
-  known: Progress = { after: 0, events: [], working: [] },
-): Effect.fn.Return<Progress, JournalError> {
+  known: Watched = { after: 0, events: [], working: [] },
+): Effect.fn.Return<Watched, JournalError> {
   const fresh = yield* readEvents(store, request, { after: known.after })
   if (fresh.length === 0) return known
   const events = [...known.events, ...fresh.filter(({ event }) => WORK_EVENTS.includes(event))]
@@ -34,15 +34,15 @@ const advance = Effect.fnUntraced(function* (
   return { after: fresh.at(-1)?.seq ?? known.after, events, working }
 })
 
-/** Gives the way to take a look, again and again. Each look reads only the events that are new. */
+/** Makes a function to poll. Each call reads only the events that are new since the last. */
 export function watchActivity(store: Store): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
-  let last = new Map<string, Progress>()
+  let last = new Map<string, Watched>()
   return Effect.fnUntraced(function* (workspace) {
     const latest = yield* newestRequestId(store)
     const unfinished = yield* listUnfinished(store, limits.watchedRequests)
     // A request whose process has died is unfinished, but nobody is working on it.
     const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), store.isAlive)
-    const running = new Map<string, Progress>()
+    const running = new Map<string, Watched>()
     for (const { id, owner } of unfinished)
       if (alive.includes(owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running

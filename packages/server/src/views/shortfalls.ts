@@ -1,4 +1,4 @@
-// What a result says against its own answer. MCP and OpenAI clients often read only the text, so it has to be said there.
+// Warnings about an answer. MCP and OpenAI clients often read only its text, so the warnings have to go there.
 import type { RequestResult } from "@village/core/requests/result"
 import { describeCheck } from "@village/core/assessment/check"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
@@ -12,7 +12,7 @@ function ofCompletion({ checks, gate, complete }: CompletionReport): Array<strin
   return [`The completion gate did not find the work complete (${gate.status}: ${gate.action})`]
 }
 
-/** A sentence for each way in which the answer is not so, or not whole. None for an answer that stands. */
+/** A sentence for each way in which the answer may be wrong or incomplete. */
 export function shortfallsOf({ completion, partial, truncated, review, firstAnswer }: RequestResult): Array<string> {
   const doubts = review && firstAnswer === undefined ? findingsOf(review.questions) : []
   return [

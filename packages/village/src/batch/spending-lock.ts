@@ -9,7 +9,7 @@ import type * as Scope from "effect/Scope"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { pollUntil } from "@village/runtime/state/background"
 
-/** SQLite's lock is the system's, which is dropped however the process ends. */
+/** SQLite takes a lock of the operating system, which is released however the process ends. */
 function tryLock(file: Sqlite.Database): boolean {
   try {
     file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")

@@ -61,7 +61,7 @@ export interface OpenOptions {
   readonly onBroken?: ((file: string, error: Invalid) => void) | undefined
   /** Trouble that belongs to no request. By default it is a warning of the process. */
   readonly onWarning?: ((message: string) => void) | undefined
-  /** A subscriber from the very start, which so gets the start-up warnings too. */
+  /** Subscribed before anything else happens, so it gets the events of start-up too. */
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** The person's own tools, for the servants that name them. */
   readonly tools?: ReadonlyArray<Tool> | undefined
@@ -78,7 +78,7 @@ function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
   })
 }
 
-/** What the workspace says and the village runs without. */
+/** Settings and cases that have no effect. They are warned of at start-up. */
 const passedOver = (workspace: Workspace, tools: ReadonlyArray<Tool>): Array<Problem> => [
   ...idleToolSettings(
     workspace,

@@ -20,7 +20,7 @@ import { exportSpans } from "./spans.ts"
 import { openTracer } from "./tracer.ts"
 
 /**
- * Gives the subscriber that exports each request once it has ended, whole even if it was resumed on the way.
+ * Gives the subscriber that exports each request once it has ended, with the part from before any restart.
  * Nothing about telemetry stops the village: whatever goes wrong is a warning.
  */
 export const openExporter = Effect.fnUntraced(function* (

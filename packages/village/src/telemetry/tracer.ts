@@ -52,7 +52,7 @@ export const openTracer = Effect.fnUntraced(function* (
     reported = what ?? reported
   }
   function heard(status: number): void {
-    // The outage is over, so the next one is news again.
+    // The outage is over, so the next one gets a warning again.
     if (status < 300 && trouble === reported) reported = undefined
     trouble = status < 300 ? undefined : `answered HTTP ${status}${ADVICE[status] ?? ""}`
   }
@@ -73,7 +73,7 @@ export const openTracer = Effect.fnUntraced(function* (
     if (!isPartialSuccess(message)) report(trouble ?? "did not take an export")
     else if (message[1].rejected > 0) report("rejected some spans: see its log")
   })
-  // This runs after the exporter's last try, which ends without a word when its time is up.
+  // This runs after the exporter's last try, which logs nothing when its time is up.
   yield* Effect.addFinalizer(() => Effect.sync(() => report(trouble)))
 
   const services = yield* OtlpTracer.layer({

@@ -38,7 +38,7 @@ export function connect<Ours extends Methods<Ours>, Theirs extends Methods<Their
   const gone = { error: { message: "the village's process has ended" } }
   let calls = 0
 
-  // A message that cannot be written means that the other side has gone, which `disconnect` then says.
+  // A send fails only when the other side has gone, which the `disconnect` listener handles.
   const send = (message: Message): void => void other.send(message, () => {})
 
   async function serve({ call, name, input, aborted }: Extract<Message, { call: number }>): Promise<void> {

@@ -8,7 +8,7 @@ import type { EngineTool } from "../own-tool.ts"
 import type { Closable } from "../promises.ts"
 import { cancellable, type Engine, type OpenService, serviceOver } from "../service.ts"
 import { type Call, connect } from "./channel.ts"
-import type { Caller, Guest, Host } from "./protocol.ts"
+import type { CallbackRefs, Child, Parent } from "./protocol.ts"
 
 export const serviceInChild = (findNode: () => string): OpenService =>
   serviceOver((dir, tools) =>
@@ -19,7 +19,7 @@ export const serviceInChild = (findNode: () => string): OpenService =>
   )
 
 async function openInChild(node: string, dir: string, tools: ReadonlyArray<EngineTool>): Promise<Engine & Closable> {
-  const child = fork(new URL("./library-host.js", import.meta.url), {
+  const child = fork(new URL("./library-child.js", import.meta.url), {
     execPath: node,
     execArgv: [],
     // These are the caller's preloads and flags, for the caller's Node.
@@ -28,19 +28,19 @@ async function openInChild(node: string, dir: string, tools: ReadonlyArray<Engin
   })
   await once(child, "spawn")
 
-  const callers = new Map<number, ResumeOptions>()
-  const send = connect<Guest, Host>(child, {
+  const callbacks = new Map<number, ResumeOptions>()
+  const send = connect<Parent, Child>(child, {
     tool: ({ name, args, agent }, signal) => tools.find((tool) => tool.name === name)!.call(args, { agent, signal }),
-    onEvent: ({ id, event }) => callers.get(id)?.onEvent?.(event),
-    onAnswer: ({ id, answer }) => callers.get(id)?.onAnswer?.(answer),
-    approve: ({ id, request }) => callers.get(id)?.approve?.(request) ?? "no",
+    onEvent: ({ id, event }) => callbacks.get(id)?.onEvent?.(event),
+    onAnswer: ({ id, answer }) => callbacks.get(id)?.onAnswer?.(answer),
+    approve: ({ id, request }) => callbacks.get(id)?.approve?.(request) ?? "no",
   })
 
   // The child keeps this process alive only while it works, and ends once the last result after `close` is in.
   let busy = 0
   let closing = false
   child.unref()
-  const host: Call<Host> = (name, input, signal) => {
+  const callChild: Call<Child> = (name, input, signal) => {
     if (busy++ === 0) child.channel?.ref()
     return send(name, input, signal).finally(() => {
       if (--busy > 0 || !child.connected) return
@@ -51,29 +51,29 @@ async function openInChild(node: string, dir: string, tools: ReadonlyArray<Engin
 
   let count = 0
   /** Keeps a call's callbacks where the child's messages find them, for as long as the call lasts. */
-  const withCallbacks = <A>(options: ResumeOptions, call: (caller: Caller, signal: AbortSignal) => Promise<A>) =>
+  const withCallbacks = <A>(options: ResumeOptions, call: (refs: CallbackRefs, signal: AbortSignal) => Promise<A>) =>
     cancellable(options.signal, (signal) =>
       Effect.promise(() => {
         const { stream, onEvent, onAnswer, approve } = options
-        const caller = { id: count++, stream, onEvent: !!onEvent, onAnswer: !!onAnswer, approve: !!approve }
-        callers.set(caller.id, options)
-        return call(caller, signal).finally(() => callers.delete(caller.id))
+        const refs = { id: count++, stream, onEvent: !!onEvent, onAnswer: !!onAnswer, approve: !!approve }
+        callbacks.set(refs.id, options)
+        return call(refs, signal).finally(() => callbacks.delete(refs.id))
       }),
     )
 
   try {
-    await host("open", { dir, tools })
+    await callChild("open", { dir, tools })
   } catch (error) {
     if (child.connected) child.disconnect()
     throw error
   }
   return {
     run: (submission, options) =>
-      withCallbacks(options, (caller, signal) => host("run", { submission, caller }, signal)),
-    resume: (options) => withCallbacks(options, (caller, signal) => host("resume", { caller }, signal)),
+      withCallbacks(options, (refs, signal) => callChild("run", { submission, refs }, signal)),
+    resume: (options) => withCallbacks(options, (refs, signal) => callChild("resume", { refs }, signal)),
     async close() {
       closing = true
-      if (child.connected) await host("close", null)
+      if (child.connected) await callChild("close", null)
     },
   }
 }

@@ -13,9 +13,12 @@ const forbidden = (param: string, message: string): ApiError =>
 
 /**
  * Keeps other sites' pages out. Such a page either sends its own `Origin`, or has pointed its own name at this address,
- * which shows in `Host`. `allowHosts` are the names that the person vouches for, as either.
+ * which shows in `Host`. `allowHosts` are accepted in both headers.
  */
-export function screen(bound: string, allowHosts: ReadonlyArray<string>): (headers: Headers) => ApiError | undefined {
+export function headerChecker(
+  bound: string,
+  allowHosts: ReadonlyArray<string>,
+): (headers: Headers) => ApiError | undefined {
   const allowed = new Set(allowHosts.map(nameIn))
   const own = new Set(["localhost", bound, hostname()].map(nameIn))
   return ({ host = "", origin, "content-length": length }) => {
