@@ -1,5 +1,4 @@
-import { parentPort, workerData } from "node:worker_threads"
+import { serveJobs } from "@village/core/threads/worker-thread"
 import { fit, type Lesson } from "./fit.ts"
 
-const questions: ReadonlyArray<ReadonlyArray<Lesson>> = workerData
-parentPort?.postMessage(questions.map(fit))
+serveJobs((questions: ReadonlyArray<ReadonlyArray<Lesson>>) => questions.map(fit))

@@ -1,8 +1,7 @@
 import { hash } from "node:crypto"
-import { once } from "node:events"
 import path from "node:path"
-import { Worker } from "node:worker_threads"
 import type { Embedder, EmbedError } from "@village/core/decision/embedder"
+import { runOnNewThread } from "@village/core/threads/worker-thread"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
@@ -16,8 +15,6 @@ import type { Syllabus } from "./syllabus.ts"
 const FORMAT = 1
 /** Few enough that copying their vectors between threads does not stall the event loop. */
 const TEXTS_AT_ONCE = 1024
-
-const script = new URL(`./fit.worker${path.extname(import.meta.url)}`, import.meta.url)
 
 /** Gives a classifier for each syllabus. */
 export type Learn = (syllabuses: ReadonlyArray<Syllabus>) => Effect.Effect<ReadonlyArray<Classifier>, EmbedError>
@@ -54,8 +51,4 @@ export function learner(embedder: Embedder, cacheDir: string): Learn {
 }
 
 const fitOffThread = (questions: ReadonlyArray<ReadonlyArray<Lesson>>): Effect.Effect<ReadonlyArray<Classifier>> =>
-  Effect.acquireUseRelease(
-    Effect.sync(() => new Worker(script, { workerData: questions, execArgv: [] })),
-    (worker) => Effect.promise(async () => (await once(worker, "message"))[0]),
-    (worker) => Effect.promise(() => worker.terminate()),
-  )
+  Effect.promise((signal) => runOnNewThread({ name: "fit", beside: import.meta.url }, questions, signal))

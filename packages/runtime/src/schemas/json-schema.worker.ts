@@ -1,7 +1,7 @@
 // Checks values against schemas, away from the main thread and within a time limit.
 import vm from "node:vm"
-import { parentPort } from "node:worker_threads"
 import { errorMessage } from "@village/core/problems/error-message"
+import { serveJobs } from "@village/core/threads/worker-thread"
 import { type Check, compileSchema } from "./json-schema-compile.ts"
 import { formats } from "./json-schema-formats.ts"
 import { compilePattern } from "./json-schema-pattern.ts"
@@ -16,7 +16,7 @@ export interface ValidationJob {
   readonly linear: boolean
 }
 
-export interface Reply {
+export interface ValidationResult {
   readonly mistakes?: string | undefined
   readonly timedOut?: boolean
 }
@@ -53,19 +53,16 @@ async function checkFor({ schema, linear }: ValidationJob): Promise<Check> {
 const script = new vm.Script("run()")
 const context = vm.createContext()
 
-async function answer(question: ValidationJob): Promise<Reply> {
+async function validate(job: ValidationJob): Promise<ValidationResult> {
   try {
-    const check = await checkFor(question)
-    if (!("value" in question)) return {}
-    context.run = () => check(question.value)
-    return { mistakes: script.runInContext(context, { timeout: question.limitMs }) }
+    const check = await checkFor(job)
+    if (!("value" in job)) return {}
+    context.run = () => check(job.value)
+    return { mistakes: script.runInContext(context, { timeout: job.limitMs }) }
   } catch (error) {
     const timedOut = (error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT"
     return timedOut ? { timedOut } : { mistakes: errorMessage(error) }
   }
 }
 
-parentPort?.on(
-  "message",
-  (question: ValidationJob) => void answer(question).then((reply) => parentPort?.postMessage(reply)),
-)
+serveJobs(validate)

@@ -1,6 +1,5 @@
-// Does one job and ends. Each job loads only its own libraries, and what it throws reaches the caller as the result.
-import { parentPort, workerData } from "node:worker_threads"
-import type { PassageSearch } from "../rag/passage-index.ts"
+// A thread is started for each job, so each job loads only its own libraries.
+import { serveJobs } from "@village/core/threads/worker-thread"
 import type { DataEdit, DataQuery } from "./data/data-file.ts"
 import type { NameSearch } from "./match-names.ts"
 import type { Substitution } from "./substitute.ts"
@@ -16,7 +15,6 @@ const withDiff = async (name: string, before: string, after: string) => ({
 const jobs = {
   diff,
   matchNames: async (input: NameSearch) => (await import("./match-names.ts")).matchNames(input),
-  findPassages: async (input: PassageSearch) => (await import("../rag/passage-index.ts")).findPassages(input),
   getData: async (input: DataQuery) => (await import("./data/data-file.ts")).getData(input),
   editData: async (input: DataEdit) =>
     withDiff(input.path, input.text, await (await import("./data/data-file.ts")).editData(input)),
@@ -27,5 +25,4 @@ const jobs = {
 }
 export type Jobs = typeof jobs
 
-const { job, input }: { job: keyof Jobs; input: never } = workerData
-parentPort?.postMessage(await jobs[job](input))
+serveJobs(({ job, input }: { job: keyof Jobs; input: never }): unknown => jobs[job](input))

@@ -1,17 +1,14 @@
 // What passes between the village and a model's thread.
 import type { DownloadProgress } from "../weights/download.ts"
+import type { ModelSource } from "../weights/install.ts"
 
-export type ToThread<Input> =
+export interface ModelJob<Input> {
+  readonly source: ModelSource
   /** A job without input only has the model loaded. */
-  | { readonly kind: "start"; readonly job: number; readonly input: Input | undefined }
-  | { readonly kind: "cancel"; readonly job: number }
-  | { readonly kind: "close" }
+  readonly input: Input | undefined
+}
 
-export type FromThread<Output> =
-  | { readonly kind: "download"; readonly progress: DownloadProgress }
-  | { readonly kind: "text"; readonly job: number; readonly text: string }
-  | { readonly kind: "done"; readonly job: number; readonly output: Output }
-  | { readonly kind: "failed"; readonly job: number; readonly reason: string }
+export type ModelProgress = { readonly download: DownloadProgress } | { readonly text: string }
 
 export interface Prompt {
   readonly messages: ReadonlyArray<{ readonly role: string; readonly content: string }>

@@ -1,3 +1,4 @@
+import { serveJobs } from "@village/core/threads/worker-thread"
 import Database from "better-sqlite3"
 import { readText, withoutBom } from "../files/text-file.ts"
 import { type Passage, passagesOf } from "./passages.ts"
@@ -28,7 +29,7 @@ export interface PassageSearch {
 }
 
 /** Brings the index up to date, and gives the best passages first, by BM25. */
-export async function findPassages({ file, stamps, terms, limit, offset }: PassageSearch): Promise<ReadonlyArray<Hit>> {
+async function findPassages({ file, stamps, terms, limit, offset }: PassageSearch): Promise<ReadonlyArray<Hit>> {
   const db = new Database(file)
   try {
     await refresh(db.exec(SETUP), stamps)
@@ -68,3 +69,5 @@ async function refresh(db: Database.Database, stamps: ReadonlyMap<string, string
     if (indexed.get(path) !== stamp) put.immediate(path, stamp, await readText(path, path).then(withoutBom, () => ""))
   }
 }
+
+serveJobs(findPassages)
