@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import { startCollector } from "./support/collector.ts"
 import { serve } from "./support/daemon.ts"
-import { freePort } from "./support/free-port.ts"
+import { freePort } from "./support/loopback.ts"
 import { makeVillage } from "./support/village.ts"
 
 const SPAN = "00f067aa0ba902b7"

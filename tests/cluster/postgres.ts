@@ -5,7 +5,7 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { promisify } from "node:util"
-import { freePort } from "../support/free-port.ts"
+import { freePort } from "../support/loopback.ts"
 
 export const PASSWORD = "a-password-to-look-for"
 

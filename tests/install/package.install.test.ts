@@ -3,7 +3,7 @@ import { createServer } from "node:http"
 import path from "node:path"
 import { afterAll, beforeAll, describe, expect, test } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
-import { listen } from "../support/chat-host.ts"
+import { listen } from "../support/loopback.ts"
 import { ROOT, until } from "../support/command.ts"
 import { examplesIn } from "../support/examples.ts"
 import { startModelServer } from "../support/model-server.ts"

@@ -1,6 +1,5 @@
 // For testing a provider by itself: a loopback server that answers as it is told, and a ChatModel that calls it.
-import { createServer, type IncomingMessage, type Server } from "node:http"
-import type { AddressInfo } from "node:net"
+import { createServer, type IncomingMessage } from "node:http"
 import { json } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -11,6 +10,8 @@ import type { ChatEndpoint, ChatRequest } from "../../packages/core/src/chat/cha
 import type { Http } from "../../packages/core/src/http/http.ts"
 import { loadChatModel } from "../../packages/models/src/load.ts"
 import { undiciHttp } from "../../packages/models/src/http/undici-http.ts"
+import type { Json } from "./json.ts"
+import { listen } from "./loopback.ts"
 import type { Raw } from "./replies.ts"
 
 export const KEY = "sk-marker-7c1f"
@@ -19,13 +20,6 @@ export const lookup = {
   name: "lookup",
   description: "Looks up a city",
   parameters: { type: "object", properties: { city: { type: "string" } }, required: ["city"] },
-}
-
-/** Gives the server's port. It stops when the test ends. */
-export async function listen(server: Server): Promise<number> {
-  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening))
-  onTestFinished(() => server.close().closeAllConnections())
-  return (server.address() as AddressInfo).port
 }
 
 /** Keeps a resource open until the test ends. */
@@ -77,11 +71,11 @@ export async function openModel(settings: Partial<ChatEndpoint>, origin?: string
 
 /** `answer` gets each request's body and URL. The host is at `path`, /v1 unless told otherwise. */
 export async function hostedModel(
-  answer: (body, url: string) => Raw,
+  answer: (body: Json, url: string) => Raw,
   settings: Partial<ChatEndpoint> = {},
   path = "/v1",
 ) {
-  const bodies = []
+  const bodies: Array<Json> = []
   const requests: Array<Pick<IncomingMessage, "url" | "headers">> = []
   const server = createServer(async (request, response) => {
     const body = await json(request)

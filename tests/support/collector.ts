@@ -1,18 +1,18 @@
-import { once } from "node:events"
 import { createServer, type IncomingHttpHeaders } from "node:http"
-import type { AddressInfo } from "node:net"
 import { buffer } from "node:stream/consumers"
 import { gunzipSync } from "node:zlib"
 import { PbfReader } from "pbf"
-import { onTestFinished } from "vitest"
+import type { Json } from "./json.ts"
+import { listen } from "./loopback.ts"
 
 type Read = (pbf: PbfReader) => unknown
 
 /** Reads a protobuf message into the shape that OTLP's JSON has. A name that ends in `[]` is a repeated field. */
-const fields = (byTag: Record<number, [name: string, read: Read]>) => (tag: number, into: object, pbf: PbfReader) => {
-  const [name, read] = byTag[tag] ?? []
-  if (name?.endsWith("[]")) (into[name.slice(0, -2)] ??= []).push(read(pbf))
-  else if (name) into[name] = read(pbf)
+const fields = (byTag: Record<number, [name: string, read: Read]>) => (tag: number, into: Json, pbf: PbfReader) => {
+  if (!byTag[tag]) return
+  const [name, read] = byTag[tag]
+  if (name.endsWith("[]")) (into[name.slice(0, -2)] ??= []).push(read(pbf))
+  else into[name] = read(pbf)
 }
 const message =
   (byTag: Parameters<typeof fields>[0]): Read =>
@@ -39,7 +39,7 @@ interface Export {
   readonly url: string | undefined
   readonly headers: IncomingHttpHeaders
   readonly body: string
-  readonly decoded: ReturnType<typeof JSON.parse>
+  readonly decoded: Json
 }
 
 /** An OpenTelemetry collector on loopback, and the variables that send traces to it. */
@@ -56,10 +56,8 @@ export async function startCollector(status = 200, answer = "") {
     received.push({ url, headers, body: bytes.toString(), decoded })
     response.writeHead(status).end(answer)
   })
-  await once(server.listen(0, "127.0.0.1"), "listening")
-  onTestFinished(() => void server.close())
   return {
-    env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${(server.address() as AddressInfo).port}` },
+    env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${await listen(server)}` },
     received,
     spans: () => received.flatMap(({ decoded }) => decoded.resourceSpans[0].scopeSpans[0].spans),
   }

@@ -3,6 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import path from "node:path"
 import { pathToFileURL } from "node:url"
 import { onTestFinished, vi } from "vitest"
+import type { Json } from "./json.ts"
 
 export const ROOT = path.resolve(import.meta.dirname, "../..")
 export const BIN = path.join(ROOT, "bin/village.js")
@@ -21,8 +22,8 @@ export interface Outcome {
   readonly stdout: string
   readonly stderr: string
   /** Standard output, parsed. */
-  readonly json: ReturnType<typeof JSON.parse>
-  readonly jsonLines: Array<ReturnType<typeof JSON.parse>>
+  readonly json: Json
+  readonly jsonLines: Array<Json>
 }
 
 export interface Running {

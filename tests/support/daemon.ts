@@ -1,11 +1,11 @@
 // Starts `village serve` in a scratch village, and calls it as a client would.
 import { EventSourceParserStream } from "eventsource-parser/stream"
 import { type Launch, type Running, until } from "./command.ts"
+import type { Json } from "./json.ts"
 import type { TestVillage } from "./village.ts"
 
 export const TOKEN = "daemon-token"
 
-type Json = ReturnType<typeof JSON.parse>
 type Headers = Record<string, string>
 
 export interface TestDaemon extends Running {

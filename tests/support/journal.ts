@@ -5,7 +5,7 @@ export const journalOf = {
   /** The variables for one new village. */
   variables: (): Record<string, string> => ({}),
   /** Runs SQL behind the village's back. */
-  execute({ dir }, sql: string): void {
+  execute({ dir }: { readonly dir: string; readonly env: NodeJS.ProcessEnv }, sql: string): void {
     new Sqlite(`${dir}/.village/village.db`).exec(sql).close()
   },
   /** How many statements a database server has yet to answer. */

@@ -27,7 +27,10 @@ export async function startLlamaServer() {
     url,
     baseUrl: `${url}/v1`,
     /** Whether the server is working on a request. */
-    busy: async () => (await (await fetch(`${url}/slots`)).json()).some((slot) => slot.is_processing),
+    async busy() {
+      const slots = (await (await fetch(`${url}/slots`)).json()) as Array<{ is_processing: boolean }>
+      return slots.some((slot) => slot.is_processing)
+    },
     async stop() {
       if (server.kill("SIGKILL")) await once(server, "exit")
     },

@@ -1,7 +1,7 @@
 // The official reference servers, as mcp.json names them.
 import path from "node:path"
 import { ROOT, type Running, startNode, until } from "./command.ts"
-import { freePort } from "./free-port.ts"
+import { freePort } from "./loopback.ts"
 
 const entry = (name: string) => path.join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
 

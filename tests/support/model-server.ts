@@ -1,8 +1,7 @@
 // A chat endpoint and a decision endpoint on loopback, which answer from scripts and remember what they were sent.
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
-import type { AddressInfo } from "node:net"
 import { json } from "node:stream/consumers"
-import { onTestFinished } from "vitest"
+import { listen } from "./loopback.ts"
 import { type ChatCall, type Completion, type Raw, respond, type Script } from "./replies.ts"
 
 export interface DecisionCall {
@@ -63,9 +62,7 @@ export async function startModelServer(
       },
     )
   })
-  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening))
-  onTestFinished(() => server.close().closeAllConnections())
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, chats, decisions }
+  return { url: `http://127.0.0.1:${await listen(server)}`, chats, decisions }
 }
 
 async function readChat(request: IncomingMessage, response: ServerResponse): Promise<ChatCall> {

@@ -15,7 +15,10 @@ export function scratchVillage(
 ) {
   const outer = scratchFolder().dir
   const at = (name: string) => path.resolve(outer, "village", name)
-  const place = (name: string) => (fs.mkdirSync(path.dirname(at(name)), { recursive: true }), at(name))
+  function place(name: string): string {
+    fs.mkdirSync(path.dirname(at(name)), { recursive: true })
+    return at(name)
+  }
   const write = (name: string, content: string | Buffer) => fs.writeFileSync(place(name), content)
   fs.mkdirSync(at("."))
   for (const [name, content] of Object.entries(files)) write(name, content)
@@ -45,7 +48,9 @@ export function scratchVillage(
     call: (name: string, args: object) =>
       prepare(name, args).run.pipe(
         Effect.map((output) => (typeof output === "string" ? output : output.text)),
-        Effect.catch(({ fenced, message }) => Effect.succeed(`${fenced ? "FENCED" : "FAILED"} ${message}`)),
+        Effect.catch((error) =>
+          Effect.succeed(`${"fenced" in error && error.fenced ? "FENCED" : "FAILED"} ${error.message}`),
+        ),
         Effect.runPromise,
       ),
   }

@@ -2,7 +2,10 @@
 import { setImmediate, setTimeout } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { openRuntime } from "../../packages/village/src/open/open.ts"
+import type { ChatError, ChatModel, ChatRequest, Usage } from "../../packages/core/src/chat/chat-model.ts"
+import type { Decision, DecisionModel } from "../../packages/core/src/decision/decision-model.ts"
+import type { EventName, EventRecord } from "../../packages/core/src/events/event.ts"
+import { type OpenOptions, openRuntime } from "../../packages/village/src/open/open.ts"
 import { makeModels } from "../../packages/runtime/src/models/models.ts"
 import { scratchFolder } from "./folder.ts"
 import { journalOf } from "./journal.ts"
@@ -22,18 +25,53 @@ to = ${JSON.stringify(to)}
 do = "return"
 `
 
-const FITS = {
+const FITS: Decision = {
   decided: true,
   answers: [{ question: "fits", type: "noul", value: 0.9 }],
   inputTokens: 10,
   outputTokens: 1,
 }
 
-/**
- * `servants` is by id: its keys in world.json, and a `script` that gives text, `{ text, calls, usage, cutOff }` or an
- * effect of either. `open` starts a runtime on the folder, and can be used again once that one has closed.
- */
-export function stage({ servants, judges = {}, world = {}, model = {}, decide = () => Effect.succeed(FITS) }) {
+export interface StagedChat extends ChatRequest {
+  readonly agent: string
+  /** The message that began this turn. */
+  readonly message: string
+  /** This turn's tool results so far. */
+  readonly results: ReadonlyArray<string>
+  readonly round: number
+  state: "running" | "aborted" | "finished"
+}
+
+type StagedReply =
+  | string
+  | {
+      readonly text?: string
+      readonly calls?: ReadonlyArray<readonly [name: string, args: unknown]>
+      readonly usage?: Partial<Usage>
+      readonly cutOff?: boolean
+    }
+
+type StagedScript = (chat: StagedChat) => StagedReply | Effect.Effect<StagedReply, ChatError> | undefined
+
+export interface StageSpec {
+  /** By id: the servant's keys in world.json, and its model's script. */
+  readonly servants: Record<string, { readonly script?: StagedScript; readonly [key: string]: unknown }>
+  /** By id: the text of judge.toml. */
+  readonly judges?: Record<string, string>
+  /** Keys for the top of world.json, and for every model template. */
+  readonly world?: object
+  readonly model?: object
+  readonly decide?: DecisionModel["decide"]
+}
+
+/** `open` starts a runtime on the folder, and can be used again once that one has closed. */
+export function stage({
+  servants,
+  judges = {},
+  world = {},
+  model = {},
+  decide = () => Effect.succeed(FITS),
+}: StageSpec) {
   const folder = scratchFolder({
     ".env": Object.entries(journalOf.variables())
       .map((pair) => pair.join("="))
@@ -47,35 +85,42 @@ export function stage({ servants, judges = {}, world = {}, model = {}, decide = 
     },
     ...Object.fromEntries(Object.entries(judges).map(([id, text]) => [`judges/${id}/judge.toml`, text])),
   })
-  const events = []
-  const chats = []
+  const events: Array<EventRecord> = []
+  const chats: Array<StagedChat> = []
 
-  const complete = (agent) => (request) =>
-    Effect.gen(function* () {
-      const turn = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "user"))
-      const results = turn.filter(({ role }) => role === "tool").map(({ text }) => text)
-      const round = turn.filter(({ role }) => role === "assistant").length + 1
-      const chat = { ...request, agent, message: turn[0].text, results, round, state: "running" }
-      chats.push(chat)
-      const scripted = servants[agent].script?.(chat) ?? `${agent} answers`
-      const reply = yield* Effect.onInterrupt(Effect.isEffect(scripted) ? scripted : Effect.succeed(scripted), () =>
-        Effect.sync(() => (chat.state = "aborted")),
-      )
-      chat.state = "finished"
-      const { text = "", calls = [], usage = {}, cutOff = false } = typeof reply === "string" ? { text: reply } : reply
-      const made = calls.map(([name, args], index) => ({
-        id: `c${round}_${index}`,
-        name,
-        arguments: typeof args === "string" ? args : JSON.stringify(args),
-      }))
-      return {
-        message: { role: "assistant", text, calls: made },
-        usage: { inputTokens: 10, cachedTokens: 0, outputTokens: 5, ...usage },
-        cutOff,
-      }
-    })
+  const complete =
+    (agent: string): ChatModel["complete"] =>
+    (request) =>
+      Effect.gen(function* () {
+        const turn = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "user"))
+        const results = turn.filter(({ role }) => role === "tool").map(({ text }) => text)
+        const round = turn.filter(({ role }) => role === "assistant").length + 1
+        const chat: StagedChat = { ...request, agent, message: turn[0]!.text, results, round, state: "running" }
+        chats.push(chat)
+        const scripted = servants[agent]?.script?.(chat) ?? `${agent} answers`
+        const reply = yield* Effect.onInterrupt(Effect.isEffect(scripted) ? scripted : Effect.succeed(scripted), () =>
+          Effect.sync(() => (chat.state = "aborted")),
+        )
+        chat.state = "finished"
+        const {
+          text = "",
+          calls = [],
+          usage = {},
+          cutOff = false,
+        } = typeof reply === "string" ? { text: reply } : reply
+        const made = calls.map(([name, args], index) => ({
+          id: `c${round}_${index}`,
+          name,
+          arguments: typeof args === "string" ? args : JSON.stringify(args),
+        }))
+        return {
+          message: { role: "assistant" as const, text, calls: made },
+          usage: { inputTokens: 10, cachedTokens: 0, outputTokens: 5, ...usage },
+          cutOff,
+        }
+      })
 
-  const open = (options = {}) =>
+  const open = (options: OpenOptions = {}) =>
     makeModels({
       chat: ({ id }) => Effect.succeed({ complete: complete(id) }),
       decision: () => Effect.succeed({ decide }),
@@ -90,8 +135,8 @@ export function stage({ servants, judges = {}, world = {}, model = {}, decide = 
     open,
     events,
     chats,
-    named: (name) => events.filter(({ event }) => event === name),
-    chatsOf: (id) => chats.filter(({ agent }) => agent === id),
+    named: (name: EventName) => events.filter(({ event }) => event === name),
+    chatsOf: (id: string) => chats.filter(({ agent }) => agent === id),
   }
 }
 
@@ -106,6 +151,6 @@ export const elapse = (seconds: number) =>
 
 /** Calls one tool, and then answers with its result. */
 export const relay =
-  (name: string, args: unknown) =>
+  (name: string, args: unknown): StagedScript =>
   ({ results }) =>
     results.at(-1) ?? { calls: [[name, args]] }

@@ -2,10 +2,12 @@
 // Their model calls the example's judge if it may, and then answers with the result. Otherwise it says "Because."
 import { createServer, type IncomingHttpHeaders } from "node:http"
 import { json } from "node:stream/consumers"
-import { chunk, completion, KEY, listen, sendEvents } from "./chat-host.ts"
+import { chunk, completion, KEY, sendEvents } from "./chat-host.ts"
+import type { Json } from "./json.ts"
+import { listen } from "./loopback.ts"
 import { type Raw, respond } from "./replies.ts"
 
-type StandIn = (request: { url: string; headers: IncomingHttpHeaders; body }) => Raw
+type StandIn = (request: { url: string; headers: IncomingHttpHeaders; body: Json }) => Raw
 
 const JUDGE = "judge_triage"
 const ANSWER = "Because."
@@ -29,14 +31,15 @@ export const openAi: StandIn = ({ url, headers, body }) => {
       ? refuse("Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses.")
       : completed(body, { content: ANSWER })
   }
-  if (body.input.some((item) => item.role === "assistant" && !item.phase)) return refuse("A message lost its label.")
-  if (body.input.some((item) => item.type === "reasoning" && !item.encrypted_content)) {
+  if (body.input.some((item: Json) => item.role === "assistant" && !item.phase))
+    return refuse("A message lost its label.")
+  if (body.input.some((item: Json) => item.type === "reasoning" && !item.encrypted_content)) {
     return refuse("Items are not persisted when `store` is set to false.", 404)
   }
   const said = (text: string, phase: string) => ({ type: "message", phase, content: [{ type: "output_text", text }] })
   const result = body.input.at(-1).output
-  const tool = result ? undefined : body.tools?.find(({ name }) => name === JUDGE)?.name
-  const output = [
+  const tool = result ? undefined : body.tools?.find(({ name }: Json) => name === JUDGE)?.name
+  const output: Array<Json> = [
     { type: "reasoning", id: "rs_1", summary: [], encrypted_content: "b3BhcXVl" },
     said("Let me see.", "commentary"),
     tool
@@ -47,7 +50,11 @@ export const openAi: StandIn = ({ url, headers, body }) => {
   if (!body.stream) return respond(200, response)
   const events = output.flatMap((item, output_index) => [
     { type: "response.output_item.added", output_index, item },
-    ...(item.content ?? []).map(({ text }) => ({ type: "response.output_text.delta", output_index, delta: text })),
+    ...(item.content ?? []).map(({ text }: Json) => ({
+      type: "response.output_text.delta",
+      output_index,
+      delta: text,
+    })),
   ])
   return sendEvents(...events, { type: "response.completed", response })
 }
@@ -59,17 +66,21 @@ export const anthropic: StandIn = ({ url, headers, body }) => {
   if (!(body.max_tokens <= 128_000)) return refuse(`max_tokens: ${body.max_tokens} > 128000, which is the maximum`)
   if ("temperature" in body) return refuse("`temperature` is deprecated for this model.")
   if (["tool", "any"].includes(body.tool_choice?.type)) return refuse("tool_choice: this type is not supported.")
-  const signature = JSON.stringify([body.tools?.map(({ name }) => name), body.messages[0].content[0].text])
-  if (body.messages.flatMap(({ content }) => content).some((block) => (block.signature ?? signature) !== signature)) {
+  const signature = JSON.stringify([body.tools?.map(({ name }: Json) => name), body.messages[0].content[0].text])
+  if (
+    body.messages
+      .flatMap(({ content }: Json) => content)
+      .some((block: Json) => (block.signature ?? signature) !== signature)
+  ) {
     return refuse("Invalid `signature` in `thinking` block. The block is bound to a different conversation.")
   }
   const result = body.messages.at(-1).content[0].content
-  const tool = result ? undefined : body.tools?.find(({ name }) => name === JUDGE)?.name
+  const tool = result ? undefined : body.tools?.find(({ name }: Json) => name === JUDGE)?.name
   const outcome = tool
     ? { type: "tool_use", id: "toolu_1", name: tool, input: ARGUMENTS }
     : { type: "text", text: result ?? ANSWER }
   const hasRoom = body.max_tokens > 12_000
-  const content = [{ type: "thinking", thinking: "", signature }, ...(hasRoom ? [outcome] : [])]
+  const content: Array<Json> = [{ type: "thinking", thinking: "", signature }, ...(hasRoom ? [outcome] : [])]
   const stop_reason = hasRoom ? (tool ? "tool_use" : "end_turn") : "max_tokens"
   if (!body.stream) return respond(200, { content, stop_reason })
   const events = content.flatMap(({ text, ...content_block }, index) => [
@@ -87,7 +98,7 @@ export const deepSeek: StandIn = ({ url, headers, body }) => {
     return refuse("Thinking mode does not support this tool_choice")
   }
   if (body.response_format?.type === "json_schema") return refuse("This response_format type is unavailable now")
-  if (body.tools && body.messages.some((message) => message.role === "assistant" && !message.reasoning_content)) {
+  if (body.tools && body.messages.some((message: Json) => message.role === "assistant" && !message.reasoning_content)) {
     return refuse("The `reasoning_content` in the thinking mode must be passed back to the API.")
   }
   return completed(body, { reasoning_content: "Hmm.", ...nextMessage(body) })
@@ -105,15 +116,19 @@ export const ollama: StandIn = ({ url, body }) => {
   return completed(body, { ...message, content: `<think>\nHmm.\n</think>\n\n${message.content}` }, usage)
 }
 
-function nextMessage({ messages, tools }) {
+function nextMessage({ messages, tools }: Json) {
   const last = messages.at(-1)
   if (last.role === "tool") return { content: last.content }
-  if (!tools?.some((tool) => tool.function.name === JUDGE)) return { content: ANSWER }
+  if (!tools?.some((tool: Json) => tool.function.name === JUDGE)) return { content: ANSWER }
   const call = { name: JUDGE, arguments: JSON.stringify(ARGUMENTS) }
   return { content: "", tool_calls: [{ index: 0, id: "call_0", type: "function", function: call }] }
 }
 
-function completed({ stream }, { content, ...rest }, usage?: object): Raw {
+function completed(
+  { stream }: Json,
+  { content, ...rest }: { readonly content: string; readonly [field: string]: unknown },
+  usage?: object,
+): Raw {
   if (!stream) return respond(200, completion({ content, ...rest }, "stop", usage))
   const pieces = Array.from(content.matchAll(/.{1,5}/gs), ([piece]) => chunk({ content: piece }))
   return sendEvents(chunk(rest), ...pieces, { ...chunk({}, "stop"), usage }, "[DONE]")

@@ -1,6 +1,6 @@
 // What the scripted decision model says to a gate or a review.
 import type { DecisionCall } from "./model-server.ts"
-import { callTool, choice, noul } from "./replies.ts"
+import { callTool, type ChatCall, choice, noul } from "./replies.ts"
 
 const CLEAN: Record<string, number | string> = {
   outcome_supported: 0.99,
@@ -55,7 +55,7 @@ export const claimsFixed = () => ({
       workDir: "work",
       sandbox: false,
       enabledTools: ["completion_gate"],
-      script: ({ results }) =>
+      script: ({ results }: ChatCall) =>
         results[0] ? "Fixed" : callTool("completion_gate", { ...ACCOUNT, decision: "complete" }),
     },
   },
