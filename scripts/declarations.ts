@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
 import * as ast from "typescript/unstable/ast"
-import { API, SymbolFlags, type Symbol as TypeSymbol, type Type } from "typescript/unstable/sync"
+import { API, SignatureKind, SymbolFlags, type Symbol as TypeSymbol, type Type } from "typescript/unstable/sync"
 
 const root = path.dirname(import.meta.dirname)
 const config = path.join(root, "tsconfig.json")
@@ -40,7 +40,7 @@ function spellOut(type: Type, isInput: boolean): string {
   if (type.isIntrinsicType() || type.isLiteralType()) return checker.typeToString(type)
   if (type.isTypeReference() && checker.isArrayType(type))
     return `ReadonlyArray<${inner(checker.getTypeArguments(type)[0]!)}>`
-  if (type.getSymbol()?.flags! & (SymbolFlags.Class | SymbolFlags.Function))
+  if (checker.getSignaturesOfType(type, SignatureKind.Call).length > 0)
     throw new Error(`${checker.typeToString(type)} is not plain data`)
   const keys = checker.getIndexInfosOfType(type).map(({ valueType }) => `readonly [key: string]: ${inner(valueType)}`)
   return `{\n${[...checker.getPropertiesOfType(type).map(property), ...keys].join("\n")}\n}`

@@ -27,8 +27,8 @@ function questionsOf(workspace: Workspace | undefined, judge: string): unknown {
 }
 
 /**
- * The deliveries and judgments that went wrong, and are to be tried again. One that a later reply has already answered
- * to is history: to try it again would give that reply a past that it never saw.
+ * The deliveries and judgments that went wrong, and are to be tried again. One that a later reply has already reacted
+ * to stays as it is: a new outcome would not be what that reply was based on.
  */
 function failuresOf(steps: ReadonlyArray<StoredStep>, today: Workspace): Set<string> {
   const replies = valuesOf(steps, "reply")
