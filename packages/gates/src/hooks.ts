@@ -5,8 +5,8 @@ import type { RunningRequest } from "@village/runtime/state/running"
 import { workDirOf } from "@village/runtime/state/turn"
 import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
-import { holdsWriters } from "./policy/policy.ts"
-import { citationInstruction, cite } from "./review-rules/citation.ts"
+import { holdsWriters } from "./gate-policy/verdict.ts"
+import { citationInstruction, cite } from "./review-policy/citation.ts"
 
 const isReviewed = ({ workspace }: RunningRequest): boolean => workspace.world.answerReview?.mode === "auto"
 
@@ -22,12 +22,12 @@ const secondOpinion = Effect.fnUntraced(function* (
   const { answerReview } = request.workspace.world
   let outcome = first
   if (first.status === "answered" && answerReview?.mode === "auto") {
-    const { reviewAnswer } = yield* Effect.promise(() => import("./review/review-answer.ts"))
+    const { reviewAnswer } = yield* Effect.promise(() => import("./review-run/review-answer.ts"))
     outcome = yield* reviewAnswer(request, first, answerReview, deadline)
   }
   if (!isGated(request)) return { outcome }
 
-  const { completionReport, requireVerdict } = yield* Effect.promise(() => import("./gates/completion-report.ts"))
+  const { completionReport, requireVerdict } = yield* Effect.promise(() => import("./gate-run/completion-report.ts"))
   if (request.submission.requireComplete && outcome.status === "answered")
     outcome = yield* Effect.raceFirst(Effect.as(requireVerdict(request, outcome), outcome), deadline)
   return { outcome, completion: yield* completionReport(request) }

@@ -2,7 +2,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { Example } from "@village/core/decision/decision-model"
-import { placeFindings } from "@village/core/judges/file/findings"
+import { placeFindings } from "@village/core/judges/file/mistakes"
 import { type Judge, type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { untaughtQuestions } from "@village/core/judges/teaching"
 import { exampleFromLine } from "@village/core/judges/case"

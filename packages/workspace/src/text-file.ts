@@ -8,7 +8,7 @@ import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { withBomOf } from "@village/core/text/bom"
-import { withCrlfOf } from "@village/core/text/line-ends"
+import { withCrlfOf } from "@village/core/text/encoding"
 
 // It drops a byte order mark.
 const utf8 = new TextDecoder("utf-8", { fatal: true })

@@ -1,6 +1,6 @@
 import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
-import { desktopSettings } from "@village/core/workspace/idle-settings"
+import { desktopSettings } from "@village/core/workspace/ignored-settings"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
 import { lessonsOf } from "@village/workspace/cases"

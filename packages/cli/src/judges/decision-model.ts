@@ -1,7 +1,7 @@
 import type { DecisionModel } from "@village/core/decision/decision-model"
 import type { Invalid } from "@village/core/problems/problem"
 import { openModels } from "@village/village/open/models"
-import { type Bench, decisionEndpointOf } from "@village/workbench/judges/bench"
+import { type Bench, decisionEndpointOf } from "@village/workbench/judges/loaded-judge"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 

@@ -7,7 +7,7 @@ import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, warn } from "../terminal/output.ts"
-import { readDraft } from "./bench.ts"
+import { readDraft } from "./open-judge.ts"
 
 interface Named {
   readonly id: string

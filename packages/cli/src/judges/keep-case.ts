@@ -6,7 +6,7 @@ import { keepCase } from "@village/workbench/judges/keep-case"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson } from "../terminal/output.ts"
-import { openBench, showRoute } from "./bench.ts"
+import { openBench, showRoute } from "./open-judge.ts"
 
 interface Input {
   readonly id: string

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled, warn } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { type BenchInput, openBench, showRoute } from "./bench.ts"
+import { type BenchInput, openBench, showRoute } from "./open-judge.ts"
 
 /** How many of each row's latest calls are shown. `--json` has them all. */
 const REQUESTS_SHOWN = 5

@@ -4,7 +4,7 @@ import type { Threshold, Trade } from "@village/workbench/scoring/thresholds"
 import type { TestResult } from "@village/workbench/judges/run-cases"
 import { print, styled } from "../terminal/output.ts"
 import { type Cell, printTable } from "../terminal/table.ts"
-import { showRoute, showRule } from "./bench.ts"
+import { showRoute, showRule } from "./open-judge.ts"
 
 const ROWS_SHOWN = 20
 const MESSAGE_SHOWN = 60

@@ -5,7 +5,7 @@ import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { printJson, warn } from "../terminal/output.ts"
 import { bar, showProgress } from "../terminal/progress.ts"
-import { type BenchInput, openBench } from "./bench.ts"
+import { type BenchInput, openBench } from "./open-judge.ts"
 import { decisionModelFor } from "./decision-model.ts"
 import { showReport } from "./report.ts"
 

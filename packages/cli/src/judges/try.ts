@@ -1,6 +1,6 @@
 import type { Answer, Question } from "@village/core/decision/question"
 import type { RuleExplanation } from "@village/workbench/scoring/explain"
-import type { Bench } from "@village/workbench/judges/bench"
+import type { Bench } from "@village/workbench/judges/loaded-judge"
 import { type Tried, tryJudge } from "@village/workbench/judges/try"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
@@ -8,7 +8,7 @@ import type { Handler } from "../program/lazy.ts"
 import { messageOf } from "../program/message.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { type BenchInput, openBench, showRoute, showRule } from "./bench.ts"
+import { type BenchInput, openBench, showRoute, showRule } from "./open-judge.ts"
 import { decisionModelFor } from "./decision-model.ts"
 
 const BAR_WIDTH = 20

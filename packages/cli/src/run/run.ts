@@ -1,4 +1,4 @@
-import { gateExitCode } from "@village/gates/policy/policy"
+import { gateExitCode } from "@village/gates/gate-policy/verdict"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { exitCodeOf } from "../program/exit-code.ts"

@@ -1,7 +1,7 @@
 // Changing values in JSON text, and leaving every other character as its author wrote it.
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser"
 import type { Span } from "../problems/problem.ts"
-import type { JsonPath } from "./finding.ts"
+import type { JsonPath } from "./mistake.ts"
 
 /** Makes the last key of `at` if it is missing. */
 interface Addition {

@@ -1,7 +1,7 @@
 import * as SchemaIssue from "effect/SchemaIssue"
 import { didYouMean } from "../problems/nearest.ts"
 import { quoted } from "../problems/problem.ts"
-import { type Finding, type JsonPath, spell } from "./finding.ts"
+import { type Finding, type JsonPath, spell } from "./mistake.ts"
 
 const format = SchemaIssue.makeFormatterDefault()
 

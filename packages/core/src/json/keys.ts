@@ -2,7 +2,7 @@
 import * as Predicate from "effect/Predicate"
 import type * as SchemaAST from "effect/SchemaAST"
 import { nearest } from "../problems/nearest.ts"
-import type { Finding, JsonPath } from "./finding.ts"
+import type { Finding, JsonPath } from "./mistake.ts"
 
 /** The shapes that a value may take in the file, before any decoding. */
 function formsOf(ast: SchemaAST.AST): ReadonlyArray<SchemaAST.AST> {

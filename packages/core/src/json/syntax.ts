@@ -2,7 +2,7 @@
 import * as Result from "effect/Result"
 import { parse, type ParseError, printParseErrorCode, visit } from "jsonc-parser"
 import { placeOf, placesIn, type Problem, quoted, type Span } from "../problems/problem.ts"
-import { MOST_PROBLEMS } from "./finding.ts"
+import { MOST_PROBLEMS } from "./mistake.ts"
 
 const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   CommaExpected: "a comma is missing before this",

@@ -1,7 +1,7 @@
 // Spend and timings, as a fold over events.
 import { Dollars } from "../budget/dollars.ts"
 import type { EventRecord } from "../events/event.ts"
-import { localDay } from "./local-day.ts"
+import { localDay } from "../time/local-day.ts"
 
 /** What one servant, model, judge or day came to. `calls` are its turns, attempts, decisions or requests. */
 export interface Figures {

@@ -2,7 +2,7 @@ import * as Result from "effect/Result"
 import { didYouMean } from "../problems/nearest.ts"
 import type { Problem } from "../problems/problem.ts"
 import type { Workspace } from "./workspace.ts"
-import { type Finding, type KeyPath, placeFindings } from "../judges/file/findings.ts"
+import { type Finding, type KeyPath, placeFindings } from "../judges/file/mistakes.ts"
 import { type Judge, type JudgeFile, judgePath } from "../judges/judge.ts"
 
 export type JudgeStatus =

@@ -1,6 +1,6 @@
 // The mistakes in world.json that show only across its entries.
 import * as Predicate from "effect/Predicate"
-import { type Finding, type JsonPath, MOST_PROBLEMS, spell } from "../json/finding.ts"
+import { type Finding, type JsonPath, MOST_PROBLEMS, spell } from "../json/mistake.ts"
 import { limits } from "../limits.ts"
 import { didYouMean } from "../problems/nearest.ts"
 import { type Problem, quoted } from "../problems/problem.ts"

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto"
 import type { Language } from "@village/core/world/world"
-import { groundingQuestions, reviewQuestions } from "../review-rules/questions.ts"
+import { groundingQuestions, reviewQuestions } from "../review-policy/questions.ts"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import { type Measures, measuresOf } from "./measures.ts"
 import { type Observed, type Promotion, promotionOf } from "./promotion.ts"

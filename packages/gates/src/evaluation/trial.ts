@@ -1,9 +1,9 @@
 // One case, in one language, put to the decision model in one way.
 import type { Language } from "@village/core/world/world"
-import { type Claims, paragraphsOf } from "../review-rules/claims.ts"
-import type { Evidence } from "../review-rules/evidence.ts"
-import { type Assessment, claimsInquiry, type Grounding, type Inquiry, wholeInquiry } from "../review-rules/inquiry.ts"
-import { groundingQuestions } from "../review-rules/questions.ts"
+import { type Claims, paragraphsOf } from "../review-policy/claims.ts"
+import type { Evidence } from "../review-policy/evidence.ts"
+import { type Assessment, claimsInquiry, type Grounding, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
+import { groundingQuestions } from "../review-policy/questions.ts"
 import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import type { Case } from "./data-set.ts"

@@ -8,7 +8,7 @@ import * as Option from "effect/Option"
 import * as Semaphore from "effect/Semaphore"
 import type { Classifier, Embedded } from "./classifier.ts"
 import type { Lesson } from "./fit.ts"
-import { readStored, store } from "./stored.ts"
+import { readStored, store } from "./cache.ts"
 import type { Syllabus } from "./syllabus.ts"
 
 /** Raise it when the same cases would give a different classifier. */

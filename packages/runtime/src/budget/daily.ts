@@ -1,5 +1,5 @@
 import { makeBudget, type Budget } from "@village/core/budget/budget"
-import { localDay } from "@village/core/stats/local-day"
+import { localDay } from "@village/core/time/local-day"
 import * as Effect from "effect/Effect"
 import type { Store } from "@village/store/journal/journal"
 import { readOtherShares, storeShare } from "@village/store/journal/daily-spend"

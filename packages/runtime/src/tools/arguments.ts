@@ -1,7 +1,7 @@
 // A call's arguments, from what a model wrote to what the tool's schema asks for. Their meaning is kept, or they are refused.
 import type { JsonSchema } from "@village/core/chat/chat-model"
 import { inexactNumberIn, isLongInteger, parseExactly } from "@village/core/json/exact"
-import { type JsonPath, spell } from "@village/core/json/finding"
+import { type JsonPath, spell } from "@village/core/json/mistake"
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Predicate from "effect/Predicate"

@@ -6,7 +6,7 @@ import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
-import { tether, TREE_VARIABLE } from "./tether.ts"
+import { tether, TREE_VARIABLE } from "./watchdog.ts"
 import type { Variables } from "./variables.ts"
 
 /** Without a process namespace, a descendant that sheds its group and its variables can hold the pipes open. It is not waited for. */

@@ -1,5 +1,5 @@
 // Every way in which a call can go wrong, as a response. The body has OpenAI's shape, so that one shape serves all.
-import { spell } from "@village/core/json/finding"
+import { spell } from "@village/core/json/mistake"
 import { findingsOf } from "@village/core/json/issues"
 import { limits } from "@village/core/limits"
 import { Invalid, type Problem } from "@village/core/problems/problem"

@@ -1,7 +1,7 @@
 // schedules.json: its shape, and its mistakes.
 import path from "node:path"
 import { decodeJson } from "@village/core/json/decode"
-import { type Finding, type JsonPath, locate } from "@village/core/json/finding"
+import { type Finding, type JsonPath, locate } from "@village/core/json/mistake"
 import { parseJson } from "@village/core/json/syntax"
 import { type Invalid, type Problem, quoted } from "@village/core/problems/problem"
 import { Seconds, withDefault } from "@village/core/world/fields"

@@ -3,7 +3,7 @@ import { limits } from "@village/core/limits"
 import { admitMemory } from "@village/sandbox/fence/fence"
 import { entryAt } from "@village/sandbox/fence/disk"
 import { failure } from "./disk-work.ts"
-import { lineEndOf } from "@village/core/text/line-ends"
+import { lineEndOf } from "@village/core/text/encoding"
 import { readText, withoutBom } from "./text-file.ts"
 import { appendText } from "./write.ts"
 

@@ -1,5 +1,5 @@
 // One server's entry in mcp.json. People paste these from other clients' files, so their spellings are taken too.
-import type { Finding } from "@village/core/json/finding"
+import type { Finding } from "@village/core/json/mistake"
 import { Seconds, Strings, withDefault } from "@village/core/world/fields"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"

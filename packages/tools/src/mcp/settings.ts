@@ -1,6 +1,6 @@
 // mcp.json, at the top of the workspace for every servant, or in agents/<id>/ for one.
 import { decodeJson } from "@village/core/json/decode"
-import type { Finding } from "@village/core/json/finding"
+import type { Finding } from "@village/core/json/mistake"
 import { parseJson } from "@village/core/json/syntax"
 import { didYouMean } from "@village/core/problems/nearest"
 import { Invalid } from "@village/core/problems/problem"

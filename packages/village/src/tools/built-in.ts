@@ -6,8 +6,8 @@ import { blackboardTool, roomLogTool } from "@village/tools/conversation/convers
 import { fileTools } from "@village/tools/files/file-tools"
 import { locking } from "@village/runtime/tools/folder-lock"
 import { ragTool } from "@village/tools/rag/rag-tool"
-import { rememberTool } from "@village/tools/files/remember"
-import { runTool } from "@village/tools/commands/run"
+import { rememberTool } from "@village/tools/files/remember-tool"
+import { runTool } from "@village/tools/commands/run-tool"
 import type { Tool } from "@village/runtime/tools/tool"
 
 interface Offer {
@@ -47,7 +47,7 @@ export function enabledTools(holder: Holder, ownTools: ReadonlyArray<Tool>): Eff
   const tools = offers.filter(({ tool, byDefault }) => isNamed(tool.name) ?? byDefault).map(({ tool }) => tool)
   if (!GATE_TOOLS.some(isNamed)) return Effect.succeed(tools)
   return Effect.map(
-    Effect.promise(() => import("@village/gates/gates/gate-tools")),
+    Effect.promise(() => import("@village/gates/gate-run/gate-tools")),
     ({ gateTools }) => [...tools, ...gateTools.filter(({ name }) => isNamed(name))],
   )
 }

@@ -1,8 +1,8 @@
 // What is wrong with the tools that world.json names. An MCP server's own list is not known until it is started.
-import { type Finding, locate } from "@village/core/json/finding"
+import { type Finding, locate } from "@village/core/json/mistake"
 import { didYouMean } from "@village/core/problems/nearest"
 import { type Problem, quoted } from "@village/core/problems/problem"
-import { settingsThatProgramsIgnore } from "@village/core/workspace/idle-settings"
+import { settingsThatProgramsIgnore } from "@village/core/workspace/ignored-settings"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"

@@ -10,7 +10,7 @@ import * as Stream from "effect/Stream"
 import { makeDataFolder } from "@village/store/files/data-folder"
 import { readRows } from "@village/workspace/rows"
 import { fileProblem } from "@village/core/problems/file-problem"
-import type { Bench } from "./bench.ts"
+import type { Bench } from "./loaded-judge.ts"
 
 export interface AnswerCache {
   readonly get: (message: string) => Answers | undefined

@@ -13,7 +13,7 @@ import { editWorld } from "@village/workspace/edit-world"
 import { findWorkspace, loadWorkspace } from "@village/workspace/load"
 import { whileLocked } from "@village/workspace/lock"
 import { readOptionalText, writeTextAtomically } from "@village/workspace/text-file"
-import { benchFor, type Draft } from "./bench.ts"
+import { benchFor, type Draft } from "./loaded-judge.ts"
 
 /** The file is no longer the one that the draft was made from. Nothing was written. */
 export class ChangedOnDisk extends Data.TaggedError("ChangedOnDisk")<{ readonly path: string }> {

@@ -15,7 +15,7 @@ import { rowProblem } from "@village/workspace/rows"
 import { fileProblem } from "@village/core/problems/file-problem"
 import { readCases } from "../cases/cases-reader.ts"
 import { casesPath } from "@village/workspace/cases"
-import { type Bench, caseScopeOf } from "./bench.ts"
+import { type Bench, caseScopeOf } from "./loaded-judge.ts"
 
 export interface Keeping {
   readonly request: string

@@ -9,7 +9,7 @@ import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { readWorkspace } from "@village/store/journal/workspaces"
 import { forEachPageOfCalls } from "@village/store/journal/judge-calls"
-import type { Bench } from "./bench.ts"
+import type { Bench } from "./loaded-judge.ts"
 
 /** Runs the stored answers of every decided call through the file on the bench. No model is called. */
 export const replayJudge = Effect.fnUntraced(function* (

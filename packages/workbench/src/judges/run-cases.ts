@@ -9,7 +9,7 @@ import * as Effect from "effect/Effect"
 import { readCases } from "../cases/cases-reader.ts"
 import { casesPath, judgeExamples, learnsFromCases } from "@village/workspace/cases"
 import { openAnswerCache } from "./answer-cache.ts"
-import { type Bench, caseScopeOf } from "./bench.ts"
+import { type Bench, caseScopeOf } from "./loaded-judge.ts"
 
 export interface TestOptions {
   /** Calls for each case. More than one are all made anew, since their point is to differ. */

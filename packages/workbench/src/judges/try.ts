@@ -5,7 +5,7 @@ import { explain, type RuleExplanation } from "../scoring/explain.ts"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { judgeExamples } from "@village/workspace/cases"
-import type { Bench } from "./bench.ts"
+import type { Bench } from "./loaded-judge.ts"
 
 /** Plain JSON. */
 export interface Tried extends Pick<Route, "outcome" | "rule" | "to"> {

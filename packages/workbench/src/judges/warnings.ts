@@ -7,7 +7,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { casesPath, lessonsOf } from "@village/workspace/cases"
-import { caseScopeOf } from "./bench.ts"
+import { caseScopeOf } from "./loaded-judge.ts"
 
 /** What is doubtful in a judge's rules and edges, and whatever in its cases no longer fits it. */
 export const warningsAbout = Effect.fnUntraced(function* (

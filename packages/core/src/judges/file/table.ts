@@ -2,7 +2,7 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { nearest } from "../../problems/nearest.ts"
 import { quoted } from "../../problems/problem.ts"
-import type { Finding, KeyPath } from "./findings.ts"
+import type { Finding, KeyPath } from "./mistakes.ts"
 
 type Fields = Readonly<Record<string, Schema.Top>>
 

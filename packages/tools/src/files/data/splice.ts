@@ -1,6 +1,6 @@
 // Edits that touch only the text of one entry. JSON's objects and arrays and YAML's `{}` and `[]` are laid out alike.
 import type { Span } from "@village/core/problems/problem"
-import { lineEndOf, withLineEnds } from "@village/core/text/line-ends"
+import { lineEndOf, withLineEnds } from "@village/core/text/encoding"
 
 /** A collection from its opening bracket to its closing one, and each entry from its key to the end of its value. */
 export interface Bracketed extends Span {

@@ -1,15 +1,15 @@
 // Putting an answer before the decision model.
 import type { Decision } from "@village/core/decision/decision-model"
 import { limits } from "@village/core/limits"
-import { claimsOf } from "../review-rules/claims.ts"
-import type { Evidence } from "../review-rules/evidence.ts"
-import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-rules/inquiry.ts"
+import { claimsOf } from "../review-policy/claims.ts"
+import type { Evidence } from "../review-policy/evidence.ts"
+import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import type { Assessor } from "../gates/assessor.ts"
-import { findSecrets } from "../gates/secrets.ts"
+import type { Assessor } from "../assessor/assessor.ts"
+import { findSecrets } from "../assessor/secrets.ts"
 
 /** The input goes whole or not at all. */
 export const obstacleTo = Effect.fnUntraced(function* (

@@ -1,6 +1,6 @@
 // What the commands that try a judge have in common.
 import { formatProblem, type Invalid } from "@village/core/problems/problem"
-import { type Bench, benchFor, type Draft } from "@village/workbench/judges/bench"
+import { type Bench, benchFor, type Draft } from "@village/workbench/judges/loaded-judge"
 import { loadWorkspace } from "@village/workspace/load"
 import { readText } from "@village/workspace/text-file"
 import * as Effect from "effect/Effect"

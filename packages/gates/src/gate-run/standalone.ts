@@ -2,7 +2,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { GateAction } from "@village/core/assessment/gate-actions"
-import type { Gate, GateState } from "../policy/gate.ts"
+import type { Gate, GateState } from "../gate-policy/gate.ts"
 import { defaultGateSettings, type GateMode } from "@village/core/world/gate-settings"
 import { type GateVerdict, gateEvent } from "@village/core/assessment/gate-verdict"
 import { type Invalid, invalid } from "@village/core/problems/problem"
@@ -20,7 +20,7 @@ import type { Models } from "@village/runtime/models/models"
 import { loadEnvironment } from "@village/workspace/environment"
 import { readWorkspace } from "@village/workspace/load"
 import { askGate } from "./ask-gate.ts"
-import { type Assessor, assessorOf, type ModelSettings } from "./assessor.ts"
+import { type Assessor, assessorOf, type ModelSettings } from "../assessor/assessor.ts"
 
 export interface Standalone {
   readonly dir: string

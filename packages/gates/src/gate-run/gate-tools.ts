@@ -1,8 +1,8 @@
 // The gates as a servant's tools.
 import { CompletionAction, ExplorerAction } from "@village/core/assessment/gate-actions"
-import { CompletionAccount } from "../policy/completion.ts"
-import { ExplorerAccount } from "../policy/explorer.ts"
-import { holdsWriters } from "../policy/policy.ts"
+import { CompletionAccount } from "../gate-policy/completion.ts"
+import { ExplorerAccount } from "../gate-policy/explorer.ts"
+import { holdsWriters } from "../gate-policy/verdict.ts"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { describeCheck } from "@village/core/assessment/check"
 import * as Effect from "effect/Effect"

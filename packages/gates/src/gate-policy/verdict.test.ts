@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest"
 import { readAnswers } from "@village/core/decision/answers"
 import { completionGate } from "./completion.ts"
 import { explorerGate } from "./explorer.ts"
-import { foregoneVerdict, gateExitCode, holdsWriters, verdictOn } from "./policy.ts"
+import { foregoneVerdict, gateExitCode, holdsWriters, verdictOn } from "./verdict.ts"
 import { GateSettings } from "@village/core/world/gate-settings"
 
 const settings = (mode, thresholds = {}) =>

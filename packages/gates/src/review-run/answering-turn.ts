@@ -1,6 +1,6 @@
 // The turn whose reply went to the user, as the journal recorded it.
 import type { Delivery } from "@village/core/delivery/delivery"
-import type { ToolRecord } from "../review-rules/evidence.ts"
+import type { ToolRecord } from "../review-policy/evidence.ts"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import { readProgress, type StepValues } from "@village/store/journal/steps"

@@ -1,10 +1,10 @@
 // A gate, asked within a request.
 import { hash } from "node:crypto"
 import type { GateAction } from "@village/core/assessment/gate-actions"
-import { type CompletionAccount, completionGate } from "../policy/completion.ts"
-import { explorerGate } from "../policy/explorer.ts"
-import type { Gate, GateState } from "../policy/gate.ts"
-import { unavailable } from "../policy/policy.ts"
+import { type CompletionAccount, completionGate } from "../gate-policy/completion.ts"
+import { explorerGate } from "../gate-policy/explorer.ts"
+import type { Gate, GateState } from "../gate-policy/gate.ts"
+import { unavailable } from "../gate-policy/verdict.ts"
 import { defaultGateSettings } from "@village/core/world/gate-settings"
 import { type AskedGate, type GateVerdict, gateEvent } from "@village/core/assessment/gate-verdict"
 import { describeCheck } from "@village/core/assessment/check"
@@ -17,7 +17,7 @@ import type { JournalError } from "@village/store/journal/database"
 import { decide } from "@village/runtime/calls/decide"
 import type { RunningRequest } from "@village/runtime/state/running"
 import { askGate } from "./ask-gate.ts"
-import { type Assessor, assessorOf } from "./assessor.ts"
+import { type Assessor, assessorOf } from "../assessor/assessor.ts"
 import { type Check, lastWrite, runChecks } from "./checks.ts"
 
 export interface GateCall {

@@ -1,7 +1,7 @@
 // How a request's work stands when it ends.
 import type { Answered } from "@village/core/delivery/delivery"
 import type { GateName } from "@village/core/assessment/gate-actions"
-import type { CompletionAccount } from "../policy/completion.ts"
+import type { CompletionAccount } from "../gate-policy/completion.ts"
 import type { AskedGate } from "@village/core/assessment/gate-verdict"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
 import type { Servant } from "@village/core/workspace/workspace"

@@ -1,14 +1,14 @@
-import { cutState } from "../policy/cut-state.ts"
-import type { Gate, GateState } from "../policy/gate.ts"
-import { foregoneVerdict, unavailable, verdictOn } from "../policy/policy.ts"
+import { cutState } from "../gate-policy/cut-state.ts"
+import type { Gate, GateState } from "../gate-policy/gate.ts"
+import { foregoneVerdict, unavailable, verdictOn } from "../gate-policy/verdict.ts"
 import type { GateSettings } from "@village/core/world/gate-settings"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
-import type { Assessor } from "./assessor.ts"
-import { findSecrets, removeSecrets } from "./secrets.ts"
+import type { Assessor } from "../assessor/assessor.ts"
+import { findSecrets, removeSecrets } from "../assessor/secrets.ts"
 
 /** Secrets go before the cut, which could leave half of one. Only this much is scanned, to bound the time. */
 const SCANNED_CHARS = 20 * limits.gateStateChars

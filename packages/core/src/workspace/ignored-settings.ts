@@ -1,7 +1,7 @@
 // Settings in world.json that are valid, and do nothing. Whoever wrote one expects something of it, so must be told.
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
-import { type Finding, locate } from "../json/finding.ts"
+import { type Finding, locate } from "../json/mistake.ts"
 import { parseJson } from "../json/syntax.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
 import { WORLD_PATH } from "../world/layout.ts"
