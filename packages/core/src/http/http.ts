@@ -14,7 +14,8 @@ export type BodyReader = (bytes: Uint8Array) => "enough" | undefined
 export interface HttpRequest {
   readonly url: URL
   readonly headers: Readonly<Record<string, string>>
-  readonly body: string | Uint8Array
+  /** A list is sent as one body, so that requests can share a piece. */
+  readonly body: string | Uint8Array | Array<Uint8Array>
   /** May return a reader, which then gets the body as it arrives, in place of `text`. */
   readonly stream?: ((head: HttpHead) => BodyReader | undefined) | undefined
 }

@@ -1,12 +1,13 @@
 // Runs a vendor's SDK over our own HTTP client, so that proxies, size limits and cancellation work as they do elsewhere.
 import type { ChatEndpoint, ChatError, ChatReply } from "@village/core/chat/chat-model"
-import type { Http, HttpHead } from "@village/core/http/http"
+import type { HttpHead } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import type * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { authHeaders } from "./auth.ts"
 import { disconnected, faulty } from "./failure.ts"
+import type { Post } from "./long-texts.ts"
 import { HostRefusal } from "./negotiate.ts"
 
 /** What both SDKs' clients are made with. */
@@ -31,7 +32,7 @@ const SDK_HEADERS = new Set(["accept", "anthropic-version", "content-type", "use
  */
 export const callSdk = Effect.fnUntraced(function* (
   endpoint: ChatEndpoint,
-  http: Http,
+  post: Post,
   url: URL,
   call: (options: SdkOptions) => Promise<Result.Result<ChatReply, ChatError>>,
 ): Effect.fn.Return<ChatReply, ChatError | HostRefusal, Scope.Scope> {
@@ -53,15 +54,16 @@ export const callSdk = Effect.fnUntraced(function* (
       }
       const allowed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.has(name))
       const headers = { ...Object.fromEntries(allowed), ...authHeaders(endpoint) }
-      const exchange = http
-        .post({ url, headers, body: init?.body as string, stream }, endpoint.requestTimeoutSecs * 1000)
-        .pipe(
-          Effect.mapError((error) => disconnected(endpoint, error)),
-          Effect.flatMap((response) =>
-            response.status < 300 ? Effect.void : Effect.fail(new HostRefusal({ response })),
-          ),
-          Effect.tapError((error) => Effect.sync(() => (failed = error))),
-        )
+      const exchange = post(
+        { url, headers, body: init?.body as string, stream },
+        endpoint.requestTimeoutSecs * 1000,
+      ).pipe(
+        Effect.mapError((error) => disconnected(endpoint, error)),
+        Effect.flatMap((response) =>
+          response.status < 300 ? Effect.void : Effect.fail(new HostRefusal({ response })),
+        ),
+        Effect.tapError((error) => Effect.sync(() => (failed = error))),
+      )
       run(exchange, { signal }).then(
         () => body?.close(),
         (error: unknown) => (body ? body.error(error) : reject(error)),

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream"
 import { type BodyReader, HttpError, type HttpHead, type HttpRequest, type HttpResponse } from "@village/core/http/http"
 import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
@@ -14,6 +15,16 @@ const abandoned = new Error("the response is no longer wanted")
 
 const joined = (chunks: ReadonlyArray<Uint8Array>): Uint8Array =>
   (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks)
+
+/** Without a length, a list of pieces would be sent in chunks, which some hosts refuse. */
+function contentOf(
+  headers: HttpRequest["headers"],
+  body: HttpRequest["body"],
+): Pick<Dispatcher.DispatchOptions, "headers" | "body"> {
+  if (!Array.isArray(body)) return { headers, body }
+  const length = body.reduce((sum, piece) => sum + piece.length, 0)
+  return { headers: { ...headers, "content-length": String(length) }, body: Readable.from(body) }
+}
 
 /** Uses `dispatch`, which `undici.request` is built on: it spares each call a stream, a promise and an abort signal. */
 export const post = (
@@ -64,7 +75,7 @@ export const post = (
     }
 
     agent.dispatch(
-      { origin: url.origin, path: url.pathname + url.search, method: "POST", headers, body },
+      { origin: url.origin, path: url.pathname + url.search, method: "POST", ...contentOf(headers, body) },
       {
         onRequestStart(started) {
           controller = started

@@ -2,6 +2,7 @@ import { Anthropic } from "@anthropic-ai/sdk"
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { Http } from "@village/core/http/http"
 import { withoutThinkTags } from "../completions/think-tags.ts"
+import { sharingLongTexts } from "../long-texts.ts"
 import type { Send } from "../negotiate.ts"
 import { callSdk } from "../sdk.ts"
 import { urlUnder } from "../url.ts"
@@ -13,13 +14,15 @@ export function anthropicSender(endpoint: ChatEndpoint, http: Http): Send {
   // People write the address both with and without /v1.
   const url = urlUnder(endpoint.baseUrl.replace(/\/v1(?=$|\?)/, ""), "/v1/messages")
 
-  return withoutThinkTags((request, capabilities) =>
-    callSdk(endpoint, http, url, async (options) => {
-      const { messages } = new Anthropic({ ...options, streamIdleTimeout: null, openTelemetry: false })
-      const body = messagesRequest(request, endpoint, capabilities)
-      return request.onText
-        ? streamedReplyOf(await messages.create({ ...body, stream: true }), endpoint, request)
-        : replyOf(await messages.create(body), endpoint)
-    }),
+  return withoutThinkTags(
+    sharingLongTexts(http, (post, request, capabilities) =>
+      callSdk(endpoint, post, url, async (options) => {
+        const { messages } = new Anthropic({ ...options, streamIdleTimeout: null, openTelemetry: false })
+        const body = messagesRequest(request, endpoint, capabilities)
+        return request.onText
+          ? streamedReplyOf(await messages.create({ ...body, stream: true }), endpoint, request)
+          : replyOf(await messages.create(body), endpoint)
+      }),
+    ),
   )
 }

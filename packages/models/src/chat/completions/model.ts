@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
+import { type Post, sharingLongTexts } from "../long-texts.ts"
 import { HostRefusal, type Send } from "../negotiate.ts"
 import { urlUnder } from "../url.ts"
 import { Draft } from "./draft.ts"
@@ -30,9 +31,9 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
       : Effect.fromResult(reply)
   }
 
-  function exchange(body: Uint8Array, draft: Draft, reader?: StreamReader): ReturnType<Send> {
+  function exchange(post: Post, body: Uint8Array, draft: Draft, reader?: StreamReader): ReturnType<Send> {
     const stream = reader && (({ status }: HttpHead) => (status < 300 ? reader.read : undefined))
-    return Effect.matchEffect(http.post({ url, headers, body, stream }, endpoint.requestTimeoutSecs * 1000), {
+    return Effect.matchEffect(post({ url, headers, body, stream }, endpoint.requestTimeoutSecs * 1000), {
       // A reply that has all arrived is not bought again because its connection then broke.
       onFailure: (error) => (draft.finished ? replyOf(draft) : Effect.fail(disconnected(endpoint, error))),
       onSuccess(response): ReturnType<Send> {
@@ -46,11 +47,11 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
     })
   }
 
-  return (request, capabilities) => {
+  return sharingLongTexts(http, (post, request, capabilities) => {
     const body = encode(request, capabilities)
     const draft = new Draft(request, opensInPrompt)
     return request.onText
-      ? Effect.flatMap(openReader(draft), (reader) => exchange(body, draft, reader))
-      : exchange(body, draft)
-  }
+      ? Effect.flatMap(openReader(draft), (reader) => exchange(post, body, draft, reader))
+      : exchange(post, body, draft)
+  })
 }

@@ -2,6 +2,7 @@ import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import type { Http } from "@village/core/http/http"
 import { OpenAI } from "openai"
 import { withoutThinkTags } from "../completions/think-tags.ts"
+import { sharingLongTexts } from "../long-texts.ts"
 import type { Send } from "../negotiate.ts"
 import { callSdk } from "../sdk.ts"
 import { urlUnder } from "../url.ts"
@@ -12,13 +13,15 @@ import { responsesRequest } from "./request.ts"
 export function responsesSender(endpoint: ChatEndpoint, http: Http): Send {
   const url = urlUnder(endpoint.baseUrl, "/responses")
 
-  return withoutThinkTags((request, capabilities) =>
-    callSdk(endpoint, http, url, async (options) => {
-      const { responses } = new OpenAI(options)
-      const body = responsesRequest(request, endpoint, capabilities)
-      return request.onText
-        ? streamedReplyOf(await responses.create({ ...body, stream: true }), endpoint, request)
-        : replyOf(await responses.create(body), endpoint)
-    }),
+  return withoutThinkTags(
+    sharingLongTexts(http, (post, request, capabilities) =>
+      callSdk(endpoint, post, url, async (options) => {
+        const { responses } = new OpenAI(options)
+        const body = responsesRequest(request, endpoint, capabilities)
+        return request.onText
+          ? streamedReplyOf(await responses.create({ ...body, stream: true }), endpoint, request)
+          : replyOf(await responses.create(body), endpoint)
+      }),
+    ),
   )
 }
