@@ -13,7 +13,7 @@ import {
   unfinishedElsewhere,
   unfinishedIn,
 } from "@village/store/journal/requests"
-import { isUnder, type Progress, readProgress, type StepValues } from "@village/store/journal/steps"
+import { isUnder, type Progress, readProgress, type StepValues, whyUnreadable } from "@village/store/journal/steps"
 import { isCancelled } from "@village/store/journal/cancellations"
 import { readWorkspace } from "@village/store/journal/workspaces"
 import type { Requester } from "../state/requester.ts"
@@ -94,7 +94,11 @@ export const resumeConversation = Effect.fnUntraced(function* (
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
     else {
       const progress = yield* readProgress(store, stored.id)
-      if (yield* keepsCrashing(store, stored, crashesOf(progress))) yield* endFromOutside(runtime, stored, CRASHING)
+      // An unfinished request has a result only if its own row does not decode.
+      const damage = stored.result?.error ?? whyUnreadable(progress.steps)
+      if (damage) yield* endFromOutside(runtime, stored, { status: "failed", reason: damage })
+      else if (yield* keepsCrashing(store, stored, crashesOf(progress)))
+        yield* endFromOutside(runtime, stored, CRASHING)
       else starts.push({ stored, workspace: workspace.success, requester: requesterOf(stored), progress })
     }
   }

@@ -8,7 +8,7 @@ import * as Latch from "effect/Latch"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { hasUnfinishedPeer, type StoredRequest } from "@village/store/journal/requests"
-import { isUnder, type Progress, type StepKind } from "@village/store/journal/steps"
+import { isUnder, type Progress, type StoredStep } from "@village/store/journal/steps"
 import { POLL_MS, pollUntil } from "./background.ts"
 import type { RunningRequest } from "./running.ts"
 
@@ -20,7 +20,7 @@ export interface Crashes {
 }
 
 const NONE: Crashes = { total: 0, alone: 0 }
-const PROGRESS: ReadonlySet<StepKind> = new Set(["reply", "decision", "approved", "result", "check", "end"])
+const PROGRESS: ReadonlySet<StoredStep["kind"]> = new Set(["reply", "decision", "approved", "result", "check", "end"])
 
 const SUSPECT_AFTER = 2
 /** How long suspects may hold up other requests. It doubles with each crash, in case the culprit is slow to strike. */

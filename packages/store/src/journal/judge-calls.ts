@@ -2,7 +2,9 @@
 import type { Decision } from "@village/core/decision/decision-model"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { JournalError } from "./database.ts"
+import { schemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import { query } from "./sql.ts"
 import { queryPacked } from "./texts.ts"
@@ -16,8 +18,8 @@ export interface DecidedCall extends Pick<Decided, "answers">, Pick<Route, "to">
 }
 
 interface Row extends Pick<DecidedCall, "request" | "workspace"> {
-  readonly route: Route
-  readonly decision: Decided
+  readonly route: unknown
+  readonly decision: unknown
 }
 
 // Small enough that a page's rows are garbage before the collector has to move them.
@@ -40,6 +42,7 @@ export const forEachPageOfCalls = Effect.fnUntraced(function* (
   id: string,
   use: (calls: ReadonlyArray<DecidedCall>) => Effect.Effect<void, JournalError>,
 ): Effect.fn.Return<void, JournalError> {
+  const { decodeStep } = yield* schemas
   const [range] = yield* query<{ first: number | null; last: number | null }>(
     store,
     "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
@@ -47,14 +50,13 @@ export const forEachPageOfCalls = Effect.fnUntraced(function* (
   for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
     const params = [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`]
     const rows = yield* queryPacked<Row>(store, ["route", "decision"], CALLS, params)
-    const calls = rows
-      .filter(({ route }) => route.judge === id && route.outcome !== "undecided")
-      .map(({ request, workspace, route, decision }) => ({
-        request,
-        workspace,
-        answers: decision.answers,
-        to: route.to,
-      }))
+    const calls = rows.flatMap(({ request, workspace, ...row }) => {
+      const route = Result.getOrUndefined(decodeStep("route", row.route))
+      const decision = Result.getOrUndefined(decodeStep("decision", row.decision))
+      return route?.judge === id && decision?.decided
+        ? [{ request, workspace, answers: decision.answers, to: route.to }]
+        : []
+    })
     yield* use(calls)
   }
 })

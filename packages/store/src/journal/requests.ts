@@ -3,11 +3,14 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { JournalError, Param } from "./database.ts"
+import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import { type StoredStep, writeStepIfStored } from "./steps.ts"
 import { pack, queryPacked } from "./texts.ts"
 import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
+import { failedResult } from "./unstored.ts"
 
 export const requestsTable: Table = {
   name: "requests",
@@ -47,20 +50,36 @@ export interface StoredRequest {
   readonly result?: RequestResult | undefined
 }
 
-type Row = Omit<StoredRequest, "result"> & { readonly result: RequestResult | null }
+type Row = Omit<StoredRequest, "submission" | "result"> & Readonly<Record<"submission" | "result", unknown>>
 
 type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
 
 /** `where` is SQL, and may end with an order and a limit. */
 const select = (store: Store, where: string, params: ReadonlyArray<Param> = []): Found =>
-  Effect.map(
-    queryPacked<Row>(
-      store,
-      ["submission", "result"],
-      `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result FROM requests WHERE ${where}`,
-      params,
+  queryPacked<Row>(
+    store,
+    ["submission", "result"],
+    `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result FROM requests WHERE ${where}`,
+    params,
+  ).pipe(
+    withSchemas((rows, { decodeSubmission, decodeResult }) =>
+      rows.map((row): StoredRequest => {
+        // A row that does not decode counts as failed, and takes no other request with it.
+        const failed = (what: string) => (why: string) => failedResult(row, unreadable(what, why))
+        const result =
+          row.result === null
+            ? store.unstored.failureOf(row)
+            : Result.getOrElse(decodeResult(row.result), failed("result"))
+        return Result.match(decodeSubmission(row.submission), {
+          onSuccess: (submission) => ({ ...row, submission, result }),
+          onFailure: (why) => ({
+            ...row,
+            submission: { to: "", message: "" },
+            result: result ?? failed("message")(why),
+          }),
+        })
+      }),
     ),
-    (rows) => rows.map((row) => ({ ...row, result: row.result ?? store.unstored.failureOf(row) })),
   )
 
 export const findRequest = (store: Store, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>

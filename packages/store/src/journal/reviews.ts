@@ -1,7 +1,9 @@
 import type { ReviewRecord } from "@village/core/assessment/review-record"
 import { closed } from "@village/core/assessment/review-status"
-import * as Effect from "effect/Effect"
+import type * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { JournalError } from "./database.ts"
+import { withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import { queryPacked } from "./texts.ts"
 
@@ -17,12 +19,17 @@ export const latestReviews = (
   limit: number,
   request?: string,
 ): Effect.Effect<ReadonlyArray<StoredReview>, JournalError> =>
-  queryPacked<{ id: string; review: ReviewRecord; ended: number | boolean }>(
+  queryPacked<{ id: string; review: unknown; ended: number | boolean }>(
     store,
     ["review"],
     `SELECT id, (${LATEST}) AS review, result IS NOT NULL AS ended FROM requests
        WHERE EXISTS (${LATEST}) ${request === undefined ? "" : "AND id = ?"} ORDER BY n DESC LIMIT ?`,
     request === undefined ? [limit] : [request, limit],
   ).pipe(
-    Effect.map((rows) => rows.map(({ id, review, ended }) => ({ request: id, ...(ended ? closed(review) : review) }))),
+    withSchemas((rows, { decodeStep }) =>
+      rows.flatMap(({ id, review, ended }) => {
+        const record = Result.getOrUndefined(decodeStep("review", review))
+        return record ? [{ request: id, ...(ended ? closed(record) : record) }] : []
+      }),
+    ),
   )

@@ -7,18 +7,13 @@
 //   0.2.1.3    the turn of that call's fourth target
 //   1          the review of the answer
 //   2          the completion gate, when the runtime itself asks it
-import type { ChatReply } from "@village/core/chat/chat-model"
-import type { ToolResult } from "@village/core/chat/tool-result"
-import type { Decision } from "@village/core/decision/decision-model"
-import type { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
-import type { ApprovalAnswer, EventRecord } from "@village/core/events/event"
-import type { AskedGate } from "@village/core/assessment/gate-verdict"
-import type { Route } from "@village/core/requests/result"
-import type { CheckRun } from "@village/core/assessment/check"
-import type { ReviewRecord } from "@village/core/assessment/review-record"
+import type { EventRecord } from "@village/core/events/event"
 import * as Effect from "effect/Effect"
-import type { JournalError } from "./database.ts"
+import * as Result from "effect/Result"
+import { JournalError } from "./database.ts"
+import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
+import type { StepValues } from "./schemas.ts"
 import { query, type Table, write, type Writing } from "./sql.ts"
 import { pack, queryPacked } from "./texts.ts"
 
@@ -39,43 +34,24 @@ export const entriesTable: Table = {
   deletedWith: { request: "request = ?" },
 }
 
-/** By kind. A step has at most one value of each. */
-export interface StepValues {
-  /** A delivery, and a number that orders it among all of its conversation's. */
-  admitted: { readonly delivery: Delivery; readonly place: number }
-  end: DeliveryEnd
-  reply: ChatReply
-  decision: Decision
-  route: Route
-  /** Whom a judge chose in a row's earlier tries. Each keeps its step, and so its progress, whatever the rules now say. */
-  targets: { readonly judge: string; readonly to: ReadonlyArray<string> }
-  approved: ApprovalAnswer
-  /** A side effect is about to begin. */
-  started: true
-  result: ToolResult
-  /** The version of a file that a call read or wrote. */
-  seen: { readonly file: string; readonly version: string }
-  /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */
-  check: CheckRun & { readonly index: number; readonly asOf: number; readonly output: string }
-  gate: AskedGate
-  review: ReviewRecord
-  /**
-   * Belongs to no step, and can come many times: the request was set running again, came to be the only one in its process,
-   * ceased to be, or was put aside by a clean shutdown.
-   */
-  process: "resumed" | "alone" | "joined" | "suspended"
-}
-
+export type { StepValues }
 export type StepKind = keyof StepValues
 
+/** A step that does not decode keeps its place, as `unreadable`, with words that say so. */
+type ReadValues = StepValues & { unreadable: string }
+
 export type StoredStep = {
-  [Kind in StepKind]: {
+  [Kind in keyof ReadValues]: {
     readonly seq: number
     readonly step: string
     readonly kind: Kind
-    readonly value: StepValues[Kind]
+    readonly value: ReadValues[Kind]
   }
-}[StepKind]
+}[keyof ReadValues]
+
+/** Why a request cannot go on from these steps, if it cannot: to pass one over might repeat what it did. */
+export const whyUnreadable = (steps: ReadonlyArray<StoredStep>): string | undefined =>
+  steps.find((each) => each.kind === "unreadable")?.value
 
 /** All that is stored of one request's run so far, each in the order in which it happened. */
 export interface Progress {
@@ -135,9 +111,26 @@ export const readEvents = (
   )
 
 export const readSteps = (store: Store, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
-  queryPacked<StoredStep>(store, ["value"], "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq", [
-    request,
-  ])
+  queryPacked<{ seq: number; step: string; kind: StepKind; value: unknown }>(
+    store,
+    ["value"],
+    "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
+    [request],
+  ).pipe(
+    withSchemas((rows, { decodeStep }) =>
+      rows.map((row) =>
+        Result.match(decodeStep(row.kind, row.value), {
+          // The compiler cannot see that the value is of the row's kind.
+          onSuccess: (value) => ({ ...row, value }) as StoredStep,
+          onFailure: (why): StoredStep => ({
+            ...row,
+            kind: "unreadable",
+            value: unreadable(`\`${row.kind}\` of step ${row.step}`, why),
+          }),
+        }),
+      ),
+    ),
+  )
 
 export const readProgress = (store: Store, request: string): Effect.Effect<Progress, JournalError> =>
   Effect.all({ events: readEvents(store, request), steps: readSteps(store, request) })
@@ -148,14 +141,18 @@ export const readValues = <Kind extends StepKind>(
   request: string,
   kind: Kind,
 ): Effect.Effect<ReadonlyArray<StepValues[Kind]>, JournalError> =>
-  Effect.map(
-    queryPacked<{ value: StepValues[Kind] }>(
-      store,
-      ["value"],
-      "SELECT value FROM steps WHERE request = ? AND kind = ? ORDER BY seq",
-      [request, kind],
+  queryPacked<{ value: unknown }>(
+    store,
+    ["value"],
+    "SELECT value FROM steps WHERE request = ? AND kind = ? ORDER BY seq",
+    [request, kind],
+  ).pipe(
+    withSchemas((rows, { decodeStep }) => Result.all(rows.map(({ value }) => decodeStep(kind, value)))),
+    Effect.flatMap((values) =>
+      Effect.fromResult(
+        Result.mapError(values, (why) => new JournalError({ message: unreadable(`\`${kind}\` step`, why) })),
+      ),
     ),
-    (rows) => rows.map(({ value }) => value),
   )
 
 /** A number that grows whenever one of the request's side effects begins or ends. */

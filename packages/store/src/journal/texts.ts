@@ -5,6 +5,7 @@
 import { hash } from "node:crypto"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import { JournalError, type Param } from "./database.ts"
 import { marks, query, type Querying, type Table, write, type Writing } from "./sql.ts"
 
@@ -125,7 +126,7 @@ const readTexts = Effect.fnUntraced(function* (store: Querying, references: Read
 
 const READ_TRIES = 3
 
-/** As `query`, and the `packed` columns come back as the values that were packed, or as null. */
+/** As `query`, and the `packed` columns come back as the values that were packed: null for none, and undefined for what is no JSON. */
 export const queryPacked = Effect.fnUntraced(function* <Row>(
   store: Querying,
   packed: ReadonlyArray<keyof Row & string>,
@@ -144,7 +145,7 @@ export const queryPacked = Effect.fnUntraced(function* <Row>(
       for (const column of packed) {
         const json = row[column]
         if (typeof json !== "string") continue
-        row[column] = JSON.parse(json)
+        row[column] = Result.getOrUndefined(Result.try((): unknown => JSON.parse(json)))
         if (json.includes(REFERENCE)) mapStrings(row[column], note)
       }
     }

@@ -10,6 +10,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { type Database, JournalError } from "./database.ts"
+import { schemas } from "./decoding.ts"
 import type { StoredRequest } from "./requests.ts"
 import { commit, directly, write } from "./sql.ts"
 import { recordsOf } from "./steps.ts"
@@ -26,6 +27,7 @@ export interface Unstored {
   readonly storeFailures: Effect.Effect<void, JournalError>
 }
 
+const NO_ROOM = "The journal could not be written while it ran, as on a full disk."
 const RETRY_MS = 500
 /** No process has this name, so its requests are resumed like those of one that has died. */
 const NOBODY = "nobody"
@@ -47,11 +49,14 @@ function marksIn(folder: string) {
 }
 
 /** For when the process that knew more is not this one. */
-function failedForLackOfRoom({ id, conversation }: Named, events: ReadonlyArray<EventRecord> = []): RequestResult {
+export function failedResult(
+  { id, conversation }: Named,
+  error: string,
+  events: ReadonlyArray<EventRecord> = [],
+): RequestResult {
   const tally = new Tally()
   for (const event of events) tally.add(event)
   const { routes, partial, truncated, usage } = tally
-  const error = "The journal could not be written while it ran, as on a full disk."
   return { request: id, conversation, status: "failed", answer: "", error, routes, partial, truncated, usage }
 }
 
@@ -78,7 +83,7 @@ export const keepUnstored = Effect.fnUntraced(function* (
   const storeFailure = Effect.fnUntraced(function* (id: string) {
     for (const request of yield* query<Named>(`SELECT id, conversation FROM requests WHERE ${UNFINISHED}`, [id])) {
       const rows = yield* query<{ lines: string }>("SELECT lines FROM events WHERE request = ? ORDER BY seq", [id])
-      const result = told.get(id) ?? failedForLackOfRoom(request, rows.flatMap(recordsOf))
+      const result = told.get(id) ?? failedResult(request, NO_ROOM, rows.flatMap(recordsOf))
       yield* storeResult(result, UNFINISHED, id)
     }
     marks?.remove(id)
@@ -120,7 +125,7 @@ export const keepUnstored = Effect.fnUntraced(function* (
     yield* Effect.ignore(storeResult(failed, `${UNFINISHED} AND owner = ?`, id, request.owner))
     // A commit that seemed to fail may have been made, so only what is read back counts.
     const [row] = yield* Effect.orElseSucceed(
-      queryPacked<{ owner: string; result: RequestResult | null }>(
+      queryPacked<{ owner: string; result: unknown }>(
         store,
         ["result"],
         "SELECT owner, result FROM requests WHERE id = ?",
@@ -129,7 +134,7 @@ export const keepUnstored = Effect.fnUntraced(function* (
       () => [{ owner: request.owner, result: null }],
     )
     if (!row) return failed
-    if (row.result !== null) return row.result
+    if (row.result !== null) return Result.getOrElse((yield* schemas).decodeResult(row.result), () => failed)
     const result = row.owner === request.owner && marks?.add(id) ? failed : unfinished(request, failed)
     told.set(id, result)
     catchUpSoon()
@@ -137,7 +142,7 @@ export const keepUnstored = Effect.fnUntraced(function* (
   })
 
   const failureOf: Unstored["failureOf"] = (request) =>
-    marks?.has(request.id) ? (told.get(request.id) ?? failedForLackOfRoom(request)) : undefined
+    marks?.has(request.id) ? (told.get(request.id) ?? failedResult(request, NO_ROOM)) : undefined
 
   yield* Effect.ignore(storeFailures)
   return { fail, failureOf, storeFailures }

@@ -1,4 +1,6 @@
 // Converts the values that a request's steps had in format 1.
+import type { ChatReply } from "@village/core/chat/chat-model"
+import type { ToolResult } from "@village/core/chat/tool-result"
 import type { Delivery } from "@village/core/delivery/delivery"
 import type { StoredStep } from "../journal/steps.ts"
 
@@ -17,13 +19,36 @@ const convertDelivery = ({ from, body, ...rest }: OldDelivery): Delivery => ({
   message: { from, parts: [{ type: "runtime", text: body }] },
 })
 
-function convertValue({ kind, value }: OldStep): unknown {
+/** The notes by which a result said that it was only a part. The last form is ripgrep's own, for a long line. */
+const PARTIAL = /\[(?:There is more\. |\d+ bytes left out\]|\.\.\. (?:omitted end of long line|\d+ more match))/
+
+function convertResult({ ok, text }: ToolResult, isCommand: boolean): ToolResult {
+  const digits = isCommand ? /^exitCode=(\d+)/.exec(text)?.[1] : undefined
+  return { ok, text, partial: PARTIAL.test(text) || undefined, exitCode: digits ? Number(digits) : undefined }
+}
+
+/** The steps at which the tool `run` was called. */
+const commandsIn = (steps: ReadonlyArray<OldStep>): ReadonlySet<string> =>
+  new Set(
+    steps
+      .filter(({ kind }) => kind === "reply")
+      .flatMap(({ step, value }) =>
+        (value as ChatReply).message.calls.flatMap(({ name }, index) => (name === "run" ? [`${step}.${index}`] : [])),
+      ),
+  )
+
+function convertValue({ step, kind, value }: OldStep, commands: ReadonlySet<string>): unknown {
   const { delivery, next } = value as { readonly delivery?: OldDelivery; readonly next?: OldDelivery }
   if (kind === "admitted" && delivery) return { ...(value as object), delivery: convertDelivery(delivery) }
   if (kind === "end" && next) return { ...(value as object), next: convertDelivery(next) }
+  if (kind === "result") return convertResult(value as ToolResult, commands.has(step))
   return value
 }
 
+type NewStep = Exclude<StoredStep, { kind: "unreadable" }>
+
 /** Takes all the steps of one request, in order. */
-export const convertSteps = (steps: ReadonlyArray<OldStep>): ReadonlyArray<StoredStep> =>
-  steps.map((old) => ({ ...old, value: convertValue(old) }) as StoredStep)
+export function convertSteps(steps: ReadonlyArray<OldStep>): ReadonlyArray<NewStep> {
+  const commands = commandsIn(steps)
+  return steps.map((old) => ({ ...old, value: convertValue(old, commands) }) as NewStep)
+}

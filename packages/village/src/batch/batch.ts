@@ -20,7 +20,8 @@ import {
   type StoredRequest,
   unfinishedKeyed,
 } from "@village/store/journal/requests"
-import { readProgress } from "@village/store/journal/steps"
+import { readProgress, whyUnreadable } from "@village/store/journal/steps"
+import { failedResult } from "@village/store/journal/unstored"
 import { readWorkspace } from "@village/store/journal/workspaces"
 import type { Requester } from "@village/runtime/state/requester"
 import { preflight } from "@village/runtime/requests/preflight"
@@ -96,7 +97,10 @@ export const runBatch = Effect.fnUntraced(function* (
   /** A new request on today's workspace. It stays in the conversation, whose histories and notes the steps have written. */
   const goOnFrom = Effect.fnUntraced(function* (last: StoredRequest, submission: Submission) {
     const workspaces = { before: yield* Cache.get(formerWorkspaces, last.workspace), today: yield* source.current }
-    const steps = finishedSteps(yield* readProgress(store, last.id), workspaces)
+    const progress = yield* readProgress(store, last.id)
+    const damage = whyUnreadable(progress.steps)
+    if (damage) return failedResult(last, damage, progress.events)
+    const steps = finishedSteps(progress, workspaces)
     return yield* village.run({ ...submission, conversation: last.conversation }, requester, steps)
   })
 

@@ -1,0 +1,77 @@
+// The shapes of what the journal stores as JSON, in the current format version. Changing one takes a migration.
+// Only reading needs them, so this module is loaded then: import nothing but types from it.
+import { CheckRun } from "@village/core/assessment/check"
+import { AskedGate } from "@village/core/assessment/gate-verdict"
+import { ReviewRecord } from "@village/core/assessment/review-record"
+import { ChatReply } from "@village/core/chat/chat-model"
+import { ToolResult } from "@village/core/chat/tool-result"
+import { Decision } from "@village/core/decision/decision-model"
+import { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
+import { ApprovalAnswer } from "@village/core/events/event"
+import { spell } from "@village/core/json/finding"
+import { findingsOf } from "@village/core/json/issues"
+import { RequestResult, Route } from "@village/core/requests/result"
+import { Submission } from "@village/core/requests/submission"
+import * as Function from "effect/Function"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+
+/** By kind. A step has at most one value of each. */
+const STEPS = {
+  /** A delivery, and a number that orders it among all of its conversation's. */
+  admitted: Schema.Struct({ delivery: Delivery, place: Schema.Finite }),
+  end: DeliveryEnd,
+  reply: ChatReply,
+  decision: Decision,
+  route: Route,
+  /** Whom a judge chose in a row's earlier tries. Each keeps its step, and so its progress, whatever the rules now say. */
+  targets: Schema.Struct({ judge: Schema.String, to: Schema.Array(Schema.String) }),
+  approved: ApprovalAnswer,
+  /** A side effect is about to begin. */
+  started: Schema.Literal(true),
+  result: ToolResult,
+  /** The version of a file that a call read or wrote. */
+  seen: Schema.Struct({ file: Schema.String, version: Schema.String }),
+  /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */
+  check: Schema.Struct({ ...CheckRun.fields, index: Schema.Int, asOf: Schema.Int, output: Schema.String }),
+  gate: AskedGate,
+  review: ReviewRecord,
+  /**
+   * Belongs to no step, and can come many times: the request was set running again, came to be the only one in its process,
+   * ceased to be, or was put aside by a clean shutdown.
+   */
+  process: Schema.Literals(["resumed", "alone", "joined", "suspended"]),
+}
+
+export type StepValues = { [Kind in keyof typeof STEPS]: (typeof STEPS)[Kind]["Type"] }
+
+const Addressed = Schema.Struct({ ...Submission.fields, to: Schema.String })
+
+const decoderOf = Function.memoize((schema: Schema.Codec<unknown>) =>
+  // Limits such as "greater than 0" were checked on the way in. Only the shape matters here.
+  Schema.decodeUnknownResult(schema, { disableChecks: true }),
+)
+
+/** Fails with what is wrong, which names a place and quotes no text. */
+const decode = <A>(schema: Schema.Codec<A>, value: unknown): Result.Result<A, string> =>
+  Result.mapBoth(decoderOf(schema)(value), {
+    // The decoder's copy has its keys in the schema's order, and a result is printed in the order that it was made in.
+    onSuccess: () => value as A,
+    onFailure: ({ issue }) => {
+      const at = spell(findingsOf(issue)[0]?.at ?? [])
+      return at ? `\`${at}\` is missing or wrong` : "it has the wrong shape"
+    },
+  })
+
+const schemas: { [Kind in keyof StepValues]: Schema.Codec<StepValues[Kind]> } = STEPS
+
+export const decodeStep = <Kind extends keyof StepValues>(
+  kind: Kind,
+  value: unknown,
+): Result.Result<StepValues[Kind], string> =>
+  Object.hasOwn(schemas, kind) ? decode(schemas[kind], value) : Result.fail("there is no such kind of step")
+
+export const decodeSubmission = (value: unknown): Result.Result<typeof Addressed.Type, string> =>
+  decode(Addressed, value)
+
+export const decodeResult = (value: unknown): Result.Result<RequestResult, string> => decode(RequestResult, value)
