@@ -42,7 +42,12 @@ export type AssistantMessage = typeof AssistantMessage.Type
 
 /** Messages never change, so a provider may cache what it makes of one by identity. The same goes for a tool list. */
 export type ChatMessage =
-  | { readonly role: "system" | "user"; readonly text: string }
+  | {
+      readonly role: "system" | "user"
+      readonly text: string
+      /** It is long, and other calls may be sending this same object, so a provider should hold no copy for each. */
+      readonly shared?: boolean
+    }
   | AssistantMessage
   | { readonly role: "tool"; readonly callId: string; readonly text: string; readonly ok: boolean }
 

@@ -1,7 +1,7 @@
 // How a message becomes text: the lines that the runtime adds, and the rule that nobody else's text can pass for one.
 import type { Workspace } from "../workspace/workspace.ts"
 import type { Language } from "../world/world.ts"
-import type { Message, Verdict } from "./message.ts"
+import { type Message, type Part, runtimePart, type Verdict, wordsOf } from "./message.ts"
 
 const oneLine = (text: string): string => text.replaceAll(/[\s\u0085]+/g, " ")
 
@@ -122,28 +122,42 @@ export function verdictText(language: Language, verdict: Verdict): string {
   return verdict.note ? `${first}\n${line(language, "note", defuse(verdict.note))}` : first
 }
 
-/** The words of a message as they were written, for a decision model, which is shown none of the runtime's lines. */
-export const wordsOf = ({ parts }: Message): string => parts.map(({ text }) => text).join("\n")
+// All the targets of a fan-out get the same object from each function below, and so share its text.
+const shownBefore = new WeakMap<Message, Message>()
+const lastAddition = new WeakMap<Message, { readonly text: string; readonly longer: Message }>()
 
-const bodies = new WeakMap<Message, string>()
+const paragraph = (text: string): Part => runtimePart(`\n${text}`)
 
-/** A message's parts and verdicts. It is worked out once, however many targets the message has. */
-export function bodyOf({ world, servants }: Workspace, message: Message): string {
-  let body = bodies.get(message)
-  if (body !== undefined) return body
-  body = message.parts.map(({ type, text }) => (type === "text" ? defuse(text, servants) : text)).join("\n")
-  for (const verdict of message.verdicts ?? []) body += `\n\n${verdictText(world.language, verdict)}`
-  bodies.set(message, body)
-  return body
+const senderOf = ({ servants }: Workspace, { from }: Message): string | undefined =>
+  from === undefined ? undefined : servants.get(from)?.name
+
+/** What a program is sent: a line for the sender unless that is the user, the parts defused, and the verdicts. */
+export function shown(workspace: Workspace, message: Message): Message {
+  const known = shownBefore.get(message)
+  if (known) return known
+  const { world, servants } = workspace
+  const parts = message.parts.map((part) => (part.type === "text" ? runtimePart(defuse(part.text, servants)) : part))
+  const sender = senderOf(workspace, message)
+  if (sender !== undefined) parts.unshift(runtimePart(line(world.language, "sender", sender)))
+  for (const verdict of message.verdicts ?? []) parts.push(paragraph(verdictText(world.language, verdict)))
+  const made = { from: message.from, parts }
+  shownBefore.set(message, made)
+  return made
 }
 
-/** What a program is sent: the body, under its sender's name unless that is the user. */
-export function messageText(workspace: Workspace, message: Message): string {
-  const sender = message.from === undefined ? undefined : workspace.servants.get(message.from)?.name
-  const body = bodyOf(workspace, message)
-  return sender === undefined ? body : `${line(workspace.world.language, "sender", sender)}\n${body}`
+/** Adds a paragraph of the runtime's to a message that is ready to be shown. */
+export function withParagraph(message: Message, text: string): Message {
+  const last = lastAddition.get(message)
+  if (last?.text === text) return last.longer
+  const longer = { from: message.from, parts: [...message.parts, paragraph(text)] }
+  lastAddition.set(message, { text, longer })
+  return longer
 }
 
 /** What a model is sent. Unlike a program it has no clock, so it is told the time. */
-export const envelope = (workspace: Workspace, message: Message, now: number): string =>
-  `${messageText(workspace, message)}\n\n${line(workspace.world.language, "time", timeNow(now))}`
+export const envelope = (workspace: Workspace, message: Message, now: number): Message =>
+  withParagraph(shown(workspace, message), line(workspace.world.language, "time", timeNow(now)))
+
+/** What a person is shown, who is told the sender in another way. */
+export const bodyOf = (workspace: Workspace, message: Message): string =>
+  wordsOf({ parts: shown(workspace, message).parts.slice(senderOf(workspace, message) === undefined ? 0 : 1) })

@@ -1,4 +1,5 @@
 // A message as data. envelope.ts is the one place that turns it into text.
+import * as Function from "effect/Function"
 import * as Schema from "effect/Schema"
 import type { Answers } from "../decision/question.ts"
 
@@ -8,6 +9,7 @@ const Part = Schema.Union([
   /** What the runtime wrote. It is shown as it is, so whatever it quotes has been defused. */
   Schema.Struct({ type: Schema.Literal("runtime"), text: Schema.String }),
 ])
+export type Part = typeof Part.Type
 
 /** What a judge made of a message. */
 export const Verdict = Schema.Struct({
@@ -56,3 +58,12 @@ export const withVerdict = (message: Message, verdict: Verdict): Message => ({
   ...message,
   verdicts: [...(message.verdicts ?? []), verdict],
 })
+
+export const runtimePart = (text: string): Part => ({ type: "runtime", text })
+
+/** The parts as they stand, with nothing defused or added. Unlike `join`, this copies no text until it is read. */
+export const wordsOf = ({ parts }: Message): string =>
+  parts.reduce((words, { text }, index) => (index === 0 ? text : `${words}\n${text}`), "")
+
+/** As `wordsOf`, and the same string for all who read it, so that it is copied once. */
+export const sharedWordsOf: (message: Message) => string = Function.memoize(wordsOf)

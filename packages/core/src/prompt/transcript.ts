@@ -1,14 +1,8 @@
+import * as Function from "effect/Function"
 import { estimateTokens } from "../budget/price.ts"
 import type { ChatMessage } from "../chat/chat-model.ts"
-
-/** A past turn's incoming message and its reply. */
-export interface Exchange {
-  /** The tokens of all the exchanges before it. */
-  readonly start: number
-  readonly tokens: number
-  readonly message: string
-  readonly reply: string
-}
+import { type Message, sharedWordsOf } from "../delivery/message.ts"
+import { contextOf, type Exchange } from "./history.ts"
 
 interface PastExchange extends Pick<Exchange, "start" | "tokens"> {
   readonly messages: ReadonlyArray<ChatMessage>
@@ -29,6 +23,20 @@ export function tokensOf(message: ChatMessage): number {
     (sum, call) => sum + estimateTokens(call.name + call.arguments) + 8,
     estimateTokens(message.text) + 4,
   )
+}
+
+/** Below this many characters, a copy for each call costs less than sharing does. */
+const LONG_CHARS = 64 * 1024
+
+const sharedOpening = Function.memoize((incoming: Message): ChatMessage => ({
+  role: "user",
+  text: sharedWordsOf(incoming).toWellFormed(),
+  shared: true,
+}))
+
+function openingOf(incoming: Message): ChatMessage {
+  const text = sharedWordsOf(incoming)
+  return text.length < LONG_CHARS ? { role: "user", text: text.toWellFormed() } : sharedOpening(incoming)
 }
 
 const tokensIn = (history: ReadonlyArray<PastExchange>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
@@ -52,17 +60,10 @@ export class Transcript {
   #tokens: number
   readonly #openingTokens: number
 
-  constructor(system: ChatMessage, fixedTokens: number, history: ReadonlyArray<Exchange>, incoming: string) {
+  constructor(system: ChatMessage, fixedTokens: number, history: ReadonlyArray<Exchange>, incoming: Message) {
     this.#system = system
-    this.#history = history.map(({ start, tokens, message, reply }) => ({
-      start,
-      tokens,
-      messages: [
-        { role: "user", text: message },
-        { role: "assistant", text: reply, calls: [] },
-      ],
-    }))
-    const opening: ChatMessage = { role: "user", text: incoming.toWellFormed() }
+    this.#history = history.map(({ start, tokens, items }) => ({ start, tokens, messages: contextOf(items) }))
+    const opening = openingOf(incoming)
     this.#messages = [opening]
     this.#openingTokens = this.#tokens = fixedTokens + tokensOf(opening)
   }

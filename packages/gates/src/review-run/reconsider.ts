@@ -3,8 +3,8 @@ import { estimateTokens } from "@village/core/budget/price"
 import { systemPrompt } from "@village/core/prompt/system-prompt"
 import { Transcript } from "@village/core/prompt/transcript"
 import type { Delivery, DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
-import { messageText } from "@village/core/delivery/envelope"
-import { textMessage } from "@village/core/delivery/message"
+import { shown, withParagraph } from "@village/core/delivery/envelope"
+import { type Message, textMessage, wordsOf } from "@village/core/delivery/message"
 import { quoteResults } from "../review-policy/messages.ts"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -21,10 +21,10 @@ import type { AnsweringTurn } from "./answering-turn.ts"
 const failed = (reason: string): Unanswered => ({ status: "failed", reason })
 
 /** What the servant was sent. After a transfer the user's own words go first, since the answer was held to those. */
-function openingOf({ workspace, submission }: Turn["request"], { message }: Delivery): string {
-  const sent = messageText(workspace, message)
+function openingOf({ workspace, submission }: Turn["request"], { message }: Delivery): Message {
+  const sent = shown(workspace, message)
   if (message.from === undefined) return sent
-  return `${messageText(workspace, textMessage(undefined, submission.message))}\n\n${sent}`
+  return withParagraph(shown(workspace, textMessage(undefined, submission.message)), wordsOf(sent))
 }
 
 export const reconsider = Effect.fnUntraced(
@@ -36,14 +36,19 @@ export const reconsider = Effect.fnUntraced(
 
     // Older exchanges may be dropped for room, so the one under review goes in as part of this turn.
     turn.history = yield* readHistory(request, servant.id, historyRoom(endpoint))
-    const reviewed = turn.history.findLastIndex(({ reply }) => reply === answer)
+    // The turn that answered the user is its request's last.
+    const reviewed = turn.history.findLastIndex((exchange) => exchange.request === request.id)
     const earlier = turn.history.slice(0, Math.max(0, reviewed))
     const system = systemPrompt(workspace, servant)
     const opening = openingOf(request, first)
     const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, opening)
     transcript.add({ role: "assistant", text: answer, calls: [] })
     // The results are quoted, because some providers refuse a history of calls to tools that are not offered.
-    const parts = [turn.incoming, ...quoteResults(tools), submission.schema && schemaInstruction(submission.schema)]
+    const parts = [
+      wordsOf(turn.incoming),
+      ...quoteResults(tools),
+      submission.schema && schemaInstruction(submission.schema),
+    ]
     transcript.add({ role: "user", text: parts.filter(Boolean).join("\n\n") })
     const { messages, tokens } = transcript.fit(inputRoom(endpoint), historyRoom(endpoint))
     if (tokens > inputRoom(endpoint)) return failed("it does not fit the model's context")

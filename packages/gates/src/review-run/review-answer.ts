@@ -1,6 +1,7 @@
 // The review of an answer that is already out. Whatever goes wrong in it, that answer stands.
 import { hash } from "node:crypto"
 import type { Answered, Delivery } from "@village/core/delivery/delivery"
+import { runtimePart } from "@village/core/delivery/message"
 import { reconsiderationMessage } from "../review-policy/messages.ts"
 import type { ReviewReason, ReviewRecord } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
@@ -69,7 +70,7 @@ const secondTry = Effect.fnUntraced(function* (
   const delivery: Delivery = {
     ...turn.delivery,
     step: STEPS.reconsidering,
-    message: { parts: [{ type: "runtime", text }] },
+    message: { parts: [runtimePart(text)] },
     via: "review",
   }
   const { workspace } = request

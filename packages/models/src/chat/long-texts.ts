@@ -5,10 +5,8 @@ import type { Http, HttpRequest } from "@village/core/http/http"
 import * as Function from "effect/Function"
 import type { Send } from "./negotiate.ts"
 
-const LONG_CHARS = 64 * 1024
-
 // A provider leaves out a message that is blank, which its stand-in would not be.
-const isLong = ({ role, text }: ChatMessage): boolean => role === "user" && text.length >= LONG_CHARS && /\S/.test(text)
+const isLong = (message: ChatMessage): boolean => "shared" in message && /\S/.test(message.text)
 
 interface SetAside {
   /** The message with a random mark for its text, which a provider encodes in its place. */

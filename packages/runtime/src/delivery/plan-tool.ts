@@ -1,6 +1,6 @@
 import { bundleAnswers, outcomeText } from "@village/core/delivery/bundle"
 import { line } from "@village/core/delivery/envelope"
-import { type Message, textMessage } from "@village/core/delivery/message"
+import { type Message, runtimePart, textMessage } from "@village/core/delivery/message"
 import { limits } from "@village/core/limits"
 import type { Servant } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
@@ -21,12 +21,9 @@ const taskLine = ({ to, message }: Task): string => `${to}: ${message}`
 const verifierBrief = (from: string, tasks: ReadonlyArray<Task>, bundle: string): Message => ({
   from,
   parts: [
-    {
-      type: "runtime",
-      text: "Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:",
-    },
+    runtimePart("Check these answers against their tasks. Say what is wrong, missing or in conflict.\n\nTasks:"),
     { type: "text", text: tasks.map((task) => `- ${taskLine(task)}`).join("\n") },
-    { type: "runtime", text: `\nAnswers:\n${bundle}` },
+    runtimePart(`\nAnswers:\n${bundle}`),
   ],
 })
 

@@ -108,16 +108,16 @@ function stopOf(end: DeliveryEnd): TurnStop {
 
 /** Stores a turn's end and its history entry, with no pause between them, so that they commit together. */
 function endTurn(turn: Turn, end: DeliveryEnd): void {
-  const { request, delivery, incoming, history } = turn
+  const { request, delivery } = turn
   const { journal } = request
   const { step, to: agent, hop } = delivery
   if (end.status !== "cancelled") journal.store(step, "end", end)
   if (end.status === "answered") {
-    addExchange(request, delivery, history.at(-1), incoming, end.text)
+    addExchange(turn, end.text)
     const to = delivery.answers === "sender" ? (delivery.message.from ?? "user") : "user"
     journal.emit(step, { event: "reply", agent, to, hop, chars: end.text.length })
   } else if (end.status === "transferred") {
-    addExchange(request, delivery, history.at(-1), incoming, `(I handed this over to ${end.next.to}.)`)
+    addExchange(turn, `(I handed this over to ${end.next.to}.)`)
     journal.emit(step, { event: "handoff", agent, to: end.next.to, hop: end.next.hop })
   }
   journal.emit(step, { event: "turn", agent, rounds: turn.rounds, stop: stopOf(end), ...turn.tokens })

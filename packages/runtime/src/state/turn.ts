@@ -1,7 +1,8 @@
 import * as path from "node:path"
 import type { CountedCall } from "@village/core/budget/input-bound"
-import type { Exchange } from "@village/core/prompt/transcript"
+import type { Exchange } from "@village/core/prompt/history"
 import type { Delivery } from "@village/core/delivery/delivery"
+import type { Message } from "@village/core/delivery/message"
 import type { Servant } from "@village/core/workspace/workspace"
 import type { RunningRequest } from "./running.ts"
 import type { Workplace } from "@village/core/workspace/workspace"
@@ -14,7 +15,7 @@ export interface Turn {
   readonly servant: Servant
   readonly workDir: string | undefined
   /** The delivery in its envelope. */
-  readonly incoming: string
+  readonly incoming: Message
   readonly clock: WorkClock
   history: ReadonlyArray<Exchange>
   rounds: number

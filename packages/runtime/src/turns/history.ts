@@ -1,11 +1,12 @@
 // What each servant has heard and replied in a conversation. Only the turn that holds the servant touches its history.
 import { estimateTokens } from "@village/core/budget/price"
-import type { Exchange } from "@village/core/prompt/transcript"
-import type { Delivery } from "@village/core/delivery/delivery"
+import type { Exchange } from "@village/core/prompt/history"
+import { sharedWordsOf } from "@village/core/delivery/message"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import { readExchanges, writeExchange } from "@village/store/journal/exchanges"
 import type { RunningRequest } from "../state/running.ts"
+import type { Turn } from "../state/turn.ts"
 
 /** The latest exchanges, going back at least `tokens`. A long conversation's older ones are never read. */
 export function readHistory(
@@ -17,24 +18,19 @@ export function readHistory(
   return readExchanges(runtime.store, conversation.id, servant, tokens)
 }
 
-export function addExchange(
-  { id, conversation, journal }: RunningRequest,
-  { to, message: { from = "user" } }: Delivery,
-  last: Exchange | undefined,
-  message: string,
-  reply: string,
-): void {
-  const start = last ? last.start + last.tokens : 0
-  const tokens = estimateTokens(message) + estimateTokens(reply) + 8
-  conversation.spoken?.add(to)
+export function addExchange({ request, servant, incoming, history }: Turn, reply: string): void {
+  const { id, conversation, journal } = request
+  const last = history.at(-1)
+  conversation.spoken?.add(servant.id)
   writeExchange(journal.writer, conversation.id, {
-    agent: to,
-    start,
-    tokens,
+    agent: servant.id,
+    start: last ? last.start + last.tokens : 0,
+    tokens: estimateTokens(sharedWordsOf(incoming)) + estimateTokens(reply) + 8,
     request: id,
     seq: journal.seq,
-    sender: from,
-    message,
-    reply,
+    items: [
+      { type: "message", message: incoming },
+      { type: "reply", text: reply },
+    ],
   })
 }

@@ -2,7 +2,7 @@
 import type { AssistantMessage, ChatError, ChatReply, ToolCall } from "@village/core/chat/chat-model"
 import { Transcript } from "@village/core/prompt/transcript"
 import type { DeliveryEnd, Unanswered } from "@village/core/delivery/delivery"
-import { line } from "@village/core/delivery/envelope"
+import { line, withParagraph } from "@village/core/delivery/envelope"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -37,7 +37,7 @@ export const modelTurn = Effect.fnUntraced(function* (
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
   const annotations = delivery.answers === "user" && !schema ? request.runtime.hooks.beforeAnswer(request) : undefined
   const instruction = schema ? schemaInstruction(schema) : annotations?.instruction
-  const opening = instruction ? `${turn.incoming}\n\n${instruction}` : turn.incoming
+  const opening = instruction ? withParagraph(turn.incoming, instruction) : turn.incoming
   let setup = firstSetup
   const transcript = new Transcript(setup.system, setup.tokens, turn.history, opening)
   const repeats = new Repeats(request)

@@ -1,5 +1,5 @@
-import { bodyOf, wordsOf } from "@village/core/delivery/envelope"
-import type { Message } from "@village/core/delivery/message"
+import { bodyOf } from "@village/core/delivery/envelope"
+import { type Message, wordsOf } from "@village/core/delivery/message"
 import { workspaceFrom } from "@village/core/workspace/assemble"
 import { environmentOf } from "@village/core/world/environment"
 import { type TimelineRow, timelineOf } from "@village/core/trace/timeline"

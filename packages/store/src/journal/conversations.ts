@@ -1,5 +1,6 @@
 // Conversations as the journal holds them: listed, read whole and forked.
 import { type Invalid, invalid } from "@village/core/problems/problem"
+import { type Said, saidIn } from "@village/core/prompt/history"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { copyNotes, type Note, readNotes } from "./blackboard.ts"
@@ -33,7 +34,7 @@ export interface StoredConversation {
     result: RequestResult | null
   }>
   /** Every servant's history, in order. A fork has those from before it was made too. */
-  readonly exchanges: ReadonlyArray<{ request: string; sender: string; agent: string; message: string; reply: string }>
+  readonly exchanges: ReadonlyArray<Said & { request: string; agent: string }>
   readonly blackboard: ReadonlyArray<Note>
 }
 
@@ -77,13 +78,10 @@ export const readConversation = Effect.fnUntraced(function* (
       message,
       result: result ?? null,
     })),
-    exchanges: (yield* allExchanges(store, name)).map(({ request, sender, agent, message, reply }) => ({
-      request,
-      sender,
-      agent,
-      message,
-      reply,
-    })),
+    exchanges: (yield* allExchanges(store, name)).map((exchange) => {
+      const { sender, message, reply } = saidIn(exchange)
+      return { request: exchange.request, sender, agent: exchange.agent, message, reply }
+    }),
     blackboard: yield* readNotes(store, name),
   }
 })

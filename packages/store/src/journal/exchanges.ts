@@ -1,5 +1,5 @@
 // What each servant has heard and replied in a conversation.
-import type { Exchange } from "@village/core/prompt/transcript"
+import type { Exchange } from "@village/core/prompt/history"
 import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "./database.ts"
 import type { Store } from "./journal.ts"
@@ -8,12 +8,13 @@ import { pack, queryPacked, releaseCopies } from "./texts.ts"
 
 export const exchangesTable: Table = {
   name: "exchanges",
-  // start counts the estimated tokens of the servant's earlier exchanges. message and reply are packed.
+  // start counts the estimated tokens of the servant's earlier exchanges. items is packed, so its large texts are those
+  // that the steps already hold.
   // The index leaves out the request that began an unnamed conversation, so that a lone job's commits do not touch it.
   create: `
     CREATE TABLE exchanges (
       conversation TEXT NOT NULL, agent TEXT NOT NULL, start BIGINT NOT NULL, tokens INTEGER NOT NULL,
-      request TEXT NOT NULL, seq INTEGER NOT NULL, sender TEXT NOT NULL, message TEXT NOT NULL, reply TEXT NOT NULL,
+      request TEXT NOT NULL, seq INTEGER NOT NULL, items TEXT NOT NULL,
       PRIMARY KEY (conversation, agent, start)
     ) WITHOUT ROWID;
     CREATE INDEX exchanges_in_order ON exchanges (conversation, request, seq) WHERE request <> conversation;`,
@@ -23,45 +24,43 @@ export const exchangesTable: Table = {
 
 export interface StoredExchange extends Exchange {
   readonly agent: string
-  readonly request: string
   readonly seq: number
-  readonly sender: string
 }
 
 /** A copy is one that a fork has of another conversation's exchange. It holds its texts itself. */
 export function writeExchange(writer: Writing, conversation: string, exchange: StoredExchange, isCopy = false): void {
-  const { agent, start, tokens, request, seq, sender, message, reply } = exchange
+  const { agent, start, tokens, request, seq, items } = exchange
   const holder = { request, fork: isCopy ? conversation : undefined }
-  const texts = [pack(writer, holder, message), pack(writer, holder, reply)]
-  write(writer, "INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [
+  const packed = pack(writer, holder, items)
+  write(writer, "INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?)", [
     conversation,
     agent,
     start,
     tokens,
     request,
     seq,
-    sender,
-    ...texts,
+    packed,
   ])
 }
 
 type Found = Effect.Effect<ReadonlyArray<StoredExchange>, JournalError>
 
-const select = (store: Store, where: string, params: ReadonlyArray<Param>): Found =>
+const select = (store: Store, where: string, params: ReadonlyArray<Param>, items = "items"): Found =>
   queryPacked<StoredExchange>(
     store,
-    ["message", "reply"],
-    `SELECT agent, start, tokens, request, seq, sender, message, reply FROM exchanges WHERE ${where}`,
+    ["items"],
+    `SELECT agent, start, tokens, request, seq, ${items} AS items FROM exchanges WHERE ${where}`,
     params,
   )
 
-/** A servant's latest, oldest first, going back at least `tokens`. */
+/** A servant's latest, oldest first, going back at least `tokens`. One that is larger than that comes without its items. */
 export const readExchanges = (store: Store, conversation: string, agent: string, tokens: number): Found =>
   select(
     store,
     `conversation = ? AND agent = ?
      AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
-    [conversation, agent, conversation, agent, tokens],
+    [tokens, conversation, agent, conversation, agent, tokens],
+    "CASE WHEN tokens > ? THEN '[]' ELSE items END",
   )
 
 /** Every servant's, oldest first. */

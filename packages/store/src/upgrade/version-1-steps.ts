@@ -1,7 +1,10 @@
-// Converts the values that a request's steps had in format 1.
+// Converts the values that steps and histories had in format 1.
 import type { ChatReply } from "@village/core/chat/chat-model"
 import type { ToolResult } from "@village/core/chat/tool-result"
 import type { Delivery } from "@village/core/delivery/delivery"
+import { runtimePart } from "@village/core/delivery/message"
+import type { Said } from "@village/core/prompt/history"
+import type { StoredExchange } from "../journal/exchanges.ts"
 import type { StoredStep } from "../journal/steps.ts"
 
 export interface OldStep {
@@ -16,7 +19,7 @@ type OldDelivery = Omit<Delivery, "message"> & { readonly from?: string; readonl
 
 const convertDelivery = ({ from, body, ...rest }: OldDelivery): Delivery => ({
   ...rest,
-  message: { from, parts: [{ type: "runtime", text: body }] },
+  message: { from, parts: [runtimePart(body)] },
 })
 
 /** The notes by which a result said that it was only a part. The last form is ripgrep's own, for a long line. */
@@ -52,3 +55,14 @@ export function convertSteps(steps: ReadonlyArray<OldStep>): ReadonlyArray<NewSt
   const commands = commandsIn(steps)
   return steps.map((old) => ({ ...old, value: convertValue(old, commands) }) as NewStep)
 }
+
+/** Its message is the whole envelope. */
+export type OldExchange = Omit<StoredExchange, "items"> & Said
+
+export const convertExchange = ({ sender, message, reply, ...rest }: OldExchange): StoredExchange => ({
+  ...rest,
+  items: [
+    { type: "message", message: { from: sender === "user" ? undefined : sender, parts: [runtimePart(message)] } },
+    { type: "reply", text: reply },
+  ],
+})

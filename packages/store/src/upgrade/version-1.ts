@@ -4,12 +4,12 @@
 // requests.submission has a new name, and the columns of entries a new order.
 import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
-import { exchangesTable, type StoredExchange, writeExchange } from "../journal/exchanges.ts"
+import { exchangesTable, writeExchange } from "../journal/exchanges.ts"
 import { commit, query, type Table, write } from "../journal/sql.ts"
 import { entriesTable, writeStep } from "../journal/steps.ts"
 import { pack, textHoldersTable, textsTable } from "../journal/texts.ts"
 import { forEachPage, type Page, type Paged, showProgress, type Upgrading } from "./upgrading.ts"
-import { convertSteps, type OldStep } from "./version-1-steps.ts"
+import { convertExchange, convertSteps, type OldExchange, type OldStep } from "./version-1-steps.ts"
 
 type Converted = Effect.fn.Return<void, JournalError>
 
@@ -71,13 +71,13 @@ const EXCHANGES = {
 }
 
 const convertExchanges = Effect.fnUntraced(function* (journal: Upgrading, { where, params }: Page): Converted {
-  const rows = yield* query<StoredExchange & { conversation: string; home: string | null }>(
+  const rows = yield* query<OldExchange & { conversation: string; home: string | null }>(
     journal,
     `SELECT *, (SELECT conversation FROM requests WHERE id = request) AS home FROM old_exchanges WHERE ${where}`,
     params,
   )
   yield* commit(journal, (writer) => {
-    for (const row of rows) writeExchange(writer, row.conversation, row, row.home !== row.conversation)
+    for (const row of rows) writeExchange(writer, row.conversation, convertExchange(row), row.home !== row.conversation)
   })
 })
 

@@ -1,6 +1,7 @@
 // The turn of a servant that is a program: the message goes to its standard input, and its output is the answer.
 import type { DeliveryEnd } from "@village/core/delivery/delivery"
-import { messageText } from "@village/core/delivery/envelope"
+import { shown, withParagraph } from "@village/core/delivery/envelope"
+import { sharedWordsOf } from "@village/core/delivery/message"
 import { limits } from "@village/core/limits"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -25,8 +26,8 @@ export const programTurn = Effect.fnUntraced(function* (
   const { workspace, journal } = request
   const context = { workspace, servant, workDir }
   const schema = delivery.answers === "sender" ? undefined : request.submission.schema
-  const message = messageText(workspace, delivery.message)
-  const input = schema ? `${message}\n\n${schemaInstruction(schema)}` : message
+  const message = shown(workspace, delivery.message)
+  const input = sharedWordsOf(schema ? withParagraph(message, schemaInstruction(schema)) : message)
 
   // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
   const { exitCode, stdout, stderr, truncated } = yield* journal.sideEffect(

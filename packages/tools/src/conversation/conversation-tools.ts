@@ -1,6 +1,7 @@
 // What the servants of one conversation can see of each other.
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
+import { saidIn } from "@village/core/prompt/history"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
@@ -33,7 +34,8 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
       skip,
       limit: PAGE + 1,
     }).pipe(
-      Effect.map((rows) => {
+      Effect.map((exchanges) => {
+        const rows = exchanges.map((exchange) => ({ ...saidIn(exchange), agent: exchange.agent }))
         const entries = rows
           .slice(0, PAGE)
           .map(
