@@ -66,20 +66,19 @@ const spentOn = Effect.fnUntraced(function* (village: Village["Service"], key: s
 export const runBatch = Effect.fnUntraced(function* (
   village: Village["Service"],
   batch: Batch,
-  attending: Requester,
+  person: Requester,
 ): Effect.fn.Return<Stream.Stream<RowOutcome, Invalid | JournalError>, Invalid | JournalError, Scope.Scope> {
   const { store, source } = village
   const { maxCost, ...settings } = batch.settings
   const to = yield* preflight(yield* source.current, { ...settings, message: "-" }, maxCost !== undefined)
   const key = `batch${digest(path.resolve(batch.file), to, settings.conversation, settings.workDir, settings.schema)}`
   if (maxCost !== undefined) {
-    const warn = () =>
-      attending.onWarning?.("waiting for another run of this batch, so that the two keep to --max-cost")
+    const warn = () => person.onWarning?.("waiting for another run of this batch, so that the two keep to --max-cost")
     yield* holdSpendingLock(source.first.dir, key, warn)
   }
   const budget =
     maxCost === undefined ? undefined : makeBudget("dollars", maxCost, "--max-cost", yield* spentOn(village, key))
-  const requester = { ...attending, budget }
+  const requester = { ...person, budget }
 
   // Rows that a killed run had begun go on from where they were, so that no side effect happens twice.
   const begun = yield* unfinishedKeyed(store, prefixed(key))
