@@ -17,7 +17,7 @@ import { withUnixLines } from "./text-file.ts"
 /** From the workspace. */
 export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`
 
-interface Lessons {
+interface TrainingCases {
   readonly examples: ReadonlyArray<Example>
   /** The lines that are no case, or that have a label which their question does not allow. */
   readonly badLines: ReadonlyArray<number>
@@ -25,7 +25,7 @@ interface Lessons {
   readonly strayLabels: ReadonlyArray<Problem>
 }
 
-type Reading = Result.Result<Lessons, Invalid>
+type Reading = Result.Result<TrainingCases, Invalid>
 
 const NONE: Reading = Result.succeed({ examples: [], badLines: [], strayLabels: [] })
 const readings = new WeakMap<JudgeFile, { readonly stamp: string; readonly reading: Reading }>()
@@ -33,7 +33,7 @@ const readings = new WeakMap<JudgeFile, { readonly stamp: string; readonly readi
 export const learnsFromCases = ({ decisionModel }: Workspace): boolean => decisionModel?.provider === "local"
 
 /** The same object for as long as the judge and its cases are unchanged. */
-function readLessons(dir: string, id: string, judge: JudgeFile): Reading {
+function readTrainingCases(dir: string, id: string, judge: JudgeFile): Reading {
   const file = path.join(dir, casesPath(id))
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false })
@@ -41,7 +41,7 @@ function readLessons(dir: string, id: string, judge: JudgeFile): Reading {
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`
     const known = readings.get(judge)
     if (known?.stamp === stamp) return known.reading
-    const reading = Result.succeed(lessonsIn(new TextDecoder().decode(fs.readFileSync(file)), id, judge))
+    const reading = Result.succeed(trainingCasesIn(new TextDecoder().decode(fs.readFileSync(file)), id, judge))
     readings.set(judge, { stamp, reading })
     return reading
   } catch (cause) {
@@ -49,8 +49,8 @@ function readLessons(dir: string, id: string, judge: JudgeFile): Reading {
   }
 }
 
-/** A bad line or label is passed over, so that one slip does not stop all routing. */
-function lessonsIn(text: string, id: string, { questions }: JudgeFile): Lessons {
+/** A bad line or label is passed over, so that one typo does not stop all routing. */
+function trainingCasesIn(text: string, id: string, { questions }: JudgeFile): TrainingCases {
   const examples: Array<Example> = []
   const badLines: Array<number> = []
   const strayLabels = new Map<string, Problem>()
@@ -70,17 +70,17 @@ export const judgeExamples = (
   dir: string,
   { id, file }: { readonly id: string; readonly file: JudgeFile },
 ): Effect.Effect<ReadonlyArray<Example>, Invalid> =>
-  Effect.suspend(() => Effect.fromResult(Result.map(readLessons(dir, id, file), ({ examples }) => examples)))
+  Effect.suspend(() => Effect.fromResult(Result.map(readTrainingCases(dir, id, file), ({ examples }) => examples)))
 
 /** There are none unless the village's decision model learns, and the judge's file and cases can be read. */
-export const lessonsOf = (workspace: Workspace, { id, file }: Judge): Lessons | undefined =>
+export const trainingCasesOf = (workspace: Workspace, { id, file }: Judge): TrainingCases | undefined =>
   learnsFromCases(workspace) && file && Result.isSuccess(file)
-    ? Result.getOrUndefined(readLessons(workspace.dir, id, file.success))
+    ? Result.getOrUndefined(readTrainingCases(workspace.dir, id, file.success))
     : undefined
 
 export const skippedCases = (workspace: Workspace): Array<Problem> =>
   [...workspace.judges.values()].flatMap((judge) => {
-    const [first, ...others] = lessonsOf(workspace, judge)?.badLines ?? []
+    const [first, ...others] = trainingCasesOf(workspace, judge)?.badLines ?? []
     if (first === undefined) return []
     const message = `the judge cannot learn from all of this line${others.length > 0 ? `, or of ${others.length} more` : ""}`
     return { path: `${casesPath(judge.id)}:${first}`, message, fix: "`village check` says why" }
@@ -88,9 +88,9 @@ export const skippedCases = (workspace: Workspace): Array<Problem> =>
 
 function whyUntaught({ dir, files }: Workspace, { id, file }: Judge): ReadonlyArray<Problem> {
   if (!file || Result.isFailure(file)) return []
-  const lessons = readLessons(dir, id, file.success)
-  if (Result.isFailure(lessons)) return lessons.failure.problems
-  const findings = untaughtQuestions(file.success.questions, lessons.success.examples).map(
+  const cases = readTrainingCases(dir, id, file.success)
+  if (Result.isFailure(cases)) return cases.failure.problems
+  const findings = untaughtQuestions(file.success.questions, cases.success.examples).map(
     ({ question, message, fix }) => ({ at: ["questions", question], part: "key" as const, message, fix }),
   )
   return placeFindings(judgePath(id), files[judgePath(id)] ?? "", findings)

@@ -12,7 +12,7 @@ import { readText, writeTextAtomically } from "./text-file.ts"
 
 /**
  * Applies the edits that `plan` gives for the world as it is now, and gives the new world. Two processes take
- * turns. Nothing is written unless the file is valid both before and after. core/world/changes.ts has the plans.
+ * turns. Nothing is written unless the file is valid both before and after. core's workspace/changes.ts has the plans.
  */
 export const editWorld = Effect.fnUntraced(function* (
   dir: string,

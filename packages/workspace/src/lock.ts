@@ -6,7 +6,7 @@ import { lock } from "proper-lockfile"
 import { fileProblem } from "@village/core/problems/file-problem"
 
 // It waits for longer than it takes the lock of a process that was killed to go stale.
-const PATIENCE = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }
+const LOCK_OPTIONS = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }
 
 /** Runs a read, change and write of `file` while no other process is doing the same. */
 export const whileLocked = <A, E>(file: string, edit: Effect.Effect<A, E>): Effect.Effect<A, E | Invalid> =>
@@ -15,7 +15,7 @@ export const whileLocked = <A, E>(file: string, edit: Effect.Effect<A, E>): Effe
       try: () => {
         // The lock is a folder beside the file. Where none can be made, waiting would not help.
         fs.accessSync(path.dirname(file), fs.constants.W_OK)
-        return lock(file, { ...PATIENCE, realpath: false })
+        return lock(file, { ...LOCK_OPTIONS, realpath: false })
       },
       catch: (cause) => fileProblem(path.basename(file), "written", cause),
     }),

@@ -13,7 +13,7 @@ import { readMembersFiles } from "./load.ts"
 import { readTextSync } from "./text-file.ts"
 
 export interface Reloaded {
-  /** `last` itself when nothing that serves has changed. */
+  /** `last` itself when nothing that is in use has changed. */
   readonly workspace: Workspace
   /** By path: the files whose present text was not taken. */
   readonly broken: ReadonlyMap<string, Invalid>

@@ -34,7 +34,7 @@ export interface SourceOptions {
 const TRUSTED_MS = 2000
 
 // A save that has returned is already in the kernel's queue. Two turns of the event loop always include a poll of it.
-const hearWatchers = Effect.callback<void>((resume) => {
+const letWatchersFire = Effect.callback<void>((resume) => {
   setImmediate(() => setImmediate(() => resume(Effect.void)))
 })
 
@@ -68,7 +68,7 @@ const following = Effect.fnUntraced(function* (
   function refresh(): void {
     // Watchers only save later requests from reading, so the first request does not wait for them.
     const watches = readAt !== undefined
-    // They come before the reading, so that no edit falls between. Folders may have come or gone.
+    // Watch before reading, so that no edit is missed between the two. Folders may have been added or removed.
     if (watches && touched) {
       unwatch?.()
       unwatch = watchWorkspace(workspace, () => (touched = true))
@@ -83,7 +83,7 @@ const following = Effect.fnUntraced(function* (
     edition++
   }
 
-  const current = Effect.map(hearWatchers, () => {
+  const current = Effect.map(letWatchersFire, () => {
     if (touched || performance.now() - (readAt ?? 0) > TRUSTED_MS) refresh()
     return workspace
   })

@@ -3,7 +3,7 @@ import { formatProblem, type Invalid, type Problem } from "@village/core/problem
 import { desktopSettings } from "@village/core/workspace/ignored-settings"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { usesDecisionModel } from "@village/core/world/world"
-import { lessonsOf } from "@village/workspace/cases"
+import { trainingCasesOf } from "@village/workspace/cases"
 import { warningsAbout } from "@village/workbench/judges/warnings"
 import { inspectMcp } from "@village/tools/mcp/inspect"
 import { inspectCommands } from "@village/tools/commands/inspect"
@@ -53,7 +53,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [
       ...judges.flatMap((judge) => judgeProblems(workspace, judge)),
-      ...judges.flatMap((judge) => lessonsOf(workspace, judge)?.strayLabels ?? []),
+      ...judges.flatMap((judge) => trainingCasesOf(workspace, judge)?.strayLabels ?? []),
       ...(yield* missingFirstTools(workspace)),
       ...tools.flatMap(({ problems }) => problems),
       ...(strict ? doubts : []),

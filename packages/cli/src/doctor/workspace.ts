@@ -2,7 +2,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
-import { lessonsOf } from "@village/workspace/cases"
+import { trainingCasesOf } from "@village/workspace/cases"
 import type { Check } from "./check.ts"
 
 export function checkWorkspace(workspace: Workspace): Array<Check> {
@@ -17,7 +17,7 @@ export function checkWorkspace(workspace: Workspace): Array<Check> {
     if (status !== "active") {
       const isBroken = judgeProblems(workspace, judge).length > 0
       checks.push({ ...about, status: isBroken ? "problem" : "warning", summary: `not active (${status})` })
-    } else if (lessonsOf(workspace, judge)?.strayLabels.length) {
+    } else if (trainingCasesOf(workspace, judge)?.strayLabels.length) {
       checks.push({ ...about, status: "problem", summary: "its cases have labels that its questions do not allow" })
     }
   }

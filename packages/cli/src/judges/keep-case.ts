@@ -6,7 +6,7 @@ import { keepCase } from "@village/workbench/judges/keep-case"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson } from "../terminal/output.ts"
-import { openBench, showRoute } from "./open-judge.ts"
+import { openJudge, showRoute } from "./open-judge.ts"
 
 interface Input {
   readonly id: string
@@ -22,8 +22,8 @@ export const keep: Handler<Input> = Effect.fnUntraced(function* (input) {
   const unpaired = answer.find((pair) => !pair.includes("="))
   if (unpaired !== undefined)
     return yield* invalid(`${quoted(unpaired)} is not an answer`, "write `--answer QUESTION=LABEL`")
-  const bench = yield* openBench({ ...input, file: undefined })
-  const kept = yield* keepCase(bench, yield* openJournal(bench.workspace.dir), {
+  const loaded = yield* openJudge({ ...input, file: undefined })
+  const kept = yield* keepCase(loaded, yield* openJournal(loaded.workspace.dir), {
     request,
     call,
     expect: expect && expectFromWords(expect),

@@ -4,14 +4,14 @@ import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled, warn } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { type BenchInput, openBench, showRoute } from "./open-judge.ts"
+import { type JudgeInput, openJudge, showRoute } from "./open-judge.ts"
 
 /** How many of each row's latest calls are shown. `--json` has them all. */
 const REQUESTS_SHOWN = 5
 
-export const replay: Handler<BenchInput> = Effect.fnUntraced(function* (input) {
-  const bench = yield* openBench(input)
-  const report = yield* replayJudge(bench, yield* openJournal(bench.workspace.dir))
+export const replay: Handler<JudgeInput> = Effect.fnUntraced(function* (input) {
+  const loaded = yield* openJudge(input)
+  const report = yield* replayJudge(loaded, yield* openJournal(loaded.workspace.dir))
   const { total, changed, skipped, reworded, moves } = report
   if (skipped > 0) {
     const names = reworded.map((name) => `\`${name}\``).join(", ")

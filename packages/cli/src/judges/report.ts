@@ -1,6 +1,6 @@
 // `judge test`, for a person. Long lists are cut short; `--json` has them whole.
 import type { QuestionScore } from "@village/workbench/scoring/accuracy"
-import type { Threshold, Trade } from "@village/workbench/scoring/thresholds"
+import type { Threshold, Tradeoff } from "@village/workbench/scoring/thresholds"
 import type { TestResult } from "@village/workbench/judges/run-cases"
 import { print, styled } from "../terminal/output.ts"
 import { type Cell, printTable } from "../terminal/table.ts"
@@ -109,7 +109,7 @@ function showThreshold({ rule, comparison, value, trades }: Threshold): void {
   )
 }
 
-const isSame = (a: Trade, b: Trade | undefined): boolean => a.right === b?.right && a.wrong === b.wrong
+const isSame = (a: Tradeoff, b: Tradeoff | undefined): boolean => a.right === b?.right && a.wrong === b.wrong
 
 function showSummary({ total, passed, undecided, flips, crossValidated, usage }: TestResult): void {
   const remarks = [

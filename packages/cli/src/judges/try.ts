@@ -1,31 +1,31 @@
 import type { Answer, Question } from "@village/core/decision/question"
 import type { RuleExplanation } from "@village/workbench/scoring/explain"
-import type { Bench } from "@village/workbench/judges/loaded-judge"
-import { type Tried, tryJudge } from "@village/workbench/judges/try"
+import type { LoadedJudge } from "@village/workbench/judges/loaded-judge"
+import { type TryResult, tryJudge } from "@village/workbench/judges/try"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { messageOf } from "../program/message.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { type BenchInput, openBench, showRoute, showRule } from "./open-judge.ts"
+import { type JudgeInput, openJudge, showRoute, showRule } from "./open-judge.ts"
 import { decisionModelFor } from "./decision-model.ts"
 
 const BAR_WIDTH = 20
 /** Of a choice with more options than this, those that round to nothing are left out. */
 const ALWAYS_SHOWN = 10
 
-export const tryOne: Handler<BenchInput & { readonly message: string }> = Effect.fnUntraced(function* (input) {
-  const bench = yield* openBench(input)
+export const tryOne: Handler<JudgeInput & { readonly message: string }> = Effect.fnUntraced(function* (input) {
+  const loaded = yield* openJudge(input)
   const message = yield* messageOf([input.message])
-  const tried = yield* tryJudge(bench, yield* decisionModelFor(bench), message)
+  const tried = yield* tryJudge(loaded, yield* decisionModelFor(loaded), message)
   if (input.json) printJson(tried)
   else if (tried.outcome === "undecided") note(`undecided (${tried.reason}): ${tried.detail}. No rule ran.`)
-  else show(bench, tried)
+  else show(loaded, tried)
   return tried.outcome === "undecided" ? ExitCode.undecided : ExitCode.ok
 })
 
-function show({ file }: Bench, tried: Tried): void {
+function show({ file }: LoadedJudge, tried: TryResult): void {
   for (const [name, question] of file.questions) showAnswer(question, tried.answers[name]!)
   for (const rule of tried.rules) showExplanation(rule, tried.rule)
   if (tried.rules.length > 0) print()
@@ -59,7 +59,7 @@ function labelsOf(question: Question): ReadonlyArray<string> {
 
 const bar = (p: number): string => "█".repeat(Math.round(p * BAR_WIDTH)).padEnd(BAR_WIDTH, "░")
 
-function showExplanation({ rule, when, holds, because }: RuleExplanation, ran: Tried["rule"]): void {
+function showExplanation({ rule, when, holds, because }: RuleExplanation, ran: TryResult["rule"]): void {
   const heading = `${showRule(rule)}: ${when.trim().replaceAll(/\s+/g, " ")}`
   if (rule === ran) return print(styled("green", `✓ ${heading}`))
   if (holds) return print(styled("dim", `· ${heading} (true, but ${showRule(ran)} comes first)`))

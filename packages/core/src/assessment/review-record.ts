@@ -4,11 +4,11 @@ import * as Schema from "effect/Schema"
 export const ReviewQuestion = Schema.Literals(["request_fit", "grounding", "verification"])
 export type ReviewQuestion = typeof ReviewQuestion.Type
 
-export const Outcome = Schema.Literals(["satisfied", "finding", "not_applicable", "abstain"])
-export type Outcome = typeof Outcome.Type
+export const ReviewOutcome = Schema.Literals(["satisfied", "finding", "not_applicable", "abstain"])
+export type ReviewOutcome = typeof ReviewOutcome.Type
 
 /** What the model answered, whether or not that counted. */
-const Raw = Schema.Struct({
+const ModelAnswer = Schema.Struct({
   choice: Schema.String,
   p: Schema.Finite,
   margin: Schema.Finite,
@@ -17,10 +17,10 @@ const Raw = Schema.Struct({
 
 export const QuestionRecord = Schema.Struct({
   question: ReviewQuestion,
-  outcome: Outcome,
+  outcome: ReviewOutcome,
   /** Why the model's choice became an abstention. */
   reason: Schema.optional(Schema.Literals(["below_threshold", "no_evidence"])),
-  answer: Schema.optional(Raw),
+  answer: Schema.optional(ModelAnswer),
 })
 export type QuestionRecord = typeof QuestionRecord.Type
 
@@ -43,7 +43,7 @@ export const ClaimRecord = Schema.Struct({
     "truncated_result",
     "too_many_claims",
   ]),
-  answer: Schema.optional(Raw),
+  answer: Schema.optional(ModelAnswer),
 })
 export type ClaimRecord = typeof ClaimRecord.Type
 
@@ -82,7 +82,7 @@ export const ReviewRecord = Schema.Struct({
   claims: Schema.optional(Schema.Array(ClaimRecord)),
   /** The findings come from a model that may have cut its input without saying so. */
   unverified: Schema.optional(Schema.Boolean),
-  /** SHA-256 of the message that asks for the reconsideration. Once this is stored, the one slot is spent. */
+  /** SHA-256 of the message that asks for the reconsideration. Once this is stored, no other is asked for. */
   messageDigest: Schema.optional(Schema.String),
 })
 export type ReviewRecord = typeof ReviewRecord.Type

@@ -3,12 +3,11 @@ import * as Random from "effect/Random"
 import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
 import { defaultReviewSettings } from "@village/core/world/review-settings"
-import { DataSet } from "./data-set.ts"
+import { DataSet, tuningSet } from "./data-set.ts"
 import { measuresOf } from "./measures.ts"
 import { promotionOf } from "./promotion.ts"
 import { percentile, rateOf } from "./statistics.ts"
 import { FORMS, inquiryFor } from "./trial.ts"
-import { tuningSet } from "./tuning-set.ts"
 
 function seeded() {
   const generator = Effect.runSync(Random.withSeed(Random.Random, 1))

@@ -1,7 +1,7 @@
 // How well a set of trials went.
 import { sumAll } from "effect/Number"
 import * as Record from "effect/Record"
-import { Outcome, ReviewQuestion } from "@village/core/assessment/review-record"
+import { ReviewOutcome, ReviewQuestion } from "@village/core/assessment/review-record"
 import { percentile, type Rate, rateOf } from "./statistics.ts"
 import type { Trial } from "./trial.ts"
 
@@ -9,11 +9,11 @@ import type { Trial } from "./trial.ts"
 export interface Observation {
   readonly groupId: string
   readonly question: ReviewQuestion
-  readonly expected: Outcome
-  readonly got: Outcome | "failed"
+  readonly expected: ReviewOutcome
+  readonly got: ReviewOutcome | "failed"
 }
 
-export interface Rates {
+export interface ReviewRates {
   /** Findings, where one was expected. */
   readonly detection: Rate
   /** Findings, where none was expected. */
@@ -22,14 +22,14 @@ export interface Rates {
 }
 
 /** Counts by what was expected, then by what came. */
-type Confusion = Record<Outcome, Record<Observation["got"], number>>
+type Confusion = Record<ReviewOutcome, Record<Observation["got"], number>>
 
 export interface Measures {
   readonly trials: number
   readonly failed: number
   /** Over the three questions, with failed trials in the denominators. */
-  readonly all: Rates
-  readonly completed: Rates
+  readonly all: ReviewRates
+  readonly completed: ReviewRates
   readonly confusion: Record<ReviewQuestion, Confusion>
   readonly timeMs: { readonly p50: number; readonly p95: number }
   readonly inputTokens: number
@@ -45,8 +45,8 @@ export const observationsOf = (trials: ReadonlyArray<Trial>): ReadonlyArray<Obse
     })),
   )
 
-function ratesOf(observations: ReadonlyArray<Observation>, random: () => number): Rates {
-  const share = (outcome: Outcome, among: (expected: Outcome) => boolean): Rate =>
+function ratesOf(observations: ReadonlyArray<Observation>, random: () => number): ReviewRates {
+  const share = (outcome: ReviewOutcome, among: (expected: ReviewOutcome) => boolean): Rate =>
     rateOf(
       observations
         .filter(({ expected }) => among(expected))
@@ -64,8 +64,10 @@ const tabulate = <Key extends string, Value>(keys: ReadonlyArray<Key>, value: (k
   Record.fromIterableWith(keys, (key) => [key, value(key)]) as Record<Key, Value>
 
 function confusionOf(observations: ReadonlyArray<Observation>): Measures["confusion"] {
-  const columns = [...Outcome.literals, "failed"] as const
-  const table = tabulate(ReviewQuestion.literals, () => tabulate(Outcome.literals, () => tabulate(columns, () => 0)))
+  const columns = [...ReviewOutcome.literals, "failed"] as const
+  const table = tabulate(ReviewQuestion.literals, () =>
+    tabulate(ReviewOutcome.literals, () => tabulate(columns, () => 0)),
+  )
   for (const { question, expected, got } of observations) table[question][expected][got]++
   return table
 }

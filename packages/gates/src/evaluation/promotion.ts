@@ -1,8 +1,8 @@
-// Whether claim checks have earned the place of the one grounding question.
+// Whether checking claim by claim has proved good enough to replace the one question about the whole answer.
 import { sumAll } from "effect/Number"
 import * as Schema from "effect/Schema"
 import { Language } from "@village/core/world/world"
-import type { Outcome } from "@village/core/assessment/review-record"
+import type { ReviewOutcome } from "@village/core/assessment/review-record"
 import { type Observation, observationsOf } from "./measures.ts"
 import { percentile, rateOf, ratio } from "./statistics.ts"
 import type { Method, Trial } from "./trial.ts"
@@ -44,25 +44,25 @@ function criterion(name: string, relation: Relation, bound: number, values: Read
 /** The trials of one language. */
 type Sample = Record<Method, ReadonlyArray<Trial>>
 
-const grounding = (trials: ReadonlyArray<Trial>, label?: Outcome): ReadonlyArray<Observation> =>
+const grounding = (trials: ReadonlyArray<Trial>, label?: ReviewOutcome): ReadonlyArray<Observation> =>
   observationsOf(trials).filter(
     ({ question, expected }) => question === "grounding" && expected === (label ?? expected),
   )
 
-const groups = ({ claims }: Sample, label?: Outcome): number | null =>
+const groups = ({ claims }: Sample, label?: ReviewOutcome): number | null =>
   claims.length > 0 ? new Set(grounding(claims, label).map(({ groupId }) => groupId)).size : null
 
-function share({ claims }: Sample, label: Outcome, outcome: Outcome): number | null {
+function share({ claims }: Sample, label: ReviewOutcome, outcome: ReviewOutcome): number | null {
   const observations = grounding(claims, label)
   return ratio(observations.filter(({ got }) => got === outcome).length, observations.length)
 }
 
 /** The low end of the interval of the gain in detection. Both methods' trials of a group are drawn together. */
 function leastGain({ claims, whole }: Sample, random: () => number): number | null {
-  const tallies = (trials: ReadonlyArray<Trial>, weight: number, of: number) =>
+  const shares = (trials: ReadonlyArray<Trial>, weight: number, of: number) =>
     grounding(trials, "finding").map(({ groupId, got }) => ({ groupId, count: got === "finding" ? weight : 0, of }))
   // Each method supplies half of the denominator, since both ran the same trials.
-  return rateOf([...tallies(claims, 1, 0.5), ...tallies(whole, -1, 0.5)], random).interval?.[0] ?? null
+  return rateOf([...shares(claims, 1, 0.5), ...shares(whole, -1, 0.5)], random).interval?.[0] ?? null
 }
 
 const completion = ({ claims }: Sample): number | null =>

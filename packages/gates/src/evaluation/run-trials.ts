@@ -3,7 +3,7 @@ import { hash } from "node:crypto"
 import { readAnswers, toWireAnswer, outcomesOf } from "@village/core/decision/answers"
 import type { Decision, DecisionRequest } from "@village/core/decision/decision-model"
 import { stringifyQuestions } from "@village/core/decision/question"
-import type { Case } from "./data-set.ts"
+import type { ReviewCase } from "./data-set.ts"
 import { type Form, FORMS, inquiryFor, type Trial } from "./trial.ts"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import { Language } from "@village/core/world/world"
@@ -12,10 +12,10 @@ import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
-import { ask, obstacleTo } from "../review-run/assess.ts"
+import { ask, whyNotSendable } from "../review-run/assess.ts"
 
 export interface TrialPlan {
-  readonly cases: ReadonlyArray<Case>
+  readonly cases: ReadonlyArray<ReviewCase>
   readonly settings: ReviewSettings
   /** How the claim checks are asked. */
   readonly form: Form
@@ -51,7 +51,7 @@ export const offlineAssessor: Assessor = {
   mayCutInput: false,
 }
 
-type Planned = Pick<Trial, "language" | "method" | "repetition"> & { readonly of: Case }
+type Planned = Pick<Trial, "language" | "method" | "repetition"> & { readonly of: ReviewCase }
 
 const runTrial = Effect.fnUntraced(function* (
   { of, ...planned }: Planned,
@@ -61,7 +61,7 @@ const runTrial = Effect.fnUntraced(function* (
   const inquiry = inquiryFor(of[planned.language], planned.method === "claims" ? form : FORMS.whole, settings)
   const { id, groupId, split, expected } = of
   const trial = { id, groupId, split, expected, ...planned, inputDigest: digestOf(inquiry) }
-  const obstacle = yield* obstacleTo(inquiry, assessor)
+  const obstacle = yield* whyNotSendable(inquiry, assessor)
   if (obstacle) return { ...trial, failure: obstacle, questions: [], ms: 0, inputTokens: 0 }
 
   const [took, decision] = yield* Effect.timed(ask(inquiry, settings, assessor))
@@ -82,6 +82,9 @@ export const runTrials = Effect.fnUntraced(function* (
   const order = yield* Random.shuffle(all.flat())
   yield* Effect.forEach(order.slice(0, plan.warmup), (planned) => runTrial(planned, plan, assessor), { discard: true })
   return yield* Effect.forEach(order, (planned, index) =>
-    Effect.suspend(() => (onTrial(index, order.length), runTrial(planned, plan, assessor))),
+    Effect.suspend(() => {
+      onTrial(index, order.length)
+      return runTrial(planned, plan, assessor)
+    }),
   )
 })

@@ -3,7 +3,7 @@ import { sumAll } from "effect/Number"
 const RESAMPLES = 2000
 
 /** What one observation adds to a rate's numerator and denominator. */
-export interface Tally {
+export interface RateShare {
   readonly groupId: string
   readonly count: number
   readonly of: number
@@ -25,8 +25,8 @@ export const percentile = (values: ReadonlyArray<number>, percent: number): numb
   Float64Array.from(values).sort()[Math.ceil((values.length * percent) / 100) - 1] ?? 0
 
 /** Whole groups are drawn, so repeating a trial or rewording a case cannot narrow the interval. */
-export function rateOf(tallies: ReadonlyArray<Tally>, random: () => number): Rate {
-  const counted = tallies.filter(({ of }) => of > 0)
+export function rateOf(shares: ReadonlyArray<RateShare>, random: () => number): Rate {
+  const counted = shares.filter(({ of }) => of > 0)
   const groups = [...Map.groupBy(counted, ({ groupId }) => groupId).values()]
   const counts = groups.map((group) => sumAll(group.map(({ count }) => count)))
   const sizes = groups.map((group) => sumAll(group.map(({ of }) => of)))

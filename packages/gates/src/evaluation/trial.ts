@@ -6,7 +6,7 @@ import { type Assessment, claimsInquiry, type Grounding, type Inquiry, wholeInqu
 import { groundingQuestions } from "../review-policy/questions.ts"
 import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
-import type { Case } from "./data-set.ts"
+import type { ReviewCase } from "./data-set.ts"
 
 /** The three things in which claim checks differ from the one question about the whole answer. */
 export interface Form {
@@ -24,7 +24,7 @@ export const FORMS = {
 export type Method = keyof typeof FORMS
 
 /** A failed trial has a `failure` and no questions. */
-export interface Trial extends Pick<Case, "id" | "groupId" | "split" | "expected">, Assessment {
+export interface Trial extends Pick<ReviewCase, "id" | "groupId" | "split" | "expected">, Assessment {
   readonly language: Language
   readonly method: Method
   readonly repetition: number
@@ -40,7 +40,11 @@ function pairedClaims({ answer, tools: [cited] }: Evidence): Claims {
   return { settled: [], open }
 }
 
-export function inquiryFor([request, answer, result]: Case[Language], form: Form, settings: ReviewSettings): Inquiry {
+export function inquiryFor(
+  [request, answer, result]: ReviewCase[Language],
+  form: Form,
+  settings: ReviewSettings,
+): Inquiry {
   const call = { id: "call_1", tool: "tool", arguments: "{}", isError: false, truncated: false }
   const evidence = { request, answer, tools: result === null ? [] : [{ ...call, result }] }
   const grounding: Grounding = (subject, source) => ({

@@ -7,7 +7,7 @@ import { type Gate, Items, Prose } from "./gate.ts"
 const Notes = Schema.Union([Schema.Array(Schema.String), Schema.String])
 
 /** The part of the state that only whoever did the work can tell. */
-export const CompletionAccount = Schema.Struct({
+export const CompletionSummary = Schema.Struct({
   task_summary: Schema.NonEmptyString.annotate({ description: "What was asked for, with every part of it" }),
   root_cause_summary: Schema.String.annotate({ description: "The cause, and how it was established" }),
   implementation_summary: Schema.String.annotate({ description: "What was changed, as the diff shows it" }),
@@ -17,10 +17,10 @@ export const CompletionAccount = Schema.Struct({
   remaining_issues: Notes.annotate({ description: "Whatever is still open" }),
   review_findings: Notes.annotate({ description: "What reading the diff turned up" }),
 })
-export type CompletionAccount = typeof CompletionAccount.Type
+export type CompletionSummary = typeof CompletionSummary.Type
 
 const CompletionState = Schema.Struct({
-  task_summary: CompletionAccount.fields.task_summary,
+  task_summary: CompletionSummary.fields.task_summary,
   root_cause_summary: Prose,
   implementation_summary: Prose,
   changed_files: Items,

@@ -12,7 +12,7 @@ const Observation = Schema.Struct({
 })
 
 /** The state as a servant gives it. */
-export const ExplorerAccount = Schema.Struct({
+export const ExplorerSummary = Schema.Struct({
   task_summary: Schema.NonEmptyString.annotate({ description: "What was asked for" }),
   investigation_goal: Schema.String.annotate({ description: "The question that the investigation set out to answer" }),
   explorer_claim: Schema.NonEmptyString.annotate({ description: "Its conclusion" }),
@@ -25,7 +25,7 @@ export const ExplorerAccount = Schema.Struct({
 })
 
 const ExplorerState = Schema.Struct({
-  ...ExplorerAccount.fields,
+  ...ExplorerSummary.fields,
   contradictory_evidence: Prose,
   remaining_unknowns: Prose,
   files_examined: Schema.optionalKey(Items),

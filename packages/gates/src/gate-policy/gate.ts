@@ -18,7 +18,7 @@ export interface Bound {
   readonly max?: number
 }
 
-/** Some nouls about a state, and one choice of what to do next. */
+/** Some yes-or-no questions (nouls) about a state, and one choice of what to do next. */
 export interface Gate {
   readonly name: GateName
   readonly state: Schema.Codec<GateState, unknown>

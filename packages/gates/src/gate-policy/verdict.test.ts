@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest"
 import { readAnswers } from "@village/core/decision/answers"
 import { completionGate } from "./completion.ts"
 import { explorerGate } from "./explorer.ts"
-import { foregoneVerdict, gateExitCode, holdsWriters, verdictOn } from "./verdict.ts"
+import { verdictWithoutModel, gateExitCode, holdsWriters, verdictOn } from "./verdict.ts"
 import { GateSettings } from "@village/core/world/gate-settings"
 
 const settings = (mode, thresholds = {}) =>
@@ -97,7 +97,7 @@ describe("the completion gate", () => {
     ["checks_failed", "active", false],
     ["off", "off", true],
   ])("asks no model, for the reason %s", (reason, mode, deterministic_pass) => {
-    const verdict = foregoneVerdict(completionGate, settings(mode), { deterministic_pass })
+    const verdict = verdictWithoutModel(completionGate, settings(mode), { deterministic_pass })
     expect(verdict).toMatchObject({
       status: "unavailable",
       action: "orchestrator_review",

@@ -8,9 +8,9 @@ import type { AskedGate, GateVerdict } from "@village/core/assessment/gate-verdi
 /** How many times in one request `explore_more` may hold the writers back. */
 const EXPLORE_ROUNDS = 3
 
-type Outcome = Pick<GateVerdict, "status" | "action" | "answers" | "unmet" | "reason" | "detail">
+type VerdictFields = Pick<GateVerdict, "status" | "action" | "answers" | "unmet" | "reason" | "detail">
 
-function makeVerdict(gate: Gate, settings: GateSettings, { status, action, ...rest }: Outcome): GateVerdict {
+function makeVerdict(gate: Gate, settings: GateSettings, { status, action, ...rest }: VerdictFields): GateVerdict {
   const { mode } = settings[gate.name]
   const effect =
     gate.name === "completion"
@@ -28,7 +28,7 @@ export const unavailable = (
   makeVerdict(gate, settings, { status: "unavailable", action: "orchestrator_review", answers: {}, reason, detail })
 
 /** The verdict on a state about which no model is to be asked. */
-export function foregoneVerdict(gate: Gate, settings: GateSettings, state: GateState): GateVerdict | undefined {
+export function verdictWithoutModel(gate: Gate, settings: GateSettings, state: GateState): GateVerdict | undefined {
   if (state.deterministic_pass === false)
     return unavailable(gate, settings, "checks_failed", "a required check did not pass")
   if (settings[gate.name].mode === "off") return unavailable(gate, settings, "off", "the gate's mode is `off`")
@@ -59,7 +59,7 @@ export function verdictOn(gate: Gate, settings: GateSettings, decision: Decision
     : makeVerdict(gate, settings, { status: "uncertain", action: "orchestrator_review", answers, unmet })
 }
 
-/** Whether a request's gate calls, oldest first, keep work from its writers. A round is a state, however often asked. */
+/** Whether the explorer gate now blocks deliveries to servants that write. Asking twice about one state is one round. */
 export function holdsWriters(asked: ReadonlyArray<AskedGate>): boolean {
   const blocks = ({ verdict }: AskedGate): boolean => verdict.mode === "active" && verdict.would_block === true
   const latest = asked.findLast(({ verdict }) => verdict.gate === "explorer")

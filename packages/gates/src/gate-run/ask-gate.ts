@@ -1,6 +1,6 @@
 import { cutState } from "../gate-policy/cut-state.ts"
 import type { Gate, GateState } from "../gate-policy/gate.ts"
-import { foregoneVerdict, unavailable, verdictOn } from "../gate-policy/verdict.ts"
+import { verdictWithoutModel, unavailable, verdictOn } from "../gate-policy/verdict.ts"
 import type { GateSettings } from "@village/core/world/gate-settings"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { limits } from "@village/core/limits"
@@ -10,7 +10,7 @@ import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { findSecrets, removeSecrets } from "../assessor/secrets.ts"
 
-/** Secrets go before the cut, which could leave half of one. Only this much is scanned, to bound the time. */
+/** Secrets are removed before the state is truncated, which could split one. This bounds the time of the scan. */
 const SCANNED_CHARS = 20 * limits.gateStateChars
 
 export const askGate = Effect.fnUntraced(function* <E>(
@@ -19,8 +19,8 @@ export const askGate = Effect.fnUntraced(function* <E>(
   state: GateState,
   assessor: Result.Result<Assessor<E>, string>,
 ): Effect.fn.Return<GateVerdict, E> {
-  const foregone = foregoneVerdict(gate, settings, state)
-  if (foregone) return foregone
+  const settled = verdictWithoutModel(gate, settings, state)
+  if (settled) return settled
   if (Result.isFailure(assessor)) return unavailable(gate, settings, "no_decision_model", assessor.failure)
 
   const { decide, keys } = assessor.success

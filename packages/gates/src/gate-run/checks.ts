@@ -16,7 +16,7 @@ import { workDirOf } from "@village/runtime/state/turn"
 /** How much of a check's output is kept, from its end, for the servant who must mend it. */
 const OUTPUT_CHARS = 4000
 
-export interface Check {
+export interface CheckResult {
   readonly report: CheckReport
   readonly output: string
 }
@@ -31,7 +31,7 @@ export const lastWrite = ({ id, runtime }: RunningRequest): Effect.Effect<number
 /** Each required check, by its latest run. */
 export const recordedChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
-): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
+): Effect.fn.Return<ReadonlyArray<CheckResult>, JournalError> {
   const runs = yield* readValues(request.runtime.store, request.id, "check")
   const now = yield* lastWrite(request)
   return (request.workspace.world.gates?.completion.checks ?? []).map((command, index) => {
@@ -53,7 +53,7 @@ function runCheck(
   context: Workplace,
   argv: ReadonlyArray<string>,
   timeoutSecs: number,
-): Effect.Effect<CheckRun & Pick<Check, "output">> {
+): Effect.Effect<CheckRun & Pick<CheckResult, "output">> {
   return Effect.match(runProgram(context, { argv, timeoutSecs, maxBytes: limits.checkOutputBytes }), {
     onFailure: ({ message }) => ({ ended: "not_started" as const, output: message }),
     onSuccess: ({ exitCode, stdout, stderr, truncated }) => {
@@ -69,7 +69,7 @@ export const runChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
   step: string,
   caller: Servant,
-): Effect.fn.Return<ReadonlyArray<Check>, JournalError> {
+): Effect.fn.Return<ReadonlyArray<CheckResult>, JournalError> {
   const settings = request.workspace.world.gates?.completion
   if (!settings) return []
   const context = workplaceOf(request, caller)

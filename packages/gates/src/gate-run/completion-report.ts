@@ -1,7 +1,7 @@
 // How a request's work stands when it ends.
 import type { Answered } from "@village/core/delivery/delivery"
 import type { GateName } from "@village/core/assessment/gate-actions"
-import type { CompletionAccount } from "../gate-policy/completion.ts"
+import type { CompletionSummary } from "../gate-policy/completion.ts"
 import type { AskedGate } from "@village/core/assessment/gate-verdict"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
 import type { Servant } from "@village/core/workspace/workspace"
@@ -33,12 +33,12 @@ export const completionReport = Effect.fnUntraced(function* (
   }
 })
 
-/** The account that the runtime can give by itself: the request, the answer, and what git says has changed. */
-const ownAccount = Effect.fnUntraced(function* (
+/** The summary that the runtime can give by itself: the request, the answer, and what git says has changed. */
+const ownSummary = Effect.fnUntraced(function* (
   request: RunningRequest,
   caller: Servant,
   answer: string,
-): Effect.fn.Return<CompletionAccount> {
+): Effect.fn.Return<CompletionSummary> {
   const workplace = workplaceOf(request, caller)
   const reader = { ...workplace, servant: { ...workplace.servant, readOnly: true } }
   const git = (...args: Array<string>): Effect.Effect<string> =>
@@ -68,5 +68,5 @@ export const requireVerdict = Effect.fnUntraced(function* (
   // A judge may be the one that answered.
   const caller = servants.get(from) ?? servants.values().next().value
   if (!caller || (yield* completionReport(request)).gate) return
-  yield* askCompletionGate({ request, step: STEP, caller }, yield* ownAccount(request, caller, text))
+  yield* askCompletionGate({ request, step: STEP, caller }, yield* ownSummary(request, caller, text))
 })

@@ -1,7 +1,7 @@
 // The gates as a servant's tools.
 import { CompletionAction, ExplorerAction } from "@village/core/assessment/gate-actions"
-import { CompletionAccount } from "../gate-policy/completion.ts"
-import { ExplorerAccount } from "../gate-policy/explorer.ts"
+import { CompletionSummary } from "../gate-policy/completion.ts"
+import { ExplorerSummary } from "../gate-policy/explorer.ts"
 import { holdsWriters } from "../gate-policy/verdict.ts"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { describeCheck } from "@village/core/assessment/check"
@@ -10,7 +10,7 @@ import * as Schema from "effect/Schema"
 import type { JournalError } from "@village/store/journal/database"
 import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
 import type { TurnCall } from "@village/runtime/state/turn"
-import type { Check } from "./checks.ts"
+import type { CheckResult } from "./checks.ts"
 import { askCompletionGate, askExplorerGate } from "./in-request.ts"
 
 const OWN_DECISION = { description: "Your own decision, which is recorded before the gate is asked" }
@@ -22,7 +22,7 @@ const alone = ({ turn }: TurnCall, lines: Effect.Effect<ReadonlyArray<string>, J
 })
 
 /** Outside `active` mode these words are the same whatever the verdict. */
-function tell({ mode, status, action, auto_apply, unmet, reason, decided }: GateVerdict): string {
+function describeVerdict({ mode, status, action, auto_apply, unmet, reason, decided }: GateVerdict): string {
   if (reason === "checks_failed")
     return "The work is not complete, whatever you decided: a required check did not pass."
   if (mode !== "active") return `Your decision, \`${decided}\`, is recorded and stands.`
@@ -32,7 +32,7 @@ function tell({ mode, status, action, auto_apply, unmet, reason, decided }: Gate
   return `The gate is ${status} ${why}: \`${action}\`. Look over the work yourself, and settle what happens next.`
 }
 
-const showCheck = ({ report, output }: Check): string =>
+const showCheck = ({ report, output }: CheckResult): string =>
   `Required check ${describeCheck(report)}${report.status === "passed" ? "" : `\n${output}\n`}`
 
 const completionTool = defineTool({
@@ -40,16 +40,16 @@ const completionTool = defineTool({
   description:
     "Ask whether the work may be called finished. Call it once, when the changes are made and you have read them. " +
     "It runs the required checks itself. Summarise: give no transcript, file contents or secret.",
-  args: Schema.Struct({ ...CompletionAccount.fields, decision: CompletionAction.annotate(OWN_DECISION) }),
+  args: Schema.Struct({ ...CompletionSummary.fields, decision: CompletionAction.annotate(OWN_DECISION) }),
   supplies: ["verification", "deterministic_pass"],
-  action: ({ decision: decided, ...account }, call: TurnCall) => {
+  action: ({ decision: decided, ...summary }, call: TurnCall) => {
     const asked = askCompletionGate(
       { request: call.turn.request, step: call.step, caller: call.servant, decided },
-      account,
+      summary,
     )
     return alone(
       call,
-      Effect.map(asked, ({ verdict, checks }) => [...checks.map(showCheck), tell(verdict)]),
+      Effect.map(asked, ({ verdict, checks }) => [...checks.map(showCheck), describeVerdict(verdict)]),
     )
   },
 })
@@ -62,13 +62,13 @@ const explorerTool = defineTool({
   description:
     "Ask whether an investigation has found enough to hand to whoever makes the change. Call it before any change. " +
     "Summarise: give no transcript, file contents or secret.",
-  args: Schema.Struct({ ...ExplorerAccount.fields, decision: ExplorerAction.annotate(OWN_DECISION) }),
+  args: Schema.Struct({ ...ExplorerSummary.fields, decision: ExplorerAction.annotate(OWN_DECISION) }),
   action: ({ decision: decided, ...state }, call: TurnCall) => {
     const { request } = call.turn
     const asked = askExplorerGate({ request, step: call.step, caller: call.servant, decided }, state)
     return alone(
       call,
-      Effect.map(asked, (verdict) => [holdsWriters(request.journal.tally.gates) ? HELD : tell(verdict)]),
+      Effect.map(asked, (verdict) => [holdsWriters(request.journal.tally.gates) ? HELD : describeVerdict(verdict)]),
     )
   },
 })

@@ -1,7 +1,7 @@
 // A gate, asked within a request.
 import { hash } from "node:crypto"
 import type { GateAction } from "@village/core/assessment/gate-actions"
-import { type CompletionAccount, completionGate } from "../gate-policy/completion.ts"
+import { type CompletionSummary, completionGate } from "../gate-policy/completion.ts"
 import { explorerGate } from "../gate-policy/explorer.ts"
 import type { Gate, GateState } from "../gate-policy/gate.ts"
 import { unavailable } from "../gate-policy/verdict.ts"
@@ -18,7 +18,7 @@ import { decide } from "@village/runtime/calls/decide"
 import type { RunningRequest } from "@village/runtime/state/running"
 import { askGate } from "./ask-gate.ts"
 import { type Assessor, assessorOf } from "../assessor/assessor.ts"
-import { type Check, lastWrite, runChecks } from "./checks.ts"
+import { type CheckResult, lastWrite, runChecks } from "./checks.ts"
 
 export interface GateCall {
   readonly request: RunningRequest
@@ -79,11 +79,11 @@ const verdictFor = Effect.fnUntraced(function* (
 export const askExplorerGate = (call: GateCall, state: GateState): Effect.Effect<GateVerdict, JournalError> =>
   oneAtATime(call, explorerGate, verdictFor(call, explorerGate, state))
 
-/** `verification` and `deterministic_pass` come from the runtime's record of the checks, whatever the account says. */
+/** `verification` and `deterministic_pass` come from the runtime's record of the checks, whatever the summary says. */
 export const askCompletionGate = (
   call: GateCall,
-  account: CompletionAccount,
-): Effect.Effect<{ readonly verdict: GateVerdict; readonly checks: ReadonlyArray<Check> }, JournalError> =>
+  summary: CompletionSummary,
+): Effect.Effect<{ readonly verdict: GateVerdict; readonly checks: ReadonlyArray<CheckResult> }, JournalError> =>
   oneAtATime(
     call,
     completionGate,
@@ -91,11 +91,11 @@ export const askCompletionGate = (
       const asOf = yield* lastWrite(call.request)
       const checks = yield* runChecks(call.request, call.step, call.caller)
       const state = {
-        ...account,
+        ...summary,
         verification: checks.length > 0 ? checks.map(({ report }) => describeCheck(report)) : ["No check is required."],
         deterministic_pass: checks.every(({ report }) => report.status === "passed"),
       }
-      const explanation = account.tests_summary || undefined
+      const explanation = summary.tests_summary || undefined
       return { verdict: yield* verdictFor(call, completionGate, state, { asOf, explanation }), checks }
     }),
   )

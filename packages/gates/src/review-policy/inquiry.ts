@@ -1,11 +1,10 @@
 // One call to the decision model about an answer: what is sent, and how its answers are read.
-import type { Answers } from "@village/core/decision/question"
-import { accept, type Accepted, groundingOf } from "./acceptance.ts"
+import { type ClaimRecord, type QuestionRecord, ReviewOutcome } from "@village/core/assessment/review-record"
+import type { Answer, Answers } from "@village/core/decision/question"
+import type { ReviewSettings, Thresholds } from "@village/core/world/review-settings"
 import type { Claims, OpenClaim } from "./claims.ts"
 import type { Evidence } from "./evidence.ts"
-import { type Choice, groundingQuestions, reviewQuestions } from "./questions.ts"
-import type { ClaimRecord, QuestionRecord } from "@village/core/assessment/review-record"
-import type { ReviewSettings } from "@village/core/world/review-settings"
+import { type ChoiceQuestion, groundingQuestions, reviewQuestions } from "./questions.ts"
 
 export interface Assessment {
   readonly questions: ReadonlyArray<QuestionRecord>
@@ -14,12 +13,12 @@ export interface Assessment {
 
 export interface Inquiry {
   readonly state: Readonly<Record<string, unknown>>
-  readonly questions: ReadonlyMap<string, Choice>
+  readonly questions: ReadonlyMap<string, ChoiceQuestion>
   readonly read: (answers: Answers) => Assessment
 }
 
-/** Words the question about how a part of the state agrees with another. */
-export type Grounding = (subject: string, source: string) => Choice
+/** Makes the question of whether one field of the state, `subject`, agrees with another. */
+export type Grounding = (subject: string, source: string) => ChoiceQuestion
 
 const nameOf = (claim: OpenClaim): string => `claim_${claim.paragraph}`
 
@@ -96,4 +95,32 @@ export function claimsInquiry(
       return { questions, claims }
     },
   }
+}
+
+// Which of the decision model's answers count.
+
+type Accepted = Omit<QuestionRecord, "question">
+
+/** A claim's outcomes, in the words of the three questions. */
+const OUTCOME_OF_CLAIM = { supported: "satisfied", contradicted: "finding", unknown: "abstain" } as const
+
+const outcomes = new Map<string, ReviewOutcome>([
+  ...ReviewOutcome.literals.map((outcome) => [outcome, outcome] as const),
+  ...Object.entries(OUTCOME_OF_CLAIM),
+])
+
+function accept(question: ChoiceQuestion, given: Answer | undefined, thresholds: Thresholds): Accepted {
+  if (given?.type !== "choice") return { outcome: "abstain" }
+  const { value, p, margin } = given
+  const probabilities = Object.fromEntries([...question.options.keys()].map((k, i) => [k, given.probabilities[i] ?? 0]))
+  const answer = { choice: value, p, margin, probabilities }
+  return p >= thresholds.probability && margin >= thresholds.margin
+    ? { outcome: outcomes.get(value) ?? "abstain", answer }
+    : { outcome: "abstain", reason: "below_threshold", answer }
+}
+
+/** One contradicted paragraph is a finding, and an answer is grounded only if all of its paragraphs are. */
+function groundingOf(claims: ReadonlyArray<ClaimRecord>): ReviewOutcome {
+  if (claims.some(({ outcome }) => outcome === "contradicted")) return "finding"
+  return claims.length > 0 && claims.every(({ outcome }) => outcome === "supported") ? "satisfied" : "abstain"
 }

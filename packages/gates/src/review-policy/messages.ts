@@ -52,6 +52,6 @@ export function reconsiderationMessage(review: ReviewRecord, language: Language)
     .join("\n")
 }
 
-/** What the message's references stand for. Each result is a JSON string, so none can end early and speak as we do. */
+/** What the message's references stand for. Each result is a JSON string, so that its text cannot pass for the runtime's. */
 export const quoteResults = (tools: ReadonlyArray<ToolRecord>): ReadonlyArray<string> =>
   tools.map(({ id, tool, arguments: args, result }) => defuse(`${cite(id)} ${tool} ${args}\n${JSON.stringify(result)}`))

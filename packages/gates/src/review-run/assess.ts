@@ -11,8 +11,8 @@ import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { findSecrets } from "../assessor/secrets.ts"
 
-/** The input goes whole or not at all. */
-export const obstacleTo = Effect.fnUntraced(function* (
+/** A review's input is never truncated or redacted, so one that is too large or holds a secret is not sent. */
+export const whyNotSendable = Effect.fnUntraced(function* (
   { state }: Inquiry,
   { keys }: Pick<Assessor, "keys">,
 ): Effect.fn.Return<"too_large" | "secret" | undefined> {
@@ -38,7 +38,7 @@ export const assess = Effect.fnUntraced(function* <E>(
   assessor: Assessor<E>,
 ): Effect.fn.Return<Result.Result<Assessed, ReviewReason>, E> {
   const whole = wholeInquiry(evidence, settings)
-  const obstacle = yield* obstacleTo(whole, assessor)
+  const obstacle = yield* whyNotSendable(whole, assessor)
   if (obstacle) return Result.fail(obstacle)
 
   const claims = settings.grounding === "whole" ? undefined : claimsOf(evidence)

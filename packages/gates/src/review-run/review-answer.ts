@@ -19,7 +19,7 @@ import { type AnsweringTurn, answeringTurn } from "./answering-turn.ts"
 import { assess } from "./assess.ts"
 import { reconsider } from "./reconsider.ts"
 
-/** Each status is stored at a step of its own, and the reconsideration's turn is at the step of its slot. */
+/** Each status is stored at a step of its own, and the reconsideration's turn runs at that of `reconsidering`. */
 const STEPS = { evaluating: "1.0", reconsidering: "1.1", finished: "1", skipped: "1" } as const
 
 interface Review {
@@ -62,7 +62,7 @@ const secondTry = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Answered | ReviewReason, JournalError> {
   const { request, first, turn } = review
   const text = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
-  // The slot is on disk before anything is sent, so no restart can send a second.
+  // This status is on disk before anything is sent, so that a restart cannot ask for a second reconsideration.
   advance(review, { ...findings, status: "reconsidering", messageDigest: hash("sha256", text) })
   request.journal.writer.sync()
   yield* request.journal.writer.flush

@@ -10,7 +10,7 @@ import { quoteHost } from "@village/core/http/host-message"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 
-export interface Reply {
+export interface RawAnswers {
   /** By question, as Jev writes them. Not yet validated. */
   readonly answers: unknown
   readonly inputTokens: number
@@ -58,7 +58,7 @@ export function deadlineMs({ timeoutMs, retry }: DecisionRequest, endpoint: Deci
 
 /** Runs `ask`, with all its attempts, under the request's deadline, and validates what it brings back. */
 export function decideBy(
-  ask: Effect.Effect<Reply, Undecided>,
+  ask: Effect.Effect<RawAnswers, Undecided>,
   request: DecisionRequest,
   endpoint: DecisionEndpoint,
 ): Effect.Effect<Decision> {
@@ -71,7 +71,7 @@ export function decideBy(
   return Effect.timeoutOrElse(decision, { duration: ms, orElse: () => Effect.succeed(tooLate(ms)) })
 }
 
-function validate({ questions, exact }: DecisionRequest, { answers, inputTokens, outputTokens }: Reply): Decision {
+function validate({ questions, exact }: DecisionRequest, { answers, inputTokens, outputTokens }: RawAnswers): Decision {
   const read = readAnswers(questions, answers, exact)
   if (Result.isSuccess(read)) return { decided: true, answers: read.success, inputTokens, outputTokens }
   const detail = `the decision model gave no valid answer to \`${read.failure}\``

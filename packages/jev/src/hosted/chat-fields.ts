@@ -40,7 +40,7 @@ function amended(fields: Fields, said: string): Fields {
   return without(fields, hints)
 }
 
-/** An `Http` that adds the fields to each JSON body, and keeps to those that the host last took. */
+/** An `Http` that adds the fields to each JSON body, starting from those that the host last accepted. */
 export function withOneTokenFields(http: Http, baseUrl: string): Http {
   let taken = firstGuess(new URL(baseUrl))
   return {

@@ -12,7 +12,7 @@ import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { withOneTokenFields } from "./chat-fields.ts"
 import { poster } from "./post.ts"
-import { decideBy, failureIn, type Reply, type Undecided, undecided } from "../answering/provider.ts"
+import { decideBy, failureIn, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
 
 /** As many as `top_logprobs` can hold. */
 const LABELS = "ABCDEFGHIJKLMNOPQRST"
@@ -49,12 +49,12 @@ const hasUsage = Schema.is(
 
 type Distribution = Effect.Effect<ReadonlyArray<number>, Undecided>
 /** A probability for each of at most 20 options, shown in the order given. */
-type Poll = (options: ReadonlyArray<string>) => Distribution
+type PollModel = (options: ReadonlyArray<string>) => Distribution
 
 export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel {
   const post = poster(endpoint, "/chat/completions", withOneTokenFields(http, endpoint.baseUrl))
 
-  const ask = Effect.fnUntraced(function* (request: DecisionRequest): Effect.fn.Return<Reply, Undecided> {
+  const ask = Effect.fnUntraced(function* (request: DecisionRequest): Effect.fn.Return<RawAnswers, Undecided> {
     const state = JSON.stringify(request.state)
     const slots = Semaphore.makeUnsafe(CALLS_AT_ONCE)
     const usage = { inputTokens: 0, outputTokens: 0 }
@@ -74,7 +74,7 @@ export function chatModel(endpoint: DecisionEndpoint, http: Http): DecisionModel
     const answers = yield* Effect.forEach(
       request.questions,
       ([name, question]) =>
-        inHeats(optionsOf(question), (options) => poll(question, options)).pipe(
+        pollInGroups(optionsOf(question), (options) => poll(question, options)).pipe(
           Effect.map((distribution) => [name, toWireAnswer(question, distribution)]),
         ),
       { concurrency: CALLS_AT_ONCE },
@@ -113,7 +113,7 @@ function readLabels(body: unknown, count: number): Distribution {
 }
 
 /** Models favour some letters, so each option takes its turn under several, and the answers are averaged. */
-function rotated(options: ReadonlyArray<string>, poll: Poll): Distribution {
+function rotated(options: ReadonlyArray<string>, poll: PollModel): Distribution {
   const turns = Math.min(options.length, MAX_ROTATIONS)
   const shifts = Arr.makeBy(turns, (turn) => Math.floor((turn * options.length) / turns))
   return Effect.forEach(shifts, (shift) => Effect.map(poll(Arr.rotate(options, shift)), Arr.rotate(-shift)), {
@@ -123,12 +123,16 @@ function rotated(options: ReadonlyArray<string>, poll: Poll): Distribution {
   )
 }
 
-/** With more options than labels, each group's favourite goes to a final, whose shares the groups then divide. */
-const inHeats = Effect.fnUntraced(function* (options: ReadonlyArray<string>, poll: Poll) {
+/** With more options than labels, each group is polled, and then the groups' winners, whose shares weight their groups. */
+const pollInGroups = Effect.fnUntraced(function* (options: ReadonlyArray<string>, poll: PollModel) {
   if (options.length <= LABELS.length) return yield* rotated(options, poll)
   const groups = Arr.split(options, Math.ceil(options.length / LABELS.length))
-  const heats = yield* Effect.forEach(groups, (group) => rotated(group, poll), { concurrency: "unbounded" })
-  const favourites = Arr.zipWith(groups, heats, (group, shares) => group[shares.indexOf(Math.max(...shares))] ?? "")
+  const groupShares = yield* Effect.forEach(groups, (group) => rotated(group, poll), { concurrency: "unbounded" })
+  const favourites = Arr.zipWith(
+    groups,
+    groupShares,
+    (group, shares) => group[shares.indexOf(Math.max(...shares))] ?? "",
+  )
   const final = yield* rotated(favourites, poll)
-  return Arr.zipWith(heats, final, (shares, weight) => shares.map((share) => share * weight)).flat()
+  return Arr.zipWith(groupShares, final, (shares, weight) => shares.map((share) => share * weight)).flat()
 })

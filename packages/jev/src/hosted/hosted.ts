@@ -8,9 +8,9 @@ import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { poster } from "./post.ts"
-import { decideBy, failureIn, type Reply, type Undecided, undecided } from "../answering/provider.ts"
+import { decideBy, failureIn, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
 
-interface Host {
+interface JevApi {
   readonly path: string
   readonly defaultModel: string
   /** Takes JSON text: the model's name, and the members `state` and `questions`. */
@@ -40,29 +40,29 @@ const CUT_OPTIONS = undecided(
   "the decision model cut a question's options until some read the same: give it fewer, or make them begin differently",
 )
 
-export const typesafe: Host = {
+export const typesafe: JevApi = {
   path: "/v1/systemone",
   defaultModel: "jev-latest",
   wrap: (model, members) => `{"model":${model},${members}}`,
   unwrap: (body) => body,
 }
 
-export const cloudflare: Host = {
+export const cloudflare: JevApi = {
   path: "/ai/run",
   defaultModel: "typesafe/jev",
   wrap: (model, members) => `{"model":${model},"input":{${members}}}`,
   unwrap: (body) => (isCloudflareSuccess(body) ? body.result.result : undefined),
 }
 
-export function hostedModel(host: Host, endpoint: DecisionEndpoint, http: Http): DecisionModel {
-  const post = poster(endpoint, host.path, http)
-  const model = JSON.stringify(endpoint.model ?? host.defaultModel)
+export function hostedModel(api: JevApi, endpoint: DecisionEndpoint, http: Http): DecisionModel {
+  const post = poster(endpoint, api.path, http)
+  const model = JSON.stringify(endpoint.model ?? api.defaultModel)
   return {
     decide: (request) => {
       const members = `"state":${JSON.stringify(request.state)},"questions":${serialise(request.questions)}`
       const ask = Effect.flatMap(
-        post(host.wrap(model, members), request),
-        (body) => readReply(host.unwrap(body)) ?? Effect.fail(failureIn(body, endpoint)),
+        post(api.wrap(model, members), request),
+        (body) => readReply(api.unwrap(body)) ?? Effect.fail(failureIn(body, endpoint)),
       )
       return decideBy(ask, request, endpoint)
     },
@@ -81,7 +81,7 @@ function toWireQuestion(question: Question): object {
   return { type, instructions, criteria: { true: question.trueIf, false: question.falseIf } }
 }
 
-function readReply(body: unknown): Effect.Effect<Reply, Undecided> | undefined {
+function readReply(body: unknown): Effect.Effect<RawAnswers, Undecided> | undefined {
   if (!Predicate.isObject(body) || !Predicate.isObject(body.answers)) return undefined
   const usage = isUsage(body.usage) ? body.usage : undefined
   const used = { inputTokens: usage?.input_tokens ?? 0, outputTokens: usage?.output_tokens ?? 0 }

@@ -20,7 +20,7 @@ import {
 
 const RETRIES_WITHIN_DEADLINE = 2
 
-/** The words of Jev, OpenAI, llama.cpp, vLLM, and then two of Ollama's. */
+/** How Jev, OpenAI, llama.cpp, vLLM and Ollama (the last two) say that the input is too large. */
 const TOO_LARGE =
   /max_tokens_exceeded|context_length_exceeded|exceed_context_size|maximum context length|never truncated|requires \d+ context/
 

@@ -9,13 +9,13 @@ import type { Classifier } from "./classifier.ts"
 /** Each edit of the cases leaves one more, so those used least lately are dropped. */
 const MAX_BYTES = 512 * 1024 * 1024
 
-export const readStored = (file: string): Effect.Effect<Option.Option<ReadonlyArray<Classifier>>> =>
+export const readCached = (file: string): Effect.Effect<Option.Option<ReadonlyArray<Classifier>>> =>
   Effect.tryPromise(async (): Promise<ReadonlyArray<Classifier>> => {
     await utimes(file, new Date(), new Date())
     return deserialize(await readFile(file))
   }).pipe(Effect.option)
 
-export const store = (file: string, classifiers: ReadonlyArray<Classifier>): Effect.Effect<void> =>
+export const writeCached = (file: string, classifiers: ReadonlyArray<Classifier>): Effect.Effect<void> =>
   Effect.tryPromise(async () => {
     // A classifier holds words from the cases.
     await mkdir(path.dirname(file), { recursive: true, mode: 0o700 })

@@ -7,7 +7,7 @@ export interface Embedded {
 }
 
 /** What is learned of one option, level or truth value. */
-export interface Outcome {
+export interface OutcomeWeights {
   readonly vectorWeights: Float32Array
   readonly termWeights: Float32Array
   /** Embeddings of its description and its cases. */
@@ -16,14 +16,14 @@ export interface Outcome {
 
 export interface Classifier {
   readonly vocabulary: Vocabulary
-  readonly outcomes: ReadonlyArray<Outcome>
+  readonly outcomes: ReadonlyArray<OutcomeWeights>
   /** Multiplies the logits, so that a probability of 0.8 is right four times in five. */
   readonly sharpness: number
   /** Messages that belong are nearly always at least this similar to a landmark. */
   readonly usualSimilarity: number
 }
 
-export interface Reading {
+export interface Prediction {
   readonly logits: ReadonlyArray<number>
   /** To the nearest landmark of the likeliest outcome. */
   readonly similarity: number
@@ -31,37 +31,37 @@ export interface Reading {
 
 /** This far below the usual similarity, nothing is known of a message. */
 const UNFAMILIAR = 0.2
-/** A passage's say falls by a factor of e for each such step that it is less familiar than another. */
+/** A passage's weight falls by a factor of e each time that its similarity falls by this much. */
 const PASSAGE_STEP = 0.04
 
 /** A probability for each outcome. A long message is decided by those of its passages that are most like the cases. */
 export function classify(classifier: Classifier, passages: ReadonlyArray<Embedded>): Array<number> {
-  const readings = passages.map((passage) => read(classifier, passage))
-  const says = softmax(
-    readings.map(({ similarity }) => similarity),
+  const predictions = passages.map((passage) => predict(classifier, passage))
+  const weights = softmax(
+    predictions.map(({ similarity }) => similarity),
     1 / PASSAGE_STEP,
   )
   const mixture = classifier.outcomes.map(() => 0)
-  readings.forEach(({ logits, similarity }, passage) => {
+  predictions.forEach(({ logits, similarity }, passage) => {
     const trust = Math.min(1, Math.max(0.01, 1 - (classifier.usualSimilarity - similarity) / UNFAMILIAR))
     softmax(logits, classifier.sharpness).forEach((p, outcome) => {
-      mixture[outcome]! += says[passage]! * (trust * p + (1 - trust) / logits.length)
+      mixture[outcome]! += weights[passage]! * (trust * p + (1 - trust) / logits.length)
     })
   })
   // Rounding can carry a sum past 1.
   return mixture.map((p) => Math.min(1, p))
 }
 
-export function read(
+export function predict(
   { vocabulary, outcomes }: Pick<Classifier, "vocabulary" | "outcomes">,
   { text, vector }: Embedded,
-): Reading {
+): Prediction {
   const logits = logitsOf(outcomes, vector, termsOf(text, vocabulary))
   const { landmarks } = outcomes[logits.indexOf(Math.max(...logits))]!
   return { logits, similarity: Math.max(...landmarks.map((landmark) => dot(landmark, vector))) }
 }
 
-export const logitsOf = (outcomes: ReadonlyArray<Outcome>, vector: Float32Array, terms: Terms): Array<number> =>
+export const logitsOf = (outcomes: ReadonlyArray<OutcomeWeights>, vector: Float32Array, terms: Terms): Array<number> =>
   outcomes.map(({ vectorWeights, termWeights }) => {
     let logit = dot(vectorWeights, vector)
     for (const term of terms.known) logit += termWeights[term]! * terms.weight

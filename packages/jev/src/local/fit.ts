@@ -1,13 +1,13 @@
-import { type Classifier, dot, type Embedded, logitsOf, read, type Reading, softmax } from "./classifier.ts"
+import { type Classifier, dot, type Embedded, logitsOf, predict, type Prediction, softmax } from "./classifier.ts"
 import { termsOf, vocabularyOf } from "./terms.ts"
 
-/** What is known of one outcome of a question. */
-export interface Lesson {
+/** The embedded training texts of one outcome of a question. */
+export interface TrainingClass {
   readonly description: Embedded
   readonly cases: ReadonlyArray<Embedded>
 }
 
-type HeldOut = Reading & { readonly outcome: number }
+type HeldOut = Prediction & { readonly outcome: number }
 
 const EPOCHS = 5
 const STEP = 2
@@ -19,14 +19,14 @@ const MAX_LANDMARKS = 256
 const FOLDS = 5
 const ENOUGH_HELD_OUT = 2_000
 
-/** The same lessons always give the same classifier. */
-export function fit(lessons: ReadonlyArray<Lesson>): Classifier {
-  const heldOut = crossValidate(lessons)
-  return { ...train(lessons), sharpness: bestSharpness(heldOut), usualSimilarity: usualSimilarity(heldOut) }
+/** The same classes always give the same classifier. */
+export function fit(classes: ReadonlyArray<TrainingClass>): Classifier {
+  const heldOut = crossValidate(classes)
+  return { ...train(classes), sharpness: bestSharpness(heldOut), usualSimilarity: usualSimilarity(heldOut) }
 }
 
-function train(lessons: ReadonlyArray<Lesson>): Pick<Classifier, "vocabulary" | "outcomes"> {
-  const groups = lessons.map(({ description, cases }) => [description, ...cases])
+function train(classes: ReadonlyArray<TrainingClass>): Pick<Classifier, "vocabulary" | "outcomes"> {
+  const groups = classes.map(({ description, cases }) => [description, ...cases])
   const vocabulary = vocabularyOf(groups.flat().map(({ text }) => text))
   const outcomes = groups.map((group) => {
     const vectors = group.map(({ vector }) => vector)
@@ -56,25 +56,25 @@ function train(lessons: ReadonlyArray<Lesson>): Pick<Classifier, "vocabulary" | 
   return { vocabulary, outcomes }
 }
 
-/** How cases are read by classifiers that never saw them. */
-function crossValidate(lessons: ReadonlyArray<Lesson>): Array<HeldOut> {
+/** Predictions for cases by classifiers that were trained without them. */
+function crossValidate(classes: ReadonlyArray<TrainingClass>): Array<HeldOut> {
   let heldOut: Array<HeldOut> = []
   for (let fold = 0; fold < FOLDS && heldOut.length < ENOUGH_HELD_OUT; fold++) {
     // Folds are runs, not every fifth case, because neighbours in a file are often near copies.
-    const split = lessons.map(({ description, cases }) => {
+    const split = classes.map(({ description, cases }) => {
       const [start, end] = [fold, fold + 1].map((edge) => Math.round((edge * cases.length) / FOLDS)) as [number, number]
       return { description, cases: cases.toSpliced(start, end - start), held: cases.slice(start, end) }
     })
     if (split.every(({ held }) => held.length === 0)) continue
     const trained = train(split)
     heldOut = heldOut.concat(
-      split.flatMap(({ held }, outcome) => held.map((sample) => ({ ...read(trained, sample), outcome }))),
+      split.flatMap(({ held }, outcome) => held.map((sample) => ({ ...predict(trained, sample), outcome }))),
     )
   }
   return heldOut
 }
 
-/** The likeliest, given a prior near 1: a handful of cases that all came out right must not buy certainty. */
+/** Temperature scaling, with a prior near 1 so that a few cases that all came out right do not make it certain. */
 function bestSharpness(heldOut: ReadonlyArray<HeldOut>): number {
   const candidates = Array.from({ length: 61 }, (_, index) => {
     const logarithm = (index - 40) / 20
@@ -85,7 +85,7 @@ function bestSharpness(heldOut: ReadonlyArray<HeldOut>): number {
   return candidates.reduce((best, next) => (next.loss < best.loss ? next : best)).sharpness
 }
 
-/** Unrelated sentences reach the lower bound by chance. The upper keeps near-identical cases from shutting out the rest. */
+/** The 5th percentile, clamped: unrelated sentences reach 0.3 by chance, and near-identical cases would set it too high. */
 function usualSimilarity(heldOut: ReadonlyArray<HeldOut>): number {
   const sorted = heldOut.map(({ similarity }) => similarity).sort((a, b) => a - b)
   return Math.min(0.55, Math.max(0.3, sorted[Math.floor(sorted.length / 20)] ?? 0))

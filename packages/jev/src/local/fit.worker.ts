@@ -1,4 +1,4 @@
 import { serveJobs } from "@village/core/threads/worker-thread"
-import { fit, type Lesson } from "./fit.ts"
+import { fit, type TrainingClass } from "./fit.ts"
 
-serveJobs((questions: ReadonlyArray<ReadonlyArray<Lesson>>) => questions.map(fit))
+serveJobs((questions: ReadonlyArray<ReadonlyArray<TrainingClass>>) => questions.map(fit))

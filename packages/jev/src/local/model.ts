@@ -9,11 +9,10 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Function from "effect/Function"
 import type * as Scope from "effect/Scope"
-import { decideBy, type Reply, type Undecided, undecided } from "../answering/provider.ts"
+import { decideBy, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
 import { type Classifier, classify } from "./classifier.ts"
-import { learner } from "./learn.ts"
+import { learner, trainingTextsOf } from "./learn.ts"
 import { passagesOf } from "./passages.ts"
-import { syllabusOf } from "./syllabus.ts"
 
 type Learning = Fiber.Fiber<ReadonlyArray<Classifier>, Undecided>
 
@@ -40,12 +39,12 @@ export const localModel = Effect.fnUntraced(function* (
   const prepare = Effect.fnUntraced(function* (questions: Questions, examples: ReadonlyArray<Example>) {
     const [untaught] = untaughtQuestions(questions, examples)
     if (untaught) return yield* Effect.fail(undecided("unanswered", `${untaught.message}: ${untaught.fix}`))
-    const syllabuses = Array.from(questions, ([name, question]) => syllabusOf(name, question, examples))
+    const trainingTexts = Array.from(questions, ([name, question]) => trainingTextsOf(name, question, examples))
     // Stored classifiers need no embedding, but the model must still be loaded before the deadline starts.
-    return yield* Effect.mapError(Effect.andThen(embedder.embed([]), learn(syllabuses)), broken)
+    return yield* Effect.mapError(Effect.andThen(embedder.embed([]), learn(trainingTexts)), broken)
   })
 
-  // Learning belongs to the model, not to the request that set it off: the others that wait for it outlive that one.
+  // Learning runs in the model's scope, so cancelling the request that started it does not fail others that wait for it.
   function learned(
     questions: Questions,
     examples: ReadonlyArray<Example>,
@@ -60,7 +59,7 @@ export const localModel = Effect.fnUntraced(function* (
     message: string,
     questions: Questions,
     classifiers: ReadonlyArray<Classifier>,
-  ): Effect.fn.Return<Reply, Undecided> {
+  ): Effect.fn.Return<RawAnswers, Undecided> {
     const texts = passagesOf(message)
     const vectors = yield* Effect.mapError(embedder.embed(texts), broken)
     const passages = Arr.zipWith(texts, vectors, (text, vector) => ({ text, vector }))

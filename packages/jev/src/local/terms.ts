@@ -9,7 +9,7 @@ export type Vocabulary = ReadonlyMap<string, number>
 
 export interface Terms {
   readonly known: ReadonlyArray<number>
-  /** Each one's. Unknown terms take their share too, so that one chance word cannot decide. */
+  /** Of each term. Unknown terms lower it too, so that one chance word cannot decide. */
   readonly weight: number
 }
 

@@ -6,7 +6,7 @@ import { Invalid, quoted } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { benchFor, type Draft, decisionEndpointOf } from "@village/workbench/judges/loaded-judge"
+import { loadJudge, type JudgeDraft, decisionEndpointOf } from "@village/workbench/judges/loaded-judge"
 import { digestOf, saveJudge, setJudgeEnabled } from "@village/workbench/judges/edit"
 import { tryJudge } from "@village/workbench/judges/try"
 import { warningsAbout } from "@village/workbench/judges/warnings"
@@ -18,7 +18,7 @@ import { type Failure, notFound, ApiError } from "../http/api-error.ts"
 
 type Village = Daemon["village"]
 
-const draftOf = (id: string, text: string): Draft => ({ path: judgePath(id), text })
+const draftOf = (id: string, text: string): JudgeDraft => ({ path: judgePath(id), text })
 
 const workspaceWith = ({ source }: Village, id: string): Effect.Effect<Workspace, Failure> =>
   Effect.filterOrFail(
@@ -66,9 +66,9 @@ export const check = Effect.fnUntraced(function* (
   text: string,
 ): Effect.fn.Return<Checked, Failure> {
   const workspace = yield* workspaceWith(village, id)
-  const bench = yield* Effect.result(benchFor(workspace, id, draftOf(id, text)))
-  if (Result.isFailure(bench)) return { problems: bench.failure.problems, warnings: [] }
-  const { file, obstacles } = bench.success
+  const loaded = yield* Effect.result(loadJudge(workspace, id, draftOf(id, text)))
+  if (Result.isFailure(loaded)) return { problems: loaded.failure.problems, warnings: [] }
+  const { file, obstacles } = loaded.success
   const drafted = { ...workspace, files: { ...workspace.files, [judgePath(id)]: text } }
   const warnings = yield* warningsAbout(drafted, { ...workspace.judges.get(id)!, file: Result.succeed(file) })
   return { problems: obstacles, warnings }
@@ -83,8 +83,8 @@ export const attempt = Effect.fnUntraced(function* (
   { message, text }: { readonly message: string; readonly text?: string },
 ): Effect.fn.Return<Trial, Failure> {
   const workspace = yield* workspaceWith(village, id)
-  const bench = yield* benchFor(workspace, id, text === undefined ? undefined : draftOf(id, text))
-  const model = yield* Effect.flatMap(decisionEndpointOf(bench), village.models.decision)
-  const labels = Array.from(bench.file.questions, ([name, question]) => [name, labelsOf(question)] as const)
-  return { ...(yield* tryJudge(bench, model, message)), labels: Object.fromEntries(labels) }
+  const loaded = yield* loadJudge(workspace, id, text === undefined ? undefined : draftOf(id, text))
+  const model = yield* Effect.flatMap(decisionEndpointOf(loaded), village.models.decision)
+  const labels = Array.from(loaded.file.questions, ([name, question]) => [name, labelsOf(question)] as const)
+  return { ...(yield* tryJudge(loaded, model, message)), labels: Object.fromEntries(labels) }
 })

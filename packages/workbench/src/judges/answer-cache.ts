@@ -10,7 +10,7 @@ import * as Stream from "effect/Stream"
 import { makeDataFolder } from "@village/store/files/data-folder"
 import { readRows } from "@village/workspace/rows"
 import { fileProblem } from "@village/core/problems/file-problem"
-import type { Bench } from "./loaded-judge.ts"
+import type { LoadedJudge } from "./loaded-judge.ts"
 
 export interface AnswerCache {
   readonly get: (message: string) => Answers | undefined
@@ -22,7 +22,7 @@ export interface AnswerCache {
 export const openAnswerCache = Effect.fnUntraced(function* ({
   workspace,
   file: judge,
-}: Bench): Effect.fn.Return<AnswerCache, Invalid> {
+}: LoadedJudge): Effect.fn.Return<AnswerCache, Invalid> {
   const { provider, baseUrl, model } = workspace.decisionModel ?? {}
   const asked = stringifyQuestions([provider, baseUrl, model, judge.questions])
   const file = path.join(yield* makeDataFolder(workspace.dir), `answers-${hash("sha256", asked).slice(0, 32)}.jsonl`)

@@ -13,7 +13,7 @@ import { editWorld } from "@village/workspace/edit-world"
 import { findWorkspace, loadWorkspace } from "@village/workspace/load"
 import { whileLocked } from "@village/workspace/lock"
 import { readOptionalText, writeTextAtomically } from "@village/workspace/text-file"
-import { benchFor, type Draft } from "./loaded-judge.ts"
+import { loadJudge, type JudgeDraft } from "./loaded-judge.ts"
 
 /** The file is no longer the one that the draft was made from. Nothing was written. */
 export class ChangedOnDisk extends Data.TaggedError("ChangedOnDisk")<{ readonly path: string }> {
@@ -46,12 +46,12 @@ export const newJudge = Effect.fnUntraced(function* (
 export const saveJudge = Effect.fnUntraced(function* (
   dir: string,
   id: string,
-  draft: Draft,
+  draft: JudgeDraft,
   expected?: string,
 ): Effect.fn.Return<string, Invalid | ChangedOnDisk> {
   const digestNow = Effect.map(loadWorkspace(dir), ({ files }) => digestOf(files[judgePath(id)]))
   const save = Effect.gen(function* () {
-    const { workspace, obstacles } = yield* benchFor(yield* loadWorkspace(dir), id, draft)
+    const { workspace, obstacles } = yield* loadJudge(yield* loadWorkspace(dir), id, draft)
     if (obstacles.length > 0) return yield* new Invalid({ problems: obstacles })
     if (expected !== undefined && expected !== digestOf(workspace.files[judgePath(id)])) {
       return yield* new ChangedOnDisk({ path: judgePath(id) })

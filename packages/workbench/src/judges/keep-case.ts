@@ -15,9 +15,9 @@ import { rowProblem } from "@village/workspace/rows"
 import { fileProblem } from "@village/core/problems/file-problem"
 import { readCases } from "../cases/cases-reader.ts"
 import { casesPath } from "@village/workspace/cases"
-import { type Bench, caseScopeOf } from "./loaded-judge.ts"
+import { type LoadedJudge, caseScopeOf } from "./loaded-judge.ts"
 
-export interface Keeping {
+export interface KeepOptions {
   readonly request: string
   /** From 1. Needed only if the request called the judge more than once. */
   readonly call?: number | undefined
@@ -28,21 +28,21 @@ export interface Keeping {
 }
 
 export const keepCase = Effect.fnUntraced(function* (
-  bench: Bench,
+  loaded: LoadedJudge,
   store: Store,
-  keeping: Keeping,
+  options: KeepOptions,
 ): Effect.fn.Return<Case, Invalid | JournalError> {
-  const { message, to } = yield* pastCall(store, bench.id, keeping)
-  const given = caseFromJson({ message, expect: keeping.expect, answers: keeping.answers }, caseScopeOf(bench))
+  const { message, to } = yield* pastCall(store, loaded.id, options)
+  const given = caseFromJson({ message, expect: options.expect, answers: options.answers }, caseScopeOf(loaded))
   if (Result.isFailure(given)) return yield* new Invalid({ problems: [given.failure] })
   const kept = { ...given.success, expect: given.success.expect ?? to }
   if (!kept.expect && kept.answers.size === 0) {
     return yield* invalid("that call was undecided, so it has no route to keep", "give the right one with `--expect`")
   }
-  const shownAs = casesPath(bench.id)
-  const file = path.join(bench.workspace.dir, shownAs)
+  const shownAs = casesPath(loaded.id)
+  const file = path.join(loaded.workspace.dir, shownAs)
   const add = Effect.gen(function* () {
-    const before = fs.existsSync(file) ? yield* readCases({ ...caseScopeOf(bench), file, path: shownAs }) : []
+    const before = fs.existsSync(file) ? yield* readCases({ ...caseScopeOf(loaded), file, path: shownAs }) : []
     const same = before.find((each) => each.message === message)
     if (same)
       return yield* new Invalid({
@@ -67,7 +67,7 @@ function appendLine(file: string, line: string): number {
 const pastCall = Effect.fnUntraced(function* (
   store: Store,
   judge: string,
-  { request: id, call }: Keeping,
+  { request: id, call }: KeepOptions,
 ): Effect.fn.Return<{ readonly message: string; readonly to: Case["expect"] }, Invalid | JournalError> {
   const request = yield* findRequest(store, id)
   if (!request)

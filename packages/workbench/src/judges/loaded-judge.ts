@@ -1,4 +1,4 @@
-// The version of a judge that is on the workbench: its saved file, or a draft of the next one.
+// The version of a judge that is being tried, tested or saved: its saved file, or a draft of the next one.
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import { type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { parseJudgeFile } from "@village/core/judges/parse"
@@ -9,15 +9,15 @@ import { judgeIndex } from "@village/core/workspace/changes"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { lessonsOf, markUntaught } from "@village/workspace/cases"
+import { trainingCasesOf, markUntaught } from "@village/workspace/cases"
 
-export interface Draft {
+export interface JudgeDraft {
   /** What problems call it. */
   readonly path: string
   readonly text: string
 }
 
-export interface Bench {
+export interface LoadedJudge {
   readonly workspace: Workspace
   readonly id: string
   readonly name: string
@@ -27,11 +27,11 @@ export interface Bench {
 }
 
 /** Fails if the file, or the draft in its place, is invalid. The judge need not be enabled. */
-export const benchFor = Effect.fnUntraced(function* (
+export const loadJudge = Effect.fnUntraced(function* (
   workspace: Workspace,
   id: string,
-  draft?: Draft,
-): Effect.fn.Return<Bench, Invalid> {
+  draft?: JudgeDraft,
+): Effect.fn.Return<LoadedJudge, Invalid> {
   yield* Effect.fromResult(judgeIndex(workspace.world, id))
   const saved = workspace.judges.get(id)!
   const path = draft?.path ?? judgePath(id)
@@ -48,16 +48,16 @@ export const benchFor = Effect.fnUntraced(function* (
   const judge = seen.judges.get(id)!
   const problems = judgeProblems(seen, judge).map((it) => (it.path === judgePath(id) ? { ...it, path } : it))
   if (Result.isFailure(file) || judgeStatus(seen, judge).status === "invalid") return yield* new Invalid({ problems })
-  const obstacles = [...problems, ...(lessonsOf(seen, judge)?.strayLabels ?? [])]
+  const obstacles = [...problems, ...(trainingCasesOf(seen, judge)?.strayLabels ?? [])]
   return { workspace, id, name: saved.name, file: file.success, obstacles }
 })
 
-export function decisionEndpointOf({ workspace }: Bench): Effect.Effect<DecisionEndpoint, Invalid> {
+export function decisionEndpointOf({ workspace }: LoadedJudge): Effect.Effect<DecisionEndpoint, Invalid> {
   const { decisionModel, whyNoDecisionModel = { message: "there is no decision model" } } = workspace
   return decisionModel ? Effect.succeed(decisionModel) : Effect.fail(new Invalid({ problems: [whyNoDecisionModel] }))
 }
 
-export const caseScopeOf = ({ workspace, file }: Pick<Bench, "workspace" | "file">): CaseScope => ({
+export const caseScopeOf = ({ workspace, file }: Pick<LoadedJudge, "workspace" | "file">): CaseScope => ({
   questions: file.questions,
   servants: new Set([...workspace.servants.keys(), ...targetsOf(file)]),
   unasked: "refuse",

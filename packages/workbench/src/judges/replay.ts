@@ -9,11 +9,11 @@ import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { readWorkspace } from "@village/store/journal/workspaces"
 import { forEachPageOfCalls } from "@village/store/journal/judge-calls"
-import type { Bench } from "./loaded-judge.ts"
+import type { LoadedJudge } from "./loaded-judge.ts"
 
-/** Runs the stored answers of every decided call through the file on the bench. No model is called. */
+/** Runs the stored answers of every decided call through this version of the judge. No model is called. */
 export const replayJudge = Effect.fnUntraced(function* (
-  { id, file }: Bench,
+  { id, file }: LoadedJudge,
   store: Store,
 ): Effect.fn.Return<ReplayReport, JournalError> {
   const replay = new Replay(file)

@@ -3,13 +3,13 @@ import path from "node:path"
 import type { Decision, DecisionModel, Example } from "@village/core/decision/decision-model"
 import type { Case } from "@village/core/judges/case"
 import { foldsOf } from "../scoring/folds.ts"
-import { reportOn, type TestReport, type Trial } from "../scoring/report.ts"
+import { reportOn, type TestReport, type CaseDecisions } from "../scoring/report.ts"
 import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { readCases } from "../cases/cases-reader.ts"
 import { casesPath, judgeExamples, learnsFromCases } from "@village/workspace/cases"
 import { openAnswerCache } from "./answer-cache.ts"
-import { type Bench, caseScopeOf } from "./loaded-judge.ts"
+import { type LoadedJudge, caseScopeOf } from "./loaded-judge.ts"
 
 export interface TestOptions {
   /** Calls for each case. More than one are all made anew, since their point is to differ. */
@@ -33,13 +33,13 @@ export interface TestResult extends TestReport {
 
 /** The judge's own cases, or those of another file. There is at least one. */
 export const casesFor = Effect.fnUntraced(function* (
-  bench: Bench,
+  loaded: LoadedJudge,
   other?: string,
 ): Effect.fn.Return<ReadonlyArray<Case>, Invalid> {
-  const { workspace, id } = bench
+  const { workspace, id } = loaded
   const source = { file: other ?? path.join(workspace.dir, casesPath(id)), path: other ?? casesPath(id) }
   const unwritten = other === undefined && !fs.existsSync(source.file)
-  const cases = unwritten ? [] : yield* readCases({ ...source, ...caseScopeOf(bench) })
+  const cases = unwritten ? [] : yield* readCases({ ...source, ...caseScopeOf(loaded) })
   if (cases.length > 0) return cases
   const fix = 'a case is a line like { "message": "…", "expect": { "to": ["servant"] } }; --cases FILE also reads CSV'
   return yield* new Invalid({
@@ -48,16 +48,16 @@ export const casesFor = Effect.fnUntraced(function* (
 })
 
 export const testJudge = Effect.fnUntraced(function* (
-  bench: Bench,
+  loaded: LoadedJudge,
   model: DecisionModel,
   cases: ReadonlyArray<Case>,
   { repeat, concurrency, fresh, onAnswer }: TestOptions,
 ): Effect.fn.Return<TestResult, Invalid> {
-  const { workspace, file } = bench
+  const { workspace, file } = loaded
   const learns = learnsFromCases(workspace)
   // What a model that learns says depends on its examples too, and it costs nothing to ask.
-  const cache = learns ? undefined : yield* openAnswerCache(bench)
-  const examples = learns ? yield* judgeExamples(workspace.dir, bench) : []
+  const cache = learns ? undefined : yield* openAnswerCache(loaded)
+  const examples = learns ? yield* judgeExamples(workspace.dir, loaded) : []
   const usage = { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 }
 
   const ask = Effect.fnUntraced(
@@ -80,7 +80,7 @@ export const testJudge = Effect.fnUntraced(function* (
 
   const folds = foldsOf(cases, examples)
   const trials = yield* Effect.forEach(folds, (fold) => {
-    const trial = (each: Case): Effect.Effect<Trial, Invalid> =>
+    const trial = (each: Case): Effect.Effect<CaseDecisions, Invalid> =>
       Effect.map(Effect.replicateEffect(ask(each.message, fold.examples), repeat), (decisions) => ({
         case: each,
         decisions,

@@ -5,10 +5,10 @@ import { explain, type RuleExplanation } from "../scoring/explain.ts"
 import type { Route } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import { judgeExamples } from "@village/workspace/cases"
-import type { Bench } from "./loaded-judge.ts"
+import type { LoadedJudge } from "./loaded-judge.ts"
 
 /** Plain JSON. */
-export interface Tried extends Pick<Route, "outcome" | "rule" | "to"> {
+export interface TryResult extends Pick<Route, "outcome" | "rule" | "to"> {
   readonly note?: string | undefined
   /** By question, in the file's order. Empty, like `rules`, when undecided. */
   readonly answers: Readonly<Record<string, Answer>>
@@ -20,12 +20,12 @@ export interface Tried extends Pick<Route, "outcome" | "rule" | "to"> {
 
 /** What the judge would do with a message, and why. Nothing is delivered or stored. */
 export const tryJudge = Effect.fnUntraced(function* (
-  bench: Bench,
+  loaded: LoadedJudge,
   model: DecisionModel,
   message: string,
-): Effect.fn.Return<Tried> {
-  const { workspace, file } = bench
-  const examples = judgeExamples(workspace.dir, bench)
+): Effect.fn.Return<TryResult> {
+  const { workspace, file } = loaded
+  const examples = judgeExamples(workspace.dir, loaded)
   const decision = yield* model.decide({ state: { message }, questions: file.questions, examples })
   const usage = { inputTokens: decision.inputTokens, outputTokens: decision.outputTokens }
   if (!decision.decided) {

@@ -6,7 +6,7 @@ import type { Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { casesPath, lessonsOf } from "@village/workspace/cases"
+import { casesPath, trainingCasesOf } from "@village/workspace/cases"
 import { caseScopeOf } from "./loaded-judge.ts"
 
 /** What is doubtful in a judge's rules and edges, and whatever in its cases no longer fits it. */
@@ -21,6 +21,6 @@ export const warningsAbout = Effect.fnUntraced(function* (
   const cases = yield* Effect.result(readCases({ ...source, ...caseScopeOf({ workspace, file: judge.file.success }) }))
   if (Result.isSuccess(cases)) return warnings
   // A label that the decision model would have learnt from is a mistake, and is reported as one.
-  const mistakes = new Set(lessonsOf(workspace, judge)?.strayLabels.map(({ message }) => message))
+  const mistakes = new Set(trainingCasesOf(workspace, judge)?.strayLabels.map(({ message }) => message))
   return [...warnings, ...cases.failure.problems.filter(({ message }) => !mistakes.has(message))]
 })

@@ -7,7 +7,7 @@ import { spaceOf } from "./space.ts"
 export interface DeadRule {
   /** From 1. */
   readonly rule: number
-  /** Earlier rules that between them take all its answers, with none to spare. Empty if no answer meets it at all. */
+  /** A minimal set of earlier rules that between them take all its answers. Empty if no answer meets it at all. */
   readonly coveredBy: ReadonlyArray<number>
 }
 

@@ -17,7 +17,7 @@ export const outside = (region: Region): Region =>
     ? { ...region, cells: ~region.cells }
     : { kind: region.kind === "and" ? "or" : "and", parts: region.parts.map(outside) }
 
-/** That a box is covered, and by which regions. The box is as wide as the reasons allow, and often wider than was asked. */
+/** Shows that the regions in `by` cover `box`, which is made as wide as possible, and often wider than was asked. */
 interface Proof {
   readonly box: Box
   readonly by: ReadonlySet<Region>
@@ -101,7 +101,7 @@ export class Solver {
   }
 }
 
-/** The test to split on: one that alone decides a region, or else one on the variable that most nearly decides the most. */
+/** The test to split on: one that alone decides a region, or else one on the variable that matters most overall. */
 function weightiestTest(open: ReadonlyArray<Open>): Within {
   const tests: Array<{ readonly test: Within; readonly weight: number }> = []
   const totals: Array<number> = []

@@ -4,7 +4,7 @@ import type { Answer } from "@village/core/decision/question"
 import type { Case, Label } from "@village/core/judges/case"
 
 /** One call for a labelled case. It has no answer if the call was undecided. */
-export interface Attempt {
+export interface LabelledCall {
   readonly case: Case
   readonly label: Label
   readonly answer: Answer | undefined
@@ -34,7 +34,7 @@ export interface QuestionScore {
 const BANDS = 10
 const MISSES_KEPT = 10
 
-export function scoreQuestion(attempts: ReadonlyArray<Attempt>): QuestionScore {
+export function scoreQuestion(attempts: ReadonlyArray<LabelledCall>): QuestionScore {
   const guesses = attempts.flatMap(({ case: { line, message }, label, answer }) =>
     answer ? { line, message, expected: label, ...guessOf(answer) } : [],
   )

@@ -14,7 +14,7 @@ export interface PastCall {
   readonly to: ReadonlyArray<string>
 }
 
-/** Nobody in a route means that the verdict is returned. */
+/** A route before and after the change. An empty one means that the verdict is returned to the caller. */
 export interface Move {
   readonly old: ReadonlyArray<string>
   readonly new: ReadonlyArray<string>

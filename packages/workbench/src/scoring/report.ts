@@ -8,17 +8,17 @@ import { routeKey } from "./route.ts"
 import { sweepThresholds, type Threshold } from "./thresholds.ts"
 
 /** A case, and what the model said each time that it was asked. */
-export interface Trial {
+export interface CaseDecisions {
   readonly case: Case
   readonly decisions: ReadonlyArray<Decision>
 }
 
 /** Where one call went. With nobody in `to`, the verdict was returned, or there was none. */
-export type Went =
+export type CallRoute =
   | Pick<Ruling, "rule" | "to">
   | { readonly rule: "none"; readonly to: readonly []; readonly reason: UndecidedReason; readonly detail: string }
 
-interface Named {
+interface CaseLine {
   readonly line: number
   readonly message: string
 }
@@ -29,9 +29,9 @@ export interface WrongAnswer {
   readonly got: Label
 }
 
-interface Failure extends Named {
+interface FailedCase extends CaseLine {
   readonly expected: Case["expect"]
-  readonly got: Went
+  readonly got: CallRoute
   /** Only for a case with no `expect`. */
   readonly wrongAnswers?: ReadonlyArray<WrongAnswer>
 }
@@ -41,10 +41,10 @@ export interface TestReport {
   /** Decided on every call, and routed as the case expects. A case with no `expect` is held to its `answers`. */
   readonly passed: number
   readonly undecided: number
-  readonly failures: ReadonlyArray<Failure>
+  readonly failures: ReadonlyArray<FailedCase>
   /** Cases that took different routes on different calls. */
   readonly flips: ReadonlyArray<
-    Named & { readonly routes: ReadonlyArray<{ readonly to: ReadonlyArray<string>; readonly count: number }> }
+    CaseLine & { readonly routes: ReadonlyArray<{ readonly to: ReadonlyArray<string>; readonly count: number }> }
   >
   readonly questions: Readonly<Record<string, QuestionScore>>
   /** How many cases each rule took. */
@@ -52,10 +52,10 @@ export interface TestReport {
   readonly thresholds: ReadonlyArray<Threshold>
 }
 
-export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestReport {
+export function reportOn(file: JudgeFile, trials: ReadonlyArray<CaseDecisions>): TestReport {
   const runs = trials.map(({ case: { line, message }, decisions }) => ({
     named: { line, message },
-    calls: decisions.map((decision) => wentOf(file, decision)),
+    calls: decisions.map((decision) => routeOf(file, decision)),
   }))
   const failures = trials.flatMap(
     (trial) => trial.decisions.map((decision) => failureOf(file, trial.case, decision)).find(Boolean) ?? [],
@@ -90,8 +90,12 @@ export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestRep
   }
 }
 
-function failureOf(file: JudgeFile, { line, message, expect, answers }: Case, decision: Decision): Failure | undefined {
-  const got = wentOf(file, decision)
+function failureOf(
+  file: JudgeFile,
+  { line, message, expect, answers }: Case,
+  decision: Decision,
+): FailedCase | undefined {
+  const got = routeOf(file, decision)
   const failure = { line, message, expected: expect, got }
   if (!decision.decided) return failure
   if (expect) return routeKey(got.to) === routeKey(expect) ? undefined : failure
@@ -104,13 +108,13 @@ function failureOf(file: JudgeFile, { line, message, expect, answers }: Case, de
   return wrongAnswers.length > 0 ? { ...failure, wrongAnswers } : undefined
 }
 
-function wentOf(file: JudgeFile, decision: Decision): Went {
+function routeOf(file: JudgeFile, decision: Decision): CallRoute {
   if (!decision.decided) return { rule: "none", to: [], reason: decision.reason, detail: decision.detail }
   const { rule, to } = evaluate(file, decision.answers)
   return { rule, to }
 }
 
-const scoreOf = (name: string, index: number, trials: ReadonlyArray<Trial>): QuestionScore =>
+const scoreOf = (name: string, index: number, trials: ReadonlyArray<CaseDecisions>): QuestionScore =>
   scoreQuestion(
     trials.flatMap(({ case: labelled, decisions }) => {
       const label = labelled.answers.get(name)

@@ -10,7 +10,7 @@ export interface Sample {
 }
 
 /** Each sample is counted once: it went as expected, went to the wrong servants, or was returned though it had a route. */
-export interface Trade {
+export interface Tradeoff {
   readonly value: number
   readonly right: number
   readonly wrong: number
@@ -23,7 +23,7 @@ export interface Threshold {
   readonly comparison: string
   readonly value: number
   /** From the lowest value to the highest, with all else in the file as it is. */
-  readonly trades: ReadonlyArray<Trade>
+  readonly trades: ReadonlyArray<Tradeoff>
 }
 
 export function sweepThresholds(file: JudgeFile, samples: ReadonlyArray<Sample>): ReadonlyArray<Threshold> {
@@ -37,7 +37,7 @@ export function sweepThresholds(file: JudgeFile, samples: ReadonlyArray<Sample>)
     return { answers, expected: routeKey(expect), first, second }
   })
 
-  function tradeWith(index: number, edited: Condition, value: number): Trade {
+  function tradeWith(index: number, edited: Condition, value: number): Tradeoff {
     const trade = { value, right: 0, wrong: 0, returned: 0 }
     for (const { answers, expected, first, second } of matched) {
       const taken = first >= index && holds(edited, answers) ? index : first === index ? second : first
