@@ -6,7 +6,7 @@ import type { ChatError, ChatModel, ChatRequest, Usage } from "../../packages/co
 import type { Decision, DecisionModel } from "../../packages/core/src/decision/decision-model.ts"
 import type { EventName, EventRecord } from "../../packages/core/src/events/event.ts"
 import { type OpenOptions, openRuntime } from "../../packages/village/src/open/open.ts"
-import { makeModels } from "../../packages/runtime/src/models/models.ts"
+import { makeModels, Models } from "../../packages/runtime/src/models/models.ts"
 import { scratchFolder } from "./folder.ts"
 import { journalOf } from "./journal.ts"
 
@@ -126,7 +126,11 @@ export function stage({
       decision: () => Effect.succeed({ decide }),
     }).pipe(
       Effect.flatMap((models) =>
-        openRuntime(folder.dir, { models, onEvent: (record) => events.push(record), ...options }),
+        Effect.provideService(
+          openRuntime(folder.dir, { onEvent: (record) => events.push(record), ...options }),
+          Models,
+          models,
+        ),
       ),
     )
 

@@ -2,6 +2,7 @@ import type { Invalid } from "@village/core/problems/problem"
 import { workspaceFrom } from "@village/core/workspace/assemble"
 import type { Environment } from "@village/core/world/environment"
 import type { Workspace, WorkspaceFiles } from "@village/core/workspace/workspace"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
@@ -22,6 +23,7 @@ export interface WorkspaceSource {
   /** Read once, so `auto` never changes its choice while the village is open. */
   readonly env: Environment
 }
+export const WorkspaceSource = Context.Service<WorkspaceSource>("village/WorkspaceSource")
 
 export interface SourceOptions {
   /** Whether edits apply while the village is open. */

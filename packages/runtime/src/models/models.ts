@@ -1,5 +1,6 @@
 import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
 import type { DecisionEndpoint, DecisionModel } from "@village/core/decision/decision-model"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
@@ -16,6 +17,7 @@ export interface Models {
   readonly chat: (endpoint: ChatEndpoint) => Effect.Effect<SharedChatModel, ChatError>
   readonly decision: (endpoint: DecisionEndpoint) => Effect.Effect<DecisionModel>
 }
+export const Models = Context.Service<Models>("village/Models")
 
 export interface ModelLoaders {
   readonly chat: (endpoint: ChatEndpoint) => Effect.Effect<ChatModel, ChatError, Scope.Scope>

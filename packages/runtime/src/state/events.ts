@@ -2,6 +2,7 @@
 // request may have changed, and then read the journal: at once if this process changed it, and otherwise by one poll
 // that they all share.
 import type { EventRecord } from "@village/core/events/event"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
@@ -28,6 +29,7 @@ export interface Events {
     idle?: (wait: Effect.Effect<void>) => Effect.Effect<void>,
   ) => Effect.Effect<A, E>
 }
+export const Events = Context.Service<Events>("village/Events")
 
 interface Watched {
   readonly readers: Set<Latch.Latch>

@@ -1,4 +1,5 @@
 // Groups the writes of all running requests into as few commits as keep them in order.
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Statement } from "./database.ts"
@@ -25,6 +26,7 @@ export interface Store extends Querying, Omit<Database, "query" | "commit"> {
   readonly [QUERY_PROMPTLY]: Database["query"]
   readonly unstored: Unstored
 }
+export const Store = Context.Service<Store>("village/Store")
 
 /** For those who only look on, and should get an answer even while nothing can be written. */
 export const forOnlookers = (store: Store): Store => ({ ...store, [QUERY]: store[QUERY_PROMPTLY] })

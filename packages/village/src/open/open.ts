@@ -1,19 +1,17 @@
 // The composition root: the one place that knows which implementation stands behind each part.
 import * as path from "node:path"
 import type { EventRecord, VillageEvent } from "@village/core/events/event"
-import { knownHosts } from "@village/core/http/retry"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import { formatProblem, type Invalid, type Problem } from "@village/core/problems/problem"
-import { uptimeOn } from "@village/core/time/uptime"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { gateHooks } from "@village/gates/hooks"
-import { dailyBudgets } from "@village/runtime/budget/daily"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { DAEMONS } from "@village/store/journal/database"
-import { type Store, makeStore } from "@village/store/journal/journal"
+import { Store, makeStore } from "@village/store/journal/journal"
 import type { Origin } from "@village/store/journal/requests"
 import type { Postgres } from "@village/store/postgres/database"
 import { skippedCases } from "@village/workspace/cases"
@@ -21,23 +19,18 @@ import { logFolderOf, openLog } from "@village/store/log/log-file"
 import { trashFolder } from "@village/sandbox/fence/fenced-paths"
 import { loadWorkspace } from "@village/workspace/load"
 import { openMcp } from "@village/tools/mcp/offer"
-import type { Models } from "@village/runtime/models/models"
+import { Models } from "@village/runtime/models/models"
 import { inBackground } from "@village/runtime/state/background"
-import { openEvents } from "@village/runtime/state/events"
+import { Events, openEvents } from "@village/runtime/state/events"
 import { makeRequests, type Requests } from "@village/runtime/requests/submit"
-import { Quarantine } from "@village/runtime/state/quarantine"
 import type { Runtime } from "@village/runtime/state/running"
 import type { Village } from "@village/runtime/requests/village"
 import { enabledTools } from "../tools/built-in.ts"
 import { idleToolSettings } from "../tools/inspect.ts"
 import type { Tool } from "@village/runtime/tools/tool"
-import { watchDeadlines } from "@village/runtime/state/deadlines"
-import { modelSetups } from "@village/runtime/turns/setup"
-import { judgeMembers } from "@village/runtime/members/judge"
-import { modelMembers } from "@village/runtime/members/servant"
-import { lookUpAmong } from "@village/runtime/state/member"
+import { makeRuntime } from "@village/runtime/requests/make-runtime"
 import { programMembers } from "@village/tools/commands/program-member"
-import { openWorkspace, type WorkspaceSource } from "@village/workspace/source"
+import { openWorkspace, WorkspaceSource } from "@village/workspace/source"
 import { openDatabase } from "./journal.ts"
 import { openModelsWith } from "./models.ts"
 
@@ -65,8 +58,6 @@ export interface OpenOptions {
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** The person's own tools, for the servants that name them. */
   readonly tools?: ReadonlyArray<Tool> | undefined
-  /** In place of the models that the workspace names. */
-  readonly models?: Models | undefined
 }
 
 function inactiveJudges(workspace: Workspace): Array<VillageEvent> {
@@ -96,7 +87,7 @@ const keepRetention = Effect.fnUntraced(function* (source: WorkspaceSource, stor
   yield* Effect.ignore(sweep(store, { days: world.retentionDays, now: now(), folders, onDisk: loadWorkspace(dir) }))
 })
 
-/** Runs the village in `dir` for as long as the scope is open. */
+/** Runs the village in `dir` for as long as the scope is open. `Models` that are provided take the place of its own. */
 export const openRuntime = Effect.fnUntraced(function* (
   dir: string,
   options: OpenOptions = {},
@@ -144,23 +135,18 @@ export const openRuntime = Effect.fnUntraced(function* (
   yield* inBackground(HOUR_MS, sweeping)
   if (workspace.world.retentionDays !== undefined) yield* sweeping
 
-  const models = options.models ?? (yield* openModelsWith(onWarning))
-  const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, tools), changing: yield* openMcp(source) })
-  const runtime: Runtime = {
-    source,
-    store,
-    models,
+  const models = Option.getOrUndefined(yield* Effect.serviceOption(Models)) ?? (yield* openModelsWith(onWarning))
+  const runtime = yield* makeRuntime({
     hooks: gateHooks,
-    now,
-    uptime: uptimeOn(clock),
-    hostAt: knownHosts(),
-    within: yield* watchDeadlines,
-    quarantine: new Quarantine(),
     log,
-    events,
-    dailyBudget: dailyBudgets(store),
-    members: lookUpAmong([modelMembers(setupOf), programMembers, judgeMembers]),
-  }
+    tools: { fixed: (turn) => enabledTools(turn, tools), changing: yield* openMcp(source) },
+    members: [programMembers],
+  }).pipe(
+    Effect.provideService(WorkspaceSource, source),
+    Effect.provideService(Store, store),
+    Effect.provideService(Events, events),
+    Effect.provideService(Models, models),
+  )
   const requests = isShared ? shareRequests(runtime, database, announce) : makeRequests(runtime, origin)
   return {
     ...(yield* requests),
