@@ -1,5 +1,6 @@
 // Every interface, on small and large inputs: npm run bench:scale [-- SECTION… jobs:message,stream]
 import { startInstantModels } from "../support/instant-models.ts"
+import { waitForApprovals } from "./approvals.ts"
 import { timeJobs } from "./jobs.ts"
 import { endure, holdWaiting, timeBatches } from "./load.ts"
 import { timeConversationViews, timeStoreViews, timeVillageViews } from "./views.ts"
@@ -11,6 +12,7 @@ const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Pr
   conversation: timeConversationViews,
   batch: timeBatches,
   waiting: holdWaiting,
+  approvals: waitForApprovals,
   endurance: endure,
 }
 

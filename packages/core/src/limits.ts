@@ -12,6 +12,7 @@ export const limits = {
   liveTextChars: 256 * 1024,
   /** How many unfinished requests, the oldest first, light the console's map. */
   watchedRequests: 100,
+  watchedApprovals: 1000,
   responseBytes: 64 * MIB,
   replyDepth: 256,
   commandOutputBytes: 16 * 1024,

@@ -29,6 +29,8 @@ export interface DaemonOptions extends Address, AppOptions {
 /** How often it looks for broken edits, and for requests that another daemon left when it died. */
 const LOOK_MS = 2000
 const TICK_MS = 500
+/** How often it looks for sleeping requests that another process has answered or cancelled, or whose time is up. */
+const WAKE_MS = 250
 
 /** Gives `work` that reports its failures, and one that lasts only once. */
 function reporting(work: Effect.Effect<unknown, JournalError>, report: (why: string) => void) {
@@ -64,7 +66,7 @@ export const startDaemon = Effect.fnUntraced(function* (
     liveText: new LiveText(village.events),
     metrics: yield* watchMetrics(village),
   }
-  village.cluster?.overhear(() => daemon.liveText.requester())
+  village.attend((request, isStreamed) => ({ ...requester, ...(isStreamed && daemon.liveText.requester(request)) }))
   const app = yield* makeApp(daemon, token, options)
   const scheduler = yield* openScheduler(village, warn)
 
@@ -75,6 +77,7 @@ export const startDaemon = Effect.fnUntraced(function* (
   const { file } = village.store
   const chores = [
     [LOOK_MS, village.resume(requester), "cannot look for unfinished requests: "],
+    [WAKE_MS, village.wakeDue, "cannot wake the requests that wait: "],
     [TICK_MS, scheduler.tick, "cannot run the schedules: "],
     [LOOK_MS, file?.ensureInPlace ?? Effect.void, ""],
   ] as const

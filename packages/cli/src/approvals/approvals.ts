@@ -1,4 +1,5 @@
 import { invalid } from "@village/core/problems/problem"
+import type { PersonsAnswer } from "@village/core/requests/approval"
 import { linesOf } from "@village/runtime/approvals/lines"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
 import { openJournal } from "@village/village/open/journal"
@@ -24,11 +25,7 @@ export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(funct
 })
 
 /** Every id is checked before any is settled. */
-const settle = Effect.fnUntraced(function* (
-  workspace: string,
-  ids: ReadonlyArray<string>,
-  answer: "once" | "always" | "no",
-) {
+const settle = Effect.fnUntraced(function* (workspace: string, ids: ReadonlyArray<string>, answer: PersonsAnswer) {
   const store = yield* openJournal(workspace)
   const approvals = yield* listApprovals(store)
   const chosen = yield* Effect.forEach(ids, (id) => {

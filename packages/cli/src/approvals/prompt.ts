@@ -1,14 +1,12 @@
 import { createInterface } from "node:readline"
 import { linesOf } from "@village/runtime/approvals/lines"
 import type { Requester } from "@village/runtime/state/requester"
-import type { ApprovalRequest } from "@village/core/requests/approval"
+import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { holdLive } from "../terminal/live.ts"
 import { note, styled } from "../terminal/output.ts"
 import { wording } from "./wording.ts"
-
-type Answer = "once" | "always" | "no"
 
 /** Servants work side by side, and a person answers one question at a time. */
 const terminal = Semaphore.makeUnsafe(1)
@@ -29,7 +27,7 @@ const ask = Effect.fnUntraced(function* (asked: ApprovalRequest) {
   }
 })
 
-function answerOf(typed: string): Answer | undefined {
+function answerOf(typed: string): PersonsAnswer | undefined {
   if (/^(o|once|y|yes)$/.test(typed)) return "once"
   if (/^(a|always)$/.test(typed)) return "always"
   return /^(n|no)?$/.test(typed) ? "no" : undefined

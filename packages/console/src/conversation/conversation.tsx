@@ -44,7 +44,7 @@ export function Conversation({ village }: { village: Village }): JSX.Element {
           </div>
         </div>
       )}
-      <Approvals show={({ status }) => status === "waiting"} />
+      <Approvals query="last=100" show={({ status }) => status === "waiting"} />
       <Composer village={village} conversation={conversation} onSent={loading.reload} />
     </aside>
   )

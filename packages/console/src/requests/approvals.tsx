@@ -7,8 +7,9 @@ import { useAction, useLoaded } from "../daemon/hooks.ts"
 import { nameOf, waitingApprovals } from "../daemon/village.ts"
 import { words } from "../words/language.ts"
 
-export function Approvals({ show }: { show: (approval: Approval) => boolean }): JSX.Element {
-  const { value, reload } = useLoaded(() => get<Array<Approval>>("approvals"), [waitingApprovals.value])
+/** `query` picks those that are loaded, and `show` those of them that are shown. */
+export function Approvals({ query, show }: { query: string; show: (approval: Approval) => boolean }): JSX.Element {
+  const { value, reload } = useLoaded(() => get<Array<Approval>>(`approvals?${query}`), [query, waitingApprovals.value])
   return (
     <div class="approvals" aria-live="polite">
       {value?.filter(show).map((approval) => (

@@ -61,7 +61,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
         </dl>
       </header>
       <Failure error={loaded.error} />
-      <Approvals key={status} show={({ request, status }) => request === id && status === "pending"} />
+      <Approvals key={status} query={`request=${encodeURIComponent(id)}`} show={({ status }) => status === "pending"} />
       <Rows rows={rows} now={now} />
       {whole?.reply && (
         <section class="stack">

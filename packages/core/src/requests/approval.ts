@@ -11,3 +11,6 @@ export interface ApprovalRequest extends Permission {
   readonly request: string
   readonly agent: string
 }
+
+/** `once` allows that very call, and `always` all like it. */
+export type PersonsAnswer = "once" | "always" | "no"

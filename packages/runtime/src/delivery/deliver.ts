@@ -40,18 +40,14 @@ export const deliverAll = (
   request: RunningRequest,
   deliveries: ReadonlyArray<Delivery>,
 ): Effect.Effect<ReadonlyArray<Section>, JournalError> =>
-  Effect.forEach(
-    deliveries,
-    (delivery) => {
-      const member = memberOf(request, delivery.to)
-      return Effect.map(deliver(request, delivery, member), (outcome) => ({
-        id: delivery.to,
-        name: member.name,
-        outcome,
-      }))
-    },
-    { concurrency: "unbounded" },
-  )
+  request.waiting.forEach(deliveries, (delivery) => {
+    const member = memberOf(request, delivery.to)
+    return Effect.map(deliver(request, delivery, member), (outcome) => ({
+      id: delivery.to,
+      name: member.name,
+      outcome,
+    }))
+  })
 
 const atOnce: typeof throughInbox = (request, delivery, member) =>
   Effect.suspend(() => {
@@ -68,7 +64,10 @@ function throughInbox(
     const admitted = admit(request, delivery)
     if ("status" in admitted) return Effect.succeed(admitted)
     if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), received)
-    return Effect.flatMap(Deferred.await(admitted.called), () => member.receive(request, delivery))
+    if (admitted.isCalled) return member.receive(request, delivery)
+    return Effect.flatMap(request.waiting.idle(Deferred.await(admitted.called)), () =>
+      member.receive(request, delivery),
+    )
   })
   return Effect.ensuring(
     received,

@@ -52,7 +52,7 @@ export const folderWaiter = (delivery: Delivery, behind: Delivery): string | und
 
 /** Waits until `behind` has ended. The wait is in the conversation's graph, so no delivery can close a circle through it. */
 export function holdBehind(
-  { held, conversation }: RunningRequest,
+  { held, conversation, waiting }: RunningRequest,
   delivery: Delivery,
   behind: Delivery,
 ): Effect.Effect<void> {
@@ -65,7 +65,7 @@ export function holdBehind(
   }
   if (waiter !== undefined) conversation.waits.add(waiter, behind.to)
   held.set(delivery.step, { delivery, behind, release })
-  return Deferred.await(released)
+  return waiting.idle(Deferred.await(released))
 }
 
 /** The delivery at `step` is over. Those behind it look again, in the order in which they came. */

@@ -53,7 +53,9 @@ const runWave = Effect.fnUntraced(function* (
   const { workspace } = call
   const { language, defaultVerifier } = workspace.world
   const about = { agent: call.servant.id, wave, tasks: tasks.length }
-  const began = request.runtime.uptime()
+  const { now, uptime } = request.runtime
+  const beganBefore = request.journal.timeOf(call.step, "plan wave")
+  const began = uptime() - (beganBefore === undefined ? 0 : Math.max(0, now() - beganBefore))
 
   request.journal.emit(call.step, { event: "plan wave", ...about, to: tasks.map(({ to }) => to) })
   const deliveries = tasks.map(({ to, message }, index) =>
@@ -64,7 +66,7 @@ const runWave = Effect.fnUntraced(function* (
     event: "plan bundle",
     ...about,
     chars: bundle.length,
-    elapsed_ms: request.runtime.uptime() - began,
+    elapsed_ms: uptime() - began,
   })
   if (defaultVerifier === undefined) return bundle
 

@@ -82,7 +82,8 @@ function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant
     delivery,
     servant,
     workDir: workDirOf(request, servant),
-    incoming: envelope(workspace, message, runtime.now()),
+    // A turn that is replayed shows its model the same time of day as before.
+    incoming: envelope(workspace, message, journal.timeOf(step, "turn start") ?? runtime.now()),
     clock: new WorkClock(runtime.uptime),
     history: [],
     rounds: 0,

@@ -14,12 +14,16 @@ import * as Exit from "effect/Exit"
 import { lostCalls } from "../budget/lost-calls.ts"
 import type { Conversation } from "../state/conversation.ts"
 import { deliver } from "../delivery/deliver.ts"
-import type { JournalError } from "@village/store/journal/database"
-import { requestsAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
+import { DAEMONS, type JournalError } from "@village/store/journal/database"
+import { holdersAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
+import { NEVER, releaseSleepers, writeAsleep, writeAwake } from "@village/store/journal/sleep"
+import { removeWaits } from "@village/store/journal/waits"
+import type { Store } from "@village/store/journal/journal"
 import type { Progress } from "@village/store/journal/steps"
 import { RequestJournal } from "../state/request-journal.ts"
 import type { Requester } from "../state/requester.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
+import { Waiting } from "../state/waiting.ts"
 import type { Conclusion } from "../state/hooks.ts"
 
 export const CANCELLED: Unanswered = { status: "cancelled", reason: "the request was cancelled" }
@@ -41,7 +45,12 @@ export const startOf = ({ submission: { to, message } }: StoredRequest): Village
 /** Only the time of day spans processes, so it is read once, as a request is taken up. */
 const ageOf = ({ now }: Runtime, { created }: StoredRequest): number => Math.max(0, now() - created)
 
-export function prepareRequest(runtime: Runtime, conversation: Conversation, start: Start): RunningRequest {
+export function prepareRequest(
+  runtime: Runtime,
+  conversation: Conversation,
+  start: Start,
+  onStalled: () => void,
+): RunningRequest {
   const { stored, workspace, requester, progress } = start
   const { id, submission } = stored
   const { tokenBudget, dailyTokenBudget } = workspace.world
@@ -53,6 +62,7 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   }
   const journal = new RequestJournal(id, runtime.store.writer(), runtime.now, { log, tell }, progress)
 
+  if (stored.isAsleep) writeAwake(journal.writer, id)
   for (const [step, call] of progress ? lostCalls(progress.events) : []) {
     journal.append(step, call)
     if (requester.budget?.unit === "dollars") requester.budget.spent += call.cost ?? 0
@@ -73,6 +83,7 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
     conversation,
     requester,
     journal,
+    waiting: new Waiting(onStalled),
     began: runtime.uptime() - ageOf(runtime, stored),
     budgets,
     tickets: new Map(),
@@ -82,21 +93,50 @@ export function prepareRequest(runtime: Runtime, conversation: Conversation, sta
   }
 }
 
-/** A conversation runs in one process at a time, and they take turns in the order of their requests. */
-const awaitConversation = Effect.fnUntraced(function* ({ store, events }: Runtime, stored: StoredRequest) {
-  const firstAhead = requestsAhead(store, stored).pipe(
-    Effect.flatMap(Effect.filter(({ owner }) => store.isAlive(owner))),
-    Effect.map(([first]) => first?.id ?? null),
+/** Runs a conversation's sleeping requests again, unless they are those of another daemon that is alive. */
+export type Wake = (conversation: string) => Effect.Effect<void, JournalError>
+
+/** Whether a process is seeing to a request. Any daemon will wake one that sleeps. */
+export const isLookedAfter = (
+  store: Store,
+  { owner, isAsleep }: Pick<StoredRequest, "owner" | "isAsleep">,
+): Effect.Effect<boolean> =>
+  Effect.flatMap(store.isAlive(owner), (isAlive) =>
+    isAlive || !isAsleep ? Effect.succeed(isAlive) : store.isAlive(DAEMONS),
   )
-  let ahead = yield* firstAhead
-  while (ahead !== null) {
-    const awaited: string = ahead
-    ahead = yield* events.until(
-      awaited,
-      Effect.map(firstAhead, (first) => (first === awaited ? undefined : first)),
-    )
+
+/** The request that this one must wait for, or null. Those that sleep are first woken, or passed if no daemon is left. */
+const firstAhead = Effect.fnUntraced(function* (
+  store: Store,
+  stored: StoredRequest,
+  wake: Wake | undefined,
+): Effect.fn.Return<string | null, JournalError> {
+  let holders = yield* holdersAhead(store, stored)
+  const asleep = holders.find(({ isAsleep }) => isAsleep)
+  if (asleep) {
+    if (wake) yield* wake(stored.conversation)
+    else if (!(yield* isLookedAfter(store, asleep))) yield* releaseSleepers(store, stored.conversation, asleep.owner)
+    holders = yield* holdersAhead(store, stored)
   }
+  for (const holder of holders)
+    if (holder.owner !== store.owner && (yield* isLookedAfter(store, holder))) return holder.id
+  return null
 })
+
+/** A conversation runs in one process at a time, and they take turns in the order of their requests. */
+export function awaitConversation(
+  { runtime: { store, events }, conversation, journal }: RunningRequest,
+  stored: StoredRequest,
+  wake: Wake | undefined,
+): Effect.Effect<void, JournalError> {
+  const look = Effect.suspend(() => firstAhead(store, stored, wake))
+  function behind(ahead: string | null): Effect.Effect<void, JournalError> {
+    if (ahead === null) return Effect.void
+    const another = Effect.map(look, (first) => (first === ahead ? undefined : first))
+    return Effect.flatMap(events.until(ahead, another), behind)
+  }
+  return conversation.inOrder(Effect.flatMap(look, behind), journal.isResumed)
+}
 
 const firstDelivery = ({ submission: { to, message } }: RunningRequest): Delivery => ({
   step: "0",
@@ -107,25 +147,28 @@ const firstDelivery = ({ submission: { to, message } }: RunningRequest): Deliver
   answers: "user",
 })
 
+export const timedOut = (timeoutSecs: number | undefined): Unanswered => ({
+  status: "timeout",
+  reason: `the request timed out after ${timeoutSecs} s`,
+})
+
 const timeUp = ({ runtime, began }: RunningRequest, timeoutSecs: number): Effect.Effect<Unanswered> =>
   Effect.suspend(() => Effect.sleep(Math.max(0, began + timeoutSecs * 1000 - runtime.uptime()))).pipe(
-    Effect.as({ status: "timeout", reason: `the request timed out after ${timeoutSecs} s` }),
+    Effect.as(timedOut(timeoutSecs)),
   )
 
-/** The request's whole tree. Interrupting it stops all of it. `entry` runs once its conversation is free. */
+/** The request's whole tree, from `entry` on. Interrupting it stops all of it. `cut` takes the place of its timeout. */
 export function work(
   request: RunningRequest,
-  stored: StoredRequest,
   entry: Effect.Effect<void, JournalError>,
+  cut: Effect.Effect<Unanswered> | undefined,
 ): Effect.Effect<Outcome, JournalError> {
-  const { runtime, conversation, submission, journal } = request
-  const delivered = Effect.flatMap(entry, () => deliver(request, firstDelivery(request)))
-  const tree = conversation.spoken
-    ? delivered
-    : Effect.andThen(conversation.inOrder(awaitConversation(runtime, stored), journal.isResumed), delivered)
+  const { runtime, submission } = request
+  const tree = Effect.flatMap(entry, () => deliver(request, firstDelivery(request)))
   const { timeoutSecs } = submission
   const deadline = timeoutSecs === undefined ? Effect.never : timeUp(request, timeoutSecs)
-  return Effect.flatMap(timeoutSecs === undefined ? tree : Effect.raceFirst(tree, deadline), (outcome) => {
+  const isLimited = cut !== undefined || timeoutSecs !== undefined
+  return Effect.flatMap(isLimited ? Effect.raceFirst(tree, cut ?? deadline) : tree, (outcome) => {
     const more = runtime.hooks.afterAnswer(request, outcome, deadline)
     return more ? followUp(request, outcome, more) : Effect.succeed(outcome)
   })
@@ -180,21 +223,43 @@ export function conclude(
 ): Effect.Effect<RequestResult> {
   const result = resultOf(stored, journal.tally, outcome)
   journal.emit("0", { event: "request end", status: outcome.status, elapsed_ms: elapsedMs })
+  if (stored.submission.attended) removeWaits(journal.writer, stored.id)
   writeResult(journal.writer, stored.owner, result)
-  return Effect.catch(Effect.as(journal.writer.flush, result), (error) =>
-    runtime.store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error))),
+  return onceStored(runtime, stored, journal, result)
+}
+
+const onceStored = (
+  { store }: Runtime,
+  stored: StoredRequest,
+  journal: RequestJournal,
+  result: RequestResult,
+): Effect.Effect<RequestResult> =>
+  Effect.catch(Effect.as(journal.writer.flush, result), (error) =>
+    store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error))),
   )
+
+/** When its `timeoutSecs` are up, by the time of day. */
+export const deadlineOf = ({ created, submission: { timeoutSecs = Infinity } }: StoredRequest): number =>
+  Math.min(NEVER, Math.ceil(created + timeoutSecs * 1000))
+
+/** Stores that a suspended request is asleep. As after a clean shutdown, this counts as no crash. */
+export function fallAsleep(request: RunningRequest, stored: StoredRequest): void {
+  const { runtime, journal, requester, waiting } = request
+  runtime.quarantine.leave(request)
+  // An answer that it no longer waits for would wake it again and again.
+  removeWaits(journal.writer, stored.id, [...waiting.awaited])
+  writeAsleep(journal.writer, stored.id, deadlineOf(stored), requester.onText !== undefined)
 }
 
 /** What comes after `work`, however that ended. A shutdown stores no outcome. */
 export function finish(
-  request: RunningRequest,
-  stored: StoredRequest,
+  { request, stored, isAsleep }: { request: RunningRequest; stored: StoredRequest; isAsleep: boolean },
   exit: Exit.Exit<Outcome, JournalError>,
 ): Effect.Effect<RequestResult> {
   const { runtime, journal } = request
   const end = (outcome: Outcome) => conclude(runtime, stored, journal, outcome, runtime.uptime() - request.began)
   if (Exit.isSuccess(exit)) return end(exit.value)
+  if (isAsleep) return onceStored(runtime, stored, journal, resultOf(stored, journal.tally))
   if (journal.suspended) return Effect.succeed(resultOf(stored, journal.tally))
   return end(Cause.hasInterruptsOnly(exit.cause) ? CANCELLED : failure(Cause.squash(exit.cause)))
 }

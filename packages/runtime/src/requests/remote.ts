@@ -1,16 +1,18 @@
 // Requests that this process is not running, which it knows only through the journal.
 import type { Unanswered } from "@village/core/delivery/delivery"
+import type { PersonsAnswer } from "@village/core/requests/approval"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { JournalError } from "@village/store/journal/database"
-import type { Store } from "@village/store/journal/journal"
+import { JournalError, NOBODY } from "@village/store/journal/database"
+import { listSignals, releaseSleepers } from "@village/store/journal/sleep"
+import { answerWait } from "@village/store/journal/waits"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { readProgress } from "@village/store/journal/steps"
-import { addCancellation, listCancellations, removeCancellation } from "@village/store/journal/cancellations"
+import { addCancellation, removeCancellation } from "@village/store/journal/cancellations"
 import { RequestJournal } from "../state/request-journal.ts"
 import { inBackground, POLL_MS } from "../state/background.ts"
-import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
+import { CANCELLED, conclude, isLookedAfter, resultOf } from "./lifecycle.ts"
 import type { Live } from "./registry.ts"
 import type { Runtime } from "../state/running.ts"
 import type { Accepted, Ended } from "./village.ts"
@@ -53,7 +55,7 @@ export const awaitStored = (
     Effect.gen(function* () {
       const stored = yield* findRequest(store, id)
       if (!stored) return yield* deleted(id)
-      if (stored.result || !orphaned || (yield* store.isAlive(stored.owner))) return stored.result
+      if (stored.result || !orphaned || (yield* isLookedAfter(store, stored))) return stored.result
       return yield* orphaned(stored)
     }),
   )
@@ -68,28 +70,64 @@ export function acceptedAs(runtime: Runtime, request: string, result: Accepted["
   return { request, result, ended: Effect.flatMap(result, toEnd) }
 }
 
+/** Has a request that sleeps woken now, and not only when a daemon next looks. */
+export type Hasten = (asleep: StoredRequest) => Effect.Effect<unknown, JournalError>
+
 /** Leaves word for the request's process, and ends the request itself if that process is dead. */
 export const cancelStored = Effect.fnUntraced(function* (
   runtime: Runtime,
   id: string,
+  hasten?: Hasten,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
   const { store } = runtime
   const known = yield* findRequest(store, id)
   if (!known || known.result) return known?.result
   yield* addCancellation(store, id)
-  const result = yield* awaitStored(runtime, id, (stored) => endFromOutside(runtime, stored, CANCELLED))
+  if (known.isAsleep && hasten) yield* hasten(known)
+  const result = yield* awaitStored(
+    runtime,
+    id,
+    Effect.fnUntraced(function* (stored) {
+      if (!stored.isAsleep) return yield* endFromOutside(runtime, stored, CANCELLED)
+      // The others in its conversation may be waiting only for this one, so they cannot be left asleep.
+      const released = yield* releaseSleepers(store, stored.conversation, stored.owner)
+      return released ? yield* endFromOutside(runtime, { ...stored, owner: NOBODY }, CANCELLED) : undefined
+    }),
+  )
   yield* removeCancellation(store, id)
   return result
 })
 
-/** Another process cancels a request of ours by leaving word in the journal. */
-export function heedCancellations(
-  store: Store,
+/** Stores a person's answer, unless another came first. Its request will find it, whatever becomes of this process. */
+export const answerStored = Effect.fnUntraced(function* (
+  { store, events }: Runtime,
+  id: string,
+  answer: PersonsAnswer,
+  hasten: Hasten | undefined,
+): Effect.fn.Return<boolean, JournalError> {
+  const request = yield* answerWait(store, id, answer)
+  if (request === undefined) return false
+  events.changed(request)
+  const woken = Effect.flatMap(findRequest(store, request), (stored) =>
+    stored?.isAsleep && hasten ? hasten(stored) : Effect.void,
+  )
+  yield* Effect.ignore(woken)
+  return true
+})
+
+/** Another process cancels or answers a request that is running here by leaving word in the journal. */
+export function heedSignals(
+  { store, events }: Runtime,
   live: ReadonlyMap<string, Live>,
 ): Effect.Effect<void, never, Scope.Scope> {
-  const heed = Effect.map(listCancellations(store), (rows) =>
-    rows.forEach(({ request }) => live.get(request)?.interrupt()),
-  )
+  const heed = Effect.map(listSignals(store), (signals) => {
+    for (const { request, kind } of signals) {
+      const ours = live.get(request)
+      if (!ours || ours.request.waiting.isWindingDown) continue
+      if (kind === "cancel") ours.interrupt()
+      else events.changed(request)
+    }
+  })
   return inBackground(
     POLL_MS,
     Effect.suspend(() => (live.size > 0 ? Effect.ignore(heed) : Effect.void)),

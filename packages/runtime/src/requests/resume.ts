@@ -1,23 +1,28 @@
-// Resuming is running again, with the stored steps answered from the journal and the inboxes as they were.
+// Resuming is running again, with the stored steps answered from the journal and the inboxes as they were. It is the same
+// for a request whose process died and for one that slept.
+import type { Unanswered } from "@village/core/delivery/delivery"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import * as Semaphore from "effect/Semaphore"
 import type { FormerPlaces } from "../state/conversation.ts"
-import type { JournalError } from "@village/store/journal/database"
+import { DAEMONS, type JournalError } from "@village/store/journal/database"
 import {
+  asleepIn,
   type Origin,
   type StoredRequest,
   takeOver,
   unfinishedElsewhere,
-  unfinishedIn,
+  awakeIn,
 } from "@village/store/journal/requests"
 import { isUnder, type Progress, readProgress, type StepValues, whyUnreadable } from "@village/store/journal/steps"
 import { isCancelled } from "@village/store/journal/cancellations"
-import { readWorkspace } from "@village/store/journal/workspaces"
+import { claimSleepers, listSleepers, releaseSleepers } from "@village/store/journal/sleep"
+import { readWorkspace, workspaceDigest } from "@village/store/journal/workspaces"
 import type { Requester } from "../state/requester.ts"
-import { CANCELLED, type Start, startOf } from "./lifecycle.ts"
+import { CANCELLED, deadlineOf, type Start, startOf, timedOut } from "./lifecycle.ts"
 import { CRASHING, crashesOf, keepsCrashing } from "../state/quarantine.ts"
 import type { Live, Registry } from "./registry.ts"
 import { endFromOutside } from "./remote.ts"
@@ -44,8 +49,23 @@ function formerPlaces(progress: Progress, { tickets }: RunningRequest): FormerPl
   }
 }
 
+interface Restart extends Required<Start> {
+  /** What it ends with, if it was woken only for that. */
+  readonly ending: Effect.Effect<Unanswered> | undefined
+}
+
+/** How long a request that must end is given to be replayed, as when an MCP server is slow to start. */
+const REPLAY_MS = 1000
+
+/** A request that slept is replayed before it is stopped, so that each of its open turns ends in the log too. */
+function endingOf({ now }: Runtime, stored: StoredRequest, isCancelled: boolean): Restart["ending"] {
+  if (!stored.isAsleep) return undefined
+  if (isCancelled) return Effect.interrupt
+  return now() >= deadlineOf(stored) ? Effect.succeed(timedOut(stored.submission.timeoutSecs)) : undefined
+}
+
 /** Starts one conversation's requests together. */
-function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): Array<Live> {
+function relaunch(registry: Registry, starts: ReadonlyArray<Restart>): Array<Live> {
   const resumed = starts.map((start) => {
     const live = registry.enrol(start)
     return {
@@ -53,13 +73,17 @@ function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): A
       id: start.stored.id,
       places: formerPlaces(start.progress, live.request),
       crashes: crashesOf(start.progress),
+      ending: start.ending,
     }
   })
+  // Those that must end wait for each other, or the first to go would let the next in line begin its turn.
+  const stalled = resumed.flatMap(({ live, ending }) => (ending ? [live.request.waiting.windDown()] : []))
+  const replayed = Effect.timeoutOption(Effect.all(stalled), REPLAY_MS)
   // The first to find the conversation free brings them all in. Any sooner, and they would stand in the way of requests
   // here that another process, which they wait for, is itself waiting for.
   const outside = [...resumed]
   const stillRunning = () => outside.splice(0).filter(({ id }) => registry.live.has(id))
-  return resumed.map(({ live, places, crashes }) => {
+  return resumed.map(({ live, places, crashes, ending }) => {
     const { conversation, runtime, journal } = live.request
     journal.emit("0", startOf(live.stored))
     live.launch(
@@ -67,6 +91,7 @@ function relaunch(registry: Registry, starts: ReadonlyArray<Required<Start>>): A
         Effect.andThen(Deferred.await(places.restored)),
         Effect.andThen(runtime.quarantine.enter(live.request, crashes)),
       ),
+      ending && Effect.andThen(replayed, ending),
     )
     return live
   })
@@ -84,26 +109,53 @@ export const resumeConversation = Effect.fnUntraced(function* (
   workspaces: RestoredWorkspaces,
 ): Effect.fn.Return<ReadonlyArray<Live>, JournalError> {
   const { store, source } = runtime
-  const starts: Array<Required<Start>> = []
+  const starts: Array<Restart> = []
   for (const stored of requests) {
     const workspace: Result.Result<Workspace, Invalid> =
       workspaces.get(stored.workspace) ?? source.restore(yield* readWorkspace(store, stored.workspace))
     workspaces.set(stored.workspace, workspace)
-    if (yield* isCancelled(store, stored.id)) yield* endFromOutside(runtime, stored, CANCELLED)
+    const cancelled = yield* isCancelled(store, stored.id)
+    if (cancelled && !stored.isAsleep) yield* endFromOutside(runtime, stored, CANCELLED)
     else if (Result.isFailure(workspace))
       yield* endFromOutside(runtime, stored, { status: "failed", reason: workspace.failure.message })
     else {
       const progress = yield* readProgress(store, stored.id)
+      const ending = endingOf(runtime, stored, cancelled)
       // An unfinished request has a result only if its own row does not decode.
       const damage = stored.result?.error ?? whyUnreadable(progress.steps)
       if (damage) yield* endFromOutside(runtime, stored, { status: "failed", reason: damage })
       else if (yield* keepsCrashing(store, stored, crashesOf(progress)))
         yield* endFromOutside(runtime, stored, CRASHING)
-      else starts.push({ stored, workspace: workspace.success, requester: requesterOf(stored), progress })
+      else starts.push({ stored, workspace: workspace.success, requester: requesterOf(stored), progress, ending })
     }
   }
   return relaunch(registry, starts)
 })
+
+/** Gives a daemon's way to wake a conversation, which gives the requests that it has set running. */
+export function waker(
+  runtime: Runtime,
+  registry: Registry,
+  requesterOf: (request: StoredRequest) => Requester,
+): (conversation: string) => Effect.Effect<ReadonlyArray<Live>, JournalError> {
+  const { store, source } = runtime
+  const oneAtATime = Semaphore.makeUnsafe(1)
+  const wake = Effect.fnUntraced(function* (conversation: string) {
+    let asleep = yield* asleepIn(store, conversation)
+    const other = asleep.find(({ owner }) => owner !== store.owner)?.owner
+    if (other !== undefined && !(yield* store.isAlive(other))) {
+      yield* claimSleepers(store, conversation, other)
+      asleep = yield* asleepIn(store, conversation)
+    }
+    const ours = asleep.filter((stored) => stored.owner === store.owner && !registry.live.has(stored.id) && !store.unstored.failureOf(stored))
+    if (ours.length === 0) return []
+    // Most often the workspace has not changed, and so need not be read again.
+    const today = yield* source.current
+    const workspaces: RestoredWorkspaces = new Map([[workspaceDigest(today.files), Result.succeed(today)]])
+    return yield* resumeConversation(runtime, registry, ours, requesterOf, workspaces)
+  }, Effect.uninterruptible)
+  return (conversation) => oneAtATime.withPermit(Effect.suspend(() => wake(conversation)))
+}
 
 /** Takes up what dead processes left, and gives the requests' ids. A live process's requests are never touched. */
 export const resumeOrphans = Effect.fnUntraced(function* (
@@ -114,6 +166,10 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   only: ReadonlySet<string> | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
   const { store } = runtime
+  if (origin === "direct" && !(yield* store.isAlive(DAEMONS))) {
+    for (const { conversation, owner } of yield* listSleepers(store, only))
+      yield* releaseSleepers(store, conversation, owner)
+  }
   const unfinished = yield* unfinishedElsewhere(store, origin)
   const dead = new Set(
     yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), (owner) =>
@@ -128,7 +184,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   )) {
     const owners = left.map(({ owner }) => owner)
     const taken = new Set(yield* takeOver(store, conversation, owners))
-    const requests = yield* unfinishedIn(store, conversation)
+    const requests = yield* awakeIn(store, conversation)
     yield* resumeConversation(
       runtime,
       registry,

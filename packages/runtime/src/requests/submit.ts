@@ -7,19 +7,39 @@ import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { forOnlookers } from "@village/store/journal/journal"
 import { type Origin, storeKeyed, writeRequest } from "@village/store/journal/requests"
+import { dueToWake } from "@village/store/journal/sleep"
 import type { StoredStep } from "@village/store/journal/steps"
-import type { Requester } from "../state/requester.ts"
+import type { Requester, RequesterOf } from "../state/requester.ts"
 import { describer } from "./describe.ts"
-import { resultOf, startOf } from "./lifecycle.ts"
+import { resultOf, startOf, type Wake } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
-import { acceptedAs, awaitStored, cancelStored, heedCancellations, storedStatus } from "./remote.ts"
-import { resumeOrphans } from "./resume.ts"
+import {
+  acceptedAs,
+  answerStored,
+  awaitStored,
+  cancelStored,
+  type Hasten,
+  heedSignals,
+  storedStatus,
+} from "./remote.ts"
+import { resumeOrphans, waker } from "./resume.ts"
 import type { Runtime } from "../state/running.ts"
 import type { Accepted, Village } from "./village.ts"
 
 export type Requests = Pick<
   Village["Service"],
-  "submit" | "run" | "find" | "status" | "cancel" | "resume" | "running" | "heldChars" | "cluster"
+  | "submit"
+  | "run"
+  | "find"
+  | "status"
+  | "cancel"
+  | "answer"
+  | "attend"
+  | "wakeDue"
+  | "resume"
+  | "running"
+  | "heldChars"
+  | "cluster"
 >
 
 /** A process that has not cancelled its request by then is suspended or stuck. The word that was left for it stands. */
@@ -30,7 +50,11 @@ export const makeRequests = Effect.fnUntraced(function* (
   origin: Origin,
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
   const { store } = runtime
-  const registry = yield* makeRegistry(runtime)
+  const isDaemon = origin === "daemon"
+  let requesterOf: RequesterOf | undefined
+  const registry = yield* makeRegistry(runtime, { wake: isDaemon ? (conversation) => wake(conversation) : undefined })
+  const wake: Wake = waker(runtime, registry, ({ id, isStreamed = false }) => requesterOf?.(id, isStreamed) ?? {})
+  const hasten: Hasten | undefined = isDaemon ? ({ conversation }) => wake(conversation) : undefined
   const onlooker = { ...runtime, store: forOnlookers(store) }
   const describe = describer(runtime, origin, store.owner)
 
@@ -58,15 +82,21 @@ export const makeRequests = Effect.fnUntraced(function* (
     return yield* Effect.uninterruptible(Effect.map(storing, (id) => (id === stored.id ? launch(true) : id)))
   })
 
-  const awaitResult = (id: string): Effect.Effect<RequestResult, JournalError> =>
-    registry.live.get(id)?.result ?? awaitStored(runtime, id, () => storedStatus(runtime, id))
+  function awaitResult(id: string): Effect.Effect<RequestResult, JournalError> {
+    const live = registry.live.get(id)
+    const fromJournal = () => awaitStored(runtime, id, () => storedStatus(runtime, id))
+    if (!live) return fromJournal()
+    return Effect.flatMap(live.result, (result) =>
+      live.isAsleep && !result.error ? fromJournal() : Effect.succeed(result),
+    )
+  }
   const accepted = (request: string): Accepted => acceptedAs(runtime, request, awaitResult(request))
   function stop(live: Live): Effect.Effect<RequestResult> {
     live.interrupt()
     return live.result
   }
 
-  yield* heedCancellations(store, registry.live)
+  yield* heedSignals(runtime, registry.live)
 
   return {
     submit: Effect.fnUntraced(function* (submission, requester = {}) {
@@ -81,7 +111,7 @@ export const makeRequests = Effect.fnUntraced(function* (
     run: (submission, requester = {}, steps) =>
       Effect.suspend(() => {
         let ours: Live | undefined
-        return start(submission, requester, (live) => (ours = live), steps).pipe(
+        return start(submission, { ...requester, keepsAwake: true }, (live) => (ours = live), steps).pipe(
           Effect.flatMap((id) => ours?.result ?? awaitResult(id)),
           Effect.onInterrupt(() => (ours ? stop(ours) : Effect.void)),
         )
@@ -97,8 +127,15 @@ export const makeRequests = Effect.fnUntraced(function* (
         const live = registry.live.get(id)
         if (live) return stop(live)
         const unheeded = { duration: CANCEL_WAIT_MS, orElse: () => storedStatus(runtime, id) }
-        return Effect.timeoutOrElse(cancelStored(runtime, id), unheeded)
+        return Effect.timeoutOrElse(cancelStored(runtime, id, hasten), unheeded)
       }),
+    answer: (id, answer) => answerStored(runtime, id, answer, hasten),
+    attend(given) {
+      requesterOf = given
+    },
+    wakeDue: Effect.gen(function* () {
+      for (const { conversation } of yield* dueToWake(store, runtime.now())) yield* wake(conversation)
+    }),
     resume: (requester = {}, only) =>
       Effect.map(resumeOrphans(runtime, registry, origin, requester, only), (ids) => ids.map(accepted)),
     running: () => registry.live.size,

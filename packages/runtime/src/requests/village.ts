@@ -1,5 +1,6 @@
 import type { VillageEvent } from "@village/core/events/event"
 import type { Invalid } from "@village/core/problems/problem"
+import type { PersonsAnswer } from "@village/core/requests/approval"
 import type { FinalStatus, RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import * as Context from "effect/Context"
@@ -10,7 +11,7 @@ import type { StoredStep } from "@village/store/journal/steps"
 import type { Models } from "../models/models.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Events } from "../state/events.ts"
-import type { Requester } from "../state/requester.ts"
+import type { Requester, RequesterOf } from "../state/requester.ts"
 
 export type Ended = RequestResult & { readonly status: FinalStatus }
 
@@ -25,8 +26,6 @@ export interface Accepted {
 
 /** What a daemon can do only in a cluster. */
 export interface Membership {
-  /** Gives a requester to each request whose text was asked for at another daemon. */
-  readonly overhear: (attend: () => Requester) => void
   /** Leaves new conversations to the other daemons. */
   readonly retire: Effect.Effect<void>
 }
@@ -52,6 +51,12 @@ export class Village extends Context.Service<
      * `running` if its process does not respond, and is then cancelled when that process goes on or dies.
      */
     readonly cancel: (request: string) => Effect.Effect<RequestResult | undefined, JournalError>
+    /** Answers what a request waits for, whichever process has it. False if it has been answered already. */
+    readonly answer: (id: string, answer: PersonsAnswer) => Effect.Effect<boolean, JournalError>
+    /** A daemon says here who hears of the requests that have lost their own requester. */
+    readonly attend: (requesterOf: RequesterOf) => void
+    /** A daemon's look for sleeping requests that have been answered or cancelled elsewhere, or whose time is up. */
+    readonly wakeDue: Effect.Effect<void, JournalError>
     /** Takes up the unfinished requests of dead processes: for a daemon those of daemons, and otherwise all, or those of these `conversations`. */
     readonly resume: (
       requester?: Requester,
@@ -61,7 +66,7 @@ export class Village extends Context.Service<
     /** Tells the log and the subscribers of an event that belongs to no request. */
     readonly announce: (event: VillageEvent) => void
     readonly cluster?: Membership
-    /** How many requests this process is running. */
+    /** How many requests this process is running. Those that sleep are not among them. */
     readonly running: () => number
     /** The length of those requests' messages, together. */
     readonly heldChars: () => number

@@ -28,8 +28,6 @@ export interface FormerPlaces {
 export class Conversation {
   readonly id: string
   readonly waits = new WaitGraph()
-  /** How many requests are running in it. */
-  requests = 0
   /** Who has a history, for as long as the conversation is new enough for that to be known without the journal. */
   spoken: Set<string> | undefined = new Set()
   /** The first ticket of each is the turn being taken. */
@@ -113,6 +111,11 @@ export class Conversation {
   /** A request has ended, perhaps before it had its places back. */
   forget(request: string): void {
     this.#returning.delete(request)
+  }
+
+  /** Its requests are all stopping, so none may be called because another has left. */
+  close(): void {
+    this.#inboxes.clear()
   }
 
   #restore(): void {

@@ -38,7 +38,7 @@ interface Watched {
   isElsewhere: boolean
   /** Its latest entry, as the last poll found it. */
   seq: number
-  /** Who else had it then, and whether they were alive. */
+  /** Who had it then, and in what state. Empty while it runs here. */
   holder: string
 }
 
@@ -76,7 +76,7 @@ export const openEvents = Effect.fnUntraced(function* (
     if (!known) return
     if (!standing) return changed(request)
     const { owner, seq, isAsleep } = standing
-    const holder = owner === self ? "" : `${owner} ${dead.has(owner)} ${dead.has(DAEMONS)}`
+    const holder = owner === self && !isAsleep ? "" : `${owner} ${isAsleep} ${dead.has(owner)} ${dead.has(DAEMONS)}`
     if (holder !== known.holder) changed(request)
     else if (seq !== known.seq) progressed(request)
     // The daemons of a cluster tell each other when a request ends, but not of each event.

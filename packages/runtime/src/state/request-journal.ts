@@ -39,7 +39,7 @@ export class RequestJournal {
     if (!progress) return
     this.#progress = new Map()
     for (const record of progress.events) {
-      this.#progress.set(`${record.step} event ${record.event}`, true)
+      this.#progress.set(`${record.step} event ${record.event}`, record.time)
       this.tally.add(record)
     }
     for (const stored of progress.steps) {
@@ -57,6 +57,11 @@ export class RequestJournal {
 
   recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
     return this.#progress?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
+  }
+
+  /** When a former run had this event, if one did. */
+  timeOf(step: string, event: VillageEvent["event"]): number | undefined {
+    return this.#progress?.get(`${step} event ${event}`) as number | undefined
   }
 
   store<Kind extends StepKind>(step: string, kind: Kind, value: StepValues[Kind]): void {

@@ -1,7 +1,7 @@
 import type { Budget } from "@village/core/budget/budget"
 import type { EventRecord } from "@village/core/events/event"
 import type * as Effect from "effect/Effect"
-import type { ApprovalRequest } from "@village/core/requests/approval"
+import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
 
 export interface TextPiece {
   readonly agent: string
@@ -21,9 +21,14 @@ export interface Requester {
   /** Gets the answer at once, where a review or a gate keeps the result back for a while. */
   readonly onAnswer?: ((answer: string) => void) | undefined
   /** Without it nobody can answer, and what needs approval is refused at once. */
-  readonly approve?: ((request: ApprovalRequest) => Effect.Effect<"once" | "always" | "no">) | undefined
+  readonly approve?: ((request: ApprovalRequest) => Effect.Effect<PersonsAnswer>) | undefined
   /** Something that the person should see to, though the request goes on. */
   readonly onWarning?: ((message: string) => void) | undefined
+  /** Its caller is on the line, and would not hear of the request again if it fell asleep. */
+  readonly keepsAwake?: boolean | undefined
   /** A limit that this request shares with others, such as a batch's. */
   readonly budget?: Budget | undefined
 }
+
+/** A daemon's requester for a request that it wakes, or that another daemon runs. */
+export type RequesterOf = (request: string, isStreamed: boolean) => Requester

@@ -9,6 +9,7 @@ import type { EventSinks, RequestJournal } from "./request-journal.ts"
 import type { Models } from "../models/models.ts"
 import type { Within } from "./deadlines.ts"
 import type { MemberLookup } from "./member.ts"
+import type { Waiting } from "./waiting.ts"
 import type { Events } from "./events.ts"
 import type { WorkspaceSource } from "@village/workspace/source"
 import type { Hooks } from "./hooks.ts"
@@ -50,6 +51,7 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "submission">
   readonly conversation: Conversation
   readonly requester: Requester
   readonly journal: RequestJournal
+  readonly waiting: Waiting
   /** When it was made, by the runtime's `uptime`. */
   readonly began: number
   /** The limits that an attempt which starts now must keep within. */

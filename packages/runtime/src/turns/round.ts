@@ -178,8 +178,6 @@ const runBatches = Effect.fnUntraced(function* (round: Round, planned: ReadonlyA
   const results: Array<CallResult> = []
   const run = (one: Planned): Effect.Effect<unknown, JournalError> =>
     Effect.map(answer(round, one), (result) => (results[one.index] = result))
-  for (const batch of batchesOf(planned)) {
-    yield* Effect.forEach(batch, run, { concurrency: Math.min(batch.length, limits.fanout), discard: true })
-  }
+  for (const batch of batchesOf(planned)) yield* round.turn.request.waiting.forEach(batch, run, limits.fanout)
   return results
 })

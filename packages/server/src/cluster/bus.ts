@@ -13,10 +13,12 @@ import { notify } from "@village/store/postgres/cluster"
 export type Note =
   | { readonly kind: "mail"; readonly daemon: string }
   | { readonly kind: "workspace"; readonly daemon: string; readonly digest: string }
-  | { readonly kind: "preview"; readonly request: string; readonly record: EventRecord }
+  | { readonly kind: "preview"; readonly request: string; readonly record?: EventRecord }
   | { readonly kind: "event"; readonly request: string; readonly record: EventRecord }
   | { readonly kind: "text"; readonly request: string; readonly piece: TextPiece }
-  | { readonly kind: "ended"; readonly request: string }
+  /** It has ended or fallen asleep. */
+  | { readonly kind: "left"; readonly request: string }
+  | { readonly kind: "woken"; readonly request: string }
 
 export interface Bus {
   /** Every daemon hears it, this one too, after those that this one posted before. */

@@ -1,4 +1,5 @@
-// A conversation as an entity. Each request is one persisted message, which is delivered again until it has ended.
+// A conversation as an entity. Each request is one persisted message, which is delivered again until it has ended
+// or fallen asleep. Another message wakes it.
 import { hash } from "node:crypto"
 import * as ClusterSchema from "effect/cluster/ClusterSchema"
 import * as Entity from "effect/cluster/Entity"
@@ -27,13 +28,10 @@ export const entityIdOf = (conversation: string): EntityId.EntityId =>
 
 const RETAKE = Schedule.spaced(500)
 
-export interface Mailbox {
-  /** The requests whose messages this daemon is handling. */
-  readonly open: Map<string, Relayed>
-  readonly onEnded: (request: string) => void
-}
+/** The requests whose messages this daemon is handling. */
+export type Mailbox = Map<string, Relayed>
 
-const handlers = Effect.fnUntraced(function* (host: Host, { open, onEnded }: Mailbox) {
+const handlers = Effect.fnUntraced(function* (host: Host, open: Mailbox) {
   const { shardId } = yield* Entity.CurrentAddress
   const self = yield* Entity.CurrentRunnerAddress
   const shards = yield* RunnerStorage
@@ -51,7 +49,6 @@ const handlers = Effect.fnUntraced(function* (host: Host, { open, onEnded }: Mai
       Effect.sync(() => open.set(request, relayed)).pipe(
         Effect.andThen(RcMap.get(leases, conversation)),
         Effect.flatMap((run) => run(request)),
-        Effect.map(() => onEnded(request)),
         Effect.scoped,
         Effect.retry(RETAKE),
         Effect.orDie,

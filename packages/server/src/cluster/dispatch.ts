@@ -17,6 +17,10 @@ export interface Dispatch {
   readonly send: (stored: StoredRequest, relayed: Relayed, onStored: () => void) => Effect.Effect<string, JournalError>
   /** Takes up the unfinished requests of daemons that were not of the cluster, as in a store that was copied in. */
   readonly adopt: Effect.Effect<ReadonlyArray<string>, JournalError>
+  /** Has a request that sleeps woken, by whichever daemon has its conversation. */
+  readonly wake: (request: Placed) => Effect.Effect<void, JournalError>
+  /** Whether the request's conversation is this daemon's. */
+  readonly isOurs: (request: Placed) => boolean
   /** Has the messages of this daemon's conversations delivered again, if any is for a request that `isOpen` denies. */
   readonly redeliver: (isOpen: (request: string) => boolean) => Effect.Effect<void, JournalError>
 }
@@ -33,6 +37,9 @@ export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.f
     storage
       .withTransaction(work)
       .pipe(Effect.catchDefect(Effect.fail), Effect.timeout(LEASE_MS), Effect.mapError(failureOf))
+
+  const shardOf = ({ conversation }: Placed) => sharding.getShardId(entityIdOf(conversation), "default")
+  const isOurs: Dispatch["isOurs"] = (request) => sharding.hasShardId(shardOf(request))
 
   const send: Dispatch["send"] = Effect.fnUntraced(function* (stored, relayed, onStored) {
     const key = stored.submission.idempotencyKey
@@ -59,11 +66,9 @@ export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.f
   // Reading a message hides it for ten minutes, even if the reader was a deposed daemon or never got the answer.
   const redeliver: Dispatch["redeliver"] = Effect.fnUntraced(function* (isOpen) {
     const overdue = yield* unfinishedBefore(store, Date.now() - LEASE_MS / 2)
-    const shards = overdue
-      .flatMap(({ id, conversation }) => (isOpen(id) ? [] : sharding.getShardId(entityIdOf(conversation), "default")))
-      .filter(sharding.hasShardId)
+    const shards = overdue.filter((request) => !isOpen(request.id) && isOurs(request)).map(shardOf)
     if (shards.length > 0) yield* Effect.mapError(storage.resetShards(new Set(shards)), failureOf)
   })
 
-  return { send, adopt, redeliver }
+  return { send, adopt, wake: (request) => atomically(mail(request, "nothing")), isOurs, redeliver }
 })

@@ -7,6 +7,7 @@ import * as FiberSet from "effect/FiberSet"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import { DAEMONS, type JournalError } from "@village/store/journal/database"
+import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { Unavailable } from "@village/store/postgres/failure"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import type { Requester } from "@village/runtime/state/requester"
@@ -18,7 +19,7 @@ import type { Dispatch } from "./dispatch.ts"
 import type { LocalRequesters, Relayed } from "./relay.ts"
 
 export interface Front extends Pick<Requests, "submit" | "run" | "find"> {
-  /** The unfinished requests that came in here, wherever they run, with the lengths of their messages. */
+  /** The requests that came in here and are running, on any daemon, with the lengths of their messages. */
   readonly taken: ReadonlyMap<string, number>
 }
 
@@ -34,6 +35,18 @@ export const openFront = Effect.fnUntraced(function* (
   const fork = yield* FiberSet.makeRuntime()
   const taken = new Map<string, number>()
   const outcomeOf = (request: string) => outlastingOutages(awaitStored(runtime, request))
+  const find: Front["find"] = (request) => acceptedAs(runtime, request, outcomeOf(request))
+
+  /** Waits until the request has ended, fallen asleep or been deleted. */
+  function untilLeft(request: string): Effect.Effect<StoredRequest | null, JournalError> {
+    const look = Effect.map(findRequest(runtime.store, request), (stored) => {
+      if (stored && !stored.result) return stored.isAsleep ? stored : undefined
+      // The note that says so may have been lost.
+      requesters.leave(request)
+      return stored ?? null
+    })
+    return outlastingOutages(runtime.events.until(request, look))
+  }
 
   const take = Effect.fnUntraced(function* (submission: Submission, requester: Requester, relayed: Relayed) {
     const { stored } = yield* describe(submission, requester)
@@ -47,15 +60,24 @@ export const openFront = Effect.fnUntraced(function* (
       requesters.leave(id)
     })
     const request = yield* Effect.onError(dispatch.send(stored, relayed, begin), () => end)
-    const result = request === id ? Fiber.join(fork(Effect.ensuring(outcomeOf(id), end))) : outcomeOf(request)
-    return { ...acceptedAs(runtime, request, result), isNew: request === id }
+    if (request !== id) return { ...find(request), isNew: false }
+    const left = Fiber.join(
+      fork(
+        Effect.ensuring(
+          untilLeft(id),
+          Effect.sync(() => taken.delete(id)),
+        ),
+      ),
+    )
+    const result = Effect.flatMap(left, (seen) => (seen?.result ? Effect.succeed(seen.result) : outcomeOf(id)))
+    return { ...acceptedAs(runtime, id, result), isNew: true }
   }, Effect.uninterruptible)
 
   const withdraw = (request: string) => cancelStored(runtime, request).pipe(Effect.timeout(LEASE_MS), Effect.ignore)
 
   return {
     taken,
-    find: (request) => acceptedAs(runtime, request, outcomeOf(request)),
+    find,
     submit: (submission, requester = {}) => take(submission, requester, requester.onText ? "preview" : "nothing"),
     run: (submission, requester = {}) =>
       Effect.acquireUseRelease(

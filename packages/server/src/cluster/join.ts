@@ -11,9 +11,9 @@ import { DAEMONS } from "@village/store/journal/database"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { cannotOpen, type Postgres } from "@village/store/postgres/database"
 import { bePresent } from "@village/store/postgres/presence"
-import type { Requester } from "@village/runtime/state/requester"
+import { dueToWake } from "@village/store/journal/sleep"
 import { inBackground } from "@village/runtime/state/background"
-import { cancelStored, heedCancellations, storedStatus } from "@village/runtime/requests/remote"
+import { answerStored, cancelStored, heedSignals, storedStatus } from "@village/runtime/requests/remote"
 import type { Runtime } from "@village/runtime/state/running"
 import type { Requests } from "@village/runtime/requests/submit"
 import { openBus } from "./bus.ts"
@@ -44,24 +44,30 @@ export const joinCluster = Effect.fnUntraced(
     yield* bePresent(postgres.sql, DAEMONS)
     const bus = yield* openBus(postgres.sql)
     const requesters = new LocalRequesters(bus)
-    bus.hear((note) => note.kind === "ended" && runtime.events.changed(note.request))
+    bus.hear((note) => (note.kind === "left" || note.kind === "woken") && runtime.events.changed(note.request))
     yield* compareWorkspaces(runtime.source, bus, self, announce)
 
-    let warnings: Requester["onWarning"]
-    const mailbox: Mailbox = { open: new Map(), onEnded: (request) => bus.post({ kind: "ended", request }) }
+    const mailbox: Mailbox = new Map()
     const host: Host = {
       runtime,
       postgres,
       workspaces: new Map(),
       live: new Map(),
-      requesterOf: ({ id }) => ({ ...standIn(bus, id, mailbox.open.get(id) ?? "nothing"), onWarning: warnings }),
+      requesterOf({ id: request, isAsleep, isStreamed }) {
+        if (isAsleep) bus.post({ kind: "woken", request })
+        if (isStreamed) bus.post({ kind: "preview", request })
+        const relayed = isStreamed ? "preview" : (mailbox.get(request) ?? "nothing")
+        return { ...requesters.requesterOf?.(request, false), ...standIn(bus, request, relayed) }
+      },
+      onLeft: (request) => bus.post({ kind: "left", request }),
     }
     const cluster = yield* Layer.build(
       Layer.provideMerge(hostConversations(host, mailbox), clusterLayer(postgres, bus, self, graceSecs)),
     )
     const dispatch = yield* Effect.provideContext(makeDispatch(store), cluster)
-    yield* heedCancellations(store, host.live)
-    yield* inBackground(LEASE_MS / 2, Effect.ignore(dispatch.redeliver((id) => mailbox.open.has(id))))
+    yield* heedSignals(runtime, host.live)
+    const isOpen = (id: string): boolean => mailbox.has(id) || host.live.has(id)
+    yield* inBackground(LEASE_MS / 2, Effect.ignore(dispatch.redeliver(isOpen)))
     yield* inBackground(
       60_000,
       Effect.sync(() => host.workspaces.clear()),
@@ -75,13 +81,17 @@ export const joinCluster = Effect.fnUntraced(
       run,
       find,
       status: (id) => storedStatus(runtime, id),
-      cancel: (id) => cancelStored(runtime, id),
-      resume: (requester) => {
-        warnings = requester?.onWarning
-        return Effect.map(dispatch.adopt, (ids) => ids.map(find))
+      cancel: (id) => cancelStored(runtime, id, dispatch.wake),
+      answer: (id, answer) => answerStored(runtime, id, answer, dispatch.wake),
+      attend(requesterOf) {
+        requesters.requesterOf = requesterOf
       },
+      wakeDue: Effect.gen(function* () {
+        for (const due of yield* dueToWake(store, runtime.now()))
+          if (dispatch.isOurs(due) && !mailbox.has(due.id)) yield* dispatch.wake(due)
+      }),
+      resume: () => Effect.map(dispatch.adopt, (ids) => ids.map(find)),
       cluster: {
-        overhear: (attend) => void (requesters.overhearer = attend),
         retire: Effect.provideContext(retire(self), cluster),
       },
       running: () => othersHere().reduce((count) => count + 1, taken.size),

@@ -1,4 +1,4 @@
-// One daemon's spell with a conversation: the ordinary engine, on a journal that only takes writes while it lasts.
+// One daemon's hold on a conversation: the ordinary engine, on a journal that takes writes only while the hold lasts.
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
@@ -7,7 +7,7 @@ import type { Postgres } from "@village/store/postgres/database"
 import { type StoredRequest, unfinishedOf } from "@village/store/journal/requests"
 import type { Requester } from "@village/runtime/state/requester"
 import { type Live, makeRegistry } from "@village/runtime/requests/registry"
-import { type RestoredWorkspaces, resumeConversation } from "@village/runtime/requests/resume"
+import { type RestoredWorkspaces, resumeConversation, waker } from "@village/runtime/requests/resume"
 import type { Runtime } from "@village/runtime/state/running"
 import { takeEpoch } from "@village/store/postgres/epochs"
 
@@ -19,9 +19,11 @@ export interface Host {
   /** The requests that are running here. */
   readonly live: Map<string, Live>
   readonly requesterOf: (request: StoredRequest) => Requester
+  /** A request has ended or fallen asleep. */
+  readonly onLeft: (request: string) => void
 }
 
-/** Runs a request to its end. Fails if the conversation was lost first, and must be taken again. */
+/** Runs a request until it ends or falls asleep. Fails if the conversation was lost first, and must be taken again. */
 export type Lease = (request: string) => Effect.Effect<void, JournalError>
 
 export const takeConversation = Effect.fnUntraced(function* (
@@ -34,17 +36,36 @@ export const takeConversation = Effect.fnUntraced(function* (
     registry.suspend()
   })
   const runtime = { ...host.runtime, store }
-  const registry = yield* makeRegistry(runtime)
+  /** Those that run with no message of their own. The others' messages stay open for them, in case this daemon dies. */
+  const carried = new Set<Live>()
+  const registry = yield* makeRegistry(runtime, {
+    wake: () => wake,
+    onClosed(live) {
+      const { id, journal } = live.request
+      carried.delete(live)
+      if (host.live.get(id) === live) host.live.delete(id)
+      if (!lost && (live.isAsleep || !journal.suspended)) host.onLeft(id)
+    },
+  })
   const oneAtATime = Semaphore.makeUnsafe(1)
   const asked = new Set<string>()
   let resumed = false
+
+  function track(started: ReadonlyArray<Live>): void {
+    for (const live of started.filter(({ stored }) => registry.live.has(stored.id))) {
+      host.live.set(live.stored.id, live)
+      if (live.stored.isAsleep || !asked.has(live.stored.id)) carried.add(live)
+    }
+  }
+  const waking = waker(runtime, registry, host.requesterOf)(conversation)
+  const wake: Effect.Effect<void, JournalError> = Effect.uninterruptible(Effect.map(waking, track))
 
   // Requests start in the order of their arrival. All that had begun go first and together, as they share the inboxes.
   const startAsked = Effect.gen(function* () {
     const ids = [...asked]
     if (ids.length === 0) return
     const found = yield* unfinishedOf(store, conversation, { ids, begun: !resumed })
-    yield* resumeConversation(runtime, registry, found, host.requesterOf, host.workspaces)
+    track(yield* resumeConversation(runtime, registry, found, host.requesterOf, host.workspaces))
     resumed = true
     for (const id of [...ids, ...found.map((stored) => stored.id)]) asked.delete(id)
   })
@@ -53,13 +74,12 @@ export const takeConversation = Effect.fnUntraced(function* (
     if (!registry.live.has(request)) asked.add(request)
     yield* oneAtATime.withPermit(startAsked)
     const live = registry.live.get(request)
-    if (live) {
-      host.live.set(request, live)
-      yield* Effect.ensuring(
-        live.result,
-        Effect.sync(() => host.live.delete(request)),
-      )
+    if (live) yield* live.result
+    else {
+      yield* wake
+      if (!registry.live.has(request)) host.onLeft(request)
     }
+    for (const { result } of carried) yield* result
     if (lost) return yield* lost
   })
 })

@@ -2,7 +2,7 @@
 import type { EventRecord } from "@village/core/events/event"
 import * as Schema from "effect/Schema"
 import type { StoredRequest } from "@village/store/journal/requests"
-import type { Requester } from "@village/runtime/state/requester"
+import type { Requester, RequesterOf } from "@village/runtime/state/requester"
 import { startOf } from "@village/runtime/requests/lifecycle"
 import type { Bus } from "./bus.ts"
 
@@ -19,9 +19,10 @@ export function standIn({ post }: Bus, request: string, relayed: Relayed): Reque
   const onEvent: Requester["onEvent"] = (record) => {
     if (record.event !== "request start") post({ kind: "event", request, record })
   }
-  if (relayed === "events") return { onEvent }
+  if (relayed === "events") return { onEvent, keepsAwake: true }
   return {
     onEvent,
+    keepsAwake: relayed === "text",
     onText(piece) {
       post({ kind: "text", request, piece })
       return relayed === "text" && piece.toUser
@@ -31,8 +32,8 @@ export function standIn({ post }: Bus, request: string, relayed: Relayed): Reque
 
 /** The callers on this daemon. */
 export class LocalRequesters {
-  /** Makes the requester for a preview that was asked for elsewhere. */
-  overhearer: (() => Requester) | undefined
+  /** Makes the requester for a preview that was asked for elsewhere, or before its request slept. */
+  requesterOf: RequesterOf | undefined
   readonly #requesters = new Map<string, Requester>()
   readonly #bus: Bus
 
@@ -41,9 +42,9 @@ export class LocalRequesters {
     bus.hear((note) => {
       if (note.kind === "text") this.#requesters.get(note.request)?.onText?.(note.piece)
       else if (note.kind === "event") this.#requesters.get(note.request)?.onEvent?.(note.record)
-      else if (note.kind === "ended") this.leave(note.request)
+      else if (note.kind === "left") this.leave(note.request)
       else if (note.kind === "preview" && !this.#requesters.has(note.request))
-        this.#seat(note.request, this.overhearer?.() ?? {}, note.record)
+        this.#seat(note.request, this.requesterOf?.(note.request, true) ?? {}, note.record)
     })
   }
 
@@ -60,8 +61,8 @@ export class LocalRequesters {
     this.#requesters.delete(request)
   }
 
-  #seat(request: string, requester: Requester, start: EventRecord): void {
+  #seat(request: string, requester: Requester, start: EventRecord | undefined): void {
     this.#requesters.set(request, requester)
-    requester.onEvent?.(start)
+    if (start) requester.onEvent?.(start)
   }
 }

@@ -19,7 +19,9 @@ export const follow = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
   const { store } = village
   const news = yield* village.events.follow(id)
-  const readText = liveText.of(id)?.reader(after)
+  const from = after
+  let tail = liveText.of(id)
+  let readText = tail?.reader(from)
 
   const textUpTo = (seq: number): string =>
     (readText?.(seq) ?? [])
@@ -28,6 +30,11 @@ export const follow = Effect.fnUntraced(function* (
 
   const read = Effect.gen(function* () {
     news.closeUnsafe()
+    // A request that is woken after a restart begins its text anew.
+    if ((liveText.of(id) ?? tail) !== tail) {
+      tail = liveText.of(id)
+      readText = tail?.reader(from)
+    }
     // While a model writes there is only text, and no need to ask the journal for each piece.
     const written = liveText.of(id)?.seq === after && textUpTo(after)
     if (written) return { text: written, last: false }

@@ -66,16 +66,22 @@ export class LiveText {
     return this.#tails.get(request)
   }
 
-  /** The requester for one request whose text is wanted. */
-  requester(): Requester {
-    const tail = new TextTail()
-    let id = ""
+  /** Requests can sleep in any number, so the oldest lose their text. */
+  #keep(request: string, tail: TextTail): void {
+    if (this.#tails.set(request, tail).size <= limits.waitingRequests) return
+    const [oldest = ""] = this.#tails.keys()
+    this.#tails.delete(oldest)
+  }
+
+  /** The requester for one request whose text is wanted. One that has slept goes on with the text that it had. */
+  requester(id = ""): Requester {
+    const tail = this.#tails.get(id) ?? new TextTail()
     return {
       onEvent: ({ event, request = "", seq = 0 }) => {
         id = request
         tail.seq = seq
         if (event === "request end") this.#tails.delete(request)
-        else this.#tails.set(request, tail)
+        else this.#keep(request, tail)
       },
       onText: (piece) => {
         tail.add({ ...piece, after: tail.seq })

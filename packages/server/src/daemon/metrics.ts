@@ -6,6 +6,9 @@ import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
 import * as PrometheusMetrics from "effect/observability/PrometheusMetrics"
 import type * as Scope from "effect/Scope"
+import { DAEMONS } from "@village/store/journal/database"
+import { forOnlookers } from "@village/store/journal/journal"
+import { countAsleep } from "@village/store/journal/sleep"
 import type { Village } from "@village/runtime/requests/village"
 
 const SECONDS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300, 1800]
@@ -78,8 +81,19 @@ export const watchMetrics = Effect.fnUntraced(function* (
 
   const unsubscribe = village.events.subscribe(count)
   yield* Effect.addFinalizer(() => Effect.sync(unsubscribe))
-  return Effect.sync(() => {
-    running(village.running())
-    return PrometheusMetrics.formatUnsafe(registry)
-  })
+  const store = forOnlookers(village.store)
+  /** Those that sleep are counted by the daemon that would wake them. */
+  const asleep = Effect.flatMap(
+    countAsleep(store),
+    Effect.filter(({ owner }) =>
+      Effect.map(store.isAlive(owner), (isAlive) => !isAlive || owner === store.owner || owner === DAEMONS),
+    ),
+  )
+  return Effect.map(
+    Effect.orElseSucceed(asleep, () => []),
+    (counts) => {
+      running(counts.reduce((sum, { count }) => sum + count, village.running()))
+      return PrometheusMetrics.formatUnsafe(registry)
+    },
+  )
 })

@@ -4,7 +4,7 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { linesOf } from "@village/runtime/approvals/lines"
-import { answerQuestion, listQuestions } from "@village/store/journal/questions"
+import { listWaits } from "@village/store/journal/waits"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
 import { Approval } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
@@ -13,7 +13,12 @@ import { forTokenHolders, routes } from "./group.ts"
 const Answer = Schema.Literals(["once", "always", "no"])
 
 const list = HttpApiEndpoint.get("list", "/v1/approvals", {
-  query: { request: Schema.optionalKey(Schema.String) },
+  query: {
+    request: Schema.optionalKey(Schema.String),
+    last: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThan(0))).annotateKey({
+      description: "Of those that are waiting, only this many of the newest",
+    }),
+  },
   success: Schema.Array(Approval),
 }).annotate(OpenApi.Summary, "What awaits a person's approval, and what has been allowed")
 
@@ -23,19 +28,18 @@ const answer = HttpApiEndpoint.post("answer", "/v1/approvals/:id", {
   success: Schema.Struct({ id: Schema.String, answer: Answer }),
 }).annotate(OpenApi.Summary, "Answer an approval. `no` also takes back what was allowed.")
 
-export const approvalRoutes = routes(forTokenHolders("approvals", list, answer), (handlers, { village: { store } }) =>
+export const approvalRoutes = routes(forTokenHolders("approvals", list, answer), (handlers, { village }) =>
   handlers.handleAll({
     list: Effect.fnUntraced(function* ({ query }) {
-      const all = [...(yield* listQuestions(store)), ...(yield* listApprovals(store))]
-      return all
-        .filter(({ request }) => request === (query.request ?? request))
-        .map((approval) => ({ ...approval, lines: linesOf(approval) }))
+      const waiting = yield* listWaits(village.store, query)
+      const rest = (yield* listApprovals(village.store)).filter(({ request }) => request === (query.request ?? request))
+      return [...waiting, ...rest].map((approval) => ({ ...approval, lines: linesOf(approval) }))
     }),
     answer: Effect.fnUntraced(function* ({ params: { id }, payload: { answer } }) {
-      if (yield* answerQuestion(store, id, answer)) return { id, answer }
-      const [match, another] = (yield* listApprovals(store)).filter((approval) => approval.id === id)
+      if (yield* village.answer(id, answer)) return { id, answer }
+      const [match, another] = (yield* listApprovals(village.store)).filter((approval) => approval.id === id)
       if (!match || another) return yield* notFound(`there is no approval ${quoted(id)}, or it has been answered`)
-      yield* settleApproval(store, match, answer)
+      yield* settleApproval(village.store, match, answer)
       return { id, answer }
     }),
   }),

@@ -6,9 +6,9 @@ import { traceOf } from "@village/core/trace/trace"
 import { WORK_EVENTS, workingIn } from "@village/core/trace/working"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
-import { listQuestions } from "@village/store/journal/questions"
+import { newestWaits } from "@village/store/journal/waits"
 import type { Activity } from "./bodies.ts"
-import type { JournalError } from "@village/store/journal/database"
+import { DAEMONS, type JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { readEvents } from "@village/store/journal/steps"
 import { listUnfinished, newestRequestId } from "@village/store/journal/requests"
@@ -41,17 +41,17 @@ export function watchActivity(store: Store): (workspace: Workspace) => Effect.Ef
     const latest = yield* newestRequestId(store)
     const unfinished = yield* listUnfinished(store, limits.watchedRequests)
     // A request whose process has died is unfinished, but nobody is working on it.
-    const alive = yield* Effect.filter(new Set(unfinished.map(({ owner }) => owner)), store.isAlive)
+    const alive = yield* Effect.filter(new Set([DAEMONS, ...unfinished.map(({ owner }) => owner)]), store.isAlive)
     const running = new Map<string, Watched>()
-    for (const { id, owner } of unfinished)
-      if (alive.includes(owner)) running.set(id, yield* advance(store, id, last.get(id)))
+    for (const { id, owner, isAsleep } of unfinished)
+      if (alive.includes(isAsleep ? DAEMONS : owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running
     return {
       revision: workspaceDigest(workspace.files).slice(0, 16),
       latest,
       running: [...running.keys()],
       working: [...running.values()].flatMap(({ working }) => working),
-      approvals: (yield* listQuestions(store)).map(({ id }) => id),
+      approvals: yield* newestWaits(store, limits.watchedApprovals),
     }
   })
 }

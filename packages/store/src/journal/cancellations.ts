@@ -18,8 +18,3 @@ export const removeCancellation = (store: Store, id: string): Effect.Effect<void
 
 export const isCancelled = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
   Effect.map(query(store, "SELECT request FROM cancellations WHERE request = ?", [id]), (rows) => rows.length > 0)
-
-export const listCancellations = (
-  store: Store,
-): Effect.Effect<ReadonlyArray<{ readonly request: string }>, JournalError> =>
-  query(store, "SELECT request FROM cancellations")

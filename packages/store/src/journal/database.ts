@@ -6,6 +6,9 @@ export class JournalError extends Data.TaggedError("JournalError")<{ readonly me
 /** An owner that is alive while any daemon is. In a cluster it owns every request that a daemon took. */
 export const DAEMONS = "cluster"
 
+/** No process has this name, so its requests are resumed like those of one that has died. */
+export const NOBODY = "nobody"
+
 export type Param = string | number | null
 
 export interface Statement {

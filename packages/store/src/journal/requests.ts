@@ -12,10 +12,21 @@ import { pack, queryPacked } from "./texts.ts"
 import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
 import { failedResult } from "./unstored.ts"
 
+// Every unfinished request is one or the other. Each has its own index, so those asleep slow no look at the others.
+export const AWAKE = "result IS NULL AND wakes IS NULL"
+export const ASLEEP = "result IS NULL AND wakes IS NOT NULL"
+
+export const UNFINISHED_INDEXES = [
+  `CREATE INDEX requests_awake ON requests (conversation) WHERE ${AWAKE}`,
+  `CREATE INDEX requests_asleep ON requests (conversation) WHERE ${ASLEEP}`,
+  `CREATE INDEX requests_due ON requests (wakes, owner) WHERE ${ASLEEP}`,
+]
+
 export const requestsTable: Table = {
   name: "requests",
   // n is the order in which processes get their turn at a conversation.
   // A request that names no conversation starts one with its own id. result and submitted are packed.
+  // wakes is the deadline of one that is asleep, and streamed says whether its text was being streamed.
   create: `
     CREATE TABLE requests (
       n INTEGER PRIMARY KEY,
@@ -27,9 +38,11 @@ export const requestsTable: Table = {
       workspace TEXT NOT NULL,
       idempotency_key TEXT,
       result TEXT,
-      submitted TEXT NOT NULL
+      submitted TEXT NOT NULL,
+      wakes BIGINT,
+      streamed BIGINT
     );
-    CREATE INDEX requests_unfinished ON requests (conversation) WHERE result IS NULL;
+    ${UNFINISHED_INDEXES.join(";")};
     CREATE INDEX requests_named ON requests (conversation) WHERE conversation <> id;
     CREATE UNIQUE INDEX requests_keyed ON requests (idempotency_key) WHERE idempotency_key IS NOT NULL;`,
   deletedWith: { request: "id = ?" },
@@ -48,9 +61,13 @@ export interface StoredRequest {
   readonly workspace: string
   readonly submission: Submission & { readonly to: string }
   readonly result?: RequestResult | undefined
+  /** It only waits for a person, and no process is running it. */
+  readonly isAsleep?: boolean
+  /** Its text was being streamed when it last fell asleep. */
+  readonly isStreamed?: boolean
 }
 
-type Row = Omit<StoredRequest, "submission" | "result"> & Readonly<Record<"submission" | "result", unknown>>
+type Row = Omit<StoredRequest, "submission" | "result"> & Readonly<Record<"submission" | "result" | "wakes" | "streamed", unknown>>
 
 type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
 
@@ -59,11 +76,13 @@ const select = (store: Store, where: string, params: ReadonlyArray<Param> = []):
   queryPacked<Row>(
     store,
     ["submission", "result"],
-    `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result FROM requests WHERE ${where}`,
+    `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result, wakes, streamed
+     FROM requests WHERE ${where}`,
     params,
   ).pipe(
     withSchemas((rows, { decodeSubmission, decodeResult }) =>
-      rows.map((row): StoredRequest => {
+      rows.map(({ wakes, streamed, ...columns }): StoredRequest => {
+ const row = { ...columns, isAsleep: wakes !== null, isStreamed: streamed === 1 }
         // A row that does not decode counts as failed, and takes no other request with it.
         const failed = (what: string) => (why: string) => failedResult(row, unreadable(what, why))
         const result =
@@ -134,11 +153,15 @@ export const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = 
 export const requestsIn = (store: Store, conversation: string): Found =>
   select(store, `${IN_CONVERSATION} ORDER BY id`, [conversation, conversation])
 
-/** Oldest first. */
-export const unfinishedIn = (store: Store, conversation: string): Found =>
-  select(store, "conversation = ? AND result IS NULL ORDER BY id", [conversation])
+/** Those that are unfinished and not asleep, oldest first. */
+export const awakeIn = (store: Store, conversation: string): Found =>
+  select(store, `conversation = ? AND ${AWAKE} ORDER BY id`, [conversation])
 
-/** This owner's, in line: those of `ids`, and with `begun` all that have a step too. Only PostgreSQL takes this. */
+/** Oldest first. */
+export const asleepIn = (store: Store, conversation: string): Found =>
+  select(store, `conversation = ? AND ${ASLEEP} ORDER BY id`, [conversation])
+
+/** This owner's that are awake, in line: those of `ids`, and with `begun` all that have a step too. Only PostgreSQL takes this. */
 export const unfinishedOf = (
   store: Store,
   conversation: string,
@@ -146,7 +169,7 @@ export const unfinishedOf = (
 ): Found =>
   select(
     store,
-    `conversation = ? AND result IS NULL AND owner = ? AND (id = ANY (string_to_array(?, ' '))
+    `conversation = ? AND ${AWAKE} AND owner = ? AND (id = ANY (string_to_array(?, ' '))
      ${begun ? "OR EXISTS (SELECT 1 FROM steps WHERE request = requests.id)" : ""}) ORDER BY n`,
     [conversation, store.owner, ids.join(" ")],
   )
@@ -157,9 +180,9 @@ const any = (store: Store, where: string, params: ReadonlyArray<Param>): Effect.
 export const isUnfinished = (store: Store, id: string): Effect.Effect<boolean, JournalError> =>
   any(store, "id = ? AND result IS NULL", [id])
 
-/** Whether any other request of the same origin is unfinished. */
+/** Whether any other request of the same origin is unfinished and awake. */
 export const hasUnfinishedPeer = (store: Store, { id, origin }: StoredRequest): Effect.Effect<boolean, JournalError> =>
-  any(store, "result IS NULL AND origin = ? AND id <> ?", [origin, id])
+  any(store, `${AWAKE} AND origin = ? AND id <> ?`, [origin, id])
 
 /** Whether a later request has come to the conversation, whichever process took it. */
 export const hasLaterRequest = (store: Store, conversation: string, id: string): Effect.Effect<boolean, JournalError> =>
@@ -171,25 +194,36 @@ export const hasLaterRequest = (store: Store, conversation: string, id: string):
 export const newestRequestId = (store: Store): Effect.Effect<string | undefined, JournalError> =>
   Effect.map(query<{ id: string }>(store, "SELECT id FROM requests ORDER BY id DESC LIMIT 1"), ([row]) => row?.id)
 
-/** The first `limit` in line. */
-export const listUnfinished = (
+/** An unfinished request, as far as it says who has its conversation. */
+export type Held = Required<Pick<StoredRequest, "id" | "owner" | "isAsleep">>
+
+const selectHeld = (
   store: Store,
-  limit: number,
-): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "id" | "owner">>, JournalError> =>
-  query(
-    store,
-    "SELECT id, owner FROM requests WHERE n IN (SELECT n FROM requests WHERE result IS NULL) ORDER BY n LIMIT ?",
-    [limit],
+  sql: string,
+  params: ReadonlyArray<Param>,
+): Effect.Effect<Array<Held>, JournalError> =>
+  Effect.map(query<{ id: string; owner: string; asleep: number }>(store, sql, params), (rows) =>
+    rows.map(({ id, owner, asleep }) => ({ id, owner, isAsleep: asleep === 1 })),
   )
 
-/** Which other processes have unfinished requests, and in which conversations. A daemon sees only daemons' requests. */
+/** The first `limit` in line of those that are awake, and then as many that are asleep as there is room for. */
+export const listUnfinished = (store: Store, limit: number): Effect.Effect<ReadonlyArray<Held>, JournalError> =>
+  selectHeld(
+    store,
+    `SELECT id, owner, 0 AS asleep, n FROM requests WHERE n IN (SELECT n FROM requests WHERE ${AWAKE})
+     UNION ALL SELECT * FROM (SELECT id, owner, 1, n FROM requests WHERE ${ASLEEP} ORDER BY conversation LIMIT ?) AS first
+     ORDER BY asleep, n LIMIT ?`,
+    [limit, limit],
+  )
+
+/** Which other processes have requests that are awake, and in which conversations. A daemon sees only daemons' requests. */
 export const unfinishedElsewhere = (
   store: Store,
   origin: Origin,
 ): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "conversation" | "owner">>, JournalError> =>
   query(
     store,
-    `SELECT DISTINCT conversation, owner FROM requests WHERE result IS NULL AND owner <> ?
+    `SELECT DISTINCT conversation, owner FROM requests WHERE ${AWAKE} AND owner <> ?
      ${origin === "daemon" ? "AND origin = 'daemon'" : ""}`,
     [store.owner],
   )
@@ -246,7 +280,7 @@ export function writeResult(writer: Writing, owner: string, result: RequestResul
 }
 
 /**
- * Takes a conversation's unfinished requests from their owners, unless another process got there first. They go to the
+ * Takes a conversation's awake requests from their owners, unless another process got there first. They go to the
  * back of the line together, behind any live process that has come to the conversation since.
  */
 export const takeOver = (
@@ -257,22 +291,23 @@ export const takeOver = (
   query<{ id: string }>(
     store,
     `UPDATE requests SET owner = ?, n = n + 1 + (SELECT max(n) FROM requests)
-         - (SELECT min(n) FROM requests WHERE conversation = ? AND result IS NULL)
-       WHERE conversation = ? AND owner IN (${marks(owners.length)}) AND result IS NULL RETURNING id`,
+         - (SELECT min(n) FROM requests WHERE conversation = ? AND ${AWAKE})
+       WHERE conversation = ? AND owner IN (${marks(owners.length)}) AND ${AWAKE} RETURNING id`,
     [store.owner, conversation, conversation, ...owners],
   ).pipe(Effect.map((rows) => rows.map(({ id }) => id).toSorted()))
 
-/** Of each other process that has unfinished requests ahead of this one in its conversation, the first. */
-export const requestsAhead = (
+/** Who stands before a request in its conversation: one for each owner that has any asleep, and each other owner ahead. */
+export const holdersAhead = (
   store: Store,
   { id, conversation }: StoredRequest,
-): Effect.Effect<ReadonlyArray<Pick<StoredRequest, "id" | "owner">>, JournalError> =>
-  query(
+): Effect.Effect<ReadonlyArray<Held>, JournalError> =>
+  selectHeld(
     store,
-    `SELECT min(id) AS id, owner FROM requests
-     WHERE conversation = ? AND result IS NULL AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?)
-     GROUP BY owner ORDER BY owner`,
-    [conversation, store.owner, id],
+    `SELECT min(id) AS id, owner, 0 AS asleep FROM requests
+     WHERE conversation = ? AND ${AWAKE} AND owner <> ? AND n < (SELECT n FROM requests WHERE id = ?) GROUP BY owner
+     UNION ALL SELECT min(id), owner, 1 FROM requests WHERE conversation = ? AND ${ASLEEP} GROUP BY owner
+     ORDER BY asleep, owner`,
+    [conversation, store.owner, id, conversation],
   )
 
 /** The oldest `limit` that have ended, of those before the id `first`. */

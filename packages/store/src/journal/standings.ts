@@ -23,15 +23,21 @@ export const readStandings = Effect.fnUntraced(function* (
   const standings = new Map<string, Standing>()
   for (const page of Arr.chunksOf(requests, MANY)) {
     const ids = Arr.pad(page, page.length > FEW ? MANY : FEW, "")
-    const rows = yield* query<{ id: string; conversation: string; owner: string; seq: number | null }>(
+    const rows = yield* query<{
+      id: string
+      conversation: string
+      owner: string
+      wakes: number | null
+      seq: number | null
+    }>(
       store,
-      `SELECT id, conversation, owner, (SELECT max(seq) FROM entries WHERE request = requests.id) AS seq FROM requests
+      `SELECT id, conversation, owner, wakes, (SELECT max(seq) FROM entries WHERE request = requests.id) AS seq FROM requests
        WHERE id IN (${marks(ids.length)}) AND result IS NULL`,
       ids,
     )
     for (const row of rows)
       if (!store.unstored.failureOf(row))
-        standings.set(row.id, { owner: row.owner, seq: row.seq ?? 0, isAsleep: false })
+        standings.set(row.id, { owner: row.owner, seq: row.seq ?? 0, isAsleep: row.wakes !== null })
   }
   return standings
 })

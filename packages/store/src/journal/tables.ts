@@ -4,11 +4,11 @@ import { cancellationsTable } from "./cancellations.ts"
 import { forksTable } from "./conversations.ts"
 import { dailySpendTable } from "./daily-spend.ts"
 import { exchangesTable } from "./exchanges.ts"
-import { questionsTable } from "./questions.ts"
 import { requestsTable } from "./requests.ts"
 import { schedulesTable } from "./schedules.ts"
 import { entriesTable } from "./steps.ts"
 import { textHoldersTable, textsTable } from "./texts.ts"
+import { waitsTable } from "./waits.ts"
 import { workspacesTable } from "./workspaces.ts"
 import type { Table } from "./sql.ts"
 
@@ -27,7 +27,7 @@ export const TABLES: ReadonlyArray<Table> = [
   forksTable,
   blackboardTable,
   approvalsTable,
-  questionsTable,
+  waitsTable,
   schedulesTable,
   dailySpendTable,
 ]

@@ -9,7 +9,7 @@ import { Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import { type Database, JournalError } from "./database.ts"
+import { type Database, JournalError, NOBODY } from "./database.ts"
 import { schemas } from "./decoding.ts"
 import type { StoredRequest } from "./requests.ts"
 import { commit, directly, write } from "./sql.ts"
@@ -29,8 +29,6 @@ export interface Unstored {
 
 const NO_ROOM = "The journal could not be written while it ran, as on a full disk."
 const RETRY_MS = 500
-/** No process has this name, so its requests are resumed like those of one that has died. */
-const NOBODY = "nobody"
 const UNFINISHED = "id = ? AND result IS NULL"
 
 /** One empty file for each request that has failed. A mark that cannot be removed is harmless. */

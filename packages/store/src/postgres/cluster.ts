@@ -4,12 +4,12 @@ import * as Effect from "effect/Effect"
 import type { SqlError } from "effect/sql/SqlError"
 import { DAEMONS, type JournalError } from "../journal/database.ts"
 import type { Store } from "../journal/journal.ts"
-import type { StoredRequest } from "../journal/requests.ts"
+import { AWAKE, type StoredRequest } from "../journal/requests.ts"
 import { query } from "../journal/sql.ts"
 
 export type Placed = Pick<StoredRequest, "id" | "conversation">
 
-const STRAY = "result IS NULL AND origin = 'daemon'"
+const STRAY = `${AWAKE} AND origin = 'daemon'`
 
 /** The daemons that have unfinished requests and were not of the cluster. */
 export const ownersOutsideCluster = (store: Store): Effect.Effect<ReadonlyArray<string>, JournalError> =>
@@ -27,12 +27,9 @@ export const takeIntoCluster = (store: Store, owner: string): Effect.Effect<Read
     [DAEMONS, owner],
   )
 
-/** The cluster's unfinished requests that arrived before `time`. */
+/** The cluster's requests that are awake and arrived before `time`. */
 export const unfinishedBefore = (store: Store, time: number): Effect.Effect<ReadonlyArray<Placed>, JournalError> =>
-  query(store, "SELECT id, conversation FROM requests WHERE result IS NULL AND owner = ? AND created < ?", [
-    DAEMONS,
-    time,
-  ])
+  query(store, `SELECT id, conversation FROM requests WHERE ${AWAKE} AND owner = ? AND created < ?`, [DAEMONS, time])
 
 /** Sends the payloads in one transaction, so that they arrive together and in order. */
 export const notify = (

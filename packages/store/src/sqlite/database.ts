@@ -9,6 +9,7 @@ import { directly } from "../journal/sql.ts"
 import { FORMAT } from "../journal/tables.ts"
 import { upgrade } from "../upgrade/upgrade.ts"
 import type { Upgrading } from "../upgrade/upgrading.ts"
+import type { Origin } from "../journal/requests.ts"
 import { holdOwnership, liveOwners } from "./owner-lock.ts"
 import { failureOf, isDamage } from "./failure.ts"
 import { ensureRoom, watchFiles } from "./files.ts"
@@ -61,6 +62,7 @@ export const sqliteFileOf = (dataDir: string): string => path.join(dataDir, "vil
 /** The journal's database in `dataDir`, which any number of processes can have open. */
 export const openSqlite = Effect.fnUntraced(function* (
   dataDir: string,
+  origin: Origin = "direct",
 ): Effect.fn.Return<Database, Invalid, Scope.Scope> {
   const file = sqliteFileOf(dataDir)
   const failedFolder = path.join(dataDir, "failed")
@@ -145,7 +147,7 @@ export const openSqlite = Effect.fnUntraced(function* (
   }
 
   const ownership = yield* Effect.acquireRelease(
-    opening(() => holdOwnership(dataDir)),
+    opening(() => holdOwnership(dataDir, origin === "daemon")),
     ({ release }) => Effect.sync(release),
   )
   const throwIfMoved = yield* opening(() => watchFiles(file, ownership.file))

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto"
 import * as fs from "node:fs"
 import * as path from "node:path"
 import Sqlite from "better-sqlite3"
+import { DAEMONS } from "../journal/database.ts"
 
 export interface Ownership {
   readonly owner: string
@@ -15,6 +16,9 @@ export interface Ownership {
 
 /** A newer file may be that of a process which is just about to lock it. */
 const SETTLED_MS = 60_000
+
+/** How a daemon's name begins. */
+const DAEMON = "daemon-"
 
 const folderIn = (dataDir: string): string => path.join(dataDir, "processes")
 
@@ -38,11 +42,12 @@ export function liveOwners(dataDir: string): Array<string> {
   return fs.existsSync(folder) ? fs.readdirSync(folder).filter((owner) => isLocked(path.join(folder, owner))) : []
 }
 
-export function holdOwnership(dataDir: string): Ownership {
+export function holdOwnership(dataDir: string, isDaemon = false): Ownership {
   const folder = folderIn(dataDir)
   const fileOf = (owner: string): string => path.join(folder, owner)
   const remove = (owner: string): void => fs.rmSync(fileOf(owner), { force: true })
-  const isAlive = (owner: string): boolean => isLocked(fileOf(owner))
+  const isAlive = (owner: string): boolean =>
+    owner === DAEMONS ? liveOwners(dataDir).some((live) => live.startsWith(DAEMON)) : isLocked(fileOf(owner))
 
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   for (const other of fs.readdirSync(folder)) {
@@ -50,7 +55,7 @@ export function holdOwnership(dataDir: string): Ownership {
     if (made < Date.now() - SETTLED_MS && !isAlive(other)) remove(other)
   }
 
-  const owner = randomUUID().slice(-12)
+  const owner = (isDaemon ? DAEMON : "") + randomUUID().slice(-12)
   const lock = new Sqlite(fileOf(owner)).exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE")
   return {
     owner,

@@ -5,9 +5,11 @@
 import * as Effect from "effect/Effect"
 import type { JournalError } from "../journal/database.ts"
 import { exchangesTable, writeExchange } from "../journal/exchanges.ts"
+import { UNFINISHED_INDEXES } from "../journal/requests.ts"
 import { commit, query, type Table, write } from "../journal/sql.ts"
 import { entriesTable, writeStep } from "../journal/steps.ts"
 import { pack, textHoldersTable, textsTable } from "../journal/texts.ts"
+import { waitsTable } from "../journal/waits.ts"
 import { forEachPage, type Page, type Paged, showProgress, type Upgrading } from "./upgrading.ts"
 import { convertExchange, convertSteps, type OldExchange, type OldStep } from "./version-1-steps.ts"
 
@@ -92,11 +94,22 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
 
   yield* journal.create(textsTable)
   yield* journal.create(textHoldersTable)
+  yield* journal.create(waitsTable)
   yield* commit(journal, (writer) => {
     write(writer, "DROP VIEW steps")
     write(writer, "DROP VIEW events")
     write(writer, "DROP INDEX IF EXISTS entries_decided")
     write(writer, "ALTER TABLE requests RENAME COLUMN submission TO submitted")
+    // None begins asleep: one that was left waiting is resumed once, asks under the same id, and falls asleep then.
+    write(writer, "ALTER TABLE requests ADD COLUMN wakes BIGINT")
+    write(writer, "ALTER TABLE requests ADD COLUMN streamed BIGINT")
+    write(writer, "DROP INDEX requests_unfinished")
+    for (const index of UNFINISHED_INDEXES) write(writer, index)
+    write(
+      writer,
+      "INSERT INTO waits SELECT * FROM questions WHERE request IN (SELECT id FROM requests WHERE result IS NULL)",
+    )
+    write(writer, "DROP TABLE questions")
   })
   yield* rebuild(journal, entriesTable, inPages(REQUESTS, convertRequests))
   yield* rebuild(journal, exchangesTable, inPages(EXCHANGES, convertExchanges))

@@ -19,7 +19,7 @@ export const openDatabase = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Database | Postgres, Invalid, Scope.Scope> {
   const dataDir = yield* makeDataFolder(workspaceDir)
   const url = databaseUrl(env)
-  if (url === undefined) return yield* openSqlite(dataDir)
+  if (url === undefined) return yield* openSqlite(dataDir, origin)
   const { openPostgres } = yield* Effect.promise(() => import("@village/store/postgres/database"))
   return yield* openPostgres(url, origin)
 })
