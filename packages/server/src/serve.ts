@@ -20,7 +20,7 @@ import { watchMetrics } from "./daemon/metrics.ts"
 export { newPass } from "./http/token.ts"
 
 export interface DaemonOptions extends Address, AppOptions {
-  /** How many requests may be unfinished at once. */
+  /** How many requests may be unfinished at once, not counting those that sleep. */
   readonly maxRequests: number
   /** How long running requests get to finish when it stops. */
   readonly graceSecs: number

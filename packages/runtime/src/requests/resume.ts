@@ -147,7 +147,9 @@ export function waker(
       yield* claimSleepers(store, conversation, other)
       asleep = yield* asleepIn(store, conversation)
     }
-    const ours = asleep.filter((stored) => stored.owner === store.owner && !registry.live.has(stored.id) && !store.unstored.failureOf(stored))
+    const ours = asleep.filter(
+      (stored) => stored.owner === store.owner && !registry.live.has(stored.id) && !store.unstored.failureOf(stored),
+    )
     if (ours.length === 0) return []
     // Most often the workspace has not changed, and so need not be read again.
     const today = yield* source.current

@@ -67,7 +67,8 @@ export interface StoredRequest {
   readonly isStreamed?: boolean
 }
 
-type Row = Omit<StoredRequest, "submission" | "result"> & Readonly<Record<"submission" | "result" | "wakes" | "streamed", unknown>>
+type Row = Omit<StoredRequest, "submission" | "result"> &
+  Readonly<Record<"submission" | "result" | "wakes" | "streamed", unknown>>
 
 type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
 
@@ -82,7 +83,7 @@ const select = (store: Store, where: string, params: ReadonlyArray<Param> = []):
   ).pipe(
     withSchemas((rows, { decodeSubmission, decodeResult }) =>
       rows.map(({ wakes, streamed, ...columns }): StoredRequest => {
- const row = { ...columns, isAsleep: wakes !== null, isStreamed: streamed === 1 }
+        const row = { ...columns, isAsleep: wakes !== null, isStreamed: streamed === 1 }
         // A row that does not decode counts as failed, and takes no other request with it.
         const failed = (what: string) => (why: string) => failedResult(row, unreadable(what, why))
         const result =
