@@ -2,7 +2,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { Example } from "@village/core/decision/decision-model"
-import { placeFindings } from "@village/core/judges/file/mistakes"
+import { placeMistakes } from "@village/core/judges/file/mistakes"
 import { type Judge, type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { untaughtQuestions } from "@village/core/judges/teaching"
 import { exampleFromLine } from "@village/core/judges/case"
@@ -12,7 +12,7 @@ import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Result from "effect/Result"
 import { fileProblem } from "@village/core/problems/file-problem"
-import { withUnixLines } from "./text-file.ts"
+import { withUnixLines } from "@village/core/text/encoding"
 
 /** From the workspace. */
 export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`
@@ -90,10 +90,10 @@ function whyUntaught({ dir, files }: Workspace, { id, file }: Judge): ReadonlyAr
   if (!file || Result.isFailure(file)) return []
   const cases = readTrainingCases(dir, id, file.success)
   if (Result.isFailure(cases)) return cases.failure.problems
-  const findings = untaughtQuestions(file.success.questions, cases.success.examples).map(
+  const mistakes = untaughtQuestions(file.success.questions, cases.success.examples).map(
     ({ question, message, fix }) => ({ at: ["questions", question], part: "key" as const, message, fix }),
   )
-  return placeFindings(judgePath(id), files[judgePath(id)] ?? "", findings)
+  return placeMistakes(judgePath(id), files[judgePath(id)] ?? "", mistakes)
 }
 
 /** Marks the judges whose cases are not enough to decide by. It gives `workspace` itself if no mark changes. */

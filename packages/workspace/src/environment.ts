@@ -3,7 +3,8 @@ import { parseEnv } from "node:util"
 import { Invalid, placeOf } from "@village/core/problems/problem"
 import { type Environment, environmentOf, variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
-import { readOptionalText, withUnixLines } from "./text-file.ts"
+import { withUnixLines } from "@village/core/text/encoding"
+import { readOptionalText } from "./text-file.ts"
 
 /** What `parseEnv` reads: blanks, comments and assignments. It skips any other line, and keeps a quote that never closes. */
 const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`|(?![ \t"'`])).*/gy

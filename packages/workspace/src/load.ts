@@ -11,7 +11,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { markUntaught } from "./cases.ts"
 import { loadEnvironment } from "./environment.ts"
-import { readText, readTextSync, withUnixLines } from "./text-file.ts"
+import { withUnixLines } from "@village/core/text/encoding"
+import { readText, readTextSync } from "./text-file.ts"
 
 /** Reads a village's folder once, as it stands. */
 export const loadWorkspace = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Workspace, Invalid> {

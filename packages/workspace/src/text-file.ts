@@ -7,8 +7,7 @@ import { fileProblem } from "@village/core/problems/file-problem"
 import { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { withBomOf } from "@village/core/text/bom"
-import { withCrlfOf } from "@village/core/text/encoding"
+import { withBomOf, withCrlfOf } from "@village/core/text/encoding"
 
 // It drops a byte order mark.
 const utf8 = new TextDecoder("utf-8", { fatal: true })
@@ -21,8 +20,6 @@ export const decodeText = (bytes: Uint8Array, name: string): Result.Result<strin
     try: () => utf8.decode(bytes),
     catch: () => problem(name, "is not UTF-8 text", "save it with the encoding UTF-8, not UTF-16, ANSI or Shift_JIS"),
   })
-
-export const withUnixLines = (text: string): string => text.replaceAll(/\r\n?/g, "\n")
 
 /** A file's text, or undefined if there is no such file. Problems call it `name`. */
 export function readTextSync(file: string, name = file): Result.Result<string | undefined, Invalid> {

@@ -12,7 +12,7 @@ export const CheckRun = Schema.Struct({
 })
 export type CheckRun = typeof CheckRun.Type
 
-function standing({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<CheckReport, "status" | "reason"> {
+function statusOf({ ended, tests, truncated }: CheckRun, stale: boolean): Pick<CheckReport, "status" | "reason"> {
   if (stale) return { status: "unverified", reason: "stale" }
   if (ended === "not_started") return { status: "unverified", reason: ended }
   if (ended === "timeout") return { status: "failed", reason: ended }
@@ -29,7 +29,7 @@ export function checkReport(command: ReadonlyArray<string>, run: CheckRun | unde
   if (run === undefined) return { command, status: "unverified", reason: "missing" }
   const exitCode = typeof run.ended === "number" ? run.ended : undefined
   const tests = run.tests && { passed: run.tests.passed, failed: run.tests.failed, skipped: run.tests.skipped }
-  return { command, ...standing(run, stale), exitCode, tests }
+  return { command, ...statusOf(run, stale), exitCode, tests }
 }
 
 const REASONS = {

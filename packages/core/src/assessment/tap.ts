@@ -16,7 +16,7 @@ const TEST = /^(not )?ok(?! {2}\t)(?:\s|$)/
 const NUMBERED_TEST = /^(?:not )?ok \d+(?:\s|$)/
 const DIRECTIVE = /(?<!\\)#\s*(?:skip|todo)/i
 // Node's runner counts a cancelled test in its closing comments, which also outlast a cut in the middle of the output.
-const TALLY = /^# (?:fail|cancelled) +(\d+)$/
+const FAILURE_COUNT = /^# (?:fail|cancelled) +(\d+)$/
 
 interface Line {
   readonly indent: number
@@ -62,7 +62,7 @@ export function readTap(output: string): TapSummary | undefined {
   const planned = sum(PLAN)
   return {
     ...counts,
-    failed: Math.max(counts.failed, sum(TALLY), planned - outermost(TEST).length),
+    failed: Math.max(counts.failed, sum(FAILURE_COUNT), planned - outermost(TEST).length),
     // One command may make several runs, and each needs a plan of its own.
     unplanned: plans < Math.max(1, versions) || outermost(NUMBERED_TEST).length > planned,
   }

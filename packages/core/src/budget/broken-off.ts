@@ -3,7 +3,7 @@ import type { ChatError, Usage } from "../chat/chat-model.ts"
 
 /** Hosts hide reasoning, so a stream's time is charged too, at the pace of a fast model. */
 const TOKENS_PER_MS = 0.25
-/** A refusal comes sooner than this, and so does the failure to connect. A gateway that gave up on a model does not. */
+/** A failure this late is taken for a gateway that gave up on a model at work, which is billed. Refusals come sooner. */
 const REFUSED_WITHIN_MS = 15_000
 
 export interface BrokenOff {

@@ -1,4 +1,4 @@
-// The arithmetic of reserving before spending.
+// Budgets. Each attempt at a model reserves the most that it could cost, and is then charged what it used.
 import type * as Effect from "effect/Effect"
 import type { Usage } from "../chat/chat-model.ts"
 import { mostPrice, priceOf, type Tariff, tidy } from "./price.ts"
@@ -49,9 +49,9 @@ export interface Demand {
   readonly inputTokens: number
   /** The cap that it would like, if not the default. */
   readonly outputTokens: number | undefined
-  /** It would rather go now, with an equal share of a crowded budget, than wait for its whole cap. */
+  /** When many attempts compete, it takes an equal share of the budget at once, and does not wait for its whole cap. */
   readonly shares?: boolean
-  /** The share that cut its last reply off. It now needs twice that, and leaves as much for whoever reads the reply. */
+  /** The cap at which its last reply was cut off. It now needs twice that, and that much again is left for the reader. */
   readonly outgrown?: number | undefined
 }
 

@@ -37,7 +37,7 @@ const inTools = Function.memoize((tools: ReadonlyArray<ToolSpec>): number =>
 const continues = ({ messages, tools }: Input, earlier: CountedCall): boolean =>
   tools === earlier.tools && earlier.messages.every((message, index) => message === messages[index])
 
-/** Bytes overstate English four times over, so in a long turn only what the host has not yet counted goes by them. */
+/** Bytes overstate English four times over, so where the host has counted the earlier messages, its count is used. */
 export function mostInputTokens(input: Input, earlier?: CountedCall): number {
   if (!earlier || !continues(input, earlier)) return inTools(input.tools) + inMessages(input.messages)
   return earlier.tokens + inMessages(input.messages.slice(earlier.messages.length))

@@ -49,7 +49,7 @@ export function priceOf(
 export const mostPrice = (rates: Rates, inputTokens: number, outputTokens: number): number =>
   tidy(inputTokens * Math.max(rates.input, rates.cached, rates.cacheWrite) + outputTokens * rates.output)
 
-/** Drops the dust that sums of decimals gather, so that 0.1 + 0.2 is shown and compared as 0.3. */
+/** Rounds away floating-point error, so that 0.1 + 0.2 is shown and compared as 0.3. */
 export const tidy = (amount: number): number => Math.round(amount * 1e9) / 1e9
 
 /** English takes about four bytes a token, and Japanese three. Denser text takes more tokens than this says. */

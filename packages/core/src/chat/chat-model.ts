@@ -67,7 +67,7 @@ export interface ChatRequest {
   readonly onOutput?: ((chars: number) => void) | undefined
 }
 
-/** Those who hear of a reply while it arrives. */
+/** The callbacks for a reply while it arrives. */
 export type Listeners = Pick<ChatRequest, "onText" | "onOutput">
 
 const Usage = Schema.Struct({

@@ -38,7 +38,7 @@ export interface DecisionRequest {
   readonly exact?: boolean | undefined
   /** In place of the endpoint's deadline. */
   readonly timeoutMs?: number | undefined
-  /** Hears that the call is waiting for its host to recover, and now and then gets words for a person. */
+  /** Called while the call waits for its host to recover, now and then with a warning to show. */
   readonly onHeldUp?: ((warning: string | undefined) => void) | undefined
 }
 

@@ -24,7 +24,7 @@ const LIKE_A_KEY = [
 ]
 
 /** Where a request went, and with which key. */
-interface Caller {
+interface Endpoint {
   readonly baseUrl: string
   readonly apiKey: Redacted.Redacted | undefined
 }
@@ -33,10 +33,10 @@ interface Caller {
 export const hostMessage = (body: string): string => wordsIn(body, DEEPEST_WRAPPING).slice(0, SEARCHED_CHARS)
 
 /** The host's words on one short line, in quotation marks, with keys removed. Undefined if it said nothing. */
-export function quoteHost(body: string, caller: Caller): string | undefined {
+export function quoteHost(body: string, endpoint: Endpoint): string | undefined {
   const line = printable(hostMessage(body).replaceAll(/\s+/g, " ").trim())
   // Keys go first: one that was cut in half would no longer be recognised.
-  const safe = withoutKeys(line, caller)
+  const safe = withoutKeys(line, endpoint)
   if (safe === "") return undefined
   return `"${safe.length > QUOTED_CHARS ? `${safe.slice(0, QUOTED_CHARS).toWellFormed()}…` : safe}"`
 }
@@ -67,7 +67,7 @@ function parsed(text: string): unknown {
   }
 }
 
-function withoutKeys(text: string, { baseUrl, apiKey }: Caller): string {
+function withoutKeys(text: string, { baseUrl, apiKey }: Endpoint): string {
   // Some gateways take their key in the address.
   const inAddress = [...(URL.parse(baseUrl)?.searchParams ?? [])].filter(([name]) => /key|token|code|sig/i.test(name))
   const keys = [...(apiKey ? [Redacted.value(apiKey)] : []), ...inAddress.map(([, value]) => value)]
@@ -82,3 +82,9 @@ function echoesOf(key: string): RegExp {
     key.length < 8 ? `(?<![\\w-])${escaped(key)}(?![\\w-])` : `${escaped(key)}|${escaped(key.slice(0, 8))}[\\w+/=-]*`
   return new RegExp(pattern, "g")
 }
+
+// Hosts' words for an account that cannot pay. They often come as a 429, but no wait would help.
+
+export const SPEND_CAP =
+  /spend(ing)?.(limit|cap)|API usage limits|usage_limit_exceeded|billing_hard_limit|budget.{0,10}exceeded|key limit exceeded/i
+export const OUT_OF_CREDIT = /insufficient.(quota|balance|credits)|credit.balance|credits are depleted|billing_error/i

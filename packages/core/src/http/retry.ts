@@ -4,7 +4,7 @@ import * as Random from "effect/Random"
 import type { HttpHead } from "./http.ts"
 
 /** How long a call goes on trying through an outage: two minutes, and time for the host to be seen to be back. */
-export const OUTAGE_MS = 150_000
+const OUTAGE_MS = 150_000
 /** A server that asks for a longer wait than this has, in effect, said no. */
 const LONGEST_RETRY_AFTER_MS = 120_000
 const SHORTEST_PAUSE_MS = 250
@@ -15,7 +15,7 @@ const FORGOTTEN_MS = 30_000
 const USUAL_RETRIES = 3
 /** How long a call keeps to one model before it turns to a fallback, or gives up on a host that never answered. */
 const SOON_MS = 3000
-/** A shorter wait is not worth a word, and neither is a second word soon after the first. */
+/** Nobody is warned of a shorter wait, or warned twice in quick succession. */
 const QUIET_WAIT_MS = 1000
 const BETWEEN_WARNINGS_MS = 30_000
 
@@ -29,7 +29,7 @@ export function retryAfterMs({ headers }: Pick<HttpHead, "headers">, now: number
 }
 
 /** A failure that may pass: a status such as 429 or 503, no connection, or a reply that went wrong. */
-export interface Setback {
+export interface RetryableFailure {
   readonly kind: "busy" | "unreachable" | "bad_reply"
   readonly retryAfterMs?: number | undefined
 }
@@ -38,7 +38,7 @@ export interface Setback {
  * What all calls to one host know of it. While it is down they take turns to try it, one for each pause, and the
  * first that succeeds lets the rest go. A model that has not failed is not held back by the others at its host.
  */
-export class Host {
+export class HostHealth {
   /** It has answered before, so a refused connection means a restart and not a wrong address. */
   reached = false
   /** Each model that is failing, with the time before which the host asked not to be called. */
@@ -71,7 +71,7 @@ export class Host {
 
   answered(model: string, now: number): void {
     this.reached = true
-    // A call that was already under way says nothing against a wait that the host has asked for since.
+    // This success may be of a call that began before the host asked us to wait, so the wait still holds.
     if (now < (this.#failing.get(model) ?? Infinity)) return
     this.#failing.delete(model)
     this.#downSince = this.#nextTurn = now
@@ -85,19 +85,19 @@ export class Host {
   }
 }
 
-/** Gives one `Host` for each base URL. */
-export function knownHosts(): (baseUrl: string) => Host {
-  const hosts = new Map<string, Host>()
+/** Gives one `HostHealth` for each base URL. */
+export function knownHosts(): (baseUrl: string) => HostHealth {
+  const hosts = new Map<string, HostHealth>()
   return (baseUrl) => {
     let host = hosts.get(baseUrl)
-    if (!host) hosts.set(baseUrl, (host = new Host()))
+    if (!host) hosts.set(baseUrl, (host = new HostHealth()))
     return host
   }
 }
 
 /** One call's attempts at one model. With `maxRetries` they are counted, and without it they outlast an outage. */
 export class Attempts {
-  readonly host: Host
+  readonly host: HostHealth
   readonly #model: string
   readonly #maxRetries: number | undefined
   /** A clock that cannot jump. */
@@ -108,14 +108,14 @@ export class Attempts {
   #counted = 0
   #retryAt = -Infinity
 
-  constructor(host: Host, model: string, maxRetries: number | undefined, now: () => number) {
+  constructor(host: HostHealth, model: string, maxRetries: number | undefined, now: () => number) {
     this.host = host
     this.#model = model
     this.#maxRetries = maxRetries
     this.#now = now
   }
 
-  /** How long until the next attempt may start. A call whose patience is at an end makes its last one out of turn. */
+  /** How long until the next attempt may start. A call that has waited a whole outage makes its last one without queueing. */
   waitMs(): number {
     const now = this.#now()
     this.#began ??= now
@@ -145,7 +145,7 @@ export class Attempts {
   }
 
   /** Gives whether there is to be another attempt. */
-  failed({ kind, retryAfterMs: askedMs }: Setback): Effect.Effect<boolean> {
+  failed({ kind, retryAfterMs: askedMs }: RetryableFailure): Effect.Effect<boolean> {
     return Effect.map(Random.next, (jitter) => {
       const now = this.#now()
       this.host.reached ||= kind !== "unreachable"
@@ -163,12 +163,12 @@ export class Attempts {
   }
 }
 
-interface Choice {
+interface Candidate {
   readonly attempts: Attempts
 }
 
 /** The first that is ready or soon will be. If none is, then the one that will be ready first. */
-function soonest<C extends Choice>([first, ...rest]: readonly [C, ...Array<C>]): [choice: C, waitMs: number] {
+function soonest<C extends Candidate>([first, ...rest]: readonly [C, ...Array<C>]): [candidate: C, waitMs: number] {
   const ms = first.attempts.waitMs()
   const [second, ...others] = rest
   if (!second || first.attempts.isWorthWaiting(ms)) return [first, ms]
@@ -177,16 +177,18 @@ function soonest<C extends Choice>([first, ...rest]: readonly [C, ...Array<C>]):
 }
 
 /** Waits until one of a model and its fallbacks may be tried, and gives it. `onHeldUp` hears of each long wait. */
-export function nextAttempt<C extends Choice>(
-  choices: readonly [C, ...Array<C>],
-  onHeldUp: (choice: C) => void,
+export function nextAttempt<C extends Candidate>(
+  candidates: readonly [C, ...Array<C>],
+  onHeldUp: (candidate: C) => void,
 ): Effect.Effect<C> {
-  const [choice, ms] = soonest(choices)
+  const [candidate, ms] = soonest(candidates)
   if (ms === 0) {
-    choice.attempts.start()
-    return Effect.succeed(choice)
+    candidate.attempts.start()
+    return Effect.succeed(candidate)
   }
-  if (choice.attempts.isHeldUp(ms)) onHeldUp(choice)
+  if (candidate.attempts.isHeldUp(ms)) onHeldUp(candidate)
   // Short sleeps, since another call may find at any moment that the host is back.
-  return Effect.flatMap(Effect.sleep(Math.ceil(Math.min(ms, SHORTEST_PAUSE_MS))), () => nextAttempt(choices, onHeldUp))
+  return Effect.flatMap(Effect.sleep(Math.ceil(Math.min(ms, SHORTEST_PAUSE_MS))), () =>
+    nextAttempt(candidates, onHeldUp),
+  )
 }

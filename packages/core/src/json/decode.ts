@@ -2,8 +2,8 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { Invalid, type Problem } from "../problems/problem.ts"
-import { type Finding, type JsonPath, locate } from "./mistake.ts"
-import { findingsOf } from "./issues.ts"
+import { type JsonMistake, type JsonPath, locate } from "./mistake.ts"
+import { mistakesOf } from "./issues.ts"
 import { tidyKeys } from "./keys.ts"
 import { parseJson, repeatedKeys } from "./syntax.ts"
 
@@ -14,8 +14,8 @@ export interface DecodeOptions<A> {
   /** Says what is past a limit, before any time is spent on decoding it or on finding its place. */
   readonly oversize?: (parsed: unknown) => Pick<Problem, "message" | "fix"> | undefined
   /** Mistakes that only show across values, such as a repeated id. */
-  readonly check?: (value: A) => Iterable<Finding>
-  /** A program wrote the file, so a repeated key, or one that looks like ours, is no slip. */
+  readonly check?: (value: A) => Iterable<JsonMistake>
+  /** A program wrote the file, so a repeated key, or one that looks like ours, is not reported. */
   readonly foreign?: boolean
 }
 
@@ -51,10 +51,10 @@ function decodeParsed<A>(
   const thorough = text.length <= THOROUGH_CHARS
   const misspelt = tidyKeys(value, schema.ast)
   const decoded = Schema.decodeUnknownResult(schema)(value, { errors: thorough ? "all" : "first", reportInput: true })
-  const refused = Result.isFailure(decoded) ? findingsOf(decoded.failure.issue) : []
+  const refused = Result.isFailure(decoded) ? mistakesOf(decoded.failure.issue) : []
   const usable = check && Result.getOrElse(decoded, () => (thorough ? salvage(value, schema) : undefined))
-  const findings = [...(foreign ? [] : misspelt), ...refused, ...(usable === undefined ? [] : (check?.(usable) ?? []))]
-  const problems = [...(foreign ? [] : repeatedKeys(path, text)), ...locate(path, text, findings)]
+  const mistakes = [...(foreign ? [] : misspelt), ...refused, ...(usable === undefined ? [] : (check?.(usable) ?? []))]
+  const problems = [...(foreign ? [] : repeatedKeys(path, text)), ...locate(path, text, mistakes)]
   return Result.isSuccess(decoded) && !problems.length ? Result.succeed(decoded.success) : Result.fail(problems)
 }
 
@@ -63,7 +63,7 @@ function salvage<A>(value: unknown, schema: Schema.Codec<A, unknown>): A | undef
   const decode = Schema.decodeUnknownResult(schema, { errors: "all", disableChecks: true })
   const first = decode(value)
   if (Result.isSuccess(first)) return first.success
-  for (const { at } of findingsOf(first.failure.issue)) remove(value, at)
+  for (const { at } of mistakesOf(first.failure.issue)) remove(value, at)
   return Result.getOrUndefined(decode(value))
 }
 

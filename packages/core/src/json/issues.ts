@@ -1,26 +1,26 @@
 import * as SchemaIssue from "effect/SchemaIssue"
 import { didYouMean } from "../problems/nearest.ts"
 import { quoted } from "../problems/problem.ts"
-import { type Finding, type JsonPath, spell } from "./mistake.ts"
+import { type JsonMistake, type JsonPath, formatPath } from "./mistake.ts"
 
 const format = SchemaIssue.makeFormatterDefault()
 
 /** Schema's account of a value that it refused, in words for the person who wrote the file. */
-export function findingsOf(issue: SchemaIssue.Issue, at: JsonPath = []): Array<Finding> {
+export function mistakesOf(issue: SchemaIssue.Issue, at: JsonPath = []): Array<JsonMistake> {
   if (issue._tag === "Pointer") {
-    return findingsOf(issue.issue, [...at, ...issue.path.map((key) => (typeof key === "symbol" ? String(key) : key))])
+    return mistakesOf(issue.issue, [...at, ...issue.path.map((key) => (typeof key === "symbol" ? String(key) : key))])
   }
-  if (issue._tag === "Encoding") return findingsOf(issue.issue, at)
-  if (issue._tag === "Filter" && issue.issue._tag !== "InvalidValue") return findingsOf(issue.issue, at)
-  if (issue._tag === "Composite") return issue.issues.flatMap((each) => findingsOf(each, at))
+  if (issue._tag === "Encoding") return mistakesOf(issue.issue, at)
+  if (issue._tag === "Filter" && issue.issue._tag !== "InvalidValue") return mistakesOf(issue.issue, at)
+  if (issue._tag === "Composite") return issue.issues.flatMap((each) => mistakesOf(each, at))
   if (issue._tag === "AnyOf" && issue.issues.length) {
     // Of the forms that a value may take, the one with the fewest mistakes is the one that was meant.
-    return issue.issues.map((each) => findingsOf(each, at)).reduce((a, b) => (b.length < a.length ? b : a))
+    return issue.issues.map((each) => mistakesOf(each, at)).reduce((a, b) => (b.length < a.length ? b : a))
   }
-  return [{ at, ...explain(issue, at.length ? `\`${spell(at)}\`` : "the file") }]
+  return [{ at, ...explain(issue, at.length ? `\`${formatPath(at)}\`` : "the file") }]
 }
 
-function explain(issue: SchemaIssue.Issue, subject: string): Pick<Finding, "message" | "fix"> {
+function explain(issue: SchemaIssue.Issue, subject: string): Pick<JsonMistake, "message" | "fix"> {
   if (issue._tag === "MissingKey") return { message: `${subject} is missing`, fix: issue.annotations?.description }
   if (issue._tag === "UnexpectedKey") return { message: `${subject} is not a key that can be set here` }
   const { input } = issue

@@ -2,7 +2,7 @@
 import * as Predicate from "effect/Predicate"
 import type * as SchemaAST from "effect/SchemaAST"
 import { nearest } from "../problems/nearest.ts"
-import type { Finding, JsonPath } from "./mistake.ts"
+import type { JsonMistake, JsonPath } from "./mistake.ts"
 
 /** The shapes that a value may take in the file, before any decoding. */
 function formsOf(ast: SchemaAST.AST): ReadonlyArray<SchemaAST.AST> {
@@ -15,8 +15,8 @@ function formsOf(ast: SchemaAST.AST): ReadonlyArray<SchemaAST.AST> {
 const takesNull = (form: SchemaAST.AST): boolean => form._tag === "Null"
 
 /** Walks a parsed value beside its schema. Deletes the keys that are `null`, and gives those that are near misses. */
-export function tidyKeys(root: unknown, schema: SchemaAST.AST): Array<Finding> {
-  const findings: Array<Finding> = []
+export function tidyKeys(root: unknown, schema: SchemaAST.AST): Array<JsonMistake> {
+  const mistakes: Array<JsonMistake> = []
   // The desktop app repeats the same foreign keys in every servant.
   const meanings = new Map<SchemaAST.AST | undefined, Map<string, string | undefined>>()
 
@@ -57,11 +57,11 @@ export function tidyKeys(root: unknown, schema: SchemaAST.AST): Array<Finding> {
           )
         const right = meant.get(key)
         const message = `there is no key \`${key}\``
-        if (right) findings.push({ at: [...at, key], onKey: true, message, fix: `did you mean \`${right}\`?` })
+        if (right) mistakes.push({ at: [...at, key], onKey: true, message, fix: `did you mean \`${right}\`?` })
       }
     }
   }
 
   walk(root, formsOf(schema), [])
-  return findings
+  return mistakes
 }

@@ -4,7 +4,7 @@ import { placesIn, type Problem } from "../problems/problem.ts"
 export type JsonPath = ReadonlyArray<string | number>
 
 /** A mistake in a JSON value, before it has a place in the text. */
-export interface Finding {
+export interface JsonMistake {
   readonly at: JsonPath
   /** Points at the last key of `at`, not at its value. */
   readonly onKey?: boolean
@@ -16,17 +16,17 @@ export interface Finding {
 export const MOST_PROBLEMS = 100
 
 /** `agents[0].id` */
-export const spell = (at: JsonPath): string =>
+export const formatPath = (at: JsonPath): string =>
   at.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("")
 
-/** Gives each finding its line and column, in the order of the file. */
-export function locate(path: string, text: string, findings: ReadonlyArray<Finding>): Array<Problem> {
-  if (findings.length === 0) return []
+/** Gives each mistake its line and column, in the order of the file. */
+export function locate(path: string, text: string, mistakes: ReadonlyArray<JsonMistake>): Array<Problem> {
+  if (mistakes.length === 0) return []
   const root = parseTree(text)
   const placeOf = placesIn(text)
-  return findings
+  return mistakes
     .slice(0, MOST_PROBLEMS)
-    .map((finding) => ({ ...finding, node: root && nodeOf(root, finding) }))
+    .map((mistake) => ({ ...mistake, node: root && nodeOf(root, mistake) }))
     .sort((a, b) => (a.node?.offset ?? 0) - (b.node?.offset ?? 0))
     .map(({ message, fix, node }) => {
       const start = node?.offset ?? 0
@@ -35,7 +35,7 @@ export function locate(path: string, text: string, findings: ReadonlyArray<Findi
     })
 }
 
-function nodeOf(root: Node, { at, onKey }: Pick<Finding, "at" | "onKey">): Node {
+function nodeOf(root: Node, { at, onKey }: Pick<JsonMistake, "at" | "onKey">): Node {
   const node = findNodeAtLocation(root, [...at])
   // A key that is missing is shown at whatever should have held it.
   if (!node) return nodeOf(root, { at: at.slice(0, -1) })

@@ -42,7 +42,7 @@ export function parseJson(path: string, text: string): Result.Result<unknown, Re
 function parseLeniently(path: string, text: string): Result.Result<unknown, ReadonlyArray<Problem>> {
   const errors: Array<ParseError> = []
   const value: unknown = parse(text, errors, { allowTrailingComma: true })
-  // Whatever follows the first slip in syntax is mostly its echo.
+  // Later syntax errors mostly follow from the first.
   const [first] = errors
   if (!first) return Result.succeed(value)
   const span = { start: first.offset, end: first.offset + first.length }

@@ -31,10 +31,10 @@ const shown = (value: unknown): string => quoted(typeof value === "string" ? val
 
 const KEYS = ["message", "expect", "answers"]
 
-/** Other keys are the person's own, unless they look like a slip for one of ours. */
+/** Other keys are the person's own, unless they look like a misspelling of one of ours. */
 export function caseFromJson(fields: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
-  const slip = slipAmong(fields, KEYS)
-  if (slip) return slip
+  const typo = misspeltKey(fields, KEYS)
+  if (typo) return typo
   const { message } = fields
   if (typeof message !== "string" || message.trim() === "") return mistake("`message` is missing, empty or not text")
   if (Buffer.byteLength(message) > limits.messageBytes) {
@@ -78,8 +78,8 @@ export const csvColumns = (questions: Questions): [string, ...Array<string>] => 
 export function caseFromCells(cells: Fields, scope: CaseScope): Read<Omit<Case, "line">> {
   const cell = (name: string): string | undefined =>
     Object.hasOwn(cells, name) ? String(cells[name]).normalize("NFKC").trim() : undefined
-  const slip = slipAmong(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
-  if (slip) return slip
+  const typo = misspeltKey(cells, ["expect", ...scope.questions.keys()], csvColumns(scope.questions))
+  if (typo) return typo
   const words = EXPECT_COLUMNS.map(cell).filter(Boolean).join(" ")
   const expect = words ? (objectIn(words) ?? expectFromWords(words)) : undefined
   const packed = objectIn(cell("answers") ?? "{}")
@@ -106,7 +106,7 @@ export const caseToJson = ({ message, expect, answers }: Omit<Case, "line">): ob
   ...(answers.size > 0 && { answers: Object.fromEntries(answers) }),
 })
 
-function slipAmong(fields: Fields, keys: ReadonlyArray<string>, known = keys): Read<never> | undefined {
+function misspeltKey(fields: Fields, keys: ReadonlyArray<string>, known = keys): Read<never> | undefined {
   for (const key of Object.keys(fields).filter((each) => !known.includes(each))) {
     const meant = nearest(key, keys)
     if (meant && !Object.hasOwn(fields, meant))

@@ -1,4 +1,4 @@
-import type { Answers } from "../decision/question.ts"
+import type { Answer, Answers } from "../decision/question.ts"
 import { holds } from "./condition/condition.ts"
 import type { Action, JudgeFile } from "./judge.ts"
 
@@ -16,3 +16,13 @@ export function evaluate({ rules, otherwise }: JudgeFile, answers: Answers): Rul
 
 export const outcomeOf = (to: Action["to"]): "returned" | "routed" | "fanned" =>
   to.length === 0 ? "returned" : to.length === 1 ? "routed" : "fanned"
+
+/** `kind:research/0.82/0.31,risky:0.12,size:3/0.60` */
+export const answersForLog = (answers: Answers): string =>
+  answers.map((answer) => `${answer.question}:${figures(answer)}`).join(",")
+
+function figures(answer: Answer): string {
+  if (answer.type === "noul") return answer.value.toFixed(2)
+  const chosen = `${answer.value}/${answer.p.toFixed(2)}`
+  return answer.type === "choice" ? `${chosen}/${answer.margin.toFixed(2)}` : chosen
+}

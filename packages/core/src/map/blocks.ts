@@ -1,5 +1,5 @@
 // Laid out in layers with all of its edges, a village of fifty is one endless column or a tangle many screens wide.
-// So a large one is placed by the shortest ways from its reception, and those at the end of a way are set in grids.
+// So a large one is placed by the shortest paths from its reception, and the nodes at their ends are set in grids.
 import type { MapEdge, MapNode, VillageMap } from "./map.ts"
 
 export interface Point {
@@ -21,15 +21,15 @@ export interface Arrangement<Node> {
   /** The edges that decide where the blocks go. */
   readonly guides: ReadonlyArray<MapEdge>
   readonly blocks: ReadonlyArray<Block<Node>>
-  /** Those whom no guide touches, to go under the rest. */
+  /** Nodes that no guide touches. They are drawn under the rest. */
   readonly loose: ReadonlyArray<Block<Node>>
 }
 
 /** Edges run along the gaps between rows, and turn in the gaps between columns. */
 export const GAP = { row: 18, column: 36 }
 const SMALL = { nodes: 12, edges: 30 }
-/** A longer way starts again from the left, as a line of text does. */
-const LONGEST_WAY = 5
+/** A longer path starts again from the left, as a line of text does. */
+const LONGEST_PATH = 5
 
 function gridOf<Node extends Size>(nodes: ReadonlyArray<Node>, mostColumns: number): Block<Node> {
   const width = Math.max(...nodes.map((node) => node.width))
@@ -57,7 +57,7 @@ function spanningEdges({ nodes, edges }: VillageMap): Array<MapEdge> {
     const queue = placed.has(id) ? [] : [{ from: id, steps: 0 }]
     placed.add(id)
     for (const { from, steps } of queue) {
-      if (steps === LONGEST_WAY) break
+      if (steps === LONGEST_PATH) break
       for (const edge of leaving.get(from) ?? []) {
         if (placed.has(edge.to)) continue
         placed.add(edge.to)

@@ -1,9 +1,8 @@
 // Where each node and edge of the map is drawn, for the SVG and the console alike.
 import { graphlib, layout } from "@dagrejs/dagre"
 import { displayWidth, printable } from "../problems/excerpt.ts"
-import { arrange, type Block, GAP, type Point } from "./blocks.ts"
+import { arrange, type Block, GAP, type Point, type Size } from "./blocks.ts"
 import { captionOf, type MapEdge, type MapNode, type VillageMap } from "./map.ts"
-import { pathOf, type Seat } from "./paths.ts"
 
 /** `x` and `y` are its centre. */
 export interface PlacedNode extends MapNode, Point {
@@ -40,21 +39,21 @@ function sized(node: MapNode): Omit<PlacedNode, "x" | "y"> {
   }
 }
 
-const seatsIn = (
+const slotsIn = (
   { cells, width }: Block<Omit<PlacedNode, "x" | "y">>,
   corner: Point,
   right: number,
-): Array<Seat<PlacedNode>> =>
+): Array<Slot<PlacedNode>> =>
   cells.map((cell) => ({
     node: { ...cell, x: corner.x + cell.x, y: corner.y + cell.y },
     left: corner.x,
     right,
-    hemmed: { left: cell.x > cell.width, right: cell.x < width - cell.width },
+    blocked: { left: cell.x > cell.width, right: cell.x < width - cell.width },
   }))
 
 export function placeMap(map: VillageMap): PlacedMap {
   const { guides, blocks, loose } = arrange(map.nodes.map(sized), map.edges)
-  // The library keeps nodes in a plain object, where an id such as `constructor` would not be safe.
+  // Dagre keeps nodes in a plain object, where an id such as `constructor` would not be safe.
   const keys = new Map(blocks.flatMap(({ cells }, index) => cells.map(({ id }) => [id, `:${index}`])))
   const graph = new graphlib.Graph().setGraph({
     rankdir: "LR",
@@ -64,20 +63,20 @@ export function placeMap(map: VillageMap): PlacedMap {
     marginy: MARGIN,
   })
   for (const [index, { width, height }] of blocks.entries()) graph.setNode(`:${index}`, { width, height })
-  // It stacks a node's targets from the bottom up.
+  // Dagre stacks a node's targets from the bottom up.
   for (const { from, to } of guides.toReversed()) graph.setEdge(keys.get(from), keys.get(to), {})
   layout(graph)
 
   const centred = blocks.map((block, index) => ({ ...block, ...(graph.node(`:${index}`) as Point) }))
   const layers = Map.groupBy(centred, ({ x }) => x)
   const halves = new Map(Array.from(layers, ([x, layer]) => [x, Math.max(...layer.map(({ width }) => width)) / 2]))
-  const seated = centred.flatMap((block) => {
+  const placed = centred.flatMap((block) => {
     const half = halves.get(block.x)!
-    return seatsIn(block, { x: block.x - half, y: block.y - block.height / 2 }, block.x + half)
+    return slotsIn(block, { x: block.x - half, y: block.y - block.height / 2 }, block.x + half)
   })
   let { width = 0, height = 0 } = blocks.length > 0 ? (graph.graph() as Partial<PlacedMap>) : {}
   for (const block of loose) {
-    seated.push(...seatsIn(block, { x: MARGIN, y: height + MARGIN }, MARGIN + block.width))
+    placed.push(...slotsIn(block, { x: MARGIN, y: height + MARGIN }, MARGIN + block.width))
     width = Math.max(width, block.width + 2 * MARGIN)
     height += block.height + 2 * MARGIN
   }
@@ -92,17 +91,55 @@ export function placeMap(map: VillageMap): PlacedMap {
     })
   }
 
-  const seats = new Map(seated.map((seat) => [seat.node.id, seat]))
+  const slots = new Map(placed.map((slot) => [slot.node.id, slot]))
   const major = new Set(guides)
   return {
     // With room for an edge that bows out of the last layer.
     width: Math.ceil(width) + (major.size < map.edges.length ? MARGIN : 0),
     height: Math.ceil(height),
-    nodes: map.nodes.map(({ id }) => seats.get(id)!.node),
+    nodes: map.nodes.map(({ id }) => slots.get(id)!.node),
     edges: map.edges.map((edge) => ({
       ...edge,
       minor: !major.has(edge) && !edge.derived,
-      path: pathOf(seats.get(edge.from)!, major.has(edge) ? crossings(edge) : [], seats.get(edge.to)!),
+      path: pathOf(slots.get(edge.from)!, major.has(edge) ? crossings(edge) : [], slots.get(edge.to)!),
     })),
   }
+}
+
+/** A node, and the sides of the layer that it stands in. Edges stay level inside a layer, and bend between layers. */
+interface Slot<Node = Point & Size> {
+  readonly node: Node
+  readonly left: number
+  readonly right: number
+  /** Whether it has neighbours in its block on that side. */
+  readonly blocked: Readonly<Record<Side, boolean>>
+}
+
+type Side = "left" | "right"
+
+/** From a node to the side of its layer, by the gap above the nodes that are in the way. */
+function pathToSide(slot: Slot, side: Side): Array<Point> {
+  const { x, y, width, height } = slot.node
+  const sign = side === "left" ? -1 : 1
+  const start = { x: x + (sign * width) / 2, y }
+  if (!slot.blocked[side]) return start.x === slot[side] ? [start] : [start, { x: slot[side], y }]
+  const above = y - (height + GAP.row) / 2
+  return [start, { x: start.x + sign * GAP.column, y: above }, { x: slot[side], y: above }]
+}
+
+/** An SVG path from the side of one node to the side of the other. */
+function pathOf(from: Slot, through: ReadonlyArray<Point>, to: Slot): string {
+  const out = pathToSide(from, to.left < from.left ? "left" : "right")
+  const back = pathToSide(to, to.left > from.left ? "left" : "right").reverse()
+  const at = (x: number, y: number): string => `${Math.round(x)} ${Math.round(y)}`
+  return [...out, ...through, ...back]
+    .map((next, index, points) => {
+      const last = points[index - 1]
+      if (!last) return `M${at(next.x, next.y)}`
+      // Between two nodes of one layer, an edge bows out to the right.
+      const bend =
+        next === back[0] && to.left === from.left ? Math.max(last.x, next.x) + GAP.column : (last.x + next.x) / 2
+      return `C${at(bend, last.y)} ${at(bend, next.y)} ${at(next.x, next.y)}`
+    })
+    .join("")
 }

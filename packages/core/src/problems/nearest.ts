@@ -2,8 +2,8 @@ import { distance } from "fastest-levenshtein"
 
 const loose = (name: string): string => name.normalize("NFKC").toLowerCase().replaceAll(/[-_ ]/g, "")
 
-/** Two letters that changed places count as one slip. */
-function slips(typed: string, known: string): number {
+/** Two letters that changed places count as one typo. */
+function typos(typed: string, known: string): number {
   const edits = distance(typed, known)
   return edits === 2 && [...typed].sort().join("") === [...known].sort().join("") ? 1 : edits
 }
@@ -16,7 +16,7 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     const known = loose(candidate)
     if (Math.abs(known.length - typed.length) >= least) continue
-    const edits = slips(typed, known)
+    const edits = typos(typed, known)
     if (edits < least) [best, least] = [candidate, edits]
   }
   return best

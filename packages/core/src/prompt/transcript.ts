@@ -41,7 +41,7 @@ function openingOf(incoming: Message): ChatMessage {
 
 const tokensIn = (history: ReadonlyArray<PastExchange>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
 
-/** The latest exchanges within `room`. They move on by a quarter of `most`, so the prefix that providers cache seldom changes. */
+/** The latest exchanges within `room`. Old ones go in blocks of `most` / 4, so the cached prefix seldom changes. */
 function latestWithin(history: ReadonlyArray<PastExchange>, room: number, most: number): ReadonlyArray<PastExchange> {
   const last = history.at(-1)
   if (!last) return history

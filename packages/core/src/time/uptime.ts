@@ -7,8 +7,8 @@ export const uptimeOn =
     Number(clock.monotonicTimeNanosUnsafe() / 1_000_000n)
 
 /**
- * Gives the milliseconds since it was called, for a lease or a pass, which must never be taken to be younger than it
- * is. The time of day can be set back, and uptime stands still while the machine sleeps, so it goes by the larger.
+ * Gives the milliseconds since it was called, for a lease or a token, whose age must never be understated.
+ * The time of day can be set back, and uptime stands still while the machine sleeps, so it goes by the larger.
  */
 export function startAging(): () => number {
   const [timeOfDay, uptime] = [Date.now(), performance.now()]

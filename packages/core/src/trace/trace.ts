@@ -93,7 +93,7 @@ function charge(node: Draft, record: EventRecord<"model" | "decision">, sums: Ma
 
 /** A judge is logged at one moment, but lasts from its decision to its last target's reply. */
 function settle(node: Draft, requestEnd: number | undefined): void {
-  // A request whose process died is ended from outside, with no word of the turns that were open.
+  // A request whose process died is ended from outside, with no end event for the turns that were open.
   node.end ??= requestEnd
   for (const child of node.children) settle(child, requestEnd)
   node.children.sort((a, b) => a.start - b.start)

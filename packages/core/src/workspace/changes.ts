@@ -18,7 +18,7 @@ export type NewServant = Pick<typeof ServantEntry.Type, "id" | "name" | "descrip
 export const addServant = (world: World, servant: NewServant): Change =>
   Result.gen(function* () {
     const { modelTemplateId = world.modelTemplates[0]?.id } = servant
-    yield* vacancy(world, servant)
+    yield* checkIdAndNameFree(world, servant)
     if (modelTemplateId === undefined) {
       return yield* Result.fail(invalid("the village has no model", "add one to `modelTemplates` in world.json"))
     }
@@ -42,7 +42,7 @@ export const disconnectServant = (world: World, id: string, targets: ReadonlyArr
   Result.map(servantWithTargets(world, id, targets), (index) => edgesTo(world, index, targets).map(remove))
 
 export const addJudge = (world: World, judge: NewMember): Change =>
-  Result.map(vacancy(world, judge), () => [{ op: "append", at: ["judges"], value: judge }])
+  Result.map(checkIdAndNameFree(world, judge), () => [{ op: "append", at: ["judges"], value: judge }])
 
 export const removeJudge = (world: World, id: string): Change =>
   Result.map(judgeIndex(world, id), () => removal(world, id))
@@ -56,7 +56,7 @@ export const judgeIndex = (world: World, id: string): Result.Result<number, Inva
   indexIn(world.judges, "judge", id)
 
 /** Servants and judges share their ids and their names. */
-function vacancy(world: World, { id, name = id }: NewMember): Result.Result<void, Invalid> {
+function checkIdAndNameFree(world: World, { id, name = id }: NewMember): Result.Result<void, Invalid> {
   if (!Schema.is(Id)(id)) return Result.fail(invalid(`${quoted(id)} cannot be an id`, `use ${ID_RULE}`))
   const holder = members(world).find((member) => member.id === id || (member.name ?? member.id) === name)
   if (!holder) return Result.void

@@ -19,13 +19,13 @@ const JudgeToml = Schema.Struct({
 })
 
 /** As much of a JSON Schema as is touched here. */
-interface Shape {
+interface SchemaNode {
   type?: string | Array<string>
   description?: string | undefined
   default?: unknown
   enum?: Array<unknown>
-  items?: Shape
-  properties?: Record<string, Shape>
+  items?: SchemaNode
+  properties?: Record<string, SchemaNode>
   required?: Array<string>
 }
 
@@ -34,7 +34,7 @@ function draft7(
   title: string,
   source: Schema.Top,
   onExcessProperty: "ignore" | "error",
-): Shape & JsonSchema.JsonSchema {
+): SchemaNode & JsonSchema.JsonSchema {
   const { schema, definitions } = JsonSchema.toDocumentDraft07(
     Schema.toJsonSchemaDocument(source, { onExcessProperty }),
   )
@@ -56,7 +56,7 @@ function worldSchema(): JsonSchema.JsonSchema {
 type Texts = { readonly [key: string]: string | readonly [string, Texts] }
 
 /** Gives each key its description and its default, and lets one that may be unset be `null`. */
-function describe(shape: Shape, texts: Texts, defaults: unknown): void {
+function describe(shape: SchemaNode, texts: Texts, defaults: unknown): void {
   if (shape.items) return describe(shape.items, texts, Array.isArray(defaults) ? defaults[0] : undefined)
   for (const [key, property] of Object.entries(shape.properties ?? {})) {
     const text = texts[key]

@@ -3,7 +3,7 @@ import * as Result from "effect/Result"
 import type { ChatEndpoint } from "../chat/chat-model.ts"
 import type { DecisionEndpoint } from "../decision/decision-model.ts"
 import type { Problem } from "../problems/problem.ts"
-import { accessTo, type Service, services } from "../world/access.ts"
+import { accessTo, type HostedService, services } from "../world/access.ts"
 import { type Environment, variable } from "../world/environment.ts"
 import type { ModelTemplate, World } from "../world/world.ts"
 
@@ -14,7 +14,7 @@ const DECISION_SERVICES = { typesafe, cloudflare, chat: openai }
 const CLOUDFLARE_ACCOUNT = "CLOUDFLARE_ACCOUNT_ID"
 const JEV_DOLLARS_PER_MTOK = 0.042
 
-const noModel = ({ modelVariable }: Service): Problem => ({
+const noModel = ({ modelVariable }: HostedService): Problem => ({
   message: "no model is named",
   fix: `give it a \`model\`, or set ${modelVariable}`,
 })

@@ -1,7 +1,7 @@
-// Settings in world.json that are valid, and do nothing. Whoever wrote one expects something of it, so must be told.
+// Settings in world.json that are valid, and do nothing. They get a warning, since their author expects an effect.
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
-import { type Finding, locate } from "../json/mistake.ts"
+import { type JsonMistake, locate } from "../json/mistake.ts"
 import { parseJson } from "../json/syntax.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
 import { WORLD_PATH } from "../world/layout.ts"
@@ -10,7 +10,7 @@ import { isChatProvider, ModelTemplate, type World } from "../world/world.ts"
 
 const FOR_MODELS_ONLY = ["firstTool", "connectedAgents", "enabledTools", "ragSources", "planReview"] as const
 
-export const settingsThatProgramsIgnore = ({ agents }: World): Array<Finding> =>
+export const settingsThatProgramsIgnore = ({ agents }: World): Array<JsonMistake> =>
   agents.flatMap((entry, index) => {
     if (!entry.command) return []
     const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value))
@@ -27,8 +27,8 @@ export function desktopSettings({ files, world }: Workspace): Array<Problem> {
   const text = files[WORLD_PATH] ?? ""
   const written = Result.getOrUndefined(parseJson(WORLD_PATH, text))
   const entries = Predicate.isObject(written) && Array.isArray(written.modelTemplates) ? written.modelTemplates : []
-  const findings = world.modelTemplates.flatMap(({ id, provider, apiKeyEnv }, index): Array<Finding> => {
-    const about = (key: string, message: string, fix: string): Finding => ({
+  const mistakes = world.modelTemplates.flatMap(({ id, provider, apiKeyEnv }, index): Array<JsonMistake> => {
+    const about = (key: string, message: string, fix: string): JsonMistake => ({
       at: ["modelTemplates", index, key],
       onKey: true,
       message,
@@ -48,5 +48,5 @@ export function desktopSettings({ files, world }: Workspace): Array<Problem> {
       return about(key, `${quoted(key)} does nothing in Village`, "for search and the like, add a server to mcp.json")
     })
   })
-  return locate(WORLD_PATH, text, findings)
+  return locate(WORLD_PATH, text, mistakes)
 }

@@ -2,7 +2,7 @@ import * as Result from "effect/Result"
 import { didYouMean } from "../problems/nearest.ts"
 import type { Problem } from "../problems/problem.ts"
 import type { Workspace } from "./workspace.ts"
-import { type Finding, type KeyPath, placeFindings } from "../judges/file/mistakes.ts"
+import { type TomlMistake, type KeyPath, placeMistakes } from "../judges/file/mistakes.ts"
 import { type Judge, type JudgeFile, judgePath } from "../judges/judge.ts"
 
 export type JudgeStatus =
@@ -40,12 +40,12 @@ export function judgeProblems(workspace: Workspace, { id, file, untaught = [] }:
   if (!file) return []
   if (Result.isFailure(file)) return file.failure
   const path = judgePath(id)
-  return [...placeFindings(path, workspace.files[path] ?? "", strayTargets(workspace, file.success)), ...untaught]
+  return [...placeMistakes(path, workspace.files[path] ?? "", strayTargets(workspace, file.success)), ...untaught]
 }
 
 /** Each mention in `to` of someone who is not a servant. */
-function strayTargets({ servants, judges }: Workspace, file: JudgeFile): Array<Finding> {
-  return mentions(file).flatMap(({ id, at }): Array<Finding> => {
+function strayTargets({ servants, judges }: Workspace, file: JudgeFile): Array<TomlMistake> {
+  return mentions(file).flatMap(({ id, at }): Array<TomlMistake> => {
     if (servants.has(id)) return []
     if (judges.has(id)) return [{ at, message: `\`${id}\` is a judge`, fix: "a judge routes only to servants" }]
     const fix = didYouMean(id, servants.keys()) ?? `add it with \`village agent add ${id}\``

@@ -5,14 +5,14 @@ import type { Problem } from "../problems/problem.ts"
 import { type Environment, variable } from "./environment.ts"
 
 /** A hosted service: its own address, and the usual variables for its key, another address and its model. */
-export interface Service {
+export interface HostedService {
   readonly url: string
   readonly keyVariable: string
   readonly urlVariable: string
   readonly modelVariable: string
 }
 
-const service = (url: string, prefix: string): Service => ({
+const service = (url: string, prefix: string): HostedService => ({
   url,
   keyVariable: `${prefix}_API_KEY`,
   urlVariable: `${prefix}_BASE_URL`,
@@ -27,13 +27,13 @@ export const services = {
   cloudflare: { ...service("https://api.cloudflare.com/client/v4", "CLOUDFLARE"), keyVariable: "CLOUDFLARE_API_TOKEN" },
 } as const
 
-export interface Access {
+export interface EndpointAccess {
   readonly baseUrl: string
   /** Labelled with the variable that it came from. */
   readonly apiKey: Redacted.Redacted | undefined
 }
 
-/** What keeps `text` from being a base URL, if anything. */
+/** Why `text` is not a valid base URL, if it is not. */
 export function baseUrlFault(text: string): string | undefined {
   const url = URL.parse(text)
   if (!url || !/^https?:$/.test(url.protocol)) return "must be a URL that starts with http:// or https://"
@@ -44,16 +44,20 @@ const sameHost = (a: string, b: string | undefined): boolean =>
   b !== undefined && URL.parse(a)?.origin === URL.parse(b)?.origin
 
 /** The value of a service's usual key that may go to `baseUrl`. A host that only world.json names gets none. */
-function usualKey({ url, keyVariable, urlVariable }: Service, baseUrl: string, env: Environment): string | undefined {
+function usualKey(
+  { url, keyVariable, urlVariable }: HostedService,
+  baseUrl: string,
+  env: Environment,
+): string | undefined {
   if (sameHost(baseUrl, url) || sameHost(baseUrl, env.process.get(urlVariable))) return variable(env, keyVariable)
   return sameHost(baseUrl, env.file.get(urlVariable)) ? env.file.get(keyVariable) : undefined
 }
 
 export function accessTo(
-  hosted: Service,
+  hosted: HostedService,
   settings: { readonly baseUrl?: string | undefined; readonly apiKeyEnv?: string | undefined },
   env: Environment,
-): Result.Result<Access, Problem> {
+): Result.Result<EndpointAccess, Problem> {
   const given = settings.baseUrl ?? variable(env, hosted.urlVariable) ?? hosted.url
   const fault = baseUrlFault(given)
   if (fault) return Result.fail({ message: `${hosted.urlVariable} ${fault}` })

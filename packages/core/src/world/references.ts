@@ -1,6 +1,6 @@
 // The mistakes in world.json that show only across its entries.
 import * as Predicate from "effect/Predicate"
-import { type Finding, type JsonPath, MOST_PROBLEMS, spell } from "../json/mistake.ts"
+import { type JsonMistake, type JsonPath, MOST_PROBLEMS, formatPath } from "../json/mistake.ts"
 import { limits } from "../limits.ts"
 import { didYouMean } from "../problems/nearest.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
@@ -17,13 +17,13 @@ export function oversizedList(parsed: unknown): Pick<Problem, "message" | "fix">
   return undefined
 }
 
-export const checkWorld = (world: World): Array<Finding> => [
+export const checkWorld = (world: World): Array<JsonMistake> => [
   ...collisions(world).take(MOST_PROBLEMS),
   ...unknownProviders(world).take(MOST_PROBLEMS),
   ...danglingReferences(world).take(MOST_PROBLEMS),
 ]
 
-function* collisions({ agents, judges, modelTemplates }: World): Generator<Finding> {
+function* collisions({ agents, judges, modelTemplates }: World): Generator<JsonMistake> {
   const members = [
     ...agents.map((entry, index) => ({ ...entry, kind: "servant", at: ["agents", index] })),
     ...judges.map((entry, index) => ({ ...entry, kind: "judge", at: ["judges", index] })),
@@ -51,18 +51,18 @@ function* collisions({ agents, judges, modelTemplates }: World): Generator<Findi
   }
 }
 
-function* unknownProviders({ agents, modelTemplates }: World): Generator<Finding> {
+function* unknownProviders({ agents, modelTemplates }: World): Generator<JsonMistake> {
   const own = new Set(agents.map(({ command, modelTemplateId }) => (command ? undefined : modelTemplateId)))
   const used = own.union(new Set(modelTemplates.flatMap(({ id, fallbacks }) => (own.has(id) ? fallbacks : []))))
   for (const [index, { id, provider }] of modelTemplates.entries()) {
     if (isChatProvider(provider) || !used.has(id)) continue
     const at = ["modelTemplates", index, "provider"]
     const fix = didYouMean(provider, CHAT_PROVIDERS) ?? `use ${CHAT_PROVIDERS.join(", ")}`
-    yield { at, message: `\`${spell(at)}\` cannot be ${quoted(provider)}`, fix }
+    yield { at, message: `\`${formatPath(at)}\` cannot be ${quoted(provider)}`, fix }
   }
 }
 
-function* danglingReferences(world: World): Generator<Finding> {
+function* danglingReferences(world: World): Generator<JsonMistake> {
   const idsOf = (entries: ReadonlyArray<{ readonly id: string }>) => entries.map(({ id }) => id)
   const servant = referenceTo("servant", "`agents`", idsOf(world.agents))
   const member = referenceTo("servant or judge", "`agents` or `judges`", idsOf([...world.agents, ...world.judges]))
@@ -87,7 +87,7 @@ export function referenceTo(
   kind: string,
   list: string,
   ids: ReadonlyArray<string>,
-): (id: string | undefined, at: JsonPath) => Array<Finding> {
+): (id: string | undefined, at: JsonPath) => Array<JsonMistake> {
   const known = new Set(ids)
   return (id, at) =>
     id === undefined || known.has(id)

@@ -74,7 +74,7 @@ export const ModelTemplate = Schema.Struct({
   outputPerMtok: optional(NonNegative),
   cacheReadPerMtok: optional(NonNegative),
   cacheWritePerMtok: optional(NonNegative),
-  // The desktop app's, and unused. It is listed so that it does not pass for a slip of the key above.
+  // The desktop app's, and unused. It is listed so that it does not pass for a misspelling of the key above.
   cacheWrite1hPerMtok: optional(NonNegative),
 })
 export type ModelTemplate = typeof ModelTemplate.Type & { readonly provider: ChatProvider }

@@ -1,7 +1,7 @@
 import type { DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
 import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
-import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/no-money"
-import { Attempts, Host, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
+import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/host-message"
+import { Attempts, HostHealth, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
 import { outOfDescriptors } from "@village/core/problems/error-message"
 import { uptimeOn } from "@village/core/time/uptime"
@@ -78,7 +78,7 @@ export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Po
   }
   const endless = undecided("jev_error", `${who} sent more than ${limits.responseBytes >> 20} MiB: check the base URL`)
 
-  const host = new Host()
+  const host = new HostHealth()
 
   return Effect.fnUntraced(function* (body, request) {
     const isPatient = deadlineMs(request, endpoint) === undefined

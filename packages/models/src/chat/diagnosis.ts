@@ -1,7 +1,6 @@
 // What a host's refusal comes to, and what to do about it. Hosts share few codes, so their words decide as often.
 import type { ChatEndpoint, ChatFailure, ToolSpec } from "@village/core/chat/chat-model"
-import { hostMessage } from "@village/core/http/host-message"
-import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/no-money"
+import { hostMessage, OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/host-message"
 
 export type Diagnosis = readonly [reason: ChatFailure, what: string, advice: string]
 

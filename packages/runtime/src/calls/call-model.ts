@@ -1,7 +1,7 @@
 // One round's model call: fitted to the context, retried, and passed down the fallbacks.
 import { type ChatEndpoint, ChatError, type ChatReply, type ChatRequest } from "@village/core/chat/chat-model"
 import type { Transcript } from "@village/core/prompt/transcript"
-import { Attempts, nextAttempt, type Setback } from "@village/core/http/retry"
+import { Attempts, nextAttempt, type RetryableFailure } from "@village/core/http/retry"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { BudgetExhausted } from "../budget/reservation.ts"
@@ -54,7 +54,7 @@ interface Choice {
   error?: ChatError
 }
 
-function setbackOf({ reason, billed, retryAfterMs }: ChatError): Setback {
+function setbackOf({ reason, billed, retryAfterMs }: ChatError): RetryableFailure {
   // A timeout that was not billed is the host's 408 or 504, and not our own deadline.
   const isBusy = reason === "rate_limited" || reason === "server_error" || (reason === "timeout" && !billed)
   return { kind: isBusy ? "busy" : reason === "unreachable" ? reason : "bad_reply", retryAfterMs }

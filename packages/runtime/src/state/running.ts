@@ -1,6 +1,6 @@
 import type { Budget } from "@village/core/budget/budget"
 import type { Delivery } from "@village/core/delivery/delivery"
-import type { Host } from "@village/core/http/retry"
+import type { HostHealth } from "@village/core/http/retry"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { Conversation, Ticket } from "./conversation.ts"
 import type { Store } from "@village/store/journal/journal"
@@ -27,7 +27,7 @@ export interface Runtime {
   /** For time limits and durations. */
   readonly uptime: () => number
   /** What is known of the chat host at a base URL. */
-  readonly hostAt: (baseUrl: string) => Host
+  readonly hostAt: (baseUrl: string) => HostHealth
   readonly within: Within
   readonly quarantine: Quarantine
   readonly log: EventSinks["log"]

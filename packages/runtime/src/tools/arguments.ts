@@ -1,7 +1,7 @@
 // A call's arguments, from what a model wrote to what the tool's schema asks for. Their meaning is kept, or they are refused.
 import type { JsonSchema } from "@village/core/chat/chat-model"
 import { inexactNumberIn, isLongInteger, parseExactly } from "@village/core/json/exact"
-import { type JsonPath, spell } from "@village/core/json/mistake"
+import { type JsonPath, formatPath } from "@village/core/json/mistake"
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Predicate from "effect/Predicate"
@@ -65,7 +65,7 @@ const namesIn = (parts: ReadonlyArray<JsonSchema>): Set<string> =>
 
 function unknownArgument(at: JsonPath, key: string, known: ReadonlySet<string>): string {
   const advice = known.size === 0 ? "send none" : `use only ${[...known].map((name) => `\`${name}\``).join(", ")}`
-  return `there is no argument \`${spell([...at, key])}\`: ${didYouMean(key, known) ?? advice}`
+  return `there is no argument \`${formatPath([...at, key])}\`: ${didYouMean(key, known) ?? advice}`
 }
 
 const itemSchemas = (parts: ReadonlyArray<JsonSchema>, index: number): ReadonlyArray<unknown> =>
@@ -86,7 +86,8 @@ export function readArguments(
     const parts = partsOf(schemas, root)
     const value = asOneOf(at.length === 0 ? ["object"] : typesIn(parts), given)
     if (isLongInteger(value)) {
-      if (!takesLongIntegers) mistakes.push(`\`${spell(at)}\` is past 2^53, where this tool's numbers are not exact`)
+      if (!takesLongIntegers)
+        mistakes.push(`\`${formatPath(at)}\` is past 2^53, where this tool's numbers are not exact`)
       return value
     }
     if (Array.isArray(value)) return value.map((item, index) => read(item, itemSchemas(parts, index), [...at, index]))

@@ -11,11 +11,11 @@ export interface Link {
   readonly target: string
 }
 
-export interface Route {
+export interface ResolvedPath {
   /** Where the path leads, with no link left in it. Links that go round in a circle lead nowhere. */
   readonly target: string | undefined
   /** Every folder and link on the way, and the target. Replacing any of them would change where the path leads. */
-  readonly trail: ReadonlyArray<string>
+  readonly traversed: ReadonlyArray<string>
   readonly links: ReadonlyArray<Link>
 }
 
@@ -24,31 +24,31 @@ export const expandPath = (folder: string, written: string): string =>
   path.resolve(folder, written.replace(/^~(?=\/|$)/, homedir))
 
 /** Resolves an absolute path as the kernel does. Unlike `realpath`, it carries on past what does not exist yet. */
-export function follow(absolute: string): Route {
+export function follow(absolute: string): ResolvedPath {
   const ahead = absolute.split(path.sep).reverse()
-  const trail: Array<string> = []
+  const traversed: Array<string> = []
   let here: string = path.sep
   const links: Array<Link> = []
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     const next = path.join(here, name)
-    trail.push(next)
+    traversed.push(next)
     if (!entryAt(next)?.isSymbolicLink()) {
       here = next
       continue
     }
-    if (links.length === MAX_LINKS) return { target: undefined, trail, links }
+    if (links.length === MAX_LINKS) return { target: undefined, traversed, links }
     const link = readlinkSync(next)
     links.push({ path: next, target: link })
     if (path.isAbsolute(link)) here = path.sep
     ahead.push(...link.split(path.sep).reverse())
   }
-  return { target: here, trail, links }
+  return { target: here, traversed, links }
 }
 
 /** Where a path leads, or the path itself if it leads nowhere. */
 export const realPath = (absolute: string): string => follow(absolute).target ?? absolute
 
-/** What is at a path, a link being itself. What cannot be looked at cannot be opened either, so it counts as missing. */
+/** `lstat`, with any failure taken as missing: what cannot be looked at cannot be opened either. */
 export function entryAt(file: string): BigIntStats | undefined {
   try {
     return lstatSync(file, { bigint: true, throwIfNoEntry: false })
@@ -61,7 +61,7 @@ export function entryAt(file: string): BigIntStats | undefined {
 export const isOutOfDescriptors = (error: unknown): boolean =>
   outOfDescriptors((error as NodeJS.ErrnoException).code) !== undefined
 
-/** What a file that has several names is known by. */
+/** The device and inode of a file that has more than one hard link. */
 export function sharedInode(file: string): string | undefined {
   const entry = entryAt(file)
   return entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : undefined
@@ -85,15 +85,15 @@ export function entriesBelow(dir: string, depth = Infinity): ReturnType<typeof e
 }
 
 /** The path itself, then each folder above it. */
-export const lineageOf = (file: string): ReadonlyArray<string> =>
-  file === path.dirname(file) ? [file] : [file, ...lineageOf(path.dirname(file))]
+export const selfAndAncestors = (file: string): ReadonlyArray<string> =>
+  file === path.dirname(file) ? [file] : [file, ...selfAndAncestors(path.dirname(file))]
 
 /** Whether `file` is `folder` or lies in it. Both are absolute and normalised. */
 export const isWithin = (folder: string, file: string): boolean =>
   file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep)
 
 /** One spelling for all those that some file system takes for the same name: case, composition, invisible marks. */
-export const fold = (name: string): string =>
+export const foldName = (name: string): string =>
   // Every name in a tree comes through here, and nearly all are ASCII.
   /^[ -~]*$/.test(name)
     ? name.toLowerCase()

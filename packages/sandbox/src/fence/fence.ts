@@ -6,7 +6,7 @@ import { expandPath, follow, isWithin } from "./disk.ts"
 import { secretFinder } from "./find-secrets.ts"
 import { FenceRefusal } from "./refusal.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
-import { type Clearance, villageDataAround, whySecret } from "./secrets.ts"
+import { type ReadGrants, villageDataAround, whySecret } from "./secrets.ts"
 import { type Survey, survey } from "./survey.ts"
 
 /** What a tool means to do at a path. */
@@ -19,7 +19,7 @@ export type Intent =
   /** Take away the entry itself: a link, not what it leads to. */
   | "remove"
 
-/** The fence as it stands now. Links can change between calls, so each call puts up its own. */
+/** The fence as it stands now. Links can change between calls, so each call makes its own. */
 export interface Fence {
   /** The work folder, resolved. */
   readonly root: string
@@ -35,7 +35,7 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
   const root = resolve(workDir, "The work folder")
   const found = survey([root])
   const listed = readPaths.map((written) => expandPath(workspaceDir, written))
-  const whyUnreadable = secrecy(workspaceDir, found, { workDirs: [root], listed })
+  const whyUnreadable = readChecker(workspaceDir, found, { workDirs: [root], listed })
   const visited: Array<string> = []
   let resolved: ResolvedFence | undefined
 
@@ -65,7 +65,7 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
         intent === "remove"
           ? path.join(resolve(path.dirname(spelt), given), path.basename(spelt))
           : resolve(spelt, given)
-      visited.push(...follow(spelt).trail)
+      visited.push(...follow(spelt).traversed)
       resolved = undefined
       check(intent, file, given)
       return file
@@ -75,13 +75,13 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
 }
 
 /** Tells why a servant may not see what is in a file, given by its resolved path in a tree that was surveyed. */
-export function secrecy(
+export function readChecker(
   workspaceDir: string,
   found: Survey,
-  clearance: Clearance,
+  grants: ReadGrants,
 ): (file: string) => string | undefined {
   const own = resolveFence(fencedPaths(workspaceDir).filter((fenced) => fenced.unreadable))
-  const secretKindOf = secretFinder(found, clearance)
+  const secretKindOf = secretFinder(found, grants)
   return (file) => {
     if (own.holding(file)) return OWN_SECRET
     const kind = secretKindOf(file)

@@ -1,13 +1,13 @@
 // A secret can be reached under other names: by a link that is named like one, or by a hard link.
 import path from "node:path"
-import { entriesBelow, entryAt, follow, lineageOf, sharedInode } from "./disk.ts"
-import { type Clearance, isSample, openedBy, secretAt, type SecretKind, villageDataAround } from "./secrets.ts"
+import { entriesBelow, entryAt, follow, selfAndAncestors, sharedInode } from "./disk.ts"
+import { type ReadGrants, isSample, openedBy, secretAt, type SecretKind, villageDataAround } from "./secrets.ts"
 import type { Survey } from "./survey.ts"
 
 /** By resolved path, the secrets that a survey came across and that nobody has opened. */
-export function secretsIn(found: Survey, clearance: Clearance): ReadonlyMap<string, SecretKind> {
-  const isOpened = openedBy(clearance)
-  const secrets = linkedSecrets(found, clearance)
+export function secretsIn(found: Survey, grants: ReadGrants): ReadonlyMap<string, SecretKind> {
+  const isOpened = openedBy(grants)
+  const secrets = linkedSecrets(found, grants)
   for (const file of found.suspects) {
     const kind = secretAt(file)
     if (kind && !isOpened(file, kind)) secrets.set(file, kind)
@@ -16,8 +16,8 @@ export function secretsIn(found: Survey, clearance: Clearance): ReadonlyMap<stri
 }
 
 /** What `.env.local` leads to is as secret as if it had that name, unless it is a sample. */
-function linkedSecrets({ links }: Survey, clearance: Clearance): Map<string, SecretKind> {
-  const isOpened = openedBy(clearance)
+function linkedSecrets({ links }: Survey, grants: ReadGrants): Map<string, SecretKind> {
+  const isOpened = openedBy(grants)
   const secrets = new Map<string, SecretKind>()
   for (const link of links) {
     const kind = secretAt(link)
@@ -43,21 +43,19 @@ export const sharedSecrets = (secrets: ReadonlyMap<string, SecretKind>): Readonl
   )
 
 /** Tells of one resolved path at a time. It opens no file but that one, unless that one has a second name. */
-export function secretFinder(found: Survey, clearance: Clearance): (file: string) => SecretKind | undefined {
-  const isOpened = openedBy(clearance)
-  const linked = linkedSecrets(found, clearance)
+export function secretFinder(found: Survey, grants: ReadGrants): (file: string) => SecretKind | undefined {
+  const isOpened = openedBy(grants)
+  const linked = linkedSecrets(found, grants)
   let shared: ReadonlyMap<string, SecretKind> | undefined
   return (file) => {
-    const data = villageDataAround(file, clearance.workDirs)
-    for (const place of lineageOf(file)) {
+    const data = villageDataAround(file, grants.workDirs)
+    for (const place of selfAndAncestors(file)) {
       const kind = linked.get(place) ?? (place === data ? "village data" : undefined)
       if (kind && !isOpened(place) && !isOpened(file)) return kind
     }
     const kind = secretAt(file)
     if (isOpened(file, kind)) return undefined
     const inode = sharedInode(file)
-    return (
-      kind ?? (inode === undefined ? undefined : (shared ??= sharedSecrets(secretsIn(found, clearance))).get(inode))
-    )
+    return kind ?? (inode === undefined ? undefined : (shared ??= sharedSecrets(secretsIn(found, grants))).get(inode))
   }
 }

@@ -3,8 +3,8 @@ import { execFile } from "node:child_process"
 import path from "node:path"
 import { promisify } from "node:util"
 import { limits } from "@village/core/limits"
-import { entryAt, isWithin, lineageOf, realPath } from "./disk.ts"
-import { type Clearance, listedPaths } from "./secrets.ts"
+import { entryAt, isWithin, selfAndAncestors, realPath } from "./disk.ts"
+import { type ReadGrants, listedPaths } from "./secrets.ts"
 
 /** Dependency and build folders. */
 const BUILD_FOLDERS = new Set(
@@ -30,24 +30,24 @@ function isBuilt(file: string): boolean {
 /** The ignored files and folders of a work tree that are not to be read. A folder stands for all that it holds. */
 export async function ignoredSecrets(
   workTree: string,
-  clearance: Clearance,
+  grants: ReadGrants,
   git: string | undefined,
   signal: AbortSignal,
 ): Promise<ReadonlyArray<string>> {
-  const workDirs = clearance.workDirs.map(realPath)
+  const workDirs = grants.workDirs.map(realPath)
   if (workDirs.some((dir) => isWithin(dir, workTree))) return []
   const ignored = await listIgnored(workTree, git, signal)
 
   const built = ignored.filter(isBuilt)
   // A whole repository is listed for the sake of its sources.
-  const listed = listedPaths(clearance).filter((file) => !isWithin(file, workTree))
+  const listed = listedPaths(grants).filter((file) => !isWithin(file, workTree))
   const open = new Set([...workDirs, ...listed, ...built])
   // Git also names a folder that holds nothing but ignored files. If one of them is a build, the rest go one by one.
-  const aroundBuilds = new Set(built.flatMap(lineageOf))
+  const aroundBuilds = new Set(built.flatMap(selfAndAncestors))
   const closed = new Set(
-    ignored.filter((file) => !aroundBuilds.has(file) && !lineageOf(file).some((place) => open.has(place))),
+    ignored.filter((file) => !aroundBuilds.has(file) && !selfAndAncestors(file).some((place) => open.has(place))),
   )
-  return [...closed].filter((file) => !lineageOf(path.dirname(file)).some((folder) => closed.has(folder)))
+  return [...closed].filter((file) => !selfAndAncestors(path.dirname(file)).some((folder) => closed.has(folder)))
 }
 
 /** Only git knows which of the files that match a .gitignore are tracked all the same. */

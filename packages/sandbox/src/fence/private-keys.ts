@@ -1,7 +1,7 @@
 // Telling a private key from a certificate. Names are given in lower case.
 import { closeSync, constants, openSync, readSync, statSync } from "node:fs"
 import { isOutOfDescriptors } from "./disk.ts"
-import { whileUnchanged } from "./while-unchanged.ts"
+import { cacheUntilChanged } from "./while-unchanged.ts"
 
 /** These are keys by their name alone, since most are not text. A trust store holds only certificates. */
 const KEY =
@@ -38,7 +38,7 @@ export function holdsKey(file: string): boolean {
   }
 }
 
-const looksPrivate = whileUnchanged((file) => {
+const looksPrivate = cacheUntilChanged((file) => {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
   try {
     const text = head.toString("latin1", 0, readSync(descriptor, head))

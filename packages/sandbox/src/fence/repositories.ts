@@ -4,7 +4,7 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { limits } from "@village/core/limits"
 import * as Result from "effect/Result"
-import { entryAt, expandPath, fold, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entryAt, expandPath, foldName, isWithin, selfAndAncestors, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
 const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
@@ -12,7 +12,7 @@ const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).
 const FENCED_BY_NAME = new RegExp(`/\\.git(?:$|/(?:(?:modules|worktrees)/.+/)?(?:${fencedNames})(?:$|/))`, "s")
 
 /** Whether a path is some `.git` itself or one of its fenced paths, whether or not that repository exists yet. */
-export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.test(fold(file))
+export const isRepositorySetting = (file: string): boolean => FENCED_BY_NAME.test(foldName(file))
 
 /** A link or a `gitdir:` line can put a repository's fenced paths under other names. These are those of some folders. */
 export function repositoryPaths(folders: ReadonlyArray<string>): ReadonlyArray<FencedPath> {
@@ -93,7 +93,7 @@ export function mainGitDirOf(workTree: string): string | undefined {
 
 /** The nearest folder, from this one up, that is the top of a repository. */
 export const workTreeOf = (file: string): string | undefined =>
-  lineageOf(file).find((folder) => entryAt(path.join(folder, ".git")))
+  selfAndAncestors(file).find((folder) => entryAt(path.join(folder, ".git")))
 
 /** Only a regular file is opened: a command may have left a FIFO under any name. Git takes any encoding, so this does. */
 function textAt(file: string): string {

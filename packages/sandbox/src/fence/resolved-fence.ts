@@ -1,5 +1,5 @@
 import path from "node:path"
-import { entriesOf, fold, follow, sharedInode } from "./disk.ts"
+import { entriesOf, foldName, follow, sharedInode } from "./disk.ts"
 import { type FencedPath, trashFolder } from "./fenced-paths.ts"
 
 /** Where some fenced paths really are, at this moment. It is asked about paths whose links are already resolved. */
@@ -13,14 +13,14 @@ export interface ResolvedFence {
 export function resolveFence(fencedPaths: ReadonlyArray<FencedPath>): ResolvedFence {
   const targets = new Map<string, FencedPath>()
   const places = new Map<string, FencedPath>()
-  const trails = new Map<string, FencedPath>()
+  const onTheWay = new Map<string, FencedPath>()
 
   const add = (file: string, fenced: FencedPath): void => {
-    const { target, trail } = follow(file)
-    for (const step of trail) trails.set(fold(step), fenced)
+    const { target, traversed } = follow(file)
+    for (const step of traversed) onTheWay.set(foldName(step), fenced)
     if (target === undefined || targets.has(target)) return
     targets.set(target, fenced)
-    places.set(fold(target), fenced)
+    places.set(foldName(target), fenced)
     // A prompt, a judge or a hook may be a link to a file that is kept elsewhere. The village's own data never is.
     if (fenced.unreadable) return
     for (const entry of contentsOf(target)) if (entry.isSymbolicLink()) add(entry.path, fenced)
@@ -38,13 +38,13 @@ export function resolveFence(fencedPaths: ReadonlyArray<FencedPath>): ResolvedFe
 
   return {
     holding: (file) => {
-      for (let place = fold(file); place !== path.sep; place = path.dirname(place)) {
+      for (let place = foldName(file); place !== path.sep; place = path.dirname(place)) {
         if (places.has(place)) return places.get(place)
       }
       const inode = sharedInode(file)
       return inode === undefined ? undefined : (hardLinks ??= findHardLinks()).get(inode)
     },
-    reachedThrough: (file) => trails.get(fold(file)),
+    reachedThrough: (file) => onTheWay.get(foldName(file)),
   }
 }
 

@@ -1,12 +1,12 @@
 // Which files are secret wherever they lie, and what opens one. The file tools and the sandbox both go by this.
 import path from "node:path"
-import { entryAt, fold, follow, isWithin, lineageOf, realPath } from "./disk.ts"
+import { entryAt, foldName, follow, isWithin, selfAndAncestors, realPath } from "./disk.ts"
 import { holdsKey, isKeyName, mayHoldKey } from "./private-keys.ts"
 
 export type SecretKind = "variables" | "private key" | "village data" | "MCP settings"
 
 /** What a person has let one servant, or one MCP server, read. */
-export interface Clearance {
+export interface ReadGrants {
   readonly workDirs: ReadonlyArray<string>
   /** The paths that its settings name, such as `readPaths`. */
   readonly listed: ReadonlyArray<string>
@@ -25,17 +25,18 @@ const VILLAGE_DATA = ".village"
 
 /** Whether `secretAt` could say yes, judging by names alone. A search of a large tree asks this first. */
 export function mayBeSecret(folder: string, name: string): boolean {
-  const folded = fold(name)
+  const folded = foldName(name)
   return kindByName(folded) !== undefined || mayHoldKey(folded) || /\/\.env/i.test(folder)
 }
 
 /** What kind of secret a path is, if it is one. A link is judged by its own name, and by what it leads to. */
 export function secretAt(file: string): SecretKind | undefined {
-  const name = fold(path.basename(file))
+  const name = foldName(path.basename(file))
   const kind = kindByName(name)
   if (kind === "village data") return kind
   if (kind === undefined && mayHoldKey(name) && holdsKey(file)) return "private key"
-  const inVariablesFolder = IN_VARIABLES_FOLDER.test(fold(file)) && !OF_PYTHON.test(fold(file)) && !isSample(name)
+  const inVariablesFolder =
+    IN_VARIABLES_FOLDER.test(foldName(file)) && !OF_PYTHON.test(foldName(file)) && !isSample(name)
   if (kind === undefined && !inVariablesFolder) return undefined
   return entryAt(realPath(file))?.isDirectory() ? undefined : (kind ?? "variables")
 }
@@ -47,29 +48,30 @@ function kindByName(name: string): SecretKind | undefined {
   return VARIABLES.test(name) && !isSample(name) ? "variables" : undefined
 }
 
-export const isSample = (name: string): boolean => [SAMPLE, SAMPLE_OF_STAGE].some((pattern) => pattern.test(fold(name)))
+export const isSample = (name: string): boolean =>
+  [SAMPLE, SAMPLE_OF_STAGE].some((pattern) => pattern.test(foldName(name)))
 
-export const isVillageData = (name: string): boolean => fold(name) === VILLAGE_DATA
+export const isVillageData = (name: string): boolean => foldName(name) === VILLAGE_DATA
 
 /** The village's data folder that a path lies in. One around the work folder is only a folder of that name. */
 export const villageDataAround = (file: string, workDirs: ReadonlyArray<string>): string | undefined =>
-  lineageOf(file).find(
+  selfAndAncestors(file).find(
     (folder) => isVillageData(path.basename(folder)) && !workDirs.some((dir) => isWithin(folder, realPath(dir))),
   )
 
 /**
- * Tells whether a person has opened a secret. It takes its own name, but a listed folder such as `~/.ssh` also opens the
- * keys directly in it.
+ * Tells whether a person has opened a secret. Each must be listed by its own path, except that a listed folder such as
+ * `~/.ssh` opens the private keys directly in it.
  */
-export function openedBy(clearance: Clearance): (file: string, kind?: SecretKind) => boolean {
-  const listed = listedPaths(clearance)
+export function openedBy(grants: ReadGrants): (file: string, kind?: SecretKind) => boolean {
+  const listed = listedPaths(grants)
   return (file, kind) => listed.includes(file) || (kind === "private key" && listed.includes(path.dirname(file)))
 }
 
 /** The listed paths, resolved. A folder around the work folder was not listed for the sake of its secrets. */
-export function listedPaths(clearance: Clearance): ReadonlyArray<string> {
-  const workDirs = clearance.workDirs.map(realPath)
-  return clearance.listed
+export function listedPaths(grants: ReadGrants): ReadonlyArray<string> {
+  const workDirs = grants.workDirs.map(realPath)
+  return grants.listed
     .flatMap((file) => {
       const { target = file, links } = follow(file)
       // A command can put a link in its work folder, so one there opens only itself.

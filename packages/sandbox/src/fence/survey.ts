@@ -3,7 +3,7 @@ import { accessSync, constants, lstatSync, readdirSync } from "node:fs"
 import path from "node:path"
 import { isOutOfDescriptors } from "./disk.ts"
 import { isVillageData, mayBeSecret } from "./secrets.ts"
-import { whileUnchanged } from "./while-unchanged.ts"
+import { cacheUntilChanged } from "./while-unchanged.ts"
 
 export interface Survey {
   /** The files that may be secrets, and villages' data folders. */
@@ -14,14 +14,14 @@ export interface Survey {
   /** The folders that hold a `.git`. */
   readonly workTrees: Array<string>
   /** Folders that could not be looked into. Their owner could open them again, and they may hold anything. */
-  readonly closed: Array<string>
+  readonly unsearchable: Array<string>
 }
 
 interface Listing extends Survey {
   readonly folders: Array<string>
 }
 
-const FINDINGS = ["suspects", "links", "sockets", "workTrees", "closed"] as const
+const COLLECTED = ["suspects", "links", "sockets", "workTrees", "unsearchable"] as const
 
 /** Only the top of these is looked at. What packages ship is public, and their installers must be able to replace it. */
 const SKIMMED = /\/(?:node_modules|site-packages|\.git|\.cargo\/registry|go\/pkg\/mod)$/
@@ -35,14 +35,21 @@ export function survey(roots: ReadonlyArray<string>, depth = Infinity): Survey {
     if (seen.has(folder)) return
     seen.add(folder)
     const listing = listingOf(folder)
-    for (const key of FINDINGS) for (const file of listing[key]) found[key].push(file)
+    for (const key of COLLECTED) for (const file of listing[key]) found[key].push(file)
     if (levels > 1 && !SKIMMED.test(folder)) for (const inner of listing.folders) visit(inner, levels - 1)
   }
   for (const root of roots) visit(root, depth)
   return found
 }
 
-const emptyListing = (): Listing => ({ suspects: [], links: [], sockets: [], workTrees: [], closed: [], folders: [] })
+const emptyListing = (): Listing => ({
+  suspects: [],
+  links: [],
+  sockets: [],
+  workTrees: [],
+  unsearchable: [],
+  folders: [],
+})
 
 function listingOf(folder: string): Listing {
   try {
@@ -52,11 +59,11 @@ function listingOf(folder: string): Listing {
     if (isOutOfDescriptors(error)) throw error
     const { code = "" } = error as NodeJS.ErrnoException
     if (code === "ENOENT" || code === "ENOTDIR") return emptyListing()
-    return { ...emptyListing(), closed: [folder] }
+    return { ...emptyListing(), unsearchable: [folder] }
   }
 }
 
-const list = whileUnchanged((folder): Listing => {
+const list = cacheUntilChanged((folder): Listing => {
   accessSync(folder, constants.X_OK)
   const listing = emptyListing()
   for (const entry of readdirSync(folder, { withFileTypes: true })) {

@@ -5,7 +5,7 @@ const MAX_KEPT = 200_000
 const SETTLE_MS = 2000
 
 /** Keeps what `read` made of each file or folder for as long as that has not changed, so a second search is quick. */
-export function whileUnchanged<A>(read: (file: string) => A): (file: string, entry: Stats) => A {
+export function cacheUntilChanged<A>(read: (file: string) => A): (file: string, entry: Stats) => A {
   const kept = new Map<string, { readonly stamp: string; readonly value: A }>()
   return (file, { ino, ctimeMs }) => {
     const stamp = `${ino}:${ctimeMs}`

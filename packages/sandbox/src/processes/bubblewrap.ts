@@ -20,8 +20,8 @@ export function bubblewrapArguments(layout: Layout, confinement: Confinement, cw
   const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && entryAt(place)?.isDirectory())
   const inDev = ([place]: readonly [string, Access]) => place.startsWith("/dev/")
   const [root = ["/", "read"], ...places] = layout.places
-  // A mount point cannot be renamed, even once a later mount lies over it. Pins go first so as to be covered: in the
-  // open, each would be a file system of its own, and `git mv` could not move a file across.
+  // A mount point cannot be renamed, even once a later mount lies over it. Pins are mounted first and then
+  // covered. Left uncovered, each would be a file system of its own, and `git mv` could not move a file across.
   const pins = layout.pinned.map((dir) => [dir, root[1]] as const)
   return [
     ...ISOLATION,

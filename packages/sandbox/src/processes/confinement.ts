@@ -1,14 +1,12 @@
 import path from "node:path"
-import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import type { Servant, Workplace, Workspace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import { entryAt, expandPath, realPath } from "../fence/disk.ts"
-import type { Clearance } from "../fence/secrets.ts"
-import type { Workplace } from "@village/core/workspace/workspace"
+import type { ReadGrants } from "../fence/secrets.ts"
 import type { Program } from "./process-tree.ts"
-import { withScript } from "./script.ts"
 
 /** What a program may touch. Whatever this grants, the fenced paths stay as they are. */
-export interface Confinement extends Clearance {
+export interface Confinement extends ReadGrants {
   /**
    * `strict` reads the system and `readable`, and writes `writable` and a scratch folder.
    * `loose` reaches all that its user can, but for the fenced paths and the secrets. `off` has no sandbox.
@@ -71,3 +69,15 @@ export function confinementOfServer(
 }
 
 const isFile = (file: string): boolean => entryAt(realPath(file))?.isFile() === true
+
+/**
+ * A servant's `command`, with the first word that names a file of the workspace made absolute. The program starts in its
+ * work folder, where its script is not, and where another servant could put a file of the same name.
+ */
+export function withScript(command: ReadonlyArray<string>, workspaceDir: string): ReadonlyArray<string> {
+  const script = command.findIndex((word, index) => {
+    const isOnSearchPath = index === 0 && !word.includes("/")
+    return !isOnSearchPath && !path.isAbsolute(word) && entryAt(realPath(path.join(workspaceDir, word)))?.isFile()
+  })
+  return command.map((word, index) => (index === script ? path.join(workspaceDir, word) : word))
+}

@@ -7,7 +7,7 @@ import {
   entryAt,
   follow,
   isWithin,
-  lineageOf,
+  selfAndAncestors,
   type Link,
   realPath,
   sharedInode,
@@ -28,7 +28,7 @@ export function guardedPaths(
   workTrees: ReadonlyArray<string>,
 ): ReadonlyArray<GuardedPath> {
   const folders = writable.map((dir) => realPath(dir))
-  const above = folders.flatMap(lineageOf).filter((dir) => entryAt(path.join(dir, ".git")))
+  const above = folders.flatMap(selfAndAncestors).filter((dir) => entryAt(path.join(dir, ".git")))
   const below = workTrees.filter((workTree) => folders.some((folder) => isWithin(folder, workTree)))
   const resolved = (fenced: FencedPath): GuardedPath => {
     const { target: real = fenced.path, links } = follow(fenced.path)
@@ -77,7 +77,7 @@ function hardLinksTo(guarded: ReadonlyArray<GuardedPath>, folders: ReadonlyArray
     .flatMap((entry) => (byInode.get(sharedInode(entry.path)) ?? []).map((fenced) => ({ ...fenced, path: entry.path })))
 }
 
-/** Git changes its ways for any `commondir` at all, so that file is kept from appearing in place of being made. */
+/** Even an empty `commondir` changes what git does, so it gets no empty stand-in, and must stay missing. */
 export const hasEmptyForm = (fenced: FencedPath): boolean => path.basename(fenced.path) !== "commondir"
 
 const EMPTY_CONTENTS: Readonly<Record<string, string>> = {

@@ -1,5 +1,5 @@
 import path from "node:path"
-import { entriesOf, entryAt, isWithin, lineageOf } from "../fence/disk.ts"
+import { entriesOf, entryAt, isWithin, selfAndAncestors } from "../fence/disk.ts"
 
 /** `scratch` is an empty folder of the program's own in place of what is there; `hidden` cannot be used at all. */
 export type Access = "write" | "read" | "scratch" | "hidden"
@@ -15,7 +15,7 @@ export class Places extends Map<string, Access> {
   readonly pinned = new Set<string>()
 
   accessOf(file: string): Access | undefined {
-    return this.get(lineageOf(file).find((place) => this.has(place)) ?? file)
+    return this.get(selfAndAncestors(file).find((place) => this.has(place)) ?? file)
   }
 
   canRead(file: string): boolean {
@@ -24,7 +24,7 @@ export class Places extends Map<string, Access> {
   }
 
   pin(file: string): void {
-    for (const dir of lineageOf(path.dirname(file))) if (this.accessOf(dir) === "write") this.pinned.add(dir)
+    for (const dir of selfAndAncestors(path.dirname(file))) if (this.accessOf(dir) === "write") this.pinned.add(dir)
   }
 
   /** Nothing can be mounted on a link, so its folder's list of names is fixed, and what the folder holds stays writable. */
@@ -64,7 +64,7 @@ function thinOut(files: ReadonlyArray<string>): { covers: ReadonlyArray<string>;
 
   const holding = new Map<string, Array<string>>()
   const record = (file: string) => {
-    for (const folder of lineageOf(path.dirname(file)))
+    for (const folder of selfAndAncestors(path.dirname(file)))
       holding
         .set(folder, holding.get(folder) ?? [])
         .get(folder)

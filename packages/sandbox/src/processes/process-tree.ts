@@ -6,7 +6,7 @@ import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
-import { tether, TREE_VARIABLE } from "./watchdog.ts"
+import { startWatchdog, TREE_VARIABLE } from "./watchdog.ts"
 import type { Variables } from "./variables.ts"
 
 /** Without a process namespace, a descendant that sheds its group and its variables can hold the pipes open. It is not waited for. */
@@ -27,15 +27,15 @@ export interface ProcessTree {
 
 /**
  * Starts a program as a process group with no terminal. The group ends with its leader, or with the scope.
- * `tethered` is for where no sandbox sees to the rest: ending with this process, and ending those who leave the group.
+ * `withWatchdog` is for programs with no process namespace: it ends them if we die, and ends those that leave the group.
  */
 export const startTree = (
   program: Program,
-  tethered: boolean,
+  withWatchdog: boolean,
 ): Effect.Effect<ProcessTree, SandboxFailure, Scope.Scope> =>
   Effect.acquireRelease(
     Effect.tryPromise({
-      try: () => start(program, tethered),
+      try: () => start(program, withWatchdog),
       catch: (error) => cannotStart(program.argv[0] ?? "", errorMessage(error)),
     }),
     (tree) =>
@@ -54,13 +54,13 @@ export const cannotStart = (command: string, why: string): SandboxFailure =>
 
 async function start(
   { argv: [command = "", ...args], cwd, variables }: Program,
-  tethered: boolean,
+  withWatchdog: boolean,
 ): Promise<ProcessTree> {
-  const mark = tethered ? randomUUID() : undefined
+  const mark = withWatchdog ? randomUUID() : undefined
   const child = spawn(command, args, { cwd, env: { ...variables, [TREE_VARIABLE]: mark }, detached: true })
   if (child.pid === undefined) await once(child, "spawn")
   const group = -Number(child.pid)
-  const endStrays = mark === undefined ? undefined : tether(Number(child.pid), mark)
+  const endStrays = mark === undefined ? undefined : startWatchdog(Number(child.pid), mark)
   // A program need not read its input.
   child.stdin.on("error", () => {})
 

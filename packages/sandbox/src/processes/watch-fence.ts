@@ -1,4 +1,4 @@
-// A mount stays with the file that it was put on. An editor saves by replacing the file, which leaves the path bare.
+// A mount stays with the file that it was put on. An editor saves by replacing the file, which leaves the path unprotected.
 import { rmSync, watch } from "node:fs"
 import path from "node:path"
 import * as Effect from "effect/Effect"
@@ -8,7 +8,7 @@ import { SandboxFailure } from "./confinement.ts"
 import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
 
-/** Calls `onBreach` as soon as a fenced path is replaced. What it gives looks again, and says which one was. */
+/** Calls `onBreach` as soon as a fenced path is replaced. The function returned checks again, and names the path. */
 export const watchFence = Effect.fnUntraced(function* (
   { watched, forbidden }: Layout,
   onBreach: () => void,

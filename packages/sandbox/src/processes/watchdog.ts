@@ -13,7 +13,7 @@ const MARKED =
     ? `grep -als "${TREE_VARIABLE}=$2" /proc/[0-9]*/environ | cut -d/ -f3`
     : `ps -AEww -o pid=,command= | awk "/${TREE_VARIABLE}[=]$2/ { print \\$1 }"`
 
-/** Input ends with no line only if we have died. One that is found may start another before it is killed, hence the passes. */
+/** `read` fails only if we have died. A process may start another before it is killed, so the search is repeated. */
 const SCRIPT = `
 read _ || kill -s KILL -- "-$1"
 for pass in 1 2 3 4 5; do
@@ -23,7 +23,7 @@ for pass in 1 2 3 4 5; do
 done`
 
 /** Gives what to call once the group has been ended. That settles when those who left the group have been ended too. */
-export function tether(group: number, mark: string): () => Promise<void> {
+export function startWatchdog(group: number, mark: string): () => Promise<void> {
   const shell = spawn("/bin/sh", ["-c", SCRIPT, "tether", String(group), mark], {
     env: {},
     detached: true,

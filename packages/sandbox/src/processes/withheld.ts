@@ -66,7 +66,7 @@ export async function findWithheld(
     others: [
       ...secretsIn(further, confinement).keys(),
       ...secretsIn(survey(["/"], 1), confinement).keys(),
-      ...unlessOpened(own.closed),
+      ...unlessOpened(own.unsearchable),
     ],
     workTrees: own.workTrees,
     hasGrown: () =>

@@ -1,6 +1,6 @@
 // Every way in which a call can go wrong, as a response. The body has OpenAI's shape, so that one shape serves all.
-import { spell } from "@village/core/json/mistake"
-import { findingsOf } from "@village/core/json/issues"
+import { formatPath } from "@village/core/json/mistake"
+import { mistakesOf } from "@village/core/json/issues"
 import { limits } from "@village/core/limits"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import * as Data from "effect/Data"
@@ -120,8 +120,8 @@ export const tooLarge = (): ApiError =>
   })
 
 function schemaMismatch({ cause }: HttpApiSchemaError): ApiError {
-  const [first] = findingsOf(cause.issue)
+  const [first] = mistakesOf(cause.issue)
   if (!first?.at.length)
     return new ApiError({ status: 400, code: "invalid", message: "the body must be a JSON object" })
-  return badField(spell(first.at), first.fix ? `${first.message}: ${first.fix}` : first.message)
+  return badField(formatPath(first.at), first.fix ? `${first.message}: ${first.fix}` : first.message)
 }

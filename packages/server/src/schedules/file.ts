@@ -1,7 +1,7 @@
 // schedules.json: its shape, and its mistakes.
 import path from "node:path"
 import { decodeJson } from "@village/core/json/decode"
-import { type Finding, type JsonPath, locate } from "@village/core/json/mistake"
+import { type JsonMistake, type JsonPath, locate } from "@village/core/json/mistake"
 import { parseJson } from "@village/core/json/syntax"
 import { type Invalid, type Problem, quoted } from "@village/core/problems/problem"
 import { Seconds, withDefault } from "@village/core/world/fields"
@@ -10,7 +10,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import { Id, VariableName } from "@village/core/world/world"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import type { Findings } from "@village/tools/commands/inspect"
+import type { Inspection } from "@village/tools/commands/inspect"
 import { readTextSync } from "@village/workspace/text-file"
 import { KINDS, Recurrence, TimeZone, type Timing, timingOf } from "./recurrence.ts"
 
@@ -59,7 +59,7 @@ export function parseSchedules(text: string, workspace?: Workspace): Result.Resu
   const member =
     workspace &&
     referenceTo("servant or judge", "world.json", [...workspace.servants.keys(), ...workspace.judges.keys()])
-  function* check(file: typeof File.Type): Generator<Finding> {
+  function* check(file: typeof File.Type): Generator<JsonMistake> {
     const taken = new Set<string>()
     for (const [{ id, to }, at] of entriesOf(file)) {
       if (taken.has(id))
@@ -75,7 +75,7 @@ export function parseSchedules(text: string, workspace?: Workspace): Result.Resu
 
 /** Unknown keys matter here: a misspelt one may have been meant to move or stop a run that nobody watches. */
 function ignoredKeys(text: string): Array<Problem> {
-  const beyond = (value: object, { fields }: { readonly fields: object }, at: JsonPath): Array<Finding> =>
+  const beyond = (value: object, { fields }: { readonly fields: object }, at: JsonPath): Array<JsonMistake> =>
     Object.keys(value)
       .filter((key) => !Object.hasOwn(fields, key))
       .map((key) => ({
@@ -85,17 +85,17 @@ function ignoredKeys(text: string): Array<Problem> {
         fix: `the keys here are ${Object.keys(fields).join(", ")}`,
       }))
   const file = Result.getOrThrow(parseJson(SCHEDULES_PATH, text)) as typeof File.Encoded
-  const findings = entriesOf(file).flatMap(([entry, at]) => {
+  const mistakes = entriesOf(file).flatMap(([entry, at]) => {
     const { recurrence } = entry
     const within =
       typeof recurrence === "string" ? [] : beyond(recurrence, KINDS[recurrence.kind], [...at, "recurrence"])
     return [...beyond(entry, Entry, at), ...within]
   })
-  return locate(SCHEDULES_PATH, text, findings)
+  return locate(SCHEDULES_PATH, text, mistakes)
 }
 
 /** What `check` says of the schedules. */
-export const inspectSchedules = (workspace: Workspace): Findings =>
+export const inspectSchedules = (workspace: Workspace): Inspection =>
   readSchedulesText(workspace.dir).pipe(
     Result.flatMap((text) => Result.map(parseSchedules(text, workspace), () => ignoredKeys(text))),
     Result.match({

@@ -8,8 +8,8 @@ import { ToolResult } from "@village/core/chat/tool-result"
 import { Decision } from "@village/core/decision/decision-model"
 import { Delivery, DeliveryEnd } from "@village/core/delivery/delivery"
 import { ApprovalAnswer } from "@village/core/events/event"
-import { spell } from "@village/core/json/mistake"
-import { findingsOf } from "@village/core/json/issues"
+import { formatPath } from "@village/core/json/mistake"
+import { mistakesOf } from "@village/core/json/issues"
 import { RequestResult, Route } from "@village/core/requests/result"
 import { Submission } from "@village/core/requests/submission"
 import * as Function from "effect/Function"
@@ -58,7 +58,7 @@ const decode = <A>(schema: Schema.Codec<A>, value: unknown): Result.Result<A, st
     // The decoder's copy has its keys in the schema's order, and a result is printed in the order that it was made in.
     onSuccess: () => value as A,
     onFailure: ({ issue }) => {
-      const at = spell(findingsOf(issue)[0]?.at ?? [])
+      const at = formatPath(mistakesOf(issue)[0]?.at ?? [])
       return at ? `\`${at}\` is missing or wrong` : "it has the wrong shape"
     },
   })

@@ -8,10 +8,10 @@ import * as Effect from "effect/Effect"
 import { entryAt, expandPath } from "@village/sandbox/fence/disk"
 import { matchesTool } from "@village/core/world/tool-names"
 import { parsePattern, readRunRules, type RunRules, runRulesPath } from "./run-rules.ts"
-import { withScript } from "@village/sandbox/processes/script"
+import { withScript } from "@village/sandbox/processes/confinement"
 import { installedAs } from "@village/sandbox/processes/toolchains"
 
-export interface Findings {
+export interface Inspection {
   readonly problems: ReadonlyArray<Problem>
   /** What is valid, but will not do what its author hopes. */
   readonly warnings: ReadonlyArray<Problem>
@@ -24,20 +24,20 @@ export const startsPrograms = (servant: Servant): boolean => servant.command !==
 export const inspectCommands = Effect.fnUntraced(function* (
   workspace: Workspace,
   env: Environment,
-): Effect.fn.Return<Findings> {
+): Effect.fn.Return<Inspection> {
   const problems: Array<Problem> = []
   const warnings: Array<Problem> = []
   for (const servant of workspace.servants.values()) {
     yield* Effect.match(readRunRules(workspace.dir, servant.id), {
       onFailure: (error) => problems.push(...error.problems),
-      onSuccess: (rules) => warnings.push(...doubtsAboutRules(servant, rules)),
+      onSuccess: (rules) => warnings.push(...ruleWarnings(servant, rules)),
     })
-    if (startsPrograms(servant)) warnings.push(...doubtsAboutServant(servant, workspace.dir, env))
+    if (startsPrograms(servant)) warnings.push(...servantWarnings(servant, workspace.dir, env))
   }
   return { problems, warnings }
 })
 
-function* doubtsAboutRules(servant: Servant, { allow, deny }: RunRules): Generator<Problem> {
+function* ruleWarnings(servant: Servant, { allow, deny }: RunRules): Generator<Problem> {
   const file = runRulesPath(servant.id)
   if (allow.length > 0 && !hasRun(servant)) {
     yield {
@@ -53,25 +53,30 @@ function* doubtsAboutRules(servant: Servant, { allow, deny }: RunRules): Generat
   }
 }
 
-function* doubtsAboutServant(servant: Servant, workspaceDir: string, env: Environment): Generator<Problem> {
+function* servantWarnings(servant: Servant, workspaceDir: string, env: Environment): Generator<Problem> {
   const { id, command = [], workDir = "." } = servant
   const [program] = withScript(command, workspaceDir)
-  const doubt = (message: string, fix?: string): Problem => ({ path: WORLD_PATH, message: `\`${id}\` ${message}`, fix })
+  const warning = (message: string, fix?: string): Problem => ({
+    path: WORLD_PATH,
+    message: `\`${id}\` ${message}`,
+    fix,
+  })
 
   if (servant.readOnly && !servant.sandbox) {
     const outcome = program ? "nothing keeps its program from writing" : "its commands are refused"
-    yield doubt(`is read-only and has no sandbox, so ${outcome}`)
+    yield warning(`is read-only and has no sandbox, so ${outcome}`)
   }
   if (
     program?.includes("/")
       ? !entryAt(path.resolve(workspaceDir, workDir, program))
       : program && !installedAs(program, process.env).length
   ) {
-    yield doubt(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
+    yield warning(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
   }
-  for (const name of servant.env) if (variable(env, name) === undefined) yield doubt(`needs ${name}, which is not set`)
+  for (const name of servant.env)
+    if (variable(env, name) === undefined) yield warning(`needs ${name}, which is not set`)
   for (const listed of [...servant.readPaths, ...servant.writePaths]) {
     if (!entryAt(expandPath(workspaceDir, listed)))
-      yield doubt(`lists ${listed}, which does not exist`, "create it first")
+      yield warning(`lists ${listed}, which does not exist`, "create it first")
   }
 }

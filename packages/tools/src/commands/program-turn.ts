@@ -7,12 +7,11 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
 import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-schema"
-import { SandboxFailure } from "@village/sandbox/processes/confinement"
+import { SandboxFailure, withScript } from "@village/sandbox/processes/confinement"
 import { runProgram } from "@village/sandbox/processes/run-program"
-import { withScript } from "@village/sandbox/processes/script"
 import type { Turn } from "@village/runtime/state/turn"
 
-const LAST_WORDS_CHARS = 2000
+const ERROR_OUTPUT_CHARS = 2000
 
 const fail = (message: string) => Effect.fail(new SandboxFailure({ message }))
 
@@ -38,7 +37,7 @@ export const programTurn = Effect.fnUntraced(function* (
   if (!servant.readOnly) request.writes++
 
   if (exitCode !== 0) {
-    const said = (stderr.trim() || stdout.trim()).slice(-LAST_WORDS_CHARS)
+    const said = (stderr.trim() || stdout.trim()).slice(-ERROR_OUTPUT_CHARS)
     return yield* fail(`its program ended with exit code ${exitCode}${said && `: ${said.toWellFormed()}`}`)
   }
   const text = stdout.trimEnd()

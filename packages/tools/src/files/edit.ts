@@ -1,9 +1,12 @@
+// The sd, yq and diff tools.
 import type { ToolOutput } from "@village/core/chat/tool-result"
-import { withBomOf } from "@village/core/text/bom"
-import type { FileCall } from "./file-tools.ts"
+import { withBomOf, withoutBom } from "@village/core/text/encoding"
+import { failure } from "./disk-work.ts"
+import type { DiffArgs, FileCall, SdArgs, YqArgs } from "./file-tools.ts"
+import { offThread } from "./off-thread.ts"
 import { page } from "./page.ts"
 import { versionOf } from "./seen-files.ts"
-import { readText, withoutBom } from "./text-file.ts"
+import { readText } from "./text-file.ts"
 import { writeText } from "./write.ts"
 
 interface Edit {
@@ -13,7 +16,7 @@ interface Edit {
 }
 
 /** Shows the diff of a change to a file's text, and with `apply` writes it. The change never sees a BOM. */
-export async function editFile(
+async function editFile(
   { path, apply }: { readonly path: string; readonly apply?: boolean },
   { fence, seen, signal }: FileCall,
   change: (text: string) => Promise<Edit>,
@@ -31,4 +34,34 @@ export async function editFile(
   signal.throwIfAborted()
   await seen.whileWriting(file, () => writeText(file, path, withBomOf(saved, after), version))
   return { text: `${summary}. Written to ${path}.\n${shown}`, partial }
+}
+
+export const sd = (args: SdArgs, call: FileCall): Promise<string | ToolOutput> =>
+  editFile(args, call, async (text) => {
+    const { matches, ...edit } = await offThread("substitute", { ...args, text }, call.signal)
+    return { ...edit, summary: `${matches || "No"} ${matches === 1 ? "match" : "matches"}` }
+  })
+
+export async function yq(args: YqArgs, call: FileCall): Promise<string | ToolOutput> {
+  const { path, op, key = "", value } = args
+  if (op === "get") {
+    const text = withoutBom(await readText(call.fence.admit("read", path), path))
+    const json = await offThread("getData", { path, text, key }, call.signal)
+    return page(json.split("\n"), 0, () => "Get a key further down to see it.")
+  }
+  return editFile(args, call, async (text) => {
+    if (op === "set" && value === undefined) throw failure("set needs `value`.")
+    const edit = await offThread("editData", { path, text, key, value: op === "set" ? value : undefined }, call.signal)
+    return { ...edit, summary: `${op === "set" ? "Set" : "Remove"} ${key}` }
+  })
+}
+
+export async function diff(args: DiffArgs, { fence, signal }: FileCall): Promise<string | ToolOutput> {
+  const { old_path: oldName, new_path: newName } = args
+  const oldFile = fence.admit("read", oldName)
+  const newFile = fence.admit("read", newName)
+  const before = await readText(oldFile, oldName)
+  const after = await readText(newFile, newName)
+  if (before === after) return "The files are the same."
+  return page(await offThread("diff", { before, after, oldName, newName }, signal), args.offset)
 }

@@ -25,7 +25,7 @@ const fileTool = <Args>(tool: {
   readonly nullable?: string
   readonly access: (args: Args) => ToolAction["access"]
   readonly cumulative?: (args: Args) => boolean
-  readonly load: () => Promise<{ readonly run: (args: Args, call: FileCall) => Promise<string | ToolOutput> }>
+  readonly load: () => Promise<(args: Args, call: FileCall) => Promise<string | ToolOutput>>
 }): Tool<TurnCall> =>
   defineTool({
     ...tool,
@@ -37,7 +37,7 @@ const fileTool = <Args>(tool: {
         cumulative: tool.cumulative?.(args),
         run: diskWork(async (signal) => {
           if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
-          const [{ fenceAround }, { withNamesOnDisk }, { run }] = await Promise.all([
+          const [{ fenceAround }, { withNamesOnDisk }, run] = await Promise.all([
             import("@village/sandbox/fence/fence"),
             import("./name-on-disk.ts"),
             tool.load(),
@@ -107,7 +107,7 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
     args: FileArgs,
     access: ({ op }) => (op === "read" ? "read" : "write"),
     cumulative: ({ op }) => op === "append",
-    load: () => import("./file.ts"),
+    load: async () => (await import("./file.ts")).runFileOp,
   }),
   fileTool({
     name: "sd",
@@ -116,7 +116,7 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
       "backreferences; ^ and $ match at each line. In the replacement, $1 or ${name} is a group and $$ is a $.",
     args: SdArgs,
     access: ({ apply }) => (apply ? "write" : "read"),
-    load: () => import("./sd.ts"),
+    load: async () => (await import("./edit.ts")).sd,
   }),
   fileTool({
     name: "yq",
@@ -126,7 +126,7 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
     args: YqArgs,
     nullable: "value",
     access: ({ op, apply }) => (apply && op !== "get" ? "write" : "read"),
-    load: () => import("./yq.ts"),
+    load: async () => (await import("./edit.ts")).yq,
   }),
   fileTool({
     name: "grep",
@@ -135,7 +135,7 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
       "Gives path:line:text.",
     args: SearchArgs,
     access: () => "read",
-    load: () => import("./grep.ts"),
+    load: async () => (await import("./search.ts")).grep,
   }),
   fileTool({
     name: "fd",
@@ -144,13 +144,13 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
       "A pattern with a / is matched against the path. An empty one lists everything.",
     args: SearchArgs,
     access: () => "read",
-    load: () => import("./fd.ts"),
+    load: async () => (await import("./search.ts")).fd,
   }),
   fileTool({
     name: "diff",
     description: "Compare two text files, as a unified diff.",
     args: DiffArgs,
     access: () => "read",
-    load: () => import("./diff.ts"),
+    load: async () => (await import("./edit.ts")).diff,
   }),
 ]

@@ -3,10 +3,9 @@ import * as fs from "node:fs/promises"
 import path from "node:path"
 import { trashFolder } from "@village/sandbox/fence/fenced-paths"
 import { entryAt, isWithin } from "@village/sandbox/fence/disk"
-import { withBomOf } from "@village/core/text/bom"
+import { withBomOf, withCrlfOf } from "@village/core/text/encoding"
 import { failure } from "./disk-work.ts"
 import type { FileArgs, FileCall } from "./file-tools.ts"
-import { withCrlfOf } from "@village/core/text/encoding"
 import { page } from "./page.ts"
 import { readPart } from "./read-part.ts"
 import { expectVersion } from "./seen-files.ts"
@@ -15,7 +14,7 @@ import { appendText, putInPlace, writeText } from "./write.ts"
 
 type Op = (args: FileArgs, call: FileCall) => Promise<string | ToolOutput>
 
-export const run: Op = (args, call) => ops[args.op](args, call)
+export const runFileOp: Op = (args, call) => ops[args.op](args, call)
 
 const ops: Record<FileArgs["op"], Op> = {
   async read(args, { fence, seen, signal }) {

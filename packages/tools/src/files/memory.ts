@@ -3,8 +3,8 @@ import { limits } from "@village/core/limits"
 import { admitMemory } from "@village/sandbox/fence/fence"
 import { entryAt } from "@village/sandbox/fence/disk"
 import { failure } from "./disk-work.ts"
-import { lineEndOf } from "@village/core/text/encoding"
-import { readText, withoutBom } from "./text-file.ts"
+import { lineEndOf, withoutBom } from "@village/core/text/encoding"
+import { readText } from "./text-file.ts"
 import { appendText } from "./write.ts"
 
 export async function remember(text: string, workspaceDir: string, servantId: string): Promise<string> {

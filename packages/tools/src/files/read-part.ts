@@ -3,7 +3,8 @@ import { limits } from "@village/core/limits"
 import { readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { failure } from "./disk-work.ts"
 import type { FileArgs } from "./file-tools.ts"
-import { decode, reading, readWindow, withoutBom } from "./text-file.ts"
+import { withoutBom } from "@village/core/text/encoding"
+import { decode, reading, readWindow } from "./text-file.ts"
 
 const NEWLINE = 0x0a
 

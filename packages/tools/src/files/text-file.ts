@@ -4,8 +4,6 @@ import { constants, type FileHandle, open } from "node:fs/promises"
 import { limits } from "@village/core/limits"
 import { entryAt } from "@village/sandbox/fence/disk"
 
-export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "")
-
 /** Throws unless a regular file is there. Opening a FIFO or a device can wait for ever, or do something. */
 export function expectFile(file: string, name: string): void {
   const entry = entryAt(file)

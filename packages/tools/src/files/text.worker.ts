@@ -3,9 +3,9 @@ import { serveJobs } from "@village/core/threads/worker-thread"
 import type { DataEdit, DataQuery } from "./data/data-file.ts"
 import type { NameSearch } from "./match-names.ts"
 import type { Substitution } from "./substitute.ts"
-import type { Comparison } from "./unified-diff.ts"
+import type { DiffInput } from "./unified-diff.ts"
 
-const diff = async (input: Comparison) => (await import("./unified-diff.ts")).unifiedDiff(input)
+const diff = async (input: DiffInput) => (await import("./unified-diff.ts")).unifiedDiff(input)
 
 const withDiff = async (name: string, before: string, after: string) => ({
   after,

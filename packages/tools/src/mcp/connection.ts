@@ -12,17 +12,17 @@ import { McpFailure } from "./failure.ts"
 import { type OpenTransport, reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
 import { type CallResult, callTool } from "./tool-call.ts"
-import { type Listed, listTools } from "./tool-list.ts"
+import { type ListedTool, listTools } from "./tool-list.ts"
 import { type FilledSettings, fillIn } from "./variables.ts"
 
 export interface Connection {
   /** Its tools as they now stand, and what it says of using them. */
   readonly catalogue: Effect.Effect<
-    { readonly tools: ReadonlyArray<Listed>; readonly instructions: string },
+    { readonly tools: ReadonlyArray<ListedTool>; readonly instructions: string },
     McpFailure
   >
   /** Interruption tells the server to stop. */
-  readonly call: (tool: Listed, args: Record<string, unknown>) => Effect.Effect<CallResult, McpFailure>
+  readonly call: (tool: ListedTool, args: Record<string, unknown>) => Effect.Effect<CallResult, McpFailure>
   /** Waits until the server has gone. */
   readonly closed: Effect.Effect<void>
 }
@@ -35,7 +35,7 @@ interface Session {
 }
 
 /** These turn us away, whichever handshake we use. */
-const NOT_ABOUT_FORM = new Set([401, 403, 429])
+const REFUSED_ANY_HANDSHAKE = new Set([401, 403, 429])
 
 /** `initialize` opens a session until the 2026 protocol, and `discover` from then on. `sse` is the oldest transport. */
 type Handshake = "initialize" | "discover" | "sse"
@@ -104,7 +104,7 @@ const openSession = Effect.fnUntraced(function* (
   workspace: Workspace,
   handshake: Handshake,
 ): Effect.fn.Return<Session, McpFailure, Scope.Scope> {
-  const { transport, lastWords, sandbox } = yield* server.url === undefined
+  const { transport, exitMessage, sandbox } = yield* server.url === undefined
     ? startServer(server, workspace)
     : reachServer(server.url, server.headers, handshake === "sse")
 
@@ -115,9 +115,10 @@ const openSession = Effect.fnUntraced(function* (
       catch: (error) => {
         const status = error instanceof SdkHttpError ? error.status : 0
         return new McpFailure({
-          message: redact(lastWords?.() ?? describe(error), server.secrets),
+          message: redact(exitMessage?.() ?? describe(error), server.secrets),
           sessionLost: status === 400 || status === 404,
-          refused: error instanceof ProtocolError || (status >= 400 && status < 500 && !NOT_ABOUT_FORM.has(status)),
+          refused:
+            error instanceof ProtocolError || (status >= 400 && status < 500 && !REFUSED_ANY_HANDSHAKE.has(status)),
         })
       },
     })
@@ -141,7 +142,7 @@ const openSession = Effect.fnUntraced(function* (
 
 /** Lists the tools, and gives a way to read them that lists them again if they may have changed. */
 const followTools = Effect.fnUntraced(function* ({ client, request }: Session, onChanged: () => void) {
-  let tools: ReadonlyArray<Listed> = []
+  let tools: ReadonlyArray<ListedTool> = []
   let changes = 0
   let listedAt = -1
   client.setNotificationHandler("notifications/tools/list_changed", () => {

@@ -1,5 +1,5 @@
 // One server's entry in mcp.json. People paste these from other clients' files, so their spellings are taken too.
-import type { Finding } from "@village/core/json/mistake"
+import type { JsonMistake } from "@village/core/json/mistake"
 import { Seconds, Strings, withDefault } from "@village/core/world/fields"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
@@ -123,8 +123,8 @@ export function settingsOf(entry: ServerEntry): EntrySettings {
   }
 }
 
-/** Each finding's place is within the entry. */
-export function* mistakesIn(name: string, entry: ServerEntry): Generator<Finding> {
+/** Each mistake's place is within the entry. */
+export function* mistakesIn(name: string, entry: ServerEntry): Generator<JsonMistake> {
   const { command, url } = settingsOf(entry)
   if (!TRANSPORTS.has(typeIn(entry) ?? "stdio")) {
     yield { at: ["type"], message: `\`${name}\` has an unknown \`type\``, fix: 'use "stdio", "http" or "sse"' }

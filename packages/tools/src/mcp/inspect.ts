@@ -7,7 +7,7 @@ import { mcpPaths, WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Result from "effect/Result"
 import { mayMatchUnder, mcpPatterns } from "@village/core/world/tool-names"
-import type { Findings } from "../commands/inspect.ts"
+import type { Inspection } from "../commands/inspect.ts"
 import { readTextSync } from "@village/workspace/text-file"
 import { mayUse } from "./servant-tools.ts"
 import { parseServers, type ServerSettings } from "./settings.ts"
@@ -17,7 +17,7 @@ import { fillIn } from "./variables.ts"
 export function inspectMcp(
   workspace: Workspace,
   env: Environment,
-): Findings & { readonly servers: ReadonlyArray<ServerSettings> } {
+): Inspection & { readonly servers: ReadonlyArray<ServerSettings> } {
   const problems: Array<Problem> = []
   const warnings: Array<Problem> = []
   const servers: Array<ServerSettings> = []

@@ -18,13 +18,13 @@ import { stdioTransport } from "./stdio-transport.ts"
 import type { FilledSettings } from "./variables.ts"
 
 /** How long a server has to tidy up once it is told that we are leaving. */
-const GOODBYE_MS = 300
-const LAST_WORDS_BYTES = 1000
+const CLOSE_GRACE_MS = 300
+const ERROR_OUTPUT_BYTES = 1000
 
 export interface OpenTransport {
   readonly transport: Transport
   /** Why the server has gone, where that is known. */
-  readonly lastWords?: () => string | undefined
+  readonly exitMessage?: () => string | undefined
   readonly sandbox?: Pick<Launched, "explain" | "isOutdated">
 }
 
@@ -37,9 +37,9 @@ export const startServer = Effect.fnUntraced(function* (
     Effect.mapError(({ message }) => new McpFailure({ message })),
   )
 
-  const stderr = capture(tree.child.stderr, LAST_WORDS_BYTES)
+  const stderr = capture(tree.child.stderr, ERROR_OUTPUT_BYTES)
   const transport = stdioTransport(tree)
-  yield* sayGoodbye(() => transport.close().then(() => tree.exitCode))
+  yield* onClose(() => transport.close().then(() => tree.exitCode))
   const { child } = tree
   const ended = () => {
     const { text } = stderr()
@@ -48,7 +48,7 @@ export const startServer = Effect.fnUntraced(function* (
   return {
     transport,
     sandbox: tree,
-    lastWords: () => tree.breach()?.message ?? ((child.exitCode ?? child.signalCode) === null ? undefined : ended()),
+    exitMessage: () => tree.breach()?.message ?? ((child.exitCode ?? child.signalCode) === null ? undefined : ended()),
   }
 })
 
@@ -75,11 +75,11 @@ export const reachServer = Effect.fnUntraced(function* (
   const options = { requestInit: { headers }, fetch: through as FetchLike }
   const transport = sse ? new SSEClientTransport(url, options) : new HttpTransport(url, options)
   yield* Effect.addFinalizer(() => Effect.promise(() => transport.close()))
-  if (transport instanceof HttpTransport) yield* sayGoodbye(() => transport.terminateSession())
+  if (transport instanceof HttpTransport) yield* onClose(() => transport.terminateSession())
   return { transport }
 })
 
-const sayGoodbye = (goodbye: () => Promise<unknown>) =>
+const onClose = (close: () => Promise<unknown>) =>
   Effect.addFinalizer(() =>
-    Effect.tryPromise(goodbye).pipe(Effect.interruptible, Effect.timeout(GOODBYE_MS), Effect.ignore),
+    Effect.tryPromise(close).pipe(Effect.interruptible, Effect.timeout(CLOSE_GRACE_MS), Effect.ignore),
   )

@@ -15,7 +15,7 @@ import type { TurnSetting } from "@village/runtime/state/turn"
 import type { McpTools } from "./offer.ts"
 import type { Server } from "./server.ts"
 import { trackServers } from "./servers.ts"
-import type { Listed } from "./tool-list.ts"
+import type { ListedTool } from "./tool-list.ts"
 import { fullNameOf, isReadOnly, toolOf } from "./tools.ts"
 
 /** Whether `enabledTools` could name any tool of this server, which is decided without starting it. */
@@ -25,14 +25,14 @@ export const mayUse = ({ enabledTools, command }: Servant, server: string): bool
 const isNamed = (patterns: ReadonlyArray<string>, name: string): boolean =>
   patterns.some((pattern) => matchesTool(pattern, name))
 
-/** They are a stranger's words, so the prompt says whose. */
+/** A server's instructions are untrusted text, so the prompt says where they come from. */
 const instructionsOf = (server: string, said: string): string =>
   `The MCP server \`${server}\` says this of using its tools:\n${defuse(clip(said, limits.noteChars))}`
 
 interface Listing {
   readonly server: Server
   /** Undefined while the server is down. */
-  readonly all: ReadonlyArray<Listed> | undefined
+  readonly all: ReadonlyArray<ListedTool> | undefined
 }
 
 function warnOfUnknownTools({ servant, request }: TurnSetting, listings: ReadonlyArray<Listing>): void {
@@ -52,10 +52,10 @@ function warnOfUnknownTools({ servant, request }: TurnSetting, listings: Readonl
 
 export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
   const serversIn = trackServers(env, scope)
-  const made = new WeakMap<Listed, Tool>()
+  const made = new WeakMap<ListedTool, Tool>()
   const checked = new WeakSet<Servant>()
 
-  function offered({ enabledTools, readOnly }: Servant, server: Server, listed: Listed): ReadonlyArray<Tool> {
+  function offered({ enabledTools, readOnly }: Servant, server: Server, listed: ListedTool): ReadonlyArray<Tool> {
     const { name, includeTools, excludeTools } = server.settings
     if (!isNamed(includeTools, listed.name) || isNamed(excludeTools, listed.name)) return []
     if (enabledTools && !isNamed(enabledTools, fullNameOf(name, listed.name))) return []

@@ -21,7 +21,7 @@ export interface Server {
   readonly stop: Effect.Effect<void>
 }
 
-interface Life {
+interface Instance {
   readonly ready: Deferred.Deferred<Connection, McpFailure>
   readonly fiber: Fiber.Fiber<void>
 }
@@ -32,10 +32,10 @@ export function makeServer(
   env: Environment,
   scope: Scope.Scope,
 ): Server {
-  let life: Life | undefined
+  let instance: Instance | undefined
   let changes = 0
 
-  const live = Effect.fnUntraced(function* (ready: Life["ready"]) {
+  const runInstance = Effect.fnUntraced(function* (ready: Instance["ready"]) {
     const { connect } = yield* Effect.promise(() => import("./connection.ts"))
     const connection = yield* connect(settings, workspace, env, () => changes++)
     yield* Deferred.succeed(ready, connection)
@@ -43,14 +43,14 @@ export function makeServer(
     forget(ready)
   }, Effect.scoped)
 
-  function forget(ready: Life["ready"]): void {
-    if (life?.ready === ready) life = undefined
+  function forget(ready: Instance["ready"]): void {
+    if (instance?.ready === ready) instance = undefined
   }
 
   // The server belongs to the village's scope, so cancelling the request that started it does not end it for others.
-  function begin(): Life {
+  function begin(): Instance {
     const ready = Deferred.makeUnsafe<Connection, McpFailure>()
-    const fiber = live(ready).pipe(
+    const fiber = runInstance(ready).pipe(
       Effect.catch((failure) => Effect.andThen(Deferred.fail(ready, failure), Effect.sleep(RETRY_AFTER))),
       Effect.onExit(() => Effect.sync(() => forget(ready))),
       Effect.ensuring(Deferred.fail(ready, new McpFailure({ message: "it was stopped" }))),
@@ -62,7 +62,7 @@ export function makeServer(
 
   const use = <A>(work: (connection: Connection) => Effect.Effect<A, McpFailure>) =>
     Effect.suspend(() => {
-      const { ready, fiber } = (life ??= begin())
+      const { ready, fiber } = (instance ??= begin())
       return Deferred.await(ready).pipe(
         Effect.flatMap((connection) =>
           Effect.tapError(work(connection), ({ sessionLost }) => (sessionLost ? Fiber.interrupt(fiber) : Effect.void)),
@@ -75,6 +75,6 @@ export function makeServer(
     catalogue: use(({ catalogue }) => catalogue),
     changes: () => changes,
     call: (tool, args) => use(({ call }) => call(tool, args)),
-    stop: Effect.suspend(() => (life ? Fiber.interrupt(life.fiber) : Effect.void)),
+    stop: Effect.suspend(() => (instance ? Fiber.interrupt(instance.fiber) : Effect.void)),
   }
 }

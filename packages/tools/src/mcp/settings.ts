@@ -1,6 +1,6 @@
 // mcp.json, at the top of the workspace for every servant, or in agents/<id>/ for one.
 import { decodeJson } from "@village/core/json/decode"
-import type { Finding } from "@village/core/json/mistake"
+import type { JsonMistake } from "@village/core/json/mistake"
 import { parseJson } from "@village/core/json/syntax"
 import { didYouMean } from "@village/core/problems/nearest"
 import { Invalid } from "@village/core/problems/problem"
@@ -85,7 +85,7 @@ export function parseServers(file: string, text: string): Result.Result<Readonly
       // One of the wrong type has been reported, and left out.
       .filter(({ entry }) => entry && isEnabled(entry))
 
-  function* check(decoded: unknown): Generator<Finding> {
+  function* check(decoded: unknown): Generator<JsonMistake> {
     for (const at of sections) {
       const section = valueAt(root, at)
       if (Predicate.isObject(section) && !hasAddress(section)) continue

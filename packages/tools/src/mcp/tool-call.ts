@@ -1,7 +1,7 @@
 // One call of a server's tool. The SDK's own reader fails a call that has had its effect for one `null` in the result.
 import type { Client, RequestOptions } from "@modelcontextprotocol/client"
 import * as Schema from "effect/Schema"
-import { type Listed, maybe } from "./tool-list.ts"
+import { type ListedTool, maybe } from "./tool-list.ts"
 
 const Block = Schema.Struct({
   type: Schema.String,
@@ -13,7 +13,7 @@ const Block = Schema.Struct({
 })
 export type Block = typeof Block.Type
 
-const Reply = Schema.toStandardSchemaV1(
+const WireResult = Schema.toStandardSchemaV1(
   Schema.Struct({
     content: maybe(Schema.Array(Block)),
     structuredContent: maybe(Schema.Unknown),
@@ -29,7 +29,7 @@ export interface CallResult {
 
 export async function callTool(
   client: Client,
-  { name, inputSchema }: Listed,
+  { name, inputSchema }: ListedTool,
   args: Record<string, unknown>,
   given: RequestOptions,
 ): Promise<CallResult> {
@@ -40,6 +40,6 @@ export async function callTool(
   // since it would run the patterns on this thread, and refuse a result that a model can still read.
   const { content, structuredContent, isError } = await (client.getProtocolEra() === "modern"
     ? client.callTool(params, { ...options, toolDefinition: { name, inputSchema: { ...inputSchema, type: "object" } } })
-    : client.request({ method: "tools/call", params }, Reply, options))
+    : client.request({ method: "tools/call", params }, WireResult, options))
   return { content: content ?? [], structuredContent, isError: isError === true }
 }

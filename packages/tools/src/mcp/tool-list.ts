@@ -9,26 +9,28 @@ const MOST_PAGES = 1000
 /** Many servers write `null` for what they leave out. */
 export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema))
 
-const Listed = Schema.Struct({
+const ListedTool = Schema.Struct({
   name: Schema.String,
   title: maybe(Schema.String),
   description: maybe(Schema.String),
   inputSchema: withDefault(Schema.Record(Schema.String, Schema.Unknown), {}),
   annotations: maybe(Schema.Struct({ readOnlyHint: maybe(Schema.Boolean) })),
 })
-export type Listed = typeof Listed.Type
+export type ListedTool = typeof ListedTool.Type
 
-const Page = Schema.toStandardSchemaV1(Schema.Struct({ tools: Schema.Array(Listed), nextCursor: maybe(Schema.String) }))
+const Page = Schema.toStandardSchemaV1(
+  Schema.Struct({ tools: Schema.Array(ListedTool), nextCursor: maybe(Schema.String) }),
+)
 
 /** A tool that is as it was `before` stays the same object, so that what was made of it is not made again. */
 export async function listTools(
   client: Client,
-  before: ReadonlyArray<Listed>,
+  before: ReadonlyArray<ListedTool>,
   options: RequestOptions,
-): Promise<ReadonlyArray<Listed>> {
+): Promise<ReadonlyArray<ListedTool>> {
   if (!client.getServerCapabilities()?.tools) return []
   const known = new Map(before.map((tool) => [tool.name, tool]))
-  const tools = new Map<string, Listed>()
+  const tools = new Map<string, ListedTool>()
   let cursor: string | undefined
   for (let pages = 0; pages < MOST_PAGES; pages++) {
     const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, Page, options)

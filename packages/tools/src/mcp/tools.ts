@@ -13,15 +13,15 @@ import type { Permission } from "@village/core/requests/approval"
 import type { Server } from "./server.ts"
 import type { ServerSettings } from "./settings.ts"
 import type { Block, CallResult } from "./tool-call.ts"
-import type { Listed } from "./tool-list.ts"
+import type { ListedTool } from "./tool-list.ts"
 
 export const fullNameOf = (server: string, tool: string): string => `mcp__${server}__${tool}`
 
-/** A server's word on this counts only if the person trusts it. */
-export const isReadOnly = ({ trusted }: ServerSettings, { annotations }: Listed): boolean =>
+/** `readOnlyHint` is believed only of a server that is marked `trusted`. */
+export const isReadOnly = ({ trusted }: ServerSettings, { annotations }: ListedTool): boolean =>
   trusted && annotations?.readOnlyHint === true
 
-export function toolOf({ settings, call }: Server, listed: Listed): Tool {
+export function toolOf({ settings, call }: Server, listed: ListedTool): Tool {
   const fullName = fullNameOf(settings.name, listed.name)
   const readOnly = isReadOnly(settings, listed)
   const allowed =

@@ -1,9 +1,17 @@
 import path from "node:path"
-import { secrecy } from "@village/sandbox/fence/fence"
-import { entryAt, expandPath, follow, isWithin, lineageOf, type Link, realPath } from "@village/sandbox/fence/disk"
+import { readChecker } from "@village/sandbox/fence/fence"
+import {
+  entryAt,
+  expandPath,
+  follow,
+  isWithin,
+  selfAndAncestors,
+  type Link,
+  realPath,
+} from "@village/sandbox/fence/disk"
 import { ignoredSecrets } from "@village/sandbox/fence/ignored"
 import { workTreeOf } from "@village/sandbox/fence/repositories"
-import type { Clearance } from "@village/sandbox/fence/secrets"
+import type { ReadGrants } from "@village/sandbox/fence/secrets"
 import { survey } from "@village/sandbox/fence/survey"
 import { trustedCopyOf } from "@village/sandbox/processes/toolchains"
 import { listFiles } from "../files/ripgrep.ts"
@@ -19,7 +27,7 @@ export interface Documents {
 /** The readable files in a servant's sources. Hidden and git-ignored files count only when they are named. */
 export async function findDocuments(context: Workplace, signal: AbortSignal): Promise<Documents> {
   const { workspace, servant, workDir } = context
-  const clearance = {
+  const grants = {
     workDirs: workDir === undefined ? [] : [workDir],
     listed: servant.readPaths.map((written) => expandPath(workspace.dir, written)),
   }
@@ -31,7 +39,7 @@ export async function findDocuments(context: Workplace, signal: AbortSignal): Pr
       skipped.push(`${source} is a link out of the work folder. A person can put its real path in ragSources`)
       continue
     }
-    const files = target === undefined ? undefined : await filesAt(target, clearance, signal)
+    const files = target === undefined ? undefined : await filesAt(target, grants, signal)
     if (target === undefined || !files) {
       skipped.push(`${source} is not a file or folder`)
       continue
@@ -39,7 +47,7 @@ export async function findDocuments(context: Workplace, signal: AbortSignal): Pr
     // It may be the name of a link on the way that makes a source secret.
     const found = survey([target])
     found.links.push(...links.map((link) => link.path))
-    const whyUnreadable = secrecy(workspace.dir, found, clearance)
+    const whyUnreadable = readChecker(workspace.dir, found, grants)
     const reason = whyUnreadable(target)
     if (reason) skipped.push(`${source} ${reason}`)
     for (const file of files.filter((listed) => !whyUnreadable(listed))) {
@@ -50,7 +58,7 @@ export async function findDocuments(context: Workplace, signal: AbortSignal): Pr
   return { stamps, skipped }
 }
 
-/** A servant's commands can make links in its work folder, so one there is not a person's leave to read elsewhere. */
+/** A servant's commands can make links in its work folder, so a link there does not permit reading elsewhere. */
 function linksOutOf(workDir: string, links: ReadonlyArray<Link>, target: string): boolean {
   const root = realPath(workDir)
   return !isWithin(root, target) && links.some((link) => isWithin(root, link.path))
@@ -58,7 +66,7 @@ function linksOutOf(workDir: string, links: ReadonlyArray<Link>, target: string)
 
 async function filesAt(
   place: string,
-  clearance: Clearance,
+  grants: ReadGrants,
   signal: AbortSignal,
 ): Promise<ReadonlyArray<string> | undefined> {
   const entry = entryAt(place)
@@ -66,8 +74,10 @@ async function filesAt(
   // With the ignore files above it, ripgrep would find nothing in a source that is itself ignored.
   const names = await listFiles(["--files", "--no-hidden", "--no-ignore-parent"], { cwd: place, target: "", signal })
   const workTree = workTreeOf(place)
-  const git = trustedCopyOf("git", clearance.workDirs)
-  const ignored = workTree === undefined ? [] : await ignoredSecrets(workTree, clearance, git, signal)
+  const git = trustedCopyOf("git", grants.workDirs)
+  const ignored = workTree === undefined ? [] : await ignoredSecrets(workTree, grants, git, signal)
   const closed = new Set(ignored.some((file) => isWithin(file, place)) ? [] : ignored)
-  return names.map((name) => path.join(place, name)).filter((file) => !lineageOf(file).some((up) => closed.has(up)))
+  return names
+    .map((name) => path.join(place, name))
+    .filter((file) => !selfAndAncestors(file).some((up) => closed.has(up)))
 }

@@ -1,6 +1,7 @@
 import { serveJobs } from "@village/core/threads/worker-thread"
 import Database from "better-sqlite3"
-import { readText, withoutBom } from "../files/text-file.ts"
+import { withoutBom } from "@village/core/text/encoding"
+import { readText } from "../files/text-file.ts"
 import { type Passage, passagesOf } from "./passages.ts"
 import { toTerms } from "./terms.ts"
 

@@ -1,5 +1,5 @@
 // What is wrong with the tools that world.json names. An MCP server's own list is not known until it is started.
-import { type Finding, locate } from "@village/core/json/mistake"
+import { type JsonMistake, locate } from "@village/core/json/mistake"
 import { didYouMean } from "@village/core/problems/nearest"
 import { type Problem, quoted } from "@village/core/problems/problem"
 import { settingsThatProgramsIgnore } from "@village/core/workspace/ignored-settings"
@@ -10,22 +10,22 @@ import { edgeToolNames } from "@village/runtime/turns/setup"
 import { matchesTool, mayMatchUnder } from "@village/core/world/tool-names"
 import { builtInNames, enabledTools } from "./built-in.ts"
 
-const placed = ({ files }: Workspace, findings: ReadonlyArray<Finding>): Array<Problem> =>
-  locate(WORLD_PATH, files[WORLD_PATH] ?? "", findings)
+const placed = ({ files }: Workspace, mistakes: ReadonlyArray<JsonMistake>): Array<Problem> =>
+  locate(WORLD_PATH, files[WORLD_PATH] ?? "", mistakes)
 
 /** The servants that are models, each with its place in world.json. */
-const modelServants = ({ world, servants }: Workspace): Array<{ servant: Servant; at: Finding["at"] }> =>
+const modelServants = ({ world, servants }: Workspace): Array<{ servant: Servant; at: JsonMistake["at"] }> =>
   world.agents.flatMap(({ id, command }, index) =>
     command ? [] : { servant: servants.get(id)!, at: ["agents", index] },
   )
 
 export const missingFirstTools = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Array<Problem>> {
-  const findings: Array<Finding> = []
+  const mistakes: Array<JsonMistake> = []
   for (const { servant, at } of modelServants(workspace)) {
     const missing = yield* missingFirstTool(workspace, servant)
-    if (missing) findings.push({ at: [...at, "firstTool"], ...missing })
+    if (missing) mistakes.push({ at: [...at, "firstTool"], ...missing })
   }
-  return placed(workspace, findings)
+  return placed(workspace, mistakes)
 })
 
 const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, servant: Servant) {
@@ -46,7 +46,7 @@ const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, serv
 export function idleToolSettings(workspace: Workspace, own: ReadonlyArray<string>): Array<Problem> {
   const names = [...builtInNames(), ...own]
   const unknown = modelServants(workspace).flatMap(({ servant, at }) =>
-    (servant.enabledTools ?? []).flatMap((pattern, index): Array<Finding> => {
+    (servant.enabledTools ?? []).flatMap((pattern, index): Array<JsonMistake> => {
       const matches = (name: string): boolean => matchesTool(pattern, name)
       if (mayMatchUnder("mcp__", pattern) || names.some(matches) || edgeToolNames(workspace, servant).some(matches))
         return []

@@ -3,7 +3,7 @@ import * as Result from "effect/Result"
 import { limits } from "@village/core/limits"
 import type { Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
-import { type Finding, placeFindings } from "@village/core/judges/file/mistakes"
+import { type TomlMistake, placeMistakes } from "@village/core/judges/file/mistakes"
 import { type Judge, type JudgeFile, judgePath, questionsRead } from "@village/core/judges/judge"
 import { callersOf, mentions } from "@village/core/workspace/judge-status"
 import { type DeadRule, findDeadRules } from "./dead-rules.ts"
@@ -17,7 +17,7 @@ export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray
   const isReception = workspace.reception === id
   const { dead, analysed } = findDeadRules(file)
 
-  const warnings = placeFindings(path, workspace.files[path] ?? "", [
+  const warnings = placeMistakes(path, workspace.files[path] ?? "", [
     ...dead.map(deadRule),
     ...unreadQuestions(file),
     ...choicesWithoutCatchAll(file),
@@ -35,7 +35,7 @@ export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray
   return warnings
 }
 
-function deadRule({ rule, coveredBy }: DeadRule): Finding {
+function deadRule({ rule, coveredBy }: DeadRule): TomlMistake {
   const at = ["rules", rule - 1, "when"]
   if (coveredBy.length === 0) {
     return { at, message: `rule ${rule} can never match: it is contradictory`, fix: "no answer meets this condition" }
@@ -44,7 +44,7 @@ function deadRule({ rule, coveredBy }: DeadRule): Finding {
   return { at, message: `rule ${rule} can never match: it is covered by ${earlier}`, fix: "move it up, or remove it" }
 }
 
-function unreadQuestions(file: JudgeFile): Array<Finding> {
+function unreadQuestions(file: JudgeFile): Array<TomlMistake> {
   return [...new Set(file.questions.keys()).difference(questionsRead(file))].map((name) => ({
     at: ["questions", name],
     part: "key",
@@ -58,8 +58,8 @@ const CATCH_ALL_KEY =
 const CATCH_ALL_WORDS =
   /\b(neither|none of|(any|every|some)thing else|any other)\b|その他|それ以外|(どちら|どれ|いずれ)(で|に)も/i
 
-const choicesWithoutCatchAll = ({ questions }: JudgeFile): Array<Finding> =>
-  [...questions].flatMap(([name, question]): Array<Finding> => {
+const choicesWithoutCatchAll = ({ questions }: JudgeFile): Array<TomlMistake> =>
+  [...questions].flatMap(([name, question]): Array<TomlMistake> => {
     if (question.type !== "choice") return []
     if ([...question.options].some(([key, meaning]) => CATCH_ALL_KEY.test(key) || CATCH_ALL_WORDS.test(meaning)))
       return []
@@ -67,7 +67,7 @@ const choicesWithoutCatchAll = ({ questions }: JudgeFile): Array<Finding> =>
     return [{ at: ["questions", name, "options"], part: "key", message, fix: 'add `other = "None of these"`' }]
   })
 
-const routesBackTo = (caller: string, file: JudgeFile): Array<Finding> =>
+const routesBackTo = (caller: string, file: JudgeFile): Array<TomlMistake> =>
   mentions(file)
     .filter(({ id }) => id === caller)
     .map(({ at }) => ({

@@ -3,12 +3,12 @@ import type { Question } from "../../decision/question.ts"
 import { didYouMean } from "../../problems/nearest.ts"
 import { quoted } from "../../problems/problem.ts"
 import type { Comparison, Field, Literal } from "./condition.ts"
-import type { Report, Token } from "./tokens.ts"
+import type { ReportMistake, Token } from "./tokens.ts"
 
 /** The file's questions in order. One that has mistakes of its own is undefined, and is not held against a rule. */
 export type Scope = ReadonlyMap<string, Question | undefined>
 
-export interface Written {
+export interface ParsedComparison {
   readonly subject: Token
   readonly operator: Token & { readonly text: Comparison["operator"] }
   readonly literals: ReadonlyArray<Token>
@@ -24,7 +24,11 @@ const SUFFIXES: Record<Question["type"], ReadonlyArray<Field>> = {
 const NUMBER = /^[0-9]+(\.[0-9]+)?$/
 
 /** Undefined when the comparison, or the question that it reads, has a mistake. */
-export function checkComparison(written: Written, scope: Scope, report: Report): Comparison | undefined {
+export function checkComparison(
+  written: ParsedComparison,
+  scope: Scope,
+  report: ReportMistake,
+): Comparison | undefined {
   const { subject, operator } = written
   const name = subject.text.split(".", 1)[0]!
   const nameEnd = subject.start + name.length
@@ -70,7 +74,7 @@ function checkLiteral(
   name: string,
   question: Question,
   field: Field,
-  report: Report,
+  report: ReportMistake,
 ): Literal | undefined {
   const { text } = token
   if (question.type === "choice" && field === "value") {

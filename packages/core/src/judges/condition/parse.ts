@@ -2,20 +2,20 @@
 // and  := not ("and" not)*     cmp := value op literal | value "in" "[" literal ("," literal)* "]"
 import { limits } from "../../limits.ts"
 import { quoted } from "../../problems/problem.ts"
-import { checkComparison, type Scope, type Written } from "./comparison.ts"
+import { checkComparison, type Scope, type ParsedComparison } from "./comparison.ts"
 import type { Condition } from "./condition.ts"
-import { KEYWORDS, type Report, type Token, tokenize } from "./tokens.ts"
+import { KEYWORDS, type ReportMistake, type Token, tokenize } from "./tokens.ts"
 
 const OPERATORS: ReadonlySet<string> = new Set(["==", "!=", ">=", "<=", ">", "<", "in"])
 
-const isOperator = (token: Token): token is Written["operator"] => OPERATORS.has(token.text)
+const isOperator = (token: Token): token is ParsedComparison["operator"] => OPERATORS.has(token.text)
 const isWord = ({ text }: Token): boolean => /^[\p{L}\p{N}_.]/u.test(text) && !KEYWORDS.has(text)
 
 /** Unwinds the parser from a mistake after which the rest cannot be read. */
-class Stuck extends Error {}
+class UnreadableCondition extends Error {}
 
-/** Reports every mistake in a name, type or range, and the first in the syntax. Undefined if one left no meaning. */
-export function parseCondition(source: string, scope: Scope, report: Report): Condition | undefined {
+/** Reports every mistake in a name, type or range, and the first in the syntax. Undefined if the condition is unusable. */
+export function parseCondition(source: string, scope: Scope, report: ReportMistake): Condition | undefined {
   if (source.length > limits.conditionChars) {
     const message = `this condition is longer than the limit of ${limits.conditionChars} characters`
     return report({ start: 0, end: 1 }, message, "split it into several rules")
@@ -27,7 +27,7 @@ export function parseCondition(source: string, scope: Scope, report: Report): Co
 
   function stop(message: string, fix?: string): never {
     report(peek(), message, fix)
-    throw new Stuck()
+    throw new UnreadableCondition()
   }
 
   function expected(what: string, fix?: string): never {
@@ -90,7 +90,7 @@ export function parseCondition(source: string, scope: Scope, report: Report): Co
     const condition = expression(0)
     return peek().text === "" ? condition : expected("`and` or `or`")
   } catch (error) {
-    if (error instanceof Stuck) return undefined
+    if (error instanceof UnreadableCondition) return undefined
     throw error
   }
 }

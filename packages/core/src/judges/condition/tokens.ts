@@ -5,11 +5,11 @@ export interface Token extends Span {
   readonly text: string
 }
 
-export type Report = (span: Span, message: string, fix?: string) => undefined
+export type ReportMistake = (span: Span, message: string, fix?: string) => undefined
 
 export const KEYWORDS: ReadonlySet<string> = new Set(["and", "or", "not", "in"])
 
-/** Habits from other languages and keyboards. */
+/** Spellings from other languages and keyboards, and the operator that each stands for. */
 const MEANT: ReadonlyMap<string, string> = new Map(
   Object.entries({
     and: ["&&", "&", "AND", "And"],
@@ -27,7 +27,7 @@ const MEANT: ReadonlyMap<string, string> = new Map(
 // A quoted key, a word or number, a run of operator signs, or any one character but plain white space.
 const TOKEN = /["'“‘「]([\w.]{1,255})["'”’」]|[\p{L}\p{N}_.．＿]+|[=!<>＝！＜＞]{1,3}|[&|＆｜]{1,2}|[^ \t\r\n]/gu
 
-export function tokenize(source: string, report: Report): Array<Token> {
+export function tokenize(source: string, report: ReportMistake): Array<Token> {
   const tokens: Array<Token> = []
   for (const { 0: typed, 1: unquoted, index: start } of source.matchAll(TOKEN)) {
     const end = start + typed.length

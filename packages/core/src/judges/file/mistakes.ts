@@ -1,12 +1,13 @@
-// Gives what was found in a TOML file's values its place in the text. The second parse is paid only by a file that
-// has something to report.
+// Finds the line and column of each mistake in a TOML file's values. That takes a second, slower parser, so it runs
+// only on a file that has mistakes.
 import * as Result from "effect/Result"
 import { type AST, parseTOML } from "toml-eslint-parser"
 import { placesIn, type Problem, type Span } from "../../problems/problem.ts"
+import { withoutBom, withUnixLines } from "../../text/encoding.ts"
 
 export type KeyPath = ReadonlyArray<string | number>
 
-export interface Finding {
+export interface TomlMistake {
   readonly at: KeyPath
   /** The key itself, or a stretch of the string that it holds. The whole value if unset. */
   readonly part?: "key" | Span
@@ -19,30 +20,30 @@ interface Entry {
   readonly value?: AST.TOMLContentNode
 }
 
-/** Past these, a file is not a judge with some mistakes, and placing them all would take gigabytes. */
-const MOST_FINDINGS = 1000
+/** Limits on the work: placing every mistake of a huge, wholly wrong file would take gigabytes. */
+const MOST_MISTAKES = 1000
 const LONGEST_TEXT = 2 ** 21
 
 /** No key of a judge lies deeper. */
 const DEEPEST_KEY = 4
 
 /** Neither a question's wording nor a place may depend on how an editor chose to save the file. */
-export const normalize = (saved: string): string => saved.replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n")
+export const normalize = (saved: string): string => withUnixLines(withoutBom(saved))
 
 /** In the order of the text. */
-export function placeFindings(path: string, saved: string, findings: ReadonlyArray<Finding>): Array<Problem> {
-  if (findings.length === 0) return []
-  if (findings.length > MOST_FINDINGS) {
-    const rest = { path, message: `and ${findings.length - MOST_FINDINGS} more problems` }
-    return [...placeFindings(path, saved, findings.slice(0, MOST_FINDINGS)), rest]
+export function placeMistakes(path: string, saved: string, mistakes: ReadonlyArray<TomlMistake>): Array<Problem> {
+  if (mistakes.length === 0) return []
+  if (mistakes.length > MOST_MISTAKES) {
+    const rest = { path, message: `and ${mistakes.length - MOST_MISTAKES} more problems` }
+    return [...placeMistakes(path, saved, mistakes.slice(0, MOST_MISTAKES)), rest]
   }
   const text = normalize(saved)
   const program = text.length <= LONGEST_TEXT && syntaxTreeOf(text)
-  if (!program) return findings.map(({ at, message, fix }) => ({ message: `${at.join(".")}: ${message}`, path, fix }))
+  if (!program) return mistakes.map(({ at, message, fix }) => ({ message: `${at.join(".")}: ${message}`, path, fix }))
   const entries = entriesOf(program)
   const offsets = new Map<AST.TOMLNode, ReadonlyArray<number>>()
 
-  function spanOf({ at, part }: Finding): Span {
+  function spanOf({ at, part }: TomlMistake): Span {
     const entry = entries.get(JSON.stringify(at))
     if (!entry) return { start: 0, end: 0 }
     const node = part === "key" ? entry.key : (entry.value ?? entry.key)
@@ -54,10 +55,10 @@ export function placeFindings(path: string, saved: string, findings: ReadonlyArr
   }
 
   const placeOf = placesIn(text)
-  return findings
-    .map((finding) => ({ finding, span: spanOf(finding) }))
+  return mistakes
+    .map((mistake) => ({ mistake, span: spanOf(mistake) }))
     .toSorted((a, b) => a.span.start - b.span.start)
-    .map(({ finding: { message, fix }, span }) => ({ message, path, place: placeOf(span), fix }))
+    .map(({ mistake: { message, fix }, span }) => ({ message, path, place: placeOf(span), fix }))
 }
 
 /** Undefined for the odd file that only the first parser can read, such as one with a list item of 100 kB. */

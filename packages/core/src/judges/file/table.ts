@@ -2,7 +2,7 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { nearest } from "../../problems/nearest.ts"
 import { quoted } from "../../problems/problem.ts"
-import type { Finding, KeyPath } from "./mistakes.ts"
+import type { TomlMistake, KeyPath } from "./mistakes.ts"
 
 type Fields = Readonly<Record<string, Schema.Top>>
 
@@ -10,12 +10,12 @@ export type Table = Readonly<Record<string, unknown>>
 
 export const isTable = (value: unknown): value is Table => Predicate.isObject(value) && !(value instanceof Date)
 
-/** The fields of a table that are right. Each that is wrong, missing or unknown becomes a finding. */
+/** The fields of a table that are right. Each that is wrong, missing or unknown is added to `mistakes`. */
 export function readTable<F extends Fields>(
   { fields }: Schema.Struct<F>,
   table: Table,
   at: KeyPath,
-  findings: Array<Finding>,
+  mistakes: Array<TomlMistake>,
 ): Partial<Schema.Struct<F>["Type"]> {
   const keys = Object.keys(fields)
   const misspelt = new Set<string | undefined>()
@@ -23,7 +23,7 @@ export function readTable<F extends Fields>(
     const meant = nearest(key, keys)
     misspelt.add(meant)
     const fix = meant ? `did you mean \`${meant}\`?` : `the keys here are ${keys.map(quoted).join(", ")}`
-    findings.push({ at: [...at, key], part: "key", message: `unknown key ${quoted(key)}`, fix })
+    mistakes.push({ at: [...at, key], part: "key", message: `unknown key ${quoted(key)}`, fix })
   }
 
   const read: Record<string, unknown> = {}
@@ -31,9 +31,9 @@ export function readTable<F extends Fields>(
     const wanted = String(field.ast.annotations?.description)
     if (!Object.hasOwn(table, key)) {
       if (field.ast.context?.isOptional || misspelt.has(key)) continue
-      findings.push({ at, part: "key", message: `\`${key}\` is missing`, fix: `add \`${key}\`: ${wanted}` })
+      mistakes.push({ at, part: "key", message: `\`${key}\` is missing`, fix: `add \`${key}\`: ${wanted}` })
     } else if (Schema.is(field)(table[key])) read[key] = table[key]
-    else findings.push({ at: [...at, key], message: `\`${key}\` must be ${wanted}` })
+    else mistakes.push({ at: [...at, key], message: `\`${key}\` must be ${wanted}` })
   }
   return read as Partial<Schema.Struct<F>["Type"]>
 }

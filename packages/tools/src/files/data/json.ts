@@ -2,7 +2,7 @@ import type { Span } from "@village/core/problems/problem"
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser"
 import { type Format, syntaxError } from "./format.ts"
 import { type Key, withValue } from "./key.ts"
-import { addEntry, hang, indentAt, removeEntry, splice } from "./splice.ts"
+import { addEntry, indentRest, indentAt, removeEntry, splice } from "./splice.ts"
 
 /** Comments and trailing commas are accepted, as tsconfig.json has them. */
 export const json: Format = (text, path) => {
@@ -33,7 +33,7 @@ function edit(text: string, node: Node, key: Key, value: unknown): string {
   // A null, or an empty collection with no comment in it, has nothing to keep.
   if (step === undefined || /^(null|\[\s*]|{\s*})$/.test(sourceOf(node, text))) {
     const written = JSON.stringify(withValue(undefined, key, value), null, unit)
-    return splice(text, spanOf(node), hang(written, indentAt(text, node.offset)))
+    return splice(text, spanOf(node), indentRest(written, indentAt(text, node.offset)))
   }
 
   const collection = { ...spanOf(node), entries: entries.map(spanOf) }

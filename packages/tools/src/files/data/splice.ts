@@ -22,7 +22,7 @@ export const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(tex
 export const beginsLine = (text: string, at: number): boolean => text.slice(lineStart(text, at), at).trim() === ""
 
 /** Indents all lines but the first, which goes on from whatever is before it. */
-export const hang = (lines: string, indent: string): string => lines.replace(/\n(?=.)/g, `\n${indent}`)
+export const indentRest = (lines: string, indent: string): string => lines.replace(/\n(?=.)/g, `\n${indent}`)
 
 /** Removes the lines that a span is on, with a comment at the end of the last. */
 export function removeLines(text: string, { start, end }: Span): string {
@@ -53,7 +53,7 @@ export function addEntry(text: string, collection: Bracketed, write: (ownLine: b
   const { end } = comma ?? last
   // A comment at the end of the last entry's line stays with that entry.
   const at = endsLine(text, end) ? lineEnd(text, end) : end
-  const added = insert(text, at, `\n${indent}${hang(write(true), indent)}${comma ? "," : ""}`)
+  const added = insert(text, at, `\n${indent}${indentRest(write(true), indent)}${comma ? "," : ""}`)
   return comma ? added : insert(added, last.end, ",")
 }
 

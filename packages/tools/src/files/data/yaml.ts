@@ -3,7 +3,17 @@ import type { Span } from "@village/core/problems/problem"
 import * as YAML from "yaml"
 import { type Format, syntaxError } from "./format.ts"
 import { type Key, withValue } from "./key.ts"
-import { addEntry, beginsLine, hang, insert, lineEnd, lineStart, removeEntry, removeLines, splice } from "./splice.ts"
+import {
+  addEntry,
+  beginsLine,
+  indentRest,
+  insert,
+  lineEnd,
+  lineStart,
+  removeEntry,
+  removeLines,
+  splice,
+} from "./splice.ts"
 
 type Node = YAML.ParsedNode
 type Collection = YAML.YAMLMap.Parsed | YAML.YAMLSeq.Parsed
@@ -98,7 +108,7 @@ function edit(text: string, node: Collection, [step, ...rest]: Key, value: unkno
   const alone = withValue(undefined, [typeof step === "string" ? step : 0], added)
   if (node.flow) return addEntry(text, brackets, () => inline(alone).slice(1, -1))
   const last = entries.at(-1)!
-  return insert(text, lineEnd(text, last.end), hang(`\n${block(text, alone)}`, columnOf(text, last.start)))
+  return insert(text, lineEnd(text, last.end), indentRest(`\n${block(text, alone)}`, columnOf(text, last.start)))
 }
 
 function replace(text: string, parent: Collection, entry: Entry, value: unknown): string {
@@ -118,7 +128,7 @@ function replace(text: string, parent: Collection, entry: Entry, value: unknown)
     : block(text, isInMap ? { k: value } : [value]).slice(isInMap ? 2 : 1)
   const written = anchor + printed.replace(/$/m, () => comment?.[0] ?? "")
   const span = { start: entry.head, end: parent.flow ? entry.end : lineEnd(text, entry.end) }
-  return splice(text, span, hang(written, columnOf(text, entry.start)))
+  return splice(text, span, indentRest(written, columnOf(text, entry.start)))
 }
 
 function removeFromBlock(text: string, node: Collection, entries: ReadonlyArray<Entry>, index: number): string {
