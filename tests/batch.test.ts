@@ -139,7 +139,10 @@ test("a batch that was killed goes on from where each row was, and leaves a kill
   })
   const killed = [v.start(["batch", "rows.jsonl"]), v.start(["run", "apart"])]
   await until(() => v.chatsOf("ix").length === 3)
-  for (const { child, done } of killed) await (child.kill("SIGKILL"), done)
+  for (const { child, done } of killed) {
+    child.kill("SIGKILL")
+    await done
+  }
 
   stuck = false
   expect(byId(await v.cli("batch", "rows.jsonl"))).toEqual({ 1: "helped", 2: "helped" })

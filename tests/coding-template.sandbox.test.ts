@@ -38,7 +38,10 @@ async function repository(calls, decide = saying()) {
   const cli = (...args) => startCommand(args, { cwd: folder.dir, env }).done
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: folder.dir })
-  const commit = () => (git("add", "-A"), git("commit", "-qm", "Work"))
+  const commit = () => {
+    git("add", "-A")
+    return git("commit", "-qm", "Work")
+  }
   git("init", "-q")
   expect((await cli("init", "--template", "coding")).code).toBe(0)
   commit()

@@ -99,7 +99,13 @@ test("a reply can be cancelled while it is written, and the model goes on to ser
   const model = await localChat()
   const cancel = new AbortController()
   let pieces = 0
-  const story = model.attempt({ ...says("Tell a long story."), onText: () => (pieces++, cancel.abort()) })
+  const story = model.attempt({
+    ...says("Tell a long story."),
+    onText: () => {
+      pieces++
+      return cancel.abort()
+    },
+  })
   await expect(Effect.runPromise(story, { signal: cancel.signal })).rejects.toThrow()
   expect((await model.complete(says("What is the capital of France?"))).message.text).toContain("Paris")
   expect(pieces).toBe(1)

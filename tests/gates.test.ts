@@ -242,7 +242,10 @@ describe("explorers and writers", () => {
     const explorer = (other) => ({
       workDir: ".",
       readOnly: true,
-      script: async () => (await until(() => village.chatsOf(other).length), "Seen."),
+      script: async () => {
+        await until(() => village.chatsOf(other).length)
+        return "Seen."
+      },
     })
     const village = await makeVillage({ servants: { luna: lead("a", "b"), a: explorer("b"), b: explorer("a") } })
     await village.cli("run", "go")

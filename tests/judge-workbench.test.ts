@@ -94,7 +94,10 @@ test("test asks again only when the wording changes, or when told to", async () 
 test("test runs its cases side by side", async () => {
   const both = Promise.withResolvers()
   let waiting = 0
-  const decide = () => (++waiting === 2 && both.resolve(deskAnswers()), both.promise)
+  const decide = () => {
+    if (++waiting === 2) both.resolve(deskAnswers())
+    return both.promise
+  }
   const village = await bench({ [CASES]: lines({ message: "a" }, { message: "b" }) }, { decide })
   expect((await village.cli("judge", "test", "desk", "--json")).json.passed).toBe(2)
 })

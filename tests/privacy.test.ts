@@ -79,7 +79,10 @@ async function markedVillage(world: object = {}) {
   const [echoing, web, collector] = await Promise.all([
     listen(echo),
     listen(indiscreet),
-    listen(async (request, response) => (spans.push(await text(request)), response.end("{}"))),
+    listen(async (request, response) => {
+      spans.push(await text(request))
+      return response.end("{}")
+    }),
   ])
   const headers = { authorization: "Bearer ${GIVEN}" }
   const stdio = (name: string) => ({ command: process.execPath, args: tattle(name).slice(1), sandbox: false })

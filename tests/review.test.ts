@@ -56,10 +56,10 @@ describe("a finding", () => {
   })
 
   test.each([[[]], [["--stream"]]])("never delays the first answer, and the second follows it (%j)", async (flags) => {
-    const decide = async (call) => (
-      await until(() => running.output.stdout === "It is 8080.\n"),
-      saying({ grounding: "finding" })(call)
-    )
+    const decide = async (call) => {
+      await until(() => running.output.stdout === "It is 8080.\n")
+      return saying({ grounding: "finding" })(call)
+    }
     const village = await reviewed({ decide, review: { budgetMs: 30_000 } })
     const running = village.start(["run", "--log", ...flags, "Which port?"])
     const { code, stdout, stderr } = await running.done
@@ -81,7 +81,12 @@ describe("a finding", () => {
 
   test("shows in the API, where the request is running with its first answer until the review is over", async () => {
     const { promise: seen, resolve } = Promise.withResolvers()
-    const village = await reviewed({ second: async () => (await seen, "It is 8443.") })
+    const village = await reviewed({
+      second: async () => {
+        await seen
+        return "It is 8443."
+      },
+    })
     const daemon = await serve(village)
     const request = await daemon.submit("Which port?")
     const statuses = []

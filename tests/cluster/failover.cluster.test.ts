@@ -43,7 +43,10 @@ test("a daemon that was paused past its lease writes nothing and starts no tool,
   expect(await daemons[victim].ended(request)).toEqual(result)
   expect(store()).toEqual(before)
   expect(read("work/ledger")).toBe("successor\n")
-  await until(async () => (await daemons[victim].ask("again"), callerOf(chats.at(-1)) === victim))
+  await until(async () => {
+    await daemons[victim].ask("again")
+    return callerOf(chats.at(-1)) === victim
+  })
 })
 
 test("while the database is away new requests get 503, and what was acknowledged ends once it returns", async () => {

@@ -47,7 +47,7 @@ export function loadChatModel(
   }
 }
 
-/** Chat Completions, or Responses where the terms call for it. OpenAI's SDK is loaded only then. */
+/** Chat Completions, or Responses where the host needs it. OpenAI's SDK is loaded only then. */
 function eitherApi(endpoint: ChatEndpoint, http: Http): Send {
   const completions = completionsSender(endpoint, http)
   return (request, capabilities) =>

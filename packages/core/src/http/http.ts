@@ -35,3 +35,10 @@ export interface Http {
   /** Follows no redirect. Interruption closes the socket, and so does a silence of `timeoutMs`. */
   readonly post: (request: HttpRequest, timeoutMs?: number) => Effect.Effect<HttpResponse, HttpError>
 }
+
+/** The address of `path` under a base URL, whose query is kept: Azure needs its `api-version`. */
+export function urlUnder(baseUrl: string, path: string): URL {
+  const url = new URL(baseUrl)
+  url.pathname = url.pathname.replace(/\/?$/, path)
+  return url
+}

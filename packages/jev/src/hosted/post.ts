@@ -1,5 +1,5 @@
 import type { DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
-import type { Http, HttpError, HttpResponse } from "@village/core/http/http"
+import { type Http, type HttpError, type HttpResponse, urlUnder } from "@village/core/http/http"
 import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/host-message"
 import { Attempts, HostHealth, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
@@ -37,18 +37,16 @@ const cannotPay = (body: string): boolean => SPEND_CAP.test(body) || OUT_OF_CRED
 /** Sends JSON text, and gives the JSON that came back. */
 export type Post = (body: string, request: DecisionRequest) => Effect.Effect<unknown, Undecided>
 
-/** Keeps the query, which holds Azure's version. A base URL may already end in a part of the path, such as `/v1`. */
-function urlOf(baseUrl: string, path: string): URL {
-  const url = new URL(baseUrl)
-  const base = url.pathname.replace(/\/$/, "")
+/** What `path` adds to a base URL, which may already end in it or in its first part, such as `/v1`. */
+function restOfPath(baseUrl: string, path: string): string {
+  const base = new URL(baseUrl).pathname.replace(/\/$/, "")
   const overlap = [path, path.slice(0, path.lastIndexOf("/"))].find((part) => base.endsWith(part)) ?? ""
-  url.pathname = base + path.slice(overlap.length)
-  return url
+  return path.slice(overlap.length)
 }
 
 export function poster(endpoint: DecisionEndpoint, path: string, http: Http): Post {
   const { baseUrl, apiKey } = endpoint
-  const url = urlOf(baseUrl, path)
+  const url = urlUnder(baseUrl, restOfPath(baseUrl, path))
   const headers = {
     "content-type": "application/json",
     ...(apiKey && { authorization: `Bearer ${Redacted.value(apiKey)}` }),

@@ -19,7 +19,11 @@ function bagOfWords(text) {
 
 async function open({ cacheDir = scratchFolder().dir, before = Effect.void, timeoutSecs = 600 } = {}) {
   const embedded = []
-  const embed = (texts) => Effect.map(before, () => (embedded.push(...texts), texts.map(bagOfWords)))
+  const embed = (texts) =>
+    Effect.map(before, () => {
+      embedded.push(...texts)
+      return texts.map(bagOfWords)
+    })
   const model = await forTest(localModel({ timeoutSecs }, { name: "words", embed }, cacheDir))
   const decide = (message, request) =>
     Effect.runPromise(model.decide({ state: { message }, questions, examples, ...request }))

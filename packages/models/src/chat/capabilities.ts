@@ -83,9 +83,9 @@ const OBJECTIONS = [
 
 const LACKS_RESPONSES = /not supported (with|in|by) (the )?responses|api\.responses\.write/i
 
-/** The terms without what a host objects to, if it objects to something that we can do without. */
-export function conceding(capabilities: HostCapabilities, said: string): HostCapabilities | undefined {
-  const objection = OBJECTIONS.find(([term, pattern]) => capabilities[term] && pattern.test(said))
+/** The capabilities without what a host objects to, if it objects to something that we can do without. */
+export function withoutRefused(capabilities: HostCapabilities, said: string): HostCapabilities | undefined {
+  const objection = OBJECTIONS.find(([name, pattern]) => capabilities[name] && pattern.test(said))
   if (objection) return { ...capabilities, [objection[0]]: false }
   const refusedKeywords = [...new Set([...capabilities.refusedKeywords, ...keywordsRefusedIn(said)])]
   return refusedKeywords.length > capabilities.refusedKeywords.length ? { ...capabilities, refusedKeywords } : undefined
@@ -100,7 +100,7 @@ function keywordsRefusedIn(said: string): Array<string> {
   return /\$schema|additional_?properties/i.test(said) ? [...OFTEN_REFUSED, ...named] : named
 }
 
-/** The terms for the next API, if the host has turned this one down. */
+/** The capabilities for the next API, if the host has turned this one down. */
 export function withNextApi(
   capabilities: HostCapabilities,
   status: number,

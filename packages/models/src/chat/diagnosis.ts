@@ -27,7 +27,7 @@ const NO_TOOLS =
   /supports? (tool|function)|(tools|(tool|function) calling).{0,9}not supported|tool.choice.{0,9}requires|--jinja/i
 
 /** The words and codes in an error body. The rest can echo the request, whose text must not pass for the host's. */
-export function objectionIn(body: string): string {
+export function refusalText(body: string): string {
   const codes = body.matchAll(/"(?:code|error_code|type|reason|param)": ?"([^"\s]+)"/g)
   return [hostMessage(body), ...codes.take(MOST_CODES).map(([, code]) => code)].join("\n")
 }

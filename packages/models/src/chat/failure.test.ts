@@ -121,7 +121,13 @@ describe.each(["open_ai_compat", "open_ai_responses", "anthropic"])("%s", (provi
     ["during the reply", (response) => response.write(": thinking\n\n")],
   ])("interrupting an attempt %s hangs up", async (_, begin) => {
     const arrived = Promise.withResolvers()
-    const host = await hostedModel(() => (response) => (begin(response), arrived.resolve(response)), { provider })
+    const host = await hostedModel(
+      () => (response) => {
+        begin(response)
+        return arrived.resolve(response)
+      },
+      { provider },
+    )
     const fiber = Effect.runFork(host.attempt({ onText() {} }))
     const closed = once(await arrived.promise, "close")
     fiber.interruptUnsafe()

@@ -11,7 +11,7 @@ import type { HttpError, HttpResponse } from "@village/core/http/http"
 import { isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
 import { outOfDescriptors } from "@village/core/problems/error-message"
-import { CHECK_ADDRESS, CHECK_SERVER, diagnose, objectionIn } from "./diagnosis.ts"
+import { CHECK_ADDRESS, CHECK_SERVER, diagnose, refusalText } from "./diagnosis.ts"
 
 type Details = Partial<Pick<ChatError, "retryable" | "retryAfterMs" | "billed" | "usage">>
 
@@ -44,7 +44,7 @@ function statusIn(body: string): number {
   return code ? Number(code) : (STATUS_BY_KIND.find(([, kind]) => kind.test(body))?.[0] ?? 500)
 }
 
-export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): ChatError {
+export function faultError(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): ChatError {
   const details = { retryable: true, billed: true, usage }
   switch (fault.kind) {
     case "nonsense":
@@ -59,7 +59,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
     case "error": {
       const body = JSON.stringify(fault.error)
       const status = statusIn(body)
-      const [reason, what, advice] = diagnose(endpoint, status, objectionIn(body))
+      const [reason, what, advice] = diagnose(endpoint, status, refusalText(body))
       return failure(endpoint, reason, `${what} (an error in place of its reply)${saying(endpoint, body)} ${advice}`, {
         ...details,
         retryable: worthRetrying(reason, status),
@@ -70,7 +70,7 @@ export function faulty(endpoint: ChatEndpoint, fault: Fault, usage?: Usage): Cha
 
 /** For a response whose status is not 2xx. */
 export function refused(endpoint: ChatEndpoint, response: HttpResponse, tools: ReadonlyArray<ToolSpec>): ChatError {
-  const [reason, what, advice] = diagnose(endpoint, response.status, objectionIn(response.text), tools)
+  const [reason, what, advice] = diagnose(endpoint, response.status, refusalText(response.text), tools)
   // Gemini says how long to wait in the body.
   const delaySecs = /"retryDelay": ?"(\d+(\.\d+)?)s"/.exec(response.text)?.[1]
   return failure(endpoint, reason, `${what} (HTTP ${response.status})${saying(endpoint, response.text)} ${advice}`, {
@@ -92,7 +92,7 @@ export function disconnected(endpoint: ChatEndpoint, { code, answered }: HttpErr
     const what = `sent more than ${limits.responseBytes / 2 ** 20} MiB in one reply. Set its \`maxOutputTokens\`.`
     return failure(endpoint, "bad_response", what, { billed: true })
   }
-  if (answered) return faulty(endpoint, { kind: "ended_early" })
+  if (answered) return faultError(endpoint, { kind: "ended_early" })
   const shortage = outOfDescriptors(code)
   if (shortage) return failure(endpoint, "unreachable", `could not be called: ${shortage}.`, { retryable: true })
   if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {

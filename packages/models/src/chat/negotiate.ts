@@ -10,16 +10,16 @@ import type { HttpResponse } from "@village/core/http/http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { withPlainCallIds } from "./calls.ts"
-import { objectionIn } from "./diagnosis.ts"
+import { refusalText } from "./diagnosis.ts"
 import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
 import { capWithin, lowerCap } from "./output-cap.ts"
-import { conceding, type HostCapabilities, usualCapabilities, withNextApi } from "./capabilities.ts"
+import { withoutRefused, type HostCapabilities, usualCapabilities, withNextApi } from "./capabilities.ts"
 
 /** A response that turned the request down. Its body can echo a key, so it leaves this module only as a safe quotation. */
 export class HostRefusal extends Data.TaggedError("HostRefusal")<{
   readonly response: HttpResponse
-  /** For an error that came inside a 200, ahead of any output: the failure that it is, if nothing can be conceded. */
+  /** For an error that came inside a 200, ahead of any output: the failure that it is, if nothing can be left out. */
   readonly failure?: ChatError
 }> {}
 
@@ -29,11 +29,11 @@ export type Send = (
   capabilities: HostCapabilities,
 ) => Effect.Effect<ChatReply, ChatError | HostRefusal>
 
-/** What to send, and on which terms. */
-interface Offer {
+/** A request, and what the host is taken to accept. */
+interface Variant {
   readonly request: ChatRequest
   readonly capabilities: HostCapabilities
-  /** Thinking is not asked for. This holds for one request, so it is no term. */
+  /** Thinking is not asked for. This holds for one request, so it is not a capability. */
   readonly unthinking?: boolean
 }
 
@@ -46,11 +46,11 @@ const THINKING_REFUSED = /expected .?thinking.? or .?redacted_thinking/i
 const forcedTool = ({ toolChoice }: ChatRequest) => (typeof toolChoice === "string" ? undefined : toolChoice.name)
 
 /**
- * A model that sends a request again, at once, without whatever the host objected to, and remembers the terms that
+ * A model that sends a request again, at once, without whatever the host objected to, and remembers the capabilities that
  * worked. That is still one attempt: a refusal costs nothing, and at most one reply is generated.
  */
 export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel {
-  let agreed = usualCapabilities(endpoint)
+  let accepted = usualCapabilities(endpoint)
   /** Reasoning is signed with all that came before it, so it is void once an earlier message or the tools change. */
   let voided: WeakSet<ChatMessage> | undefined
 
@@ -60,7 +60,7 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
       ? { role: "assistant", text: message.text, calls: message.calls }
       : message
 
-  function hostRequest({ request, capabilities, unthinking }: Offer): HostRequest {
+  function hostRequest({ request, capabilities, unthinking }: Variant): HostRequest {
     const valid = voided ? request.messages.map(withoutVoided) : request.messages
     const messages = capabilities.anyCallIds ? valid : withPlainCallIds(valid)
     const sent = { ...request, messages, onText: capabilities.stream ? request.onText : undefined, unthinking }
@@ -68,56 +68,60 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
     return tool ? forcedRequest(sent, tool, capabilities.forcing[0] ?? "asked") : sent
   }
 
-  /** What to send in place of an offer that was refused. Each gives up something, so the sending comes to an end. */
-  function lesserOffer(offer: Offer, { status, text }: HttpResponse, { reason }: ChatError): Offer | undefined {
-    const { request, capabilities } = offer
-    const said = objectionIn(text)
+  /** What to send in place of a variant that was refused. Each gives something up, so the retries end. */
+  function reducedVariant(
+    variant: Variant,
+    { status, text }: HttpResponse,
+    { reason }: ChatError,
+  ): Variant | undefined {
+    const { request, capabilities } = variant
+    const said = refusalText(text)
     const lower = request.maxOutputTokens && lowerCap(request.maxOutputTokens, said)
     if (lower) {
       const limits = { ...capabilities.limits, ...lower.limits }
       return {
-        ...offer,
+        ...variant,
         request: { ...request, maxOutputTokens: lower.cap },
         capabilities: { ...capabilities, limits },
       }
     }
     const rerouted = withNextApi(capabilities, status, said)
-    if (rerouted) return { ...offer, capabilities: rerouted }
+    if (rerouted) return { ...variant, capabilities: rerouted }
     if (reason !== "rejected") return undefined
 
     if (REASONING_REFUSED.test(said) && request.messages.some(isCarried)) {
       voided ??= new WeakSet()
       for (const message of request.messages) voided.add(message)
-      return offer
+      return variant
     }
-    if (THINKING_REFUSED.test(said) && !offer.unthinking) return { ...offer, unthinking: true }
+    if (THINKING_REFUSED.test(said) && !variant.unthinking) return { ...variant, unthinking: true }
     if (FORCING_REFUSED.test(said)) {
-      if (request.toolChoice === "none") return { ...offer, request: { ...request, toolChoice: "auto" } }
+      if (request.toolChoice === "none") return { ...variant, request: { ...request, toolChoice: "auto" } }
       const forcing = capabilities.forcing.slice(1)
-      if (forcedTool(request) && forcing.length > 0) return { ...offer, capabilities: { ...capabilities, forcing } }
+      if (forcedTool(request) && forcing.length > 0) return { ...variant, capabilities: { ...capabilities, forcing } }
     }
-    const lesser = conceding(capabilities, said)
-    return lesser && { ...offer, capabilities: lesser }
+    const reduced = withoutRefused(capabilities, said)
+    return reduced && { ...variant, capabilities: reduced }
   }
 
-  function attempt(offer: Offer, began: HostCapabilities): Effect.Effect<ChatReply, ChatError> {
-    const { request, capabilities } = offer
-    const sent = hostRequest(offer)
+  function attempt(variant: Variant, began: HostCapabilities): Effect.Effect<ChatReply, ChatError> {
+    const { request, capabilities } = variant
+    const sent = hostRequest(variant)
 
     function onRefusal({ response, failure }: HostRefusal) {
       const error = failure ?? refused(endpoint, response, sent.tools)
-      const lesser = lesserOffer(offer, response, error)
-      return lesser ? attempt(lesser, began) : Effect.fail(error)
+      const reduced = reducedVariant(variant, response, error)
+      return reduced ? attempt(reduced, began) : Effect.fail(error)
     }
 
     function onReply(reply: ChatReply) {
-      // An attempt that began before the last change of terms must not undo it.
-      if (capabilities !== began) agreed = capabilities
+      // An attempt that began before the last change of capabilities must not undo it.
+      if (capabilities !== began) accepted = capabilities
       const tool = forcedTool(request)
       const forced = tool ? forcedReply(reply, tool, capabilities.forcing[0] ?? "asked") : reply
       // The caller will ask again. A host that overlooks one form of `tool_choice` is not trusted with another.
       if (!forced)
-        agreed = { ...capabilities, forcing: capabilities.forcing.slice(1).filter((way) => way !== "required") }
+        accepted = { ...capabilities, forcing: capabilities.forcing.slice(1).filter((way) => way !== "required") }
       return Effect.succeed(forced ?? reply)
     }
 
@@ -130,8 +134,8 @@ export function negotiatingModel(endpoint: ChatEndpoint, send: Send): ChatModel 
   return {
     complete: (request) =>
       Effect.suspend(() => {
-        const capped = { ...request, maxOutputTokens: capWithin(agreed.limits, request) }
-        return attempt({ request: capped, capabilities: agreed }, agreed)
+        const capped = { ...request, maxOutputTokens: capWithin(accepted.limits, request) }
+        return attempt({ request: capped, capabilities: accepted }, accepted)
       }),
   }
 }

@@ -6,7 +6,7 @@ import * as Predicate from "effect/Predicate"
 import type * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { authHeaders } from "./auth.ts"
-import { disconnected, faulty } from "./failure.ts"
+import { disconnected, faultError } from "./failure.ts"
 import type { Post } from "./long-texts.ts"
 import { HostRefusal } from "./negotiate.ts"
 
@@ -75,7 +75,7 @@ export const callSdk = Effect.fnUntraced(function* (
     // Both SDKs throw a stream's error event with its body under `error`.
     catch: (thrown) =>
       failed ??
-      faulty(
+      faultError(
         endpoint,
         Predicate.hasProperty(thrown, "error") && thrown.error
           ? { kind: "error", error: thrown.error }

@@ -13,10 +13,9 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { withDistinctIds } from "../chat/calls.ts"
 import { failure } from "../chat/failure.ts"
-import { askForArguments, delivers, deliveryResult } from "./forced-tool.ts"
-import type { Completion, Prompt } from "./inference/jobs.ts"
+import { askForArguments, delivers, deliveryResult, plainChat, unmarked } from "./prompts.ts"
+import type { Generation, Prompt } from "./inference/jobs.ts"
 import { modelThread } from "./model-thread.ts"
-import { plainChat, unmarked } from "./plain-chat.ts"
 
 const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 /** About half a minute on two cores. */
@@ -30,7 +29,7 @@ export const loadLocalChatModel = Effect.fnUntraced(function* (
   // A load that fails is tried again by the next request, so it must not leave its thread behind.
   const scope = yield* Scope.fork(yield* Effect.scope)
   const thread = yield* Scope.provide(
-    modelThread<Prompt, Completion>("local-chat", endpoint.model || DEFAULT_MODEL),
+    modelThread<Prompt, Generation>("local-chat", endpoint.model || DEFAULT_MODEL),
     scope,
   )
   const broken = (what: string): ChatError => failure(endpoint, "unreachable", `${what} ${INSTEAD}`)

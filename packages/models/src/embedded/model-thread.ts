@@ -1,4 +1,4 @@
-// The outside of a model's thread. Inference holds a core for seconds, so none of it runs on the event loop.
+// A model, as the main thread sees it. Inference holds a core for seconds, so none of it runs on the event loop.
 import { errorMessage } from "@village/core/problems/error-message"
 import { workerThread } from "@village/core/threads/worker-thread"
 import * as Effect from "effect/Effect"

@@ -54,7 +54,7 @@ interface Choice {
   error?: ChatError
 }
 
-function setbackOf({ reason, billed, retryAfterMs }: ChatError): RetryableFailure {
+function retryableFailureOf({ reason, billed, retryAfterMs }: ChatError): RetryableFailure {
   // A timeout that was not billed is the host's 408 or 504, and not our own deadline.
   const isBusy = reason === "rate_limited" || reason === "server_error" || (reason === "timeout" && !billed)
   return { kind: isBusy ? "busy" : reason === "unreachable" ? reason : "bad_reply", retryAfterMs }
@@ -123,7 +123,7 @@ export const callModel = Effect.fnUntraced(function* (
     if (shown) return yield* ended
     // The server knows its context better than the workspace does. Without this a long conversation could never go on.
     if (ended.reason === "context_length") choice.room = Math.floor(tokens * 0.6)
-    else if (!ended.retryable || !(yield* attempts.failed(setbackOf(ended)))) drop(choice, ended)
+    else if (!ended.retryable || !(yield* attempts.failed(retryableFailureOf(ended)))) drop(choice, ended)
   }
   if (!error) return yield* unsent("rejected", "its model cannot be called. Run `village doctor` to see why.")
   return yield* unsent(error.reason, failures.join(" Then "))

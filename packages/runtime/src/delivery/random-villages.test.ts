@@ -51,7 +51,10 @@ function randomStage({ edges, judged, moves, budget, maxConcurrency, folders = [
       calls,
       usage: { inputTokens: mostInputTokens(chat), outputTokens: chat.maxOutputTokens >> (secs % 2 ? 4 : 0) },
     }
-    return Effect.map(Effect.sleep(secs * 1000), () => (seen({ ...chat, path }, waitsOn), reply))
+    return Effect.map(Effect.sleep(secs * 1000), () => {
+      seen({ ...chat, path }, waitsOn)
+      return reply
+    })
   }
   return stage({
     servants: Object.fromEntries(

@@ -44,7 +44,10 @@ it.effect("reads of one round run together, and a write runs alone and in its pl
     const timed = ({ id }) =>
       Effect.sync(() => order.push(`+${id}`)).pipe(
         Effect.andThen(Effect.sleep(1000)),
-        Effect.map(() => (order.push(`-${id}`), id)),
+        Effect.map(() => {
+          order.push(`-${id}`)
+          return id
+        }),
       )
     const calls = [
       ["look", { id: "a" }],

@@ -56,9 +56,18 @@ const spellings = {
   absolute: (v, path) => v.at(path),
   "in another case": (_, path) => path.toUpperCase(),
   "with an invisible mark": (_, path) => `${path.slice(0, -1)}\u200C${path.slice(-1)}`,
-  "by a link": (v, path) => (v.link("alias.json", path), "alias.json"),
-  "by a link to a folder": (v, path) => (v.link("deep/up", ".."), `deep/up/${path}`),
-  "with .. after a link": (v, path) => (v.link("deep/down/j", "../../judges"), `deep/down/j/../${path}`),
+  "by a link": (v, path) => {
+    v.link("alias.json", path)
+    return "alias.json"
+  },
+  "by a link to a folder": (v, path) => {
+    v.link("deep/up", "..")
+    return `deep/up/${path}`
+  },
+  "with .. after a link": (v, path) => {
+    v.link("deep/down/j", "../../judges")
+    return `deep/down/j/../${path}`
+  },
 }
 
 describe.each(Object.entries(spellings))("spelt %s", (_, spell) => {

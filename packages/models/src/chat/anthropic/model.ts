@@ -1,11 +1,10 @@
 import { Anthropic } from "@anthropic-ai/sdk"
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
-import type { Http } from "@village/core/http/http"
+import { type Http, urlUnder } from "@village/core/http/http"
 import { withoutThinkTags } from "../completions/think-tags.ts"
 import { sharingLongTexts } from "../long-texts.ts"
 import type { Send } from "../negotiate.ts"
 import { callSdk } from "../sdk.ts"
-import { urlUnder } from "../url.ts"
 import { replyOf, streamedReplyOf } from "./reply.ts"
 import { messagesRequest } from "./request.ts"
 

@@ -6,10 +6,9 @@ import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { withDistinctIds } from "../calls.ts"
-import { faulty } from "../failure.ts"
-import { maybe, Opaque, Text, Tokens } from "../fields.ts"
+import { faultError } from "../failure.ts"
+import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 import { carryOf } from "../reasoning.ts"
-import { usageFrom } from "../usage.ts"
 
 const THINKING = new Set(["thinking", "redacted_thinking"])
 
@@ -40,12 +39,12 @@ const isMessage = Schema.is(
 
 export function replyOf(message: unknown, endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
   if (Predicate.hasProperty(message, "error")) {
-    return Result.fail(faulty(endpoint, { kind: "error", error: message.error }))
+    return Result.fail(faultError(endpoint, { kind: "error", error: message.error }))
   }
-  if (!isMessage(message)) return Result.fail(faulty(endpoint, { kind: "nonsense" }))
+  if (!isMessage(message)) return Result.fail(faultError(endpoint, { kind: "nonsense" }))
   const { content, stop_reason: stop } = message
   const usage = message.usage ? usageOf(message.usage) : undefined
-  if (stop === "refusal") return Result.fail(faulty(endpoint, { kind: "filtered" }, usage))
+  if (stop === "refusal") return Result.fail(faultError(endpoint, { kind: "filtered" }, usage))
 
   const calls = content
     .filter(({ type }) => type === "tool_use")
@@ -110,6 +109,6 @@ export async function streamedReplyOf(
       Object.assign(usage, Record.filter({ ...event.usage }, Predicate.isNumber))
     }
   }
-  if (!stop) return Result.fail(faulty(endpoint, { kind: blocks.size > 0 ? "ended_early" : "nonsense" }))
+  if (!stop) return Result.fail(faultError(endpoint, { kind: blocks.size > 0 ? "ended_early" : "nonsense" }))
   return replyOf({ content: [...blocks.values()], stop_reason: stop, usage }, endpoint)
 }

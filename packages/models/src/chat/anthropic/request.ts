@@ -8,7 +8,7 @@ import type { HostCapabilities } from "../capabilities.ts"
 
 const CACHE = { type: "ephemeral" } as const
 
-type Turn = { readonly role: "user" | "assistant"; readonly content: Array<Api.ContentBlockParam> }
+type WireTurn = { readonly role: "user" | "assistant"; readonly content: Array<Api.ContentBlockParam> }
 
 export function messagesRequest(
   { messages, tools, toolChoice, maxOutputTokens, unthinking }: HostRequest,
@@ -51,8 +51,8 @@ function choiceOf(choice: HostRequest["toolChoice"]): Api.ToolChoice | undefined
 }
 
 /** All the results of one round go in one user turn. */
-function turnsOf(messages: ReadonlyArray<ChatMessage>, endpoint: ChatEndpoint): Array<Turn> {
-  const turns: Array<Turn> = []
+function turnsOf(messages: ReadonlyArray<ChatMessage>, endpoint: ChatEndpoint): Array<WireTurn> {
+  const turns: Array<WireTurn> = []
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user"
     const content = blocksOf(message, endpoint)

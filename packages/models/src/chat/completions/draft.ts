@@ -3,7 +3,7 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import { parseObject, withDistinctIds } from "../calls.ts"
-import { type Fault, faulty } from "../failure.ts"
+import { type Fault, faultError } from "../failure.ts"
 import { CallDrafts } from "./call-drafts.ts"
 import { addFragment } from "./reasoning-details.ts"
 import { AnswerFilter } from "./think-tags.ts"
@@ -28,7 +28,7 @@ function isCompletion(piece: unknown): piece is Completion {
 }
 
 /** A reply being put together, from one whole completion or from the chunks of a stream. */
-export class Draft {
+export class ReplyDraft {
   readonly #onOutput: Listeners["onOutput"]
   readonly #text: AnswerFilter
   #calls: CallDrafts | undefined
@@ -91,7 +91,7 @@ export class Draft {
 
   reply(endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
     const fault = this.#fault ?? this.#shortfall()
-    if (fault) return Result.fail(faulty(endpoint, fault, this.#usage))
+    if (fault) return Result.fail(faultError(endpoint, fault, this.#usage))
 
     const calls = this.#calls?.all() ?? []
     const message = { role: "assistant", text: this.#text.end(), calls: withDistinctIds(calls) } as const

@@ -11,7 +11,7 @@ interface Body {
 
 /**
  * Makes bodies that begin with their messages. Each round of a turn sends what the last one did and a little more, so
- * it writes on in the last one's buffer, which has been answered by then and is no longer in use.
+ * it appends to the last round's buffer, which is no longer in use by then.
  */
 export function growingBodies(
   encode: (message: ChatMessage) => string,

@@ -46,7 +46,13 @@ describe("requests", () => {
 
   test("a message and a tool list are encoded once, however often they are sent", async () => {
     let reads = 0
-    const counted = (value) => ({ get: () => (reads++, value), enumerable: true })
+    const counted = (value) => ({
+      get: () => {
+        reads++
+        return value
+      },
+      enumerable: true,
+    })
     const message = Object.defineProperty({ role: "user" }, "text", counted("Hi"))
     const tools = [Object.defineProperty({ ...lookup }, "description", counted("Looks up"))]
     const host = await hostedModel(hello)

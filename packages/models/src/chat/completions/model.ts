@@ -1,18 +1,17 @@
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
-import type { Http, HttpHead } from "@village/core/http/http"
+import { type Http, type HttpHead, urlUnder } from "@village/core/http/http"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { authHeaders } from "../auth.ts"
 import { disconnected } from "../failure.ts"
 import { type Post, sharingLongTexts } from "../long-texts.ts"
 import { HostRefusal, type Send } from "../negotiate.ts"
-import { urlUnder } from "../url.ts"
-import { Draft } from "./draft.ts"
+import { ReplyDraft } from "./draft.ts"
 import { requestEncoder } from "./request.ts"
 import type { StreamReader } from "./stream.ts"
 import { mayOpenInPrompt } from "./think-tags.ts"
 
-const openReader = (draft: Draft) => Effect.promise(async () => (await import("./stream.ts")).streamReader(draft))
+const openReader = (draft: ReplyDraft) => Effect.promise(async () => (await import("./stream.ts")).streamReader(draft))
 
 /** Chat completions, as OpenAI, Gemini and the many servers that imitate them speak them. */
 export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
@@ -22,7 +21,7 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
   /** Whether the next reply is expected to begin inside its reasoning, as the last one did. */
   let opensInPrompt = mayOpenInPrompt(endpoint.model)
 
-  function replyOf(draft: Draft): ReturnType<Send> {
+  function replyOf(draft: ReplyDraft): ReturnType<Send> {
     const reply = draft.reply(endpoint)
     if (Result.isSuccess(reply) && !reply.success.cutOff) opensInPrompt = draft.openedInPrompt
     const text = draft.refusal
@@ -31,7 +30,7 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
       : Effect.fromResult(reply)
   }
 
-  function exchange(post: Post, body: Uint8Array, draft: Draft, reader?: StreamReader): ReturnType<Send> {
+  function exchange(post: Post, body: Uint8Array, draft: ReplyDraft, reader?: StreamReader): ReturnType<Send> {
     const stream = reader && (({ status }: HttpHead) => (status < 300 ? reader.read : undefined))
     return Effect.matchEffect(post({ url, headers, body, stream }, endpoint.requestTimeoutSecs * 1000), {
       // A reply that has all arrived is not bought again because its connection then broke.
@@ -49,7 +48,7 @@ export function completionsSender(endpoint: ChatEndpoint, http: Http): Send {
 
   return sharingLongTexts(http, (post, request, capabilities) => {
     const body = encode(request, capabilities)
-    const draft = new Draft(request, opensInPrompt)
+    const draft = new ReplyDraft(request, opensInPrompt)
     return request.onText
       ? Effect.flatMap(openReader(draft), (reader) => exchange(post, body, draft, reader))
       : exchange(post, body, draft)

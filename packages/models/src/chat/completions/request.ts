@@ -1,5 +1,7 @@
-import type { AssistantMessage, ChatEndpoint, ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
+import type { AssistantMessage, ChatEndpoint, ChatMessage, JsonSchema, ToolSpec } from "@village/core/chat/chat-model"
+import { rewriteSchema } from "@village/core/chat/rewrite-schema"
 import * as Function from "effect/Function"
+import * as Struct from "effect/Struct"
 import type {
   ChatCompletionCreateParams,
   ChatCompletionFunctionTool,
@@ -7,11 +9,10 @@ import type {
 } from "openai/resources/chat/completions"
 import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
-import type { HostRequest } from "../forcing.ts"
 import type { HostCapabilities } from "../capabilities.ts"
-import { plainSchema } from "./plain-schema.ts"
-import type { Carried } from "./wire.ts"
+import type { HostRequest } from "../forcing.ts"
 import { growingBodies } from "./growing-body.ts"
+import type { Carried } from "./wire.ts"
 
 /** What Gemini takes in place of a thought signature, on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } }
@@ -119,3 +120,11 @@ function wireAssistant(
     ...(!capabilities.unreasonedReplies && !carried?.fields.reasoning_content && NO_REASONING),
   }
 }
+
+/** The schema without these keywords, at any depth. A call's arguments are still checked against the whole of it. */
+const plainSchema = (schema: JsonSchema, refused: ReadonlyArray<string>): JsonSchema =>
+  rewriteSchema(schema, (part) => {
+    // The model could not guess a constant, so it is given as a choice of one.
+    const stated = "const" in part && refused.includes("const") ? { ...part, enum: [part.const] } : part
+    return Struct.omit(stated, refused)
+  })

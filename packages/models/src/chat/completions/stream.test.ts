@@ -3,7 +3,7 @@ import * as Result from "effect/Result"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
 import { chunk, eventsText } from "../../../../../tests/support/chat-host.ts"
-import { Draft } from "./draft.ts"
+import { ReplyDraft } from "./draft.ts"
 import { streamReader } from "./stream.ts"
 
 const shareMs = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / 3
@@ -26,7 +26,7 @@ function cut(whole, sizes) {
 
 function read(body, sizes) {
   let shown = ""
-  const reader = streamReader(new Draft({ onText: (text) => (shown += text) }))
+  const reader = streamReader(new ReplyDraft({ onText: (text) => (shown += text) }))
   for (const packet of cut(Buffer.from(body), sizes)) reader.read(packet)
   return { result: reader.end().reply({ id: "main", baseUrl: "http://127.0.0.1" }), shown }
 }

@@ -1,16 +1,16 @@
 import type { BodyReader } from "@village/core/http/http"
 import { createParser } from "eventsource-parser"
 import { parseObject } from "../calls.ts"
-import type { Draft } from "./draft.ts"
+import type { ReplyDraft } from "./draft.ts"
 
 export interface StreamReader {
   readonly read: BodyReader
   /** Takes whatever of the body `read` has not had. */
-  readonly end: (rest?: string) => Draft
+  readonly end: (rest?: string) => ReplyDraft
 }
 
 /** Reads a body that should be a stream of chunks, and may be one whole completion. */
-export function streamReader(draft: Draft): StreamReader {
+export function streamReader(draft: ReplyDraft): StreamReader {
   const decoder = new TextDecoder()
   /** The body so far, until an event shows that it is a stream and not plain JSON. */
   let plain: string | undefined = ""

@@ -1,8 +1,7 @@
 // What we read of a chat completion or of one chunk of its stream.
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Schema from "effect/Schema"
-import { maybe, Opaque, Text, Tokens } from "../fields.ts"
-import { usageFrom } from "../usage.ts"
+import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 
 const WireCall = Schema.Struct({
   index: maybe(Schema.Number),

@@ -3,10 +3,9 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { ResponseStreamEvent } from "openai/resources/responses/responses"
 import { withDistinctIds } from "../calls.ts"
-import { type Fault, faulty } from "../failure.ts"
-import { maybe, Opaque, Text, Tokens } from "../fields.ts"
+import { type Fault, faultError } from "../failure.ts"
+import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 import { carryOf } from "../reasoning.ts"
-import { usageFrom } from "../usage.ts"
 
 const BETWEEN_MESSAGES = "\n\n"
 
@@ -38,10 +37,10 @@ const isResponse = Schema.is(
 )
 
 export function replyOf(response: unknown, endpoint: ChatEndpoint): Result.Result<ChatReply, ChatError> {
-  if (!isResponse(response)) return Result.fail(faulty(endpoint, { kind: "nonsense" }))
+  if (!isResponse(response)) return Result.fail(faultError(endpoint, { kind: "nonsense" }))
   const { status, error, output } = response
   const usage = response.usage ? usageOf(response.usage) : undefined
-  const fail = (fault: Fault) => Result.fail(faulty(endpoint, fault, usage))
+  const fail = (fault: Fault) => Result.fail(faultError(endpoint, fault, usage))
   if (error || status === "failed") return fail({ kind: "error", error: error ?? status })
   if (!output) return fail({ kind: "nonsense" })
   if (response.incomplete_details?.reason === "content_filter") return fail({ kind: "filtered" })
@@ -124,8 +123,8 @@ export async function streamedReplyOf(
         return reply
       }
       case "error":
-        return Result.fail(faulty(endpoint, { kind: "error", error: event }))
+        return Result.fail(faultError(endpoint, { kind: "error", error: event }))
     }
   }
-  return Result.fail(faulty(endpoint, { kind: "ended_early" }))
+  return Result.fail(faultError(endpoint, { kind: "ended_early" }))
 }

@@ -1,7 +1,7 @@
 import { Template } from "@huggingface/jinja"
 import * as Schema from "effect/Schema"
 import { parseObject } from "../../chat/calls.ts"
-import type { Completion, Prompt } from "./jobs.ts"
+import type { Generation, Prompt } from "./jobs.ts"
 import type { LlamaConfig } from "../weights/llama.ts"
 import { generate } from "./generate.ts"
 import type { OpenModel } from "./open-model.ts"
@@ -16,7 +16,7 @@ export async function complete(
   { messages, opening, maxTokens, temperature }: Prompt,
   signal: AbortSignal,
   onText: (text: string) => void,
-): Promise<Completion> {
+): Promise<Generation> {
   const context = model.config.max_position_embeddings
   const prompt = render(model, messages) + (opening ?? "")
   const input = prompt.length < context * MAX_CHARS_PER_TOKEN ? model.tokenizer.encode(prompt).ids : undefined
@@ -24,7 +24,7 @@ export async function complete(
 
   const output: Array<number> = []
   let text = ""
-  const ending = (stop: Completion["stop"]): Completion => ({
+  const ending = (stop: Generation["stop"]): Generation => ({
     text: (opening ?? "") + text,
     stop,
     inputTokens: input.length,

@@ -18,7 +18,7 @@ export interface Prompt {
   readonly temperature: number
 }
 
-export interface Completion {
+export interface Generation {
   readonly text: string
   readonly stop: "end" | "length" | "no_room"
   readonly inputTokens: number

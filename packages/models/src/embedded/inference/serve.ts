@@ -1,4 +1,4 @@
-// The inside of a model's thread. Jobs take turns between the steps of inference, and stop there when cancelled.
+// What runs on a model's thread. Jobs take turns between the steps of inference, and stop there when cancelled.
 import { type JobContext, serveJobs } from "@village/core/threads/worker-thread"
 import type { ModelJob, ModelProgress } from "./jobs.ts"
 import type { Architecture } from "../weights/install.ts"

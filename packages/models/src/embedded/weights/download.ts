@@ -1,12 +1,12 @@
 // Files from Hugging Face or a mirror of it: resumed, retried, and checked against the digest that the hub gives.
-import { constants, createWriteStream, openSync, statSync } from "node:fs"
-import { rm } from "node:fs/promises"
+import { createHash } from "node:crypto"
+import { constants, createReadStream, createWriteStream, openSync, statSync } from "node:fs"
+import { rm, stat } from "node:fs/promises"
 import { pipeline } from "node:stream/promises"
 import { setTimeout as sleep } from "node:timers/promises"
 import { isRetryableStatus, retryAfterMs } from "@village/core/http/retry"
 import { type Dispatcher, request } from "undici"
 import { proxyAgent } from "../../http/proxy-agent.ts"
-import { digestIn, hasDigest } from "./digest.ts"
 
 export interface DownloadProgress {
   readonly bytes: number
@@ -43,7 +43,7 @@ const ADVICE: Readonly<Record<number, string>> = {
   429: ": HF_TOKEN raises the hub's limit",
 }
 
-class Refused extends Error {
+class HubRefusal extends Error {
   readonly response: Response
   constructor(response: Response) {
     super(`HTTP ${response.statusCode}${ADVICE[response.statusCode] ?? ""}`)
@@ -83,7 +83,7 @@ async function withRetries<A>({ signal }: Transfer, attempt: () => Promise<A>, f
     } catch (error) {
       const size = file === undefined ? 0 : sizeOf(file)
       if (size > furthest) [failures, furthest] = [0, size]
-      const refusal = error instanceof Refused ? error.response : undefined
+      const refusal = error instanceof HubRefusal ? error.response : undefined
       if (failures === RETRIES || (refusal && !isRetryableStatus(refusal.statusCode))) throw error
       const waitMs = (refusal && retryAfterMs(refusal, Date.now())) ?? FIRST_WAIT_MS * 2 ** failures
       failures++
@@ -115,7 +115,7 @@ async function send(
 async function lookUp(transfer: Transfer): Promise<{ digest: string | undefined; total: number }> {
   const response = await send(transfer, "HEAD")
   const { statusCode, headers, url } = response
-  if (statusCode >= 400) throw new Refused(response)
+  if (statusCode >= 400) throw new HubRefusal(response)
   // A storage host's own ETag can look like a SHA-256 and be another hash.
   const etag = headers["x-linked-etag"] ?? (url.origin === transfer.url.origin ? headers.etag : undefined)
   const size = headers["x-linked-size"] ?? (statusCode < 300 ? headers["content-length"] : undefined)
@@ -129,7 +129,7 @@ async function fetchRest(transfer: Transfer, file: string, total: number): Promi
     await response.body.dump()
     const isWholeAlready = response.statusCode === 416 && had > 0
     if (isWholeAlready) return
-    throw new Refused(response)
+    throw new HubRefusal(response)
   }
   // Written by position, so that processes which share the file put the same bytes in the same places, and need no lock.
   const start = response.statusCode === 206 ? had : 0
@@ -145,4 +145,20 @@ async function fetchRest(transfer: Transfer, file: string, total: number): Promi
     }
   }
   await pipeline(response.body, counted, output)
+}
+
+// A hub names each file by a digest of its content, which it gives as the file's ETag.
+
+/** Undefined for an ETag that is no digest, such as a plain web server's. */
+const digestIn = (etag: unknown): string | undefined =>
+  /^(?:W\/)?"?([\da-f]{64}|[\da-f]{40})"?$/.exec(String(etag))?.[1]
+
+/** A large file's digest is its SHA-256. A small one's is git's id for it, or on some mirrors its plain SHA-1. */
+async function hasDigest(file: string, digest: string): Promise<boolean> {
+  const hashes =
+    digest.length === 64
+      ? [createHash("sha256")]
+      : [createHash("sha1").update(`blob ${(await stat(file)).size}\0`), createHash("sha1")]
+  for await (const chunk of createReadStream(file)) for (const hash of hashes) hash.update(chunk)
+  return hashes.some((hash) => hash.digest("hex") === digest)
 }

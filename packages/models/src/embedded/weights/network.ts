@@ -1,4 +1,4 @@
-// The words in which bert.ts and llama.ts describe a network. Each gives the name of the value that it makes.
+// Builds an ONNX graph for bert.ts and llama.ts. Each method adds to it, and gives the name of the value that it makes.
 import { appendFileSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { type ElementType, elementTypes, encodeModel, type Graph, type Operation, WEIGHTS_FILE } from "./onnx.ts"

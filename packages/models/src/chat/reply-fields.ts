@@ -1,4 +1,5 @@
 // The fields of hosts' replies. Servers that imitate an API omit or null almost any of them.
+import type { Usage } from "@village/core/chat/chat-model"
 import { limits } from "@village/core/limits"
 import * as Schema from "effect/Schema"
 
@@ -17,3 +18,23 @@ const nestsWithin = (value: unknown, depth: number): boolean =>
   typeof value !== "object" ||
   value === null ||
   (depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1)))
+
+type Count = number | null | undefined
+
+/** The usage that a host's counts amount to. No prompt is free, so an input of zero is a host that does not count. */
+export function usageFrom(counts: {
+  input: Count
+  cached: Count
+  cacheWrite: Count
+  output: Count
+}): Usage | undefined {
+  const { input, cached, cacheWrite, output } = counts
+  if (!isCount(input) || input === 0 || !isCount(output)) return undefined
+  const cachedTokens = isCount(cached) ? Math.min(cached, input) : 0
+  const usage = { inputTokens: input, cachedTokens, outputTokens: output }
+  return isCount(cacheWrite) && cacheWrite > 0
+    ? { ...usage, cacheWriteTokens: Math.min(cacheWrite, input - cachedTokens) }
+    : usage
+}
+
+const isCount = (count: Count): count is number => Number.isSafeInteger(count) && Number(count) >= 0

@@ -1,8 +1,31 @@
-// What the local chat model makes of the one tool that it is held to.
+// What the local chat model is shown, and how it is made to call the one tool that it is held to.
 import type { ChatMessage, ChatRequest, ToolSpec } from "@village/core/chat/chat-model"
+import { line } from "@village/core/delivery/envelope"
+import { Language } from "@village/core/world/world"
 import * as Schema from "effect/Schema"
 import type { Prompt } from "./inference/jobs.ts"
-import { plainChat } from "./plain-chat.ts"
+
+// A conversation as a very small model can follow it: people's words and its own, without tool calls or markings.
+
+/** How the runtime's own lines begin. Such a model answers them in place of the message. */
+const MARKINGS = Language.literals.flatMap((language) =>
+  [line(language, "sender", "\0"), line(language, "verdict", "\0", ""), line(language, "time", "\0")].map((marking) =>
+    marking.slice(0, marking.indexOf("\0")),
+  ),
+)
+
+export const unmarked = (text: string): string =>
+  text
+    .split("\n")
+    .filter((row) => !MARKINGS.some((marking) => row.startsWith(marking)))
+    .join("\n")
+    .trim()
+
+export const plainChat = (messages: ReadonlyArray<ChatMessage>): Prompt["messages"] =>
+  messages.flatMap(({ role, text }) => {
+    if (role === "tool") return [{ role: "user", content: `The tool gave this result:\n${text}` }]
+    return text ? [{ role, content: role === "user" ? unmarked(text) : text }] : []
+  })
 
 const Parameter = Schema.Struct({
   type: Schema.optionalKey(Schema.Unknown),
