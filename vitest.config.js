@@ -14,6 +14,7 @@ const ON_BOTH_DATABASES = [
   "packages/store/src/journal/{deletion,journal,retention}.test.ts",
   "tests/{approvals,batch,console-api,conversations,crash,gates,judge-workbench,review,schedules,views}.test.ts",
   "tests/serve*.test.ts",
+  "tests/upgrade/upgrade.test.ts",
 ]
 
 export default defineConfig({
@@ -34,6 +35,7 @@ export default defineConfig({
       suite("llama"),
       suite("install"),
       { test: { ...suite("cluster").test, globalSetup: POSTGRES } },
+      { test: { ...suite("record").test, globalSetup: POSTGRES } },
       {
         test: {
           name: "postgres",

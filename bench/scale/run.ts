@@ -3,6 +3,7 @@ import { startInstantModels } from "../support/instant-models.ts"
 import { waitForApprovals } from "./approvals.ts"
 import { timeJobs } from "./jobs.ts"
 import { endure, holdWaiting, timeBatches } from "./load.ts"
+import { measureStorage, timeRoomLog } from "./storage.ts"
 import { timeConversationViews, timeStoreViews, timeVillageViews } from "./views.ts"
 
 const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Promise<void>> = {
@@ -10,6 +11,8 @@ const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Pr
   village: timeVillageViews,
   store: timeStoreViews,
   conversation: timeConversationViews,
+  storage: measureStorage,
+  roomlog: timeRoomLog,
   batch: timeBatches,
   waiting: holdWaiting,
   approvals: waitForApprovals,

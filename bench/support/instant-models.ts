@@ -1,8 +1,10 @@
 // A chat model and a decision model that answer at once, in a process of their own so that their CPU time is not counted.
 // A chat model's name says what it does: `calls-3` calls the first tool three times and then answers, `pieces-2000`
-// streams that many pieces, `slow-500` takes that many milliseconds, `json` answers in JSON, and `held` answers only when
-// released.
+// streams that many pieces, `slow-500` takes that many milliseconds, `json` answers in JSON, `writes-2000` answers with that
+// many random characters, `relays` hands its message to the first tool and answers with the result, `glances`
+// calls it with 0, and `held` answers only when released.
 import { fork } from "node:child_process"
+import { randomBytes } from "node:crypto"
 import { once } from "node:events"
 import { createServer, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
@@ -30,7 +32,7 @@ export const countsAt = async (url: string, release = false): Promise<Counts> =>
 interface Chat {
   readonly model: string
   readonly stream?: boolean
-  readonly messages: ReadonlyArray<{ readonly role: string }>
+  readonly messages: ReadonlyArray<{ readonly role: string; readonly content: string }>
   readonly tools?: [
     { readonly function: { readonly name: string; readonly parameters: { readonly properties: object } } },
   ]
@@ -64,15 +66,30 @@ const OTHER_APIS: Record<string, object> = {
 const send = (response: ServerResponse, body: object): unknown =>
   response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(body))
 
+/** No two are alike, and none would compress. */
+export const randomText = (chars: number): string => randomBytes(chars).toString("base64").slice(0, chars)
+
+const TEXTS: Record<string, (amount: number, heard: string) => string> = {
+  json: () => '{"status":"ok"}',
+  writes: randomText,
+  relays: (_, heard) => heard,
+}
+
 function answer({ model, stream, messages, tools }: Chat, id: string, response: ServerResponse): unknown {
   const [behaviour, amount] = model.split("-")
   const done = messages
     .slice(messages.findLastIndex(({ role }) => role === "user"))
     .filter(({ role }) => role === "tool").length
-  const tool = behaviour === "calls" && done < Number(amount) ? tools?.[0].function : undefined
-  const args = tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: `step ${done}` })
+  const tool =
+    done < (behaviour === "calls" ? Number(amount) : Number(behaviour === "relays" || behaviour === "glances"))
+      ? tools?.[0].function
+      : undefined
+  const heard = messages.at(-1)!.content
+  const passed = behaviour === "relays" ? heard.split("\n")[0] : `step ${done}`
+  const args =
+    tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: behaviour === "glances" ? 0 : passed })
   const tool_calls = tool && [{ index: 0, id, type: "function", function: { name: tool.name, arguments: args } }]
-  const text = behaviour === "json" ? '{"status":"ok"}' : "ok"
+  const text = TEXTS[behaviour!]?.(Number(amount), heard) ?? "ok"
   const message = { role: "assistant", content: tool ? null : text, tool_calls }
   const finish_reason = tool ? "tool_calls" : "stop"
   const head = { id, model, created: 0 }

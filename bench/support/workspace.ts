@@ -20,6 +20,8 @@ do = "return"
 export interface Shape {
   /** The specialists' model. */
   readonly model?: string
+  /** The model of `front`. */
+  readonly front?: string
   /** More settings, for every model and for the world. */
   readonly models?: object
   readonly world?: object
@@ -38,7 +40,12 @@ export function writeVillage(dir: string, url: string, shape: Shape = {}): void 
   const ids = Array.from({ length: specialists }, (_, i) => `s${i}`)
   const judgeIds = Array.from({ length: judges }, (_, i) => `j${i}`)
   const agents = [
-    { id: "front", modelTemplateId: `calls-${rounds}`, connectedAgents: judgeIds, maxToolIterations: rounds + 1 },
+    {
+      id: "front",
+      modelTemplateId: shape.front ?? `calls-${rounds}`,
+      connectedAgents: judgeIds,
+      maxToolIterations: rounds + 1,
+    },
     ...ids.map((id) => ({ id, modelTemplateId: model })),
     ...servants,
   ].map((agent) => ({ enabledTools: [], modelTemplateId: model, ...agent }))

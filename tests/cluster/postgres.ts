@@ -10,7 +10,8 @@ import { freePort } from "../support/loopback.ts"
 export const PASSWORD = "a-password-to-look-for"
 
 /** Debian keeps the server's programs off `PATH`. */
-const program = (name: string): string => fs.globSync(`/usr/lib/postgresql/*/bin/${name}`).toSorted().at(-1) ?? name
+export const program = (name: string): string =>
+  fs.globSync(`/usr/lib/postgresql/*/bin/${name}`).toSorted().at(-1) ?? name
 
 /** The server refuses to run as root. */
 export const account = process.getuid!() === 0 ? { uid: 65534, gid: 65534 } : undefined

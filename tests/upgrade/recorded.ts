@@ -1,0 +1,31 @@
+// Sets the scenario's village up with a journal that the released Village left.
+import { execFileSync } from "node:child_process"
+import fs from "node:fs"
+import path from "node:path"
+import Sqlite from "better-sqlite3"
+import { program, rowsOf } from "../cluster/postgres.ts"
+import type { TestVillage } from "../support/village.ts"
+import { particularsOf, scenarioVillage } from "./scenario.ts"
+
+export async function recordedVillage() {
+  const village = await scenarioVillage()
+  const url = village.env.VILLAGE_DATABASE_URL
+  const read = (ending) =>
+    Object.entries(particularsOf(village)).reduce(
+      (text, [general, particular]) => text.replaceAll(general, particular),
+      fs.readFileSync(path.join(import.meta.dirname, "version-1", `${url ? "postgres" : "sqlite"}.${ending}`), "utf8"),
+    )
+  village.write(".village/.gitignore", "*\n")
+  if (url) execFileSync(program("psql"), ["-Xq", "-v", "ON_ERROR_STOP=1", url], { input: read("sql") })
+  else new Sqlite(`${village.dir}/.village/village.db`).exec(`BEGIN; ${read("sql")} COMMIT`).close()
+  return { village, ...JSON.parse(read("json")) }
+}
+
+/** Reads the journal behind the village's back. */
+export function select({ dir, env }: TestVillage, sql: string) {
+  if (env.VILLAGE_DATABASE_URL) return rowsOf(env.VILLAGE_DATABASE_URL, sql)
+  const db = new Sqlite(`${dir}/.village/village.db`)
+  const rows = db.prepare(sql).all()
+  db.close()
+  return rows
+}
