@@ -26,3 +26,6 @@ function figures(answer: Answer): string {
   const chosen = `${answer.value}/${answer.p.toFixed(2)}`
   return answer.type === "choice" ? `${chosen}/${answer.margin.toFixed(2)}` : chosen
 }
+
+/** The same for two lists of the same servants in any order. An empty one means that the verdict is returned. */
+export const routeKey = (to: ReadonlyArray<string>): string => (to.length === 1 ? to[0]! : to.toSorted().join())

@@ -4,7 +4,7 @@ import type { ChatMessage } from "../chat/chat-model.ts"
 import { type Message, sharedWordsOf } from "../delivery/message.ts"
 import { contextOf, type Exchange } from "./history.ts"
 
-interface PastExchange extends Pick<Exchange, "start" | "tokens"> {
+interface HistoryEntry extends Pick<Exchange, "start" | "tokens"> {
   readonly messages: ReadonlyArray<ChatMessage>
 }
 
@@ -39,10 +39,10 @@ function openingOf(incoming: Message): ChatMessage {
   return text.length < LONG_CHARS ? { role: "user", text: text.toWellFormed() } : sharedOpening(incoming)
 }
 
-const tokensIn = (history: ReadonlyArray<PastExchange>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
+const tokensIn = (history: ReadonlyArray<HistoryEntry>): number => history.reduce((sum, { tokens }) => sum + tokens, 0)
 
 /** The latest exchanges within `room`. Old ones go in blocks of `most` / 4, so the cached prefix seldom changes. */
-function latestWithin(history: ReadonlyArray<PastExchange>, room: number, most: number): ReadonlyArray<PastExchange> {
+function latestWithin(history: ReadonlyArray<HistoryEntry>, room: number, most: number): ReadonlyArray<HistoryEntry> {
   const last = history.at(-1)
   if (!last) return history
   const block = Math.max(1, Math.floor(most / 4))
@@ -54,7 +54,7 @@ function latestWithin(history: ReadonlyArray<PastExchange>, room: number, most: 
 /** All that one turn's model may be shown: the system prompt, the history, and the turn's own messages. */
 export class Transcript {
   #system: ChatMessage
-  readonly #history: ReadonlyArray<PastExchange>
+  readonly #history: ReadonlyArray<HistoryEntry>
   readonly #messages: Array<ChatMessage>
   /** Of the system prompt, the tools and the turn's own messages. */
   #tokens: number

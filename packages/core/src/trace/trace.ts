@@ -14,7 +14,9 @@ export interface TraceNode extends Cost {
   readonly children: ReadonlyArray<TraceNode>
 }
 
-type Draft = { -readonly [Key in keyof Omit<TraceNode, "children">]: TraceNode[Key] } & { children: Array<Draft> }
+type MutableNode = { -readonly [Key in keyof Omit<TraceNode, "children">]: TraceNode[Key] } & {
+  children: Array<MutableNode>
+}
 
 /** What can hold other nodes. Of those that share a step, the higher level lies inside the lower. */
 const LEVELS: Partial<Record<EventName, number>> = {
@@ -35,8 +37,8 @@ const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff", "model re
 const parentStep = (step: string): string => step.slice(0, Math.max(0, step.lastIndexOf(".")))
 
 export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefined {
-  const nodes: Array<Draft> = []
-  const holders = new Map<string, Array<Draft | undefined>>()
+  const nodes: Array<MutableNode> = []
+  const holders = new Map<string, Array<MutableNode | undefined>>()
   /** When each round's reply came, which is when its tool calls began. */
   const repliedAt = new Map<string, number>()
 
@@ -56,19 +58,19 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
       event === "tool"
         ? (repliedAt.get(parentStep(step)) ?? time)
         : time - ("elapsed_ms" in record ? record.elapsed_ms : 0)
-    const node: Draft = { record, start, end, inputTokens: 0, outputTokens: 0, children: [] }
+    const node: MutableNode = { record, start, end, inputTokens: 0, outputTokens: 0, children: [] }
     nodes.push(node)
     if (level !== undefined) holders.set(step, Object.assign(held, { [level]: node }))
   }
 
-  function parentOf({ record: { event, step = "0" } }: Draft): Draft | undefined {
+  function parentOf({ record: { event, step = "0" } }: MutableNode): MutableNode | undefined {
     let parent = holders.get(step)?.slice(0, LEVELS[event]).findLast(Boolean)
     for (let above = parentStep(step); !parent && above !== ""; above = parentStep(above))
       parent = holders.get(above)?.findLast(Boolean)
     return parent
   }
 
-  const sums = new Map<Draft, Dollars>()
+  const sums = new Map<MutableNode, Dollars>()
   const root = holders.get("0")?.[0]
   for (const node of nodes) {
     // A review or a required gate follows the first turn, and lies directly in the request.
@@ -81,7 +83,7 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
   return root
 }
 
-function charge(node: Draft, record: EventRecord<"model" | "decision">, sums: Map<Draft, Dollars>): void {
+function charge(node: MutableNode, record: EventRecord<"model" | "decision">, sums: Map<MutableNode, Dollars>): void {
   const dollars = sums.get(node) ?? new Dollars()
   sums.set(node, dollars)
   dollars.add(record)
@@ -92,7 +94,7 @@ function charge(node: Draft, record: EventRecord<"model" | "decision">, sums: Ma
 }
 
 /** A judge is logged at one moment, but lasts from its decision to its last target's reply. */
-function settle(node: Draft, requestEnd: number | undefined): void {
+function settle(node: MutableNode, requestEnd: number | undefined): void {
   // A request whose process died is ended from outside, with no end event for the turns that were open.
   node.end ??= requestEnd
   for (const child of node.children) settle(child, requestEnd)

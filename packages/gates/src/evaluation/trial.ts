@@ -1,7 +1,6 @@
 // One case, in one language, put to the decision model in one way.
 import type { Language } from "@village/core/world/world"
-import { type Claims, paragraphsOf } from "../review-policy/claims.ts"
-import type { Evidence } from "../review-policy/evidence.ts"
+import { type Claims, type Evidence, paragraphsOf } from "../review-policy/evidence.ts"
 import { type Assessment, claimsInquiry, type Grounding, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 import { groundingQuestions } from "../review-policy/questions.ts"
 import type { ReviewReason } from "@village/core/assessment/review-record"

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
-import { claimsOf, paragraphsOf } from "./claims.ts"
+import { claimsOf, paragraphsOf } from "./evidence.ts"
 import { claimsInquiry, wholeInquiry } from "./inquiry.ts"
 import { ReviewSettings } from "@village/core/world/review-settings"
 import { findingsOf } from "@village/core/assessment/review-status"

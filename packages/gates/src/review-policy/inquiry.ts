@@ -2,8 +2,7 @@
 import { type ClaimRecord, type QuestionRecord, ReviewOutcome } from "@village/core/assessment/review-record"
 import type { Answer, Answers } from "@village/core/decision/question"
 import type { ReviewSettings, Thresholds } from "@village/core/world/review-settings"
-import type { Claims, OpenClaim } from "./claims.ts"
-import type { Evidence } from "./evidence.ts"
+import type { Claims, Evidence, OpenClaim } from "./evidence.ts"
 import { type ChoiceQuestion, groundingQuestions, reviewQuestions } from "./questions.ts"
 
 export interface Assessment {

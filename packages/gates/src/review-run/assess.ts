@@ -1,8 +1,7 @@
 // Putting an answer before the decision model.
 import type { Decision } from "@village/core/decision/decision-model"
 import { limits } from "@village/core/limits"
-import { claimsOf } from "../review-policy/claims.ts"
-import type { Evidence } from "../review-policy/evidence.ts"
+import { claimsOf, type Evidence } from "../review-policy/evidence.ts"
 import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"

@@ -6,7 +6,7 @@ import { remainder } from "effect/Number"
 import * as Struct from "effect/Struct"
 
 /** Says what is wrong with a value, if anything is. */
-export type Check = (value: unknown) => string | undefined
+export type Validate = (value: unknown) => string | undefined
 
 const DRAFTS = {
   "2020-12": async () => (await import("ajv/dist/2020.js")).Ajv2020,
@@ -64,7 +64,7 @@ function withNullAllowed({ nullable, ...rules }: JsonSchema): JsonSchema {
 const schemaCheckers = new Map<Draft, Pick<Ajv, "validateSchema" | "errorsText">>()
 
 /** Throws what is wrong with the schema. `options` brings the formats and the engine for patterns. */
-export async function compileSchema(schema: JsonSchema, options: Options = {}): Promise<Check> {
+export async function compileSchema(schema: JsonSchema, options: Options = {}): Promise<Validate> {
   // `$async` is Ajv's own word, and would make it answer with a promise.
   const { $schema: _, $async: __, ...rules } = schema
   let firstComplaint: string | undefined

@@ -2,7 +2,7 @@
 import vm from "node:vm"
 import { errorMessage } from "@village/core/problems/error-message"
 import { serveJobs } from "@village/core/threads/worker-thread"
-import { type Check, compileSchema } from "./json-schema-compile.ts"
+import { type Validate, compileSchema } from "./json-schema-compile.ts"
 import { formats } from "./json-schema-formats.ts"
 import { compilePattern } from "./json-schema-pattern.ts"
 
@@ -22,7 +22,7 @@ export interface ValidationResult {
 }
 
 const KEPT_SCHEMAS = 64
-const checks = new Map<string, Check>()
+const checks = new Map<string, Validate>()
 
 async function linearEngine() {
   const { RE2JS } = await import("re2js")
@@ -38,7 +38,7 @@ async function linearEngine() {
   }
 }
 
-async function checkFor({ schema, linear }: ValidationJob): Promise<Check> {
+async function checkFor({ schema, linear }: ValidationJob): Promise<Validate> {
   const known = checks.get(schema)
   if (known) return known
   // Ajv wants an engine's `code` only to write validators to files.

@@ -1,9 +1,8 @@
 // What another version of a judge would have done with the answers that past calls got.
 import { isDeepStrictEqual } from "node:util"
 import type { Answers, Questions } from "@village/core/decision/question"
-import { evaluate } from "@village/core/judges/evaluate"
+import { evaluate, routeKey } from "@village/core/judges/evaluate"
 import { type JudgeFile, questionsRead } from "@village/core/judges/judge"
-import { routeKey } from "./route.ts"
 
 export interface PastCall {
   readonly request: string

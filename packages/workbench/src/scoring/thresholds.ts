@@ -1,8 +1,8 @@
 // What moving each threshold would trade between wrong routes and returned messages.
 import type { Answers, Question } from "@village/core/decision/question"
+import { routeKey } from "@village/core/judges/evaluate"
 import { type Comparison, comparisonsOf, type Condition, holds } from "@village/core/judges/condition/condition"
 import type { JudgeFile } from "@village/core/judges/judge"
-import { routeKey } from "./route.ts"
 
 export interface Sample {
   readonly answers: Answers
