@@ -45,12 +45,25 @@ export function writeExchange(writer: Writing, conversation: string, exchange: S
 
 type Found = Effect.Effect<ReadonlyArray<StoredExchange>, JournalError>
 
-const select = (store: Store, where: string, params: ReadonlyArray<Param>, items = "items"): Found =>
+interface Reading {
+  /** SQL for the items. */
+  readonly items?: string
+  /** How much of each text is needed. */
+  readonly chars?: number
+}
+
+const select = (
+  store: Store,
+  where: string,
+  params: ReadonlyArray<Param>,
+  { items = "items", chars }: Reading = {},
+): Found =>
   queryPacked<StoredExchange>(
     store,
     ["items"],
     `SELECT agent, start, tokens, request, seq, ${items} AS items FROM exchanges WHERE ${where}`,
     params,
+    chars,
   )
 
 /** A servant's latest, oldest first, going back at least `tokens`. One that is larger than that comes without its items. */
@@ -60,24 +73,24 @@ export const readExchanges = (store: Store, conversation: string, agent: string,
     `conversation = ? AND agent = ?
      AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
     [tokens, conversation, agent, conversation, agent, tokens],
-    "CASE WHEN tokens > ? THEN '[]' ELSE items END",
+    { items: "CASE WHEN tokens > ? THEN '[]' ELSE items END" },
   )
 
 /** Every servant's, oldest first. */
 export const allExchanges = (store: Store, conversation: string): Found =>
   select(store, "conversation = ? ORDER BY request, seq", [conversation])
 
-/** Every servant's, the newest first. */
+/** Every servant's, the newest first, with at least the first `chars` of each text. */
 export const latestExchanges = Effect.fnUntraced(function* (
   store: Store,
   conversation: string,
-  { skip, limit }: Readonly<Record<"skip" | "limit", number>>,
+  { skip, limit, chars }: Readonly<Record<"skip" | "limit" | "chars", number>>,
 ): Effect.fn.Return<ReadonlyArray<StoredExchange>, JournalError> {
   const PAGE = "ORDER BY request DESC, seq DESC LIMIT ? OFFSET ?"
   const params = [conversation, limit, skip]
-  const indexed = yield* select(store, `conversation = ? AND request <> conversation ${PAGE}`, params)
+  const indexed = yield* select(store, `conversation = ? AND request <> conversation ${PAGE}`, params, { chars })
   // Only the oldest page can reach the exchanges that the index leaves out.
-  return indexed.length === limit ? indexed : yield* select(store, `conversation = ? ${PAGE}`, params)
+  return indexed.length === limit ? indexed : yield* select(store, `conversation = ? ${PAGE}`, params, { chars })
 })
 
 /** Deletes a conversation's exchanges up to those of the request `last`. */

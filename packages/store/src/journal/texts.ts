@@ -111,27 +111,38 @@ export function releaseCopies(writer: Writing, fork: string, last: string): void
 
 /** A shorter list is padded, since each text of a statement is prepared and kept. */
 const TEXTS_A_QUERY = 32
-const READ_TEXTS = `SELECT digest, json FROM texts WHERE digest IN (${marks(TEXTS_A_QUERY)})`
+const OF_DIGESTS = `FROM texts WHERE digest IN (${marks(TEXTS_A_QUERY)})`
 
-/** By reference. */
-const readTexts = Effect.fnUntraced(function* (store: Querying, references: ReadonlySet<string>) {
+/** JSON takes at most this many characters for one of a string's. */
+const LONGEST_ESCAPE = 6
+/** A JSON string that may have been cut, up to its closing quote or its last whole character. */
+const STRING_START = /^"(?:[^"\\]|\\u.{4}|\\[^u])*/
+
+/** By reference. With `chars`, a text may end anywhere after that many. */
+const readTexts = Effect.fnUntraced(function* (store: Querying, references: ReadonlySet<string>, chars?: number) {
   const texts = new Map<string, string>()
   const digests = [...references].map((reference) => reference.slice(REFERENCE.length))
+  const sql = `SELECT digest, ${chars ? `substr(json, 1, ${chars * LONGEST_ESCAPE + 1})` : "json"} AS json ${OF_DIGESTS}`
   for (const some of Arr.chunksOf(digests, TEXTS_A_QUERY)) {
-    const rows = yield* query<{ digest: string; json: string }>(store, READ_TEXTS, Arr.pad(some, TEXTS_A_QUERY, ""))
-    for (const { digest, json } of rows) texts.set(REFERENCE + digest, JSON.parse(json) as string)
+    const rows = yield* query<{ digest: string; json: string }>(store, sql, Arr.pad(some, TEXTS_A_QUERY, ""))
+    for (const { digest, json } of rows)
+      texts.set(REFERENCE + digest, JSON.parse(chars ? `${STRING_START.exec(json)?.[0]}"` : json) as string)
   }
   return texts
 })
 
 const READ_TRIES = 3
 
-/** As `query`, and the `packed` columns come back as the values that were packed: null for none, and undefined for what is no JSON. */
+/**
+ * As `query`, and the `packed` columns come back as the values that were packed: null for none, and undefined for what is
+ * no JSON. With `chars`, only about that much of each large text is read, and never less.
+ */
 export const queryPacked = Effect.fnUntraced(function* <Row>(
   store: Querying,
   packed: ReadonlyArray<keyof Row & string>,
   sql: string,
   params: ReadonlyArray<Param>,
+  chars?: number,
 ): Effect.fn.Return<ReadonlyArray<Row>, JournalError> {
   // A row may be deleted, and its texts with it, between the two reads. It is then not found the next time.
   for (let tries = 0; tries < READ_TRIES; tries++) {
@@ -150,7 +161,7 @@ export const queryPacked = Effect.fnUntraced(function* <Row>(
       }
     }
     if (references.size === 0) return rows as ReadonlyArray<Row>
-    const texts = yield* readTexts(store, references)
+    const texts = yield* readTexts(store, references, chars)
     if (texts.size < references.size) continue
     const fill = (text: string): string => texts.get(text) ?? text
     for (const row of rows) for (const column of packed) row[column] = mapStrings(row[column], fill)

@@ -33,6 +33,7 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
     run: latestExchanges(request.runtime.store, request.conversation.id, {
       skip,
       limit: PAGE + 1,
+      chars: EXCERPT_CHARS + 1,
     }).pipe(
       Effect.map((exchanges) => {
         const rows = exchanges.map((exchange) => ({ ...saidIn(exchange), agent: exchange.agent }))
