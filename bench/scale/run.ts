@@ -1,6 +1,7 @@
 // Every interface, on small and large inputs: npm run bench:scale [-- SECTION… jobs:message,stream]
 import { startInstantModels } from "../support/instant-models.ts"
 import { waitForApprovals } from "./approvals.ts"
+import { measureFanOut } from "./fan-out.ts"
 import { timeJobs } from "./jobs.ts"
 import { endure, holdWaiting, timeBatches } from "./load.ts"
 import { measureStorage, timeRoomLog } from "./storage.ts"
@@ -13,6 +14,7 @@ const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Pr
   conversation: timeConversationViews,
   storage: measureStorage,
   roomlog: timeRoomLog,
+  fanout: measureFanOut,
   batch: timeBatches,
   waiting: holdWaiting,
   approvals: waitForApprovals,

@@ -26,6 +26,8 @@ export interface Shape {
   readonly models?: object
   readonly world?: object
   readonly specialists?: number
+  /** The specialists' `enabledTools`. */
+  readonly tools?: ReadonlyArray<string>
   /** The first routes to one specialist, or with `fanOut` to them all. */
   readonly judges?: number
   readonly fanOut?: boolean
@@ -46,7 +48,7 @@ export function writeVillage(dir: string, url: string, shape: Shape = {}): void 
       connectedAgents: judgeIds,
       maxToolIterations: rounds + 1,
     },
-    ...ids.map((id) => ({ id, modelTemplateId: model })),
+    ...ids.map((id) => ({ id, modelTemplateId: model, enabledTools: shape.tools ?? [] })),
     ...servants,
   ].map((agent) => ({ enabledTools: [], modelTemplateId: model, ...agent }))
   const models = new Set(agents.flatMap(({ modelTemplateId }) => modelTemplateId ?? []))
