@@ -35,7 +35,10 @@ async function heapPerJob(job, { counts }) {
       while ((await counts()).held < parked) await sleep(5)
     }
   }
-  const heap = async () => (await globalThis.gc({ type: "major", execution: "async" }), process.memoryUsage().heapUsed)
+  const heap = async () => {
+    await globalThis.gc({ type: "major", execution: "async" })
+    return process.memoryUsage().heapUsed
+  }
   const waiting = []
   await park(50)
   await Promise.all([counts(true), ...waiting.splice(0)])
@@ -84,6 +87,9 @@ export const workloads = {
     title: "Cold start to the first answer",
     unit: "ms",
     ...routed,
-    measure: async (job) => (assert.equal(await job(), "ok"), performance.now()),
+    measure: async (job) => {
+      assert.equal(await job(), "ok")
+      return performance.now()
+    },
   },
 }
