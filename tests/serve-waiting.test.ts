@@ -158,6 +158,17 @@ test("a writer that waits for approval keeps the next writer out of its folder",
   expect(order).toEqual(["luna", "ix", "zari", "ix", "ada", "luna"])
 })
 
+test("a person's no holds, though the command has been allowed while its request slept", async () => {
+  const script = passOn("run", { command: "echo", args: ["ran"] })
+  const village = await asking({ luna: { workDir: "work", sandbox: false, enabledTools: ["run"], script } })
+  village.write("work/notes.txt", "")
+  const daemon = await serve(village, ONE_PLACE)
+  const { request, id } = await putToSleep(daemon)
+  village.write("agents/luna/run.json", { allow: ["echo *"] })
+  await answer(daemon, id, "no")
+  expect((await daemon.ended(request)).answer).toContain("did not approve")
+})
+
 test("a request that sleeps is cancelled from any process or timed out, and its open turns end", async () => {
   const village = await asking()
   const daemon = await serve(village, ONE_PLACE)

@@ -47,7 +47,7 @@ const cases: Record<string, ReadonlyArray<Case>> = {
       shape: { servants: [{ id: "reader", modelTemplateId: "calls-1", workDir: "work", enabledTools: ["grep"] }] },
       async prepare(dir) {
         await fs.mkdir(`${dir}/work`)
-        await fs.writeFile(`${dir}/work/notes.txt`, "This is step 0.\n".repeat(64))
+        await fs.writeFile(`${dir}/work/notes.txt`, "This is step-0.\n".repeat(64))
       },
       ...oneTurn,
       to: "reader",

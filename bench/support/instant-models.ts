@@ -85,7 +85,7 @@ function answer({ model, stream, messages, tools }: Chat, id: string, response: 
       ? tools?.[0].function
       : undefined
   const heard = messages.at(-1)!.content
-  const passed = behaviour === "relays" ? heard.split("\n")[0] : `step ${done}`
+  const passed = behaviour === "relays" ? heard.split("\n")[0] : `step-${done}`
   const args =
     tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: behaviour === "glances" ? 0 : passed })
   const tool_calls = tool && [{ index: 0, id, type: "function", function: { name: tool.name, arguments: args } }]

@@ -104,3 +104,26 @@ test("a request whose message was read by nobody who will run it still runs", as
   expect(chats).toHaveLength(2)
   expect(rows("SELECT id::text FROM cluster_messages")).toHaveLength(2)
 })
+
+test("a request that waits for approval outlasts its daemon, and so does the work that the answer sets going", async () => {
+  const plan = callTool("plan", { tasks: [{ to: "zari", message: "look" }] })
+  const { daemons, chats, chatsOf, rows } = await makeCluster(3, {
+    servants: {
+      luna: { planReview: true, connectedAgents: ["zari", "mo"], script: ({ results }) => results[0] ?? plan },
+      zari: { script: () => (chatsOf("zari").length === 1 ? hang() : "looked") },
+      mo: {},
+    },
+  })
+  const request = await daemons[0]!.submit("go", { attended: true })
+  await until(() => rows("SELECT id FROM requests WHERE wakes IS NOT NULL").length === 1)
+  const first = callerOf(chats[0]!)
+  daemons[first]!.child.kill("SIGKILL")
+
+  const other = daemons[(first + 1) % 3]!
+  const [{ id }] = (await other.call("/v1/approvals")).body
+  await other.call(`/v1/approvals/${id}`, { answer: "once" })
+  const second = callerOf(await until(() => chatsOf("zari")[0]))
+  daemons[second]!.child.kill("SIGKILL")
+  expect((await daemons[3 - first - second]!.ended(request)).answer).toContain("looked")
+  expect(chatsOf("luna")).toHaveLength(2)
+})

@@ -1,23 +1,36 @@
-// The one way that a servant gets a person's leave: from what was allowed earlier, or else by asking.
+// The one way that a servant gets a person's approval: from what was allowed earlier, or else by asking.
 import type { ApprovalAnswer } from "@village/core/events/event"
 import type { ApprovalRequest, Permission, PersonsAnswer } from "@village/core/requests/approval"
 import { approvalId, recordApproval, takeApproval } from "@village/store/journal/approvals"
 import type { JournalError } from "@village/store/journal/database"
-import { addWait, findWait, removeWait, waitId } from "@village/store/journal/waits"
+import { addWait, findWait, removeWait, type Wait, waitId } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import type { RunningRequest } from "../state/running.ts"
 import type { TurnCall } from "../state/turn.ts"
 import { ToolFailure } from "../tools/tool.ts"
 
-/** Asks the person at the top of the request, from any depth. The answer is journalled, so nobody is asked twice. */
+/** Whether a former run of the request put this call to a person. */
+export const wasAsked = ({ turn, step }: TurnCall): boolean =>
+  turn.request.journal.timeOf(step, "approval waiting") !== undefined
+
+/**
+ * Asks the person at the top of the request, from any depth, if `permission` says that the call needs it. The answer is
+ * journalled, so nobody is asked twice.
+ */
 export const approve = Effect.fnUntraced(function* (
-  { turn, step }: TurnCall,
-  permission: Permission,
+  call: TurnCall,
+  permission: Effect.Effect<Permission | undefined, ToolFailure> | undefined,
 ): Effect.fn.Return<void, ToolFailure | JournalError> {
-  const { id: request, journal, submission } = turn.request
-  const asked = { ...permission, request, agent: turn.servant.id }
+  const { turn, step } = call
+  const { id: request, runtime, journal, submission } = turn.request
+  // Once a person has been asked, it is their answer that counts, whatever has been allowed since.
+  const wait = wasAsked(call) ? yield* findWait(runtime.store, waitId(request, step)) : undefined
+  const needed = wait?.asked ?? (permission && (yield* permission))
+  if (!needed) return
+
+  const asked = { ...needed, request, agent: turn.servant.id }
   const id = approvalId(asked)
-  const answer = yield* journal.once(step, "approved", turn.clock.paused(answerTo(turn.request, asked, step)))
+  const answer = yield* journal.once(step, "approved", turn.clock.paused(answerTo(turn.request, asked, step, wait)))
   if (submission.attended) removeWait(journal.writer, waitId(request, step))
   journal.emit(step, { event: "approval", agent: asked.agent, kind: asked.kind, id, answer })
 
@@ -34,15 +47,14 @@ const answerTo = Effect.fnUntraced(function* (
   request: RunningRequest,
   asked: ApprovalRequest,
   step: string,
+  wait: Wait | undefined,
 ): Effect.fn.Return<ApprovalAnswer, JournalError> {
   const { requester, runtime, submission } = request
   const { store } = runtime
-  const stored = submission.attended ? yield* findWait(store, waitId(request.id, step)) : undefined
-  // Once a person has been asked, it is their answer that counts, whatever has been allowed since.
-  if (!stored && (yield* takeApproval(store, asked))) return "earlier"
+  if (!wait && (yield* takeApproval(store, asked))) return "earlier"
 
   let answer: ApprovalAnswer = "pending"
-  if (requester.approve) answer = stored?.answer ?? (yield* requester.approve(asked))
+  if (requester.approve) answer = wait?.answer ?? (yield* requester.approve(asked))
   else if (submission.attended) answer = yield* awaitStoredAnswer(request, asked, step)
   else requester.onWarning?.(`${asked.agent} needed an approval that nobody could give: see \`village approvals\``)
 
@@ -61,7 +73,7 @@ function awaitStoredAnswer(
   addWait(journal.writer, id, asked, runtime.now())
   journal.emit(step, { event: "approval waiting", agent: asked.agent, kind: asked.kind, id })
   waiting.awaited.add(id)
-  const look = Effect.map(findWait(runtime.store, id), (wait) => wait?.answer ?? undefined)
+  const look = Effect.map(findWait(runtime.store, id), (wait) => wait?.answer)
   return Effect.ensuring(
     Effect.andThen(journal.writer.flush, runtime.events.until(asked.request, look, waiting.idle)),
     Effect.sync(() => waiting.awaited.delete(id)),

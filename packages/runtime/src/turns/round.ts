@@ -5,7 +5,7 @@ import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { approve } from "../approvals/approve.ts"
+import { approve, wasAsked } from "../approvals/approve.ts"
 import type { JournalError } from "@village/store/journal/database"
 import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
@@ -85,9 +85,8 @@ function perform(
         ? turn.clock.paused(run)
         : Effect.andThen(journal.writer.flush, run)
   const work = holding ? holding(journalled) : journalled
-  if (!permission || journal.recall(step, "started")) return work
-  return permission.pipe(
-    Effect.flatMap((needed) => (needed ? approve(context, needed) : Effect.void)),
+  if (!(permission || wasAsked(context)) || journal.recall(step, "started")) return work
+  return approve(context, permission).pipe(
     // To ask again for what was refused is no polling, and must not keep a person answering.
     Effect.tapError(({ message }) => Effect.sync(() => mayChange(action, false) && repeats.note(call, message, false))),
     Effect.andThen(work),

@@ -33,10 +33,16 @@ export function addWait(writer: Writing, id: string, asked: ApprovalRequest, tim
   write(writer, "INSERT INTO waits VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING", row)
 }
 
-type Found = { readonly answer: PersonsAnswer | null }
+export interface Wait {
+  readonly asked: ApprovalRequest
+  readonly answer: PersonsAnswer | undefined
+}
 
-export const findWait = (store: Store, id: string): Effect.Effect<Found | undefined, JournalError> =>
-  Effect.map(query<Found>(store, "SELECT answer FROM waits WHERE id = ?", [id]), ([found]) => found)
+export const findWait = (store: Store, id: string): Effect.Effect<Wait | undefined, JournalError> =>
+  Effect.map(
+    query<{ asked: string; answer: PersonsAnswer | null }>(store, "SELECT asked, answer FROM waits WHERE id = ?", [id]),
+    ([row]) => row && { asked: JSON.parse(row.asked) as ApprovalRequest, answer: row.answer ?? undefined },
+  )
 
 export const removeWait = (writer: Writing, id: string): void => write(writer, "DELETE FROM waits WHERE id = ?", [id])
 
