@@ -1,15 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises"
 import { expect, test } from "vitest"
 import { until } from "./support/command.ts"
 import { serve, type TestDaemon } from "./support/daemon.ts"
-import { callTool, passOn, type Script } from "./support/replies.ts"
+import { callTool, inTurn, passOn, type Script } from "./support/replies.ts"
 import { linesOf, makeVillage, type VillageSpec } from "./support/village.ts"
 
 const plan = (...to: Array<string>) => ({ tasks: to.map((id) => ({ to: id, message: "look" })) })
 const planner = (to: string) => ({ planReview: true, connectedAgents: [to, "mo"], script: passOn("plan", plan(to)) })
 
 /** Luna asks Ix, whose plan for Zari needs approval. */
-const asking = (servants: VillageSpec["servants"] = {}) =>
+const asking = (servants: VillageSpec["servants"] = {}, world = {}) =>
   makeVillage({
+    world,
     servants: {
       luna: { connectedAgents: ["ix"], script: passOn("ask_ix", { message: "go" }) },
       ix: planner("zari"),
@@ -167,6 +169,30 @@ test("a person's no holds, though the command has been allowed while its request
   village.write("agents/luna/run.json", { allow: ["echo *"] })
   await answer(daemon, id, "no")
   expect((await daemon.ended(request)).answer).toContain("did not approve")
+})
+
+test("a servant who keeps asking for what was refused is stopped, though its request sleeps each time", async () => {
+  const again = ["plan", plan("zari")] as const
+  const daemon = await serve(
+    await asking({ luna: { ...planner("zari"), script: inTurn(again, again, again) } }),
+    ONE_PLACE,
+  )
+  const request = await daemon.submit("hi", { attended: true })
+  for await (const { data } of daemon.events(request)) {
+    if (data.event !== "approval waiting") continue
+    await untilFree(daemon)
+    await answer(daemon, data.id, "no")
+  }
+  expect(JSON.parse((await daemon.ended(request)).answer)[2]).toContain("you have repeated this call")
+})
+
+test("a turn that sleeps keeps count of the time that it has worked", async () => {
+  const script: Script = (call) => sleep(2100).then(() => passOn("plan", plan("zari"))(call))
+  const village = await asking({ luna: { ...planner("zari"), script } }, { askTimeoutSecs: 4 })
+  const daemon = await serve(village, ONE_PLACE)
+  const { request, id } = await putToSleep(daemon)
+  await answer(daemon, id)
+  expect((await daemon.ended(request)).error).toContain("askTimeoutSecs")
 })
 
 test("a request that sleeps is cancelled from any process or timed out, and its open turns end", async () => {

@@ -77,6 +77,9 @@ function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant
   const { step, hop, message } = delivery
   const chars = bodyOf(workspace, message).length
   journal.emit(step, { event: "turn start", agent: servant.id, hop, from: message.from ?? "user", chars })
+  const clock = new WorkClock(runtime.uptime, request.slept?.workedMs[step])
+  const ticket = request.tickets.get(step)
+  if (ticket) ticket.clock = clock
   return {
     request,
     delivery,
@@ -84,7 +87,7 @@ function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant
     workDir: workDirOf(request, servant),
     // A turn that is replayed shows its model the same time of day as before.
     incoming: envelope(workspace, message, journal.timeOf(step, "turn start") ?? runtime.now()),
-    clock: new WorkClock(runtime.uptime),
+    clock,
     history: [],
     rounds: 0,
     waves: 0,

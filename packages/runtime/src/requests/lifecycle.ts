@@ -78,6 +78,7 @@ export function prepareRequest(
   return {
     id,
     submission,
+    slept: stored.slept,
     runtime,
     workspace,
     conversation,
@@ -244,11 +245,14 @@ export const deadlineOf = ({ created, submission: { timeoutSecs = Infinity } }: 
 
 /** Stores that a suspended request is asleep. As after a clean shutdown, this counts as no crash. */
 export function fallAsleep(request: RunningRequest, stored: StoredRequest): void {
-  const { runtime, journal, requester, waiting } = request
+  const { runtime, journal, requester, waiting, tickets } = request
   runtime.quarantine.leave(request)
   // An answer that it no longer waits for would wake it again and again.
   removeWaits(journal.writer, stored.id, [...waiting.awaited])
-  writeAsleep(journal.writer, stored.id, deadlineOf(stored), requester.onText !== undefined)
+  writeAsleep(journal.writer, stored.id, deadlineOf(stored), {
+    isStreamed: requester.onText !== undefined,
+    workedMs: Object.fromEntries(tickets.entries().map(([step, { clock }]) => [step, clock?.workedMs ?? 0])),
+  })
 }
 
 /** What comes after `work`, however that ended. A shutdown stores no outcome. */

@@ -53,7 +53,7 @@ export const makeRequests = Effect.fnUntraced(function* (
   const isDaemon = origin === "daemon"
   let requesterOf: RequesterOf | undefined
   const registry = yield* makeRegistry(runtime, { wake: isDaemon ? (conversation) => wake(conversation) : undefined })
-  const wake: Wake = waker(runtime, registry, ({ id, isStreamed = false }) => requesterOf?.(id, isStreamed) ?? {})
+  const wake: Wake = waker(runtime, registry, ({ id, slept }) => requesterOf?.(id, slept?.isStreamed === true) ?? {})
   const hasten: Hasten | undefined = isDaemon ? ({ conversation }) => wake(conversation) : undefined
   const onlooker = { ...runtime, store: forOnlookers(store) }
   const describe = describer(runtime, origin, store.owner)

@@ -4,6 +4,7 @@ import { limits } from "@village/core/limits"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import type { WorkClock } from "./work-clock.ts"
 
 /** A delivery's place in an inbox. */
 export interface Ticket {
@@ -11,6 +12,8 @@ export interface Ticket {
   /** Done once it is at the front, and the servant is free. */
   readonly called: Deferred.Deferred<void>
   isCalled: boolean
+  /** That of its turn, once it has begun. */
+  clock?: WorkClock
 }
 
 /** The places that a resumed request had when its process stopped. */

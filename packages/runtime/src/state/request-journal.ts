@@ -3,7 +3,14 @@ import { type TalliedStep, Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "@village/store/journal/database"
 import type { Writer } from "@village/store/journal/journal"
-import { type Progress, type StepKind, type StepValues, writeEvents, writeStep } from "@village/store/journal/steps"
+import {
+  isUnder,
+  type Progress,
+  type StepKind,
+  type StepValues,
+  writeEvents,
+  writeStep,
+} from "@village/store/journal/steps"
 
 /** Who hears of an event, besides the journal. */
 export interface EventSinks {
@@ -26,6 +33,8 @@ export class RequestJournal {
   readonly #sinks: EventSinks
   /** Only what a former run left: a running request keeps no copy of its own steps. */
   readonly #progress: Map<string, unknown> | undefined
+  /** The steps at which a former run began a side effect. */
+  readonly #effects: ReadonlyArray<string> | undefined
   #suspended = false
   /** The events that are yet to be stored, and the seq of the last. */
   #lines = ""
@@ -38,6 +47,7 @@ export class RequestJournal {
     this.#sinks = sinks
     if (!progress) return
     this.#progress = new Map()
+    this.#effects = progress.steps.flatMap(({ step, kind }) => (kind === "started" ? step : []))
     for (const record of progress.events) {
       this.#progress.set(`${record.step} event ${record.event}`, record.time)
       this.tally.add(record)
@@ -57,6 +67,11 @@ export class RequestJournal {
 
   recall<Kind extends StepKind>(step: string, kind: Kind): StepValues[Kind] | undefined {
     return this.#progress?.get(`${step} ${kind}`) as StepValues[Kind] | undefined
+  }
+
+  /** Whether a former run began a side effect anywhere below this step. */
+  hadEffectUnder(step: string): boolean {
+    return this.#effects?.some((effect) => isUnder(effect, step)) ?? false
   }
 
   /** When a former run had this event, if one did. */

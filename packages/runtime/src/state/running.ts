@@ -45,7 +45,7 @@ export interface HeldDelivery {
 }
 
 /** One request while it runs. Everything in its tree has this same one. */
-export interface RunningRequest extends Pick<StoredRequest, "id" | "submission"> {
+export interface RunningRequest extends Pick<StoredRequest, "id" | "submission" | "slept"> {
   readonly runtime: Runtime
   readonly workspace: Workspace
   readonly conversation: Conversation

@@ -5,10 +5,11 @@ import * as Exit from "effect/Exit"
 export class WorkClock {
   readonly #now: () => number
   #waits = 0
-  #worked = 0
+  #worked: number
   #since: number
 
-  constructor(now: () => number) {
+  constructor(now: () => number, workedMs = 0) {
+    this.#worked = workedMs
     this.#now = now
     this.#since = now()
   }

@@ -67,10 +67,13 @@ function batchesOf(planned: ReadonlyArray<Planned>): Array<Array<Planned>> {
   return batches
 }
 
-function perform(
-  { repeats }: Round,
-  { call, action, context }: Planned,
-): Effect.Effect<string | ToolOutput, ToolFailure | JournalError> {
+/** To ask again for what was refused is no polling, and must not keep a person answering. */
+function noteRefusal({ repeats }: Round, { call, action }: Planned, refusal: string): void {
+  if (mayChange(action, false)) repeats.note(call, refusal, false)
+}
+
+function perform(round: Round, planned: Planned): Effect.Effect<string | ToolOutput, ToolFailure | JournalError> {
+  const { action, context } = planned
   const { turn, step } = context
   const { journal } = turn.request
   const { access, run, permission, holding } = action
@@ -87,8 +90,7 @@ function perform(
   const work = holding ? holding(journalled) : journalled
   if (!(permission || wasAsked(context)) || journal.recall(step, "started")) return work
   return approve(context, permission).pipe(
-    // To ask again for what was refused is no polling, and must not keep a person answering.
-    Effect.tapError(({ message }) => Effect.sync(() => mayChange(action, false) && repeats.note(call, message, false))),
+    Effect.tapError(({ message }) => Effect.sync(() => noteRefusal(round, planned, message))),
     Effect.andThen(work),
   )
 }
@@ -99,10 +101,15 @@ function answer(round: Round, planned: Planned): Effect.Effect<CallResult, Journ
   const { journal } = round.turn.request
   // A transfer has no effect but its place in an inbox, which it must find again after a crash.
   const known = action.access === "transfer" ? undefined : journal.recall(step, "result")
-  if (known) return Effect.sync(() => conclude(round, planned, known))
+  if (known) {
+    return Effect.sync(() => {
+      if (journal.recall(step, "approved") === "no") noteRefusal(round, planned, known.text)
+      return conclude(round, planned, known)
+    })
+  }
 
-  // A resumed request has not seen the writes of finished turns, so it may take for a repeat what it had already begun.
-  const repeated = journal.recall(step, "started") ? undefined : round.repeats.stuckOn(call)
+  // Replay does not see every write in its order, so it may take for a repeat what had already begun or been asked about.
+  const repeated = journal.recall(step, "started") || wasAsked(context) ? undefined : round.repeats.stuckOn(call)
   const { refusal } = round.repeats
   // A read is made all the same, since something outside the request may have changed what it reads.
   if (repeated !== undefined && (action.access !== "read" || action.pollable)) {
@@ -135,7 +142,8 @@ function conclude({ turn, tools, repeats }: Round, planned: Planned, result: Too
 
   const wrote = ok && (action.access === "write" || action.access === "note")
   if (!mayChange(action, ok)) repeats.note(call, text, wrote)
-  if (wrote) request.writes++
+  // The finished turns below a delegation are not replayed, so their writes are counted here.
+  if (wrote || (action.access === "delegate" && journal.hadEffectUnder(step))) request.writes++
   journal.store(step, "result", result)
   if (fenced) journal.emit(step, { event: "fence refused", agent, name })
   journal.emit(step, {

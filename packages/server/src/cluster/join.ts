@@ -53,10 +53,10 @@ export const joinCluster = Effect.fnUntraced(
       postgres,
       workspaces: new Map(),
       live: new Map(),
-      requesterOf({ id: request, isAsleep, isStreamed }) {
+      requesterOf({ id: request, isAsleep, slept }) {
         if (isAsleep) bus.post({ kind: "woken", request })
-        if (isStreamed) bus.post({ kind: "preview", request })
-        const relayed = isStreamed ? "preview" : (mailbox.get(request) ?? "nothing")
+        if (slept?.isStreamed) bus.post({ kind: "preview", request })
+        const relayed = slept?.isStreamed ? "preview" : (mailbox.get(request) ?? "nothing")
         return { ...requesters.requesterOf?.(request, false), ...standIn(bus, request, relayed) }
       },
       onLeft: (request) => bus.post({ kind: "left", request }),

@@ -26,7 +26,7 @@ export const requestsTable: Table = {
   name: "requests",
   // n is the order in which processes get their turn at a conversation.
   // A request that names no conversation starts one with its own id. result and submitted are packed.
-  // wakes is the deadline of one that is asleep, and streamed says whether its text was being streamed.
+  // wakes is the deadline of one that is asleep, and slept is its `SleepState`.
   create: `
     CREATE TABLE requests (
       n INTEGER PRIMARY KEY,
@@ -40,7 +40,7 @@ export const requestsTable: Table = {
       result TEXT,
       submitted TEXT NOT NULL,
       wakes BIGINT,
-      streamed BIGINT
+      slept TEXT
     );
     ${UNFINISHED_INDEXES.join(";")};
     CREATE INDEX requests_named ON requests (conversation) WHERE conversation <> id;
@@ -50,6 +50,13 @@ export const requestsTable: Table = {
 
 /** A daemon resumes its own kind by itself. The others wait for `village resume`. */
 export type Origin = "daemon" | "direct"
+
+/** What a request takes with it into sleep, since its steps do not say. */
+export interface SleepState {
+  readonly isStreamed: boolean
+  /** By step: how much of `askTimeoutSecs` each of its open turns has used. */
+  readonly workedMs: Readonly<Record<string, number>>
+}
 
 export interface StoredRequest {
   readonly id: string
@@ -63,12 +70,12 @@ export interface StoredRequest {
   readonly result?: RequestResult | undefined
   /** It only waits for a person, and no process is running it. */
   readonly isAsleep?: boolean
-  /** Its text was being streamed when it last fell asleep. */
-  readonly isStreamed?: boolean
+  /** As of when it last fell asleep. */
+  readonly slept?: SleepState | undefined
 }
 
 type Row = Omit<StoredRequest, "submission" | "result"> &
-  Readonly<Record<"submission" | "result" | "wakes" | "streamed", unknown>>
+  Readonly<Record<"submission" | "result" | "wakes", unknown>> & { readonly sleepState: string | null }
 
 type Found = Effect.Effect<ReadonlyArray<StoredRequest>, JournalError>
 
@@ -77,13 +84,14 @@ const select = (store: Store, where: string, params: ReadonlyArray<Param> = []):
   queryPacked<Row>(
     store,
     ["submission", "result"],
-    `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result, wakes, streamed
+    `SELECT id, conversation, created, origin, owner, workspace, submitted AS submission, result, wakes, slept AS "sleepState"
      FROM requests WHERE ${where}`,
     params,
   ).pipe(
     withSchemas((rows, { decodeSubmission, decodeResult }) =>
-      rows.map(({ wakes, streamed, ...columns }): StoredRequest => {
-        const row = { ...columns, isAsleep: wakes !== null, isStreamed: streamed === 1 }
+      rows.map(({ wakes, sleepState, ...columns }): StoredRequest => {
+        const slept = sleepState === null ? undefined : (JSON.parse(sleepState) as SleepState)
+        const row = { ...columns, isAsleep: wakes !== null, slept }
         // A row that does not decode counts as failed, and takes no other request with it.
         const failed = (what: string) => (why: string) => failedResult(row, unreadable(what, why))
         const result =

@@ -5,7 +5,7 @@
 import * as Effect from "effect/Effect"
 import { type JournalError, NOBODY } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { ASLEEP, type StoredRequest } from "./requests.ts"
+import { ASLEEP, type SleepState, type StoredRequest } from "./requests.ts"
 import { query, write, type Writing } from "./sql.ts"
 
 /** The deadline of a request that has none. */
@@ -14,8 +14,8 @@ export const NEVER = Number.MAX_SAFE_INTEGER
 /** How many whose time is up are woken at one look. */
 const PAGE = 200
 
-export function writeAsleep(writer: Writing, id: string, deadline: number, isStreamed: boolean): void {
-  write(writer, "UPDATE requests SET wakes = ?, streamed = ? WHERE id = ?", [deadline, Number(isStreamed), id])
+export function writeAsleep(writer: Writing, id: string, deadline: number, state: SleepState): void {
+  write(writer, "UPDATE requests SET wakes = ?, slept = ? WHERE id = ?", [deadline, JSON.stringify(state), id])
 }
 
 export function writeAwake(writer: Writing, id: string): void {

@@ -102,7 +102,7 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
     write(writer, "ALTER TABLE requests RENAME COLUMN submission TO submitted")
     // None begins asleep: one that was left waiting is resumed once, asks under the same id, and falls asleep then.
     write(writer, "ALTER TABLE requests ADD COLUMN wakes BIGINT")
-    write(writer, "ALTER TABLE requests ADD COLUMN streamed BIGINT")
+    write(writer, "ALTER TABLE requests ADD COLUMN slept TEXT")
     write(writer, "DROP INDEX requests_unfinished")
     for (const index of UNFINISHED_INDEXES) write(writer, index)
     write(
