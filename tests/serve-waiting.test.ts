@@ -61,7 +61,7 @@ test("a request that waits has no place in the daemon, and goes on with nothing 
   expect((await village.cli("resume")).stderr).toContain("nothing to resume")
 
   const statuses = await Promise.all([answer(daemon, id), answer(daemon, id)])
-  expect(statuses.map(({ status }) => status).toSorted()).toEqual([200, 404])
+  expect(statuses.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 404])
   const events = await followed
   expect(events.map(({ event }) => event).join()).toBe(
     "request start,turn start,model,turn start,model,approval waiting,approval,plan wave,turn start,model,reply,turn," +

@@ -122,7 +122,10 @@ if (import.meta.main) {
     const id = `call_${++chats}`
     if (chat.model.startsWith("slow-")) return setTimeout(answer, Number(chat.model.slice(5)), chat, id, response)
     if (chat.model !== "held") return answer(chat, id, response)
-    const release = (): unknown => (held.delete(release), answer(chat, id, response))
+    const release = (): unknown => {
+      held.delete(release)
+      return answer(chat, id, response)
+    }
     held.add(release)
     return response.on("close", () => held.delete(release) && (hungUpMs = monotonicMs()))
   })

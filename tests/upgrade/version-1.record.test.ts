@@ -78,7 +78,7 @@ function dumpSqlite({ dir }: TestVillage): string {
       ? rowsOf(name).map((row) => `INSERT INTO ${name} VALUES (${row.map(literal).join(", ")});`)
       : []),
   ])
-  lines.push(`PRAGMA user_version = ${db.pragma("user_version", { simple: true })};\n`)
+  lines.push(`PRAGMA user_version = ${Number(db.pragma("user_version", { simple: true }))};\n`)
   db.close()
   return lines.join("\n")
 }
