@@ -4,6 +4,8 @@ import { cpuMs, type Daemon, daemon, memoryMb, repeat, scratchVillage } from "..
 import { count, heading, mb, ms, row } from "./table.ts"
 
 const RUNNER = { id: "runner", modelTemplateId: "calls-1", enabledTools: ["run"], workDir: ".", sandbox: false }
+/** Each daemon gets this many requests, waiting or not, since traffic alone makes its heap grow. */
+const TRAFFIC = 100_000
 const SETTLE_MS = 15_000
 const IDLE_MS = 10_000
 
@@ -57,8 +59,7 @@ export async function waitForApprovals(
     const figures: Array<string> = []
     {
       await using served = await daemon(village.path)
-      // Every size has had the same traffic at least, so that its heap has grown alike.
-      await repeat(2000, 32, () => served.post("/v1/requests", { message: "hello", to: "s0", wait: true }))
+      await repeat(TRAFFIC - size, 32, () => served.post("/v1/requests", { message: "hello", to: "s0", wait: true }))
       await repeat(size, 32, () => submit(served))
       figures.push(...(await idle(served)), ms(await goingOn(served)))
       figures.push(ms(await timed(() => served.get("/v1/approvals?last=100"))))

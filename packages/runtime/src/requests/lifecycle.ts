@@ -14,11 +14,10 @@ import * as Exit from "effect/Exit"
 import { lostCalls } from "../budget/lost-calls.ts"
 import type { Conversation } from "../state/conversation.ts"
 import { deliver } from "../delivery/deliver.ts"
-import { DAEMONS, type JournalError } from "@village/store/journal/database"
-import { holdersAhead, type StoredRequest, writeResult } from "@village/store/journal/requests"
-import { NEVER, releaseSleepers, writeAsleep, writeAwake } from "@village/store/journal/sleep"
+import type { JournalError } from "@village/store/journal/database"
+import { type StoredRequest, writeResult } from "@village/store/journal/requests"
+import { NEVER, writeAsleep, writeAwake } from "@village/store/journal/sleep"
 import { removeWaits } from "@village/store/journal/waits"
-import type { Store } from "@village/store/journal/journal"
 import type { Progress } from "@village/store/journal/steps"
 import { RequestJournal } from "../state/request-journal.ts"
 import type { Requester } from "../state/requester.ts"
@@ -92,51 +91,6 @@ export function prepareRequest(
     writes: 0,
     stopped: false,
   }
-}
-
-/** Runs a conversation's sleeping requests again, unless they are those of another daemon that is alive. */
-export type Wake = (conversation: string) => Effect.Effect<void, JournalError>
-
-/** Whether a process is seeing to a request. Any daemon will wake one that sleeps. */
-export const isLookedAfter = (
-  store: Store,
-  { owner, isAsleep }: Pick<StoredRequest, "owner" | "isAsleep">,
-): Effect.Effect<boolean> =>
-  Effect.flatMap(store.isAlive(owner), (isAlive) =>
-    isAlive || !isAsleep ? Effect.succeed(isAlive) : store.isAlive(DAEMONS),
-  )
-
-/** The request that this one must wait for, or null. Those that sleep are first woken, or passed if no daemon is left. */
-const firstAhead = Effect.fnUntraced(function* (
-  store: Store,
-  stored: StoredRequest,
-  wake: Wake | undefined,
-): Effect.fn.Return<string | null, JournalError> {
-  let holders = yield* holdersAhead(store, stored)
-  const asleep = holders.find(({ isAsleep }) => isAsleep)
-  if (asleep) {
-    if (wake) yield* wake(stored.conversation)
-    else if (!(yield* isLookedAfter(store, asleep))) yield* releaseSleepers(store, stored.conversation, asleep.owner)
-    holders = yield* holdersAhead(store, stored)
-  }
-  for (const holder of holders)
-    if (holder.owner !== store.owner && (yield* isLookedAfter(store, holder))) return holder.id
-  return null
-})
-
-/** A conversation runs in one process at a time, and they take turns in the order of their requests. */
-export function awaitConversation(
-  { runtime: { store, events }, conversation, journal }: RunningRequest,
-  stored: StoredRequest,
-  wake: Wake | undefined,
-): Effect.Effect<void, JournalError> {
-  const look = Effect.suspend(() => firstAhead(store, stored, wake))
-  function behind(ahead: string | null): Effect.Effect<void, JournalError> {
-    if (ahead === null) return Effect.void
-    const another = Effect.map(look, (first) => (first === ahead ? undefined : first))
-    return Effect.flatMap(events.until(ahead, another), behind)
-  }
-  return conversation.inOrder(Effect.flatMap(look, behind), journal.isResumed)
 }
 
 const firstDelivery = ({ submission: { to, message } }: RunningRequest): Delivery => ({

@@ -13,7 +13,8 @@ import type * as Scope from "effect/Scope"
 import { withdraw } from "../delivery/deliver.ts"
 import { Conversation } from "../state/conversation.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
-import { awaitConversation, fallAsleep, finish, prepareRequest, type Start, type Wake, work } from "./lifecycle.ts"
+import { awaitConversation, type Wake } from "./conversation-order.ts"
+import { fallAsleep, finish, prepareRequest, type Start, work } from "./lifecycle.ts"
 
 export interface Live {
   readonly stored: StoredRequest

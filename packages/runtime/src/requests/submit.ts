@@ -11,7 +11,8 @@ import { dueToWake } from "@village/store/journal/sleep"
 import type { StoredStep } from "@village/store/journal/steps"
 import type { Requester, RequesterOf } from "../state/requester.ts"
 import { describer } from "./describe.ts"
-import { resultOf, startOf, type Wake } from "./lifecycle.ts"
+import type { Wake } from "./conversation-order.ts"
+import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
 import {
   acceptedAs,

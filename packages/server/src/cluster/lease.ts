@@ -58,10 +58,14 @@ export const takeConversation = Effect.fnUntraced(function* (
     }
   }
   const waking = waker(runtime, registry, host.requesterOf)(conversation)
-  const wake: Effect.Effect<void, JournalError> = Effect.uninterruptible(Effect.map(waking, track))
+  const wake: Effect.Effect<void, JournalError> = oneAtATime.withPermit(
+    Effect.uninterruptible(Effect.map(waking, track)),
+  )
 
   // Requests start in the order of their arrival. All that had begun go first and together, as they share the inboxes.
   const startAsked = Effect.gen(function* () {
+    // One that was asleep when its message came may have been woken since.
+    for (const id of asked) if (registry.live.has(id)) asked.delete(id)
     const ids = [...asked]
     if (ids.length === 0) return
     const found = yield* unfinishedOf(store, conversation, { ids, begun: !resumed })
@@ -71,7 +75,7 @@ export const takeConversation = Effect.fnUntraced(function* (
   })
 
   return Effect.fnUntraced(function* (request) {
-    if (!registry.live.has(request)) asked.add(request)
+    asked.add(request)
     yield* oneAtATime.withPermit(startAsked)
     const live = registry.live.get(request)
     if (live) yield* live.result

@@ -1,0 +1,52 @@
+// A conversation runs in one process at a time, and they take turns in the order of their requests.
+import { DAEMONS, type JournalError } from "@village/store/journal/database"
+import type { Store } from "@village/store/journal/journal"
+import { holdersAhead, type StoredRequest } from "@village/store/journal/requests"
+import { releaseSleepers } from "@village/store/journal/sleep"
+import * as Effect from "effect/Effect"
+import type { RunningRequest } from "../state/running.ts"
+
+/** Runs a conversation's sleeping requests again, unless they are those of another daemon that is alive. */
+export type Wake = (conversation: string) => Effect.Effect<void, JournalError>
+
+/** Whether a process is seeing to a request. Any daemon will wake one that sleeps. */
+export const isLookedAfter = (
+  store: Store,
+  { owner, isAsleep }: Pick<StoredRequest, "owner" | "isAsleep">,
+): Effect.Effect<boolean> =>
+  Effect.flatMap(store.isAlive(owner), (isAlive) =>
+    isAlive || !isAsleep ? Effect.succeed(isAlive) : store.isAlive(DAEMONS),
+  )
+
+/** The request that this one must wait for, or null. Those that sleep are first woken, or passed if no daemon is left. */
+const firstAhead = Effect.fnUntraced(function* (
+  store: Store,
+  stored: StoredRequest,
+  wake: Wake | undefined,
+): Effect.fn.Return<string | null, JournalError> {
+  let holders = yield* holdersAhead(store, stored)
+  const asleep = holders.find(({ isAsleep }) => isAsleep)
+  if (asleep) {
+    if (wake) yield* wake(stored.conversation)
+    else if (!(yield* isLookedAfter(store, asleep))) yield* releaseSleepers(store, stored.conversation, asleep.owner)
+    holders = yield* holdersAhead(store, stored)
+  }
+  for (const holder of holders)
+    if (holder.owner !== store.owner && (yield* isLookedAfter(store, holder))) return holder.id
+  return null
+})
+
+/** Waits until no other process has a request ahead of this one. */
+export function awaitConversation(
+  { runtime: { store, events }, conversation, journal }: RunningRequest,
+  stored: StoredRequest,
+  wake: Wake | undefined,
+): Effect.Effect<void, JournalError> {
+  const look = Effect.suspend(() => firstAhead(store, stored, wake))
+  function behind(ahead: string | null): Effect.Effect<void, JournalError> {
+    if (ahead === null) return Effect.void
+    const another = Effect.map(look, (first) => (first === ahead ? undefined : first))
+    return Effect.flatMap(events.until(ahead, another), behind)
+  }
+  return conversation.inOrder(Effect.flatMap(look, behind), journal.isResumed)
+}
