@@ -11,7 +11,7 @@ const POSTGRES = "tests/cluster/global-setup.ts"
 const ON_BOTH_DATABASES = [
   "packages/runtime/src/{calls,delivery,requests,turns}/*.test.ts",
   "packages/server/src/schedules/*.test.ts",
-  "packages/store/src/journal/{deletion,journal,retention}.test.ts",
+  "packages/store/src/journal/{deletion,journal,retention,texts}.test.ts",
   "tests/{approvals,batch,console-api,conversations,crash,gates,judge-workbench,review,schedules,views}.test.ts",
   "tests/serve*.test.ts",
   "tests/upgrade/upgrade.test.ts",

@@ -53,7 +53,7 @@ async function roomLogCpuMs(url: string, exchanges: number): Promise<number> {
 
 export async function measureStorage(url: string): Promise<void> {
   const kb = (bytes: number): string => `${(bytes / 1000).toFixed(1)} KB`
-  const routed = { model: "writes-2000", front: "relays" }
+  const routed = { model: "writes-2048", front: "relays" }
   const wide = { specialists: 32, fanOut: true, models: { contextLength: 1_000_000 }, world: { tokenBudget: 1e9 } }
   heading("Stored", "The file's growth")
   row("A message of 500 B to a judge, with a 2 KB answer", kb(await storedPerRequest(url, routed, 500, 500, "j0")))

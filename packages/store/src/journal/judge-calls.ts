@@ -48,7 +48,7 @@ export const forEachPageOfCalls = Effect.fnUntraced(function* (
     "SELECT (SELECT min(n) FROM requests) AS first, (SELECT max(n) FROM requests) AS last",
   )
   for (let after = (range?.first ?? 1) - 1; after < (range?.last ?? 0); after += REQUESTS_A_PAGE) {
-    const params = [after, after + REQUESTS_A_PAGE, `%"judge":"${id}"%`]
+    const params = [after, after + REQUESTS_A_PAGE, `%judge":"${id}%`]
     const rows = yield* queryPacked<Row>(store, ["route", "decision"], CALLS, params)
     const calls = rows.flatMap(({ request, workspace, ...row }) => {
       const route = Result.getOrUndefined(decodeStep("route", row.route))

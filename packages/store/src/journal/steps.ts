@@ -15,6 +15,7 @@ import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import type { StepValues } from "./schemas.ts"
 import { query, type Table, write, type Writing } from "./sql.ts"
+import { eventShorthand } from "./shorthand.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 export const entriesTable: Table = {
@@ -85,12 +86,12 @@ export function writeStepIfStored(writer: Writing, request: string, { seq, step,
 
 /** `lines` are events as JSON Lines, and `seq` is that of the last. */
 export function writeEvents(writer: Writing, request: string, seq: number, lines: string): void {
-  write(writer, INSERT, [request, seq, "", "events", lines])
+  write(writer, INSERT, [request, seq, "", "events", eventShorthand.shorten(lines)])
 }
 
 /** The records in one row of `events`. */
 export const recordsOf = ({ lines }: { readonly lines: string }): Array<EventRecord> =>
-  JSON.parse(`[${lines.trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
+  JSON.parse(`[${eventShorthand.expand(lines).trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
 
 export const readEvents = (
   store: Store,

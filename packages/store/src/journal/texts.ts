@@ -1,12 +1,13 @@
 // A large text is stored once, by digest, however many rows carry it.
 //
-// Other tables keep their values as packed JSON, in which each large string has been replaced by a reference. A text is
+// Other tables keep their values packed: as JSON in shorthand, in which each large string has been replaced by a reference. A text is
 // kept for as long as it has a holder, and the database itself deletes it with the last.
 import { hash } from "node:crypto"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { JournalError, type Param } from "./database.ts"
+import { valueShorthand } from "./shorthand.ts"
 import { marks, query, type Querying, type Table, write, type Writing } from "./sql.ts"
 
 export const textsTable: Table = {
@@ -96,11 +97,13 @@ function storeText(writer: Writing, holder: Holder, text: string): string {
   return REFERENCE + digest
 }
 
-/** Writes the large texts of `value`, and gives the JSON that its own row is to hold. */
+/** Writes the large texts of `value`, and gives what its own row is to hold. */
 export const pack = (writer: Writing, holder: Holder, value: unknown): string =>
-  JSON.stringify(
-    mapStrings(value, (text) =>
-      text.length >= LARGE || text.startsWith(REFERENCE) ? storeText(writer, holder, text) : text,
+  valueShorthand.shorten(
+    JSON.stringify(
+      mapStrings(value, (text) =>
+        text.length >= LARGE || text.startsWith(REFERENCE) ? storeText(writer, holder, text) : text,
+      ),
     ),
   )
 
@@ -154,8 +157,9 @@ export const queryPacked = Effect.fnUntraced(function* <Row>(
     }
     for (const row of rows) {
       for (const column of packed) {
-        const json = row[column]
-        if (typeof json !== "string") continue
+        const stored = row[column]
+        if (typeof stored !== "string") continue
+        const json = valueShorthand.expand(stored)
         row[column] = Result.getOrUndefined(Result.try((): unknown => JSON.parse(json)))
         if (json.includes(REFERENCE)) mapStrings(row[column], note)
       }

@@ -1,0 +1,87 @@
+// Names of fields would be a quarter of what a request stores, so the commonest are stored as one character each.
+// Those are control characters, which JSON always escapes, so plain JSON is valid shorthand too.
+//
+// The lists are part of the journal's format: a fragment's place is its code.
+
+export interface Shorthand {
+  readonly shorten: (json: string) => string
+  readonly expand: (stored: string) => string
+}
+
+/** PostgreSQL cannot hold the first, and the others are JSON's white space. */
+const UNUSABLE = "\0\t\n\r"
+const CODES = Array.from({ length: 32 }, (_, code) => String.fromCharCode(code)).filter((it) => !UNUSABLE.includes(it))
+
+function replacing(from: ReadonlyArray<string>, to: ReadonlyArray<string>): (text: string) => string {
+  const replacements = new Map(from.map((found, index) => [found, to[index]]))
+  const pattern = new RegExp(from.map(RegExp.escape).join("|"), "g")
+  return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found)
+}
+
+const shorthandOf = (fragments: ReadonlyArray<string>): Shorthand => ({
+  shorten: replacing(fragments, CODES),
+  expand: replacing(CODES, fragments),
+})
+
+export const eventShorthand = shorthandOf([
+  '{"event":"turn start","agent":"',
+  '{"event":"model","agent":"',
+  '{"event":"reply","agent":"',
+  '{"event":"turn","agent":"',
+  '{"event":"tool","agent":"',
+  '{"event":"request ',
+  '{"event":"',
+  ',"time":',
+  ',"request":"',
+  '","step":"',
+  '","seq":',
+  ',"elapsed_ms":',
+  ',"outcome":"ok","prompt":',
+  ',"stop":"reply","prompt":',
+  ',"cached":',
+  ',"output":',
+  ',"spend":',
+  ',"total":',
+  '","model":"',
+  '","round":',
+  '","rounds":',
+  '","hop":',
+  ',"chars":',
+  ',"from":"',
+  ',"input_tokens":',
+  ',"output_tokens":',
+  ',"ok":true,"args_chars":',
+  ',"body_chars":',
+])
+
+/** For steps, results and histories. */
+export const valueShorthand = shorthandOf([
+  '{"delivery":{"step":"',
+  '","message":{',
+  '"parts":[{"type":"text","text":"',
+  '"parts":[{"type":"runtime","text":"',
+  '"},{"type":"runtime","text":"',
+  '[{"type":"message","message":{',
+  '"}]}},{"type":"reply","text":"',
+  '{"message":{"role":"assistant","text":"',
+  '","calls":[',
+  '","arguments":"',
+  ']},"cutOff":false,"usage":{"inputTokens":',
+  ',"cachedTokens":',
+  ',"outputTokens":',
+  '{"status":"answered","from":"',
+  '","text":"',
+  '{"decided":true,"answers":[{"question":"',
+  ',"probabilities":[',
+  '],"confidence":',
+  ',"type":"choice","value":"',
+  ',"outcome":"routed","to":["',
+  '"],"verdict":"[Judgment: ',
+  '","answers":"',
+  '"},"place":',
+  '","conversation":"',
+  '","status":"answered","answer":"',
+  '],"partial":false,"truncated":false,"usage":{"inputTokens":',
+  ',"decisionTokens":',
+  "$text:",
+])
