@@ -1,7 +1,8 @@
 // What each servant has heard and replied in a conversation.
-import type { Exchange } from "@village/core/prompt/history"
+import { type Part, runtimePart } from "@village/core/delivery/message"
+import type { Exchange, HistoryItem } from "@village/core/prompt/history"
 import * as Effect from "effect/Effect"
-import type { JournalError, Param } from "./database.ts"
+import { JournalError, type Param } from "./database.ts"
 import type { Store } from "./journal.ts"
 import { query, type Table, write, type Writing } from "./sql.ts"
 import { pack, queryPacked, releaseCopies } from "./texts.ts"
@@ -27,11 +28,29 @@ export interface StoredExchange extends Exchange {
   readonly seq: number
 }
 
+/**
+ * A reply is its text. A message is its sender and then its parts, of which the runtime's are their text. Every turn
+ * parses hundreds of these, and the names of fields would double what that costs.
+ */
+type StoredItem = string | readonly [from: string | null, ...parts: Array<string | Part>]
+
+const toStored = (item: HistoryItem): StoredItem =>
+  item.type === "reply"
+    ? item.text
+    : [item.message.from ?? null, ...item.message.parts.map((part) => (part.type === "runtime" ? part.text : part))]
+
+function fromStored(item: StoredItem): HistoryItem {
+  if (typeof item === "string") return { type: "reply", text: item }
+  const [from, ...stored] = item
+  const parts = stored.map((part) => (typeof part === "string" ? runtimePart(part) : part))
+  return { type: "message", message: { from: from ?? undefined, parts } }
+}
+
 /** A copy is one that a fork has of another conversation's exchange. It holds its texts itself. */
 export function writeExchange(writer: Writing, conversation: string, exchange: StoredExchange, isCopy = false): void {
   const { agent, start, tokens, request, seq, items } = exchange
   const holder = { request, fork: isCopy ? conversation : undefined }
-  const packed = pack(writer, holder, items)
+  const packed = pack(writer, holder, items.map(toStored))
   write(writer, "INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?)", [
     conversation,
     agent,
@@ -45,35 +64,57 @@ export function writeExchange(writer: Writing, conversation: string, exchange: S
 
 type Found = Effect.Effect<ReadonlyArray<StoredExchange>, JournalError>
 
-interface Reading {
-  /** SQL for the items. */
-  readonly items?: string
-  /** How much of each text is needed. */
-  readonly chars?: number
-}
-
-const select = (
-  store: Store,
-  where: string,
-  params: ReadonlyArray<Param>,
-  { items = "items", chars }: Reading = {},
-): Found =>
-  queryPacked<StoredExchange>(
-    store,
-    ["items"],
-    `SELECT agent, start, tokens, request, seq, ${items} AS items FROM exchanges WHERE ${where}`,
-    params,
-    chars,
+const select = (store: Store, where: string, params: ReadonlyArray<Param>, chars?: number): Found =>
+  Effect.map(
+    queryPacked<Omit<StoredExchange, "items"> & { items: ReadonlyArray<StoredItem> }>(
+      store,
+      ["items"],
+      `SELECT agent, start, tokens, request, seq, items FROM exchanges WHERE ${where}`,
+      params,
+      chars,
+    ),
+    (rows) => rows.map((row) => ({ ...row, items: row.items.map(fromStored) })),
   )
 
-/** A servant's latest, oldest first, going back at least `tokens`. One that is larger than that comes without its items. */
-export const readExchanges = (store: Store, conversation: string, agent: string, tokens: number): Found =>
-  select(
-    store,
-    `conversation = ? AND agent = ?
-     AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ? ORDER BY start`,
-    [tokens, conversation, agent, conversation, agent, tokens],
-    { items: "CASE WHEN tokens > ? THEN '[]' ELSE items END" },
+type Listed = readonly [request: string, start: number, tokens: number, items: ReadonlyArray<StoredItem>]
+
+// One list costs far less to read than a row for each exchange.
+const LATEST = `
+  SELECT '[' || coalesce(string_agg(
+    '["' || request || '",' || start || ',' || tokens || ',' || CASE WHEN tokens > ? THEN '[]' ELSE items END || ']', ','
+  ), '') || ']' AS list
+  FROM exchanges WHERE conversation = ? AND agent = ?
+  AND start >= (SELECT max(start) FROM exchanges WHERE conversation = ? AND agent = ?) - ?`
+
+/** A servant's latest, oldest first, going back at least `room` tokens. One that is larger than that comes without its items. */
+export const readExchanges = (
+  store: Store,
+  conversation: string,
+  agent: string,
+  room: number,
+): Effect.Effect<ReadonlyArray<Exchange>, JournalError> =>
+  Effect.flatMap(
+    queryPacked<{ list?: ReadonlyArray<Listed> }>(store, ["list"], LATEST, [
+      room,
+      conversation,
+      agent,
+      conversation,
+      agent,
+      room,
+    ]),
+    ([row]) => {
+      if (!row?.list)
+        return new JournalError({
+          message: `The journal is damaged: ${agent}'s history cannot be read. Restore a backup.`,
+        })
+      const exchanges = row.list.map(([request, start, tokens, items]) => ({
+        request,
+        start,
+        tokens,
+        items: items.map(fromStored),
+      }))
+      return Effect.succeed(exchanges.sort((a, b) => a.start - b.start))
+    },
   )
 
 /** Every servant's, oldest first. */
@@ -88,9 +129,9 @@ export const latestExchanges = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<StoredExchange>, JournalError> {
   const PAGE = "ORDER BY request DESC, seq DESC LIMIT ? OFFSET ?"
   const params = [conversation, limit, skip]
-  const indexed = yield* select(store, `conversation = ? AND request <> conversation ${PAGE}`, params, { chars })
+  const indexed = yield* select(store, `conversation = ? AND request <> conversation ${PAGE}`, params, chars)
   // Only the oldest page can reach the exchanges that the index leaves out.
-  return indexed.length === limit ? indexed : yield* select(store, `conversation = ? ${PAGE}`, params, { chars })
+  return indexed.length === limit ? indexed : yield* select(store, `conversation = ? ${PAGE}`, params, chars)
 })
 
 /** Deletes a conversation's exchanges up to those of the request `last`. */
