@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { journalOf } from "../../../../tests/support/journal.ts"
+import { query } from "@village/store/journal/sql"
 import { relay, settle, stage } from "../../../../tests/support/stage.ts"
 
 it.effect.each([
@@ -28,11 +28,11 @@ it.effect.each([
         return accepted.map(({ request }) => request)
       }),
     )
-    journalOf.execute(v, `${damage} = '${damaged}'`)
     stalled = false
     const calls = v.chats.length
 
     const village = yield* v.open({ origin: "daemon" })
+    yield* query(village.store, `${damage} = ?`, [damaged ?? ""])
     yield* village.resume()
     expect(yield* village.find(whole).result).toMatchObject({ status: "answered", answer: "done" })
     expect(yield* village.status(damaged)).toMatchObject({ status: "failed", error: expect.stringMatching(reason) })
@@ -46,7 +46,7 @@ it.effect("a stored result reads back with its keys in order, and one that does 
     const village = yield* v.open()
     const result = yield* village.run({ message: "go" })
     expect(JSON.stringify(yield* village.status(result.request))).toBe(JSON.stringify(result))
-    journalOf.execute(v, "UPDATE requests SET result = '[]'")
+    yield* query(village.store, "UPDATE requests SET result = '[]'")
     expect(yield* village.status(result.request)).toMatchObject({
       status: "failed",
       error: expect.stringContaining("its result cannot be read"),

@@ -54,15 +54,13 @@ export const eventShorthand = shorthandOf([
   ',"body_chars":',
 ])
 
-/** For steps, results and histories. */
+/** For steps and results. */
 export const valueShorthand = shorthandOf([
   '{"delivery":{"step":"',
   '","message":{',
   '"parts":[{"type":"text","text":"',
   '"parts":[{"type":"runtime","text":"',
   '"},{"type":"runtime","text":"',
-  '[{"type":"message","message":{',
-  '"}]}},{"type":"reply","text":"',
   '{"message":{"role":"assistant","text":"',
   '","calls":[',
   '","arguments":"',
