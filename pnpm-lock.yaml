@@ -356,18 +356,6 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/runtime':
-        specifier: workspace:*
-        version: link:../runtime
-      '@village/sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
-      '@village/server':
-        specifier: workspace:*
-        version: link:../server
-      '@village/workspace':
-        specifier: workspace:*
-        version: link:../workspace
 
   packages/tools:
     dependencies:

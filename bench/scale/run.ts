@@ -5,6 +5,7 @@ import { measureFanOut } from "./fan-out.ts"
 import { timeJobs } from "./jobs.ts"
 import { endure, holdWaiting, timeBatches } from "./load.ts"
 import { measureStorage, timeRoomLog } from "./storage.ts"
+import { timeUpgrades } from "./upgrade.ts"
 import { timeConversationViews, timeStoreViews, timeVillageViews } from "./views.ts"
 
 const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Promise<void>> = {
@@ -14,6 +15,7 @@ const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Pr
   conversation: timeConversationViews,
   storage: measureStorage,
   roomlog: timeRoomLog,
+  upgrade: timeUpgrades,
   fanout: measureFanOut,
   batch: timeBatches,
   waiting: holdWaiting,

@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { loadWorkspace } from "@village/workspace/load"
+import { loadWorkspace } from "../../../workspace/src/load.ts"
 import { stage } from "../../../../tests/support/stage.ts"
 import { listApprovals, recordApproval, takeApproval } from "./approvals.ts"
 import { forkConversation, listConversations, readConversation } from "./conversations.ts"

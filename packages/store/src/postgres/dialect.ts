@@ -1,5 +1,6 @@
 // The journal's SQL and values, as PostgreSQL takes and gives them.
-import type { Param } from "../journal/database.ts"
+import * as Arr from "effect/Array"
+import type { Param, Statement } from "../journal/database.ts"
 
 /** Ids are compared byte by byte, as in SQLite, whatever the server's locale. */
 export const tablesInPostgres = (create: string): string =>
@@ -27,3 +28,17 @@ function fromPostgres(value: unknown): unknown {
 
 export const rowFromPostgres = (row: object): unknown =>
   Object.fromEntries(Object.entries(row).map(([column, value]) => [column, fromPostgres(value)]))
+
+const ONE_ROW = /^(INSERT INTO .* VALUES )(\([?, ]+\))( ON CONFLICT DO NOTHING)?$/
+const ROWS_A_STATEMENT = 500
+
+/** Joins the inserts that have the same SQL, since the server parses and plans each statement. It changes their order. */
+export const joinInserts = (statements: ReadonlyArray<Statement>): Array<Statement> =>
+  [...Map.groupBy(statements, ({ sql }) => sql)].flatMap(([sql, same]) => {
+    const [, head, row, tail = ""] = ONE_ROW.exec(sql) ?? []
+    if (!row) return same
+    return Arr.chunksOf(same, ROWS_A_STATEMENT).map((some) => ({
+      sql: `${head}${some.map(() => row).join()}${tail}`,
+      params: some.flatMap(({ params }) => params),
+    }))
+  })

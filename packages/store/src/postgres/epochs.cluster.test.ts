@@ -4,7 +4,7 @@ import { inject, onTestFinished, vi } from "vitest"
 import { newDatabase } from "../../../../tests/cluster/postgres.ts"
 import { LEASE_MS } from "./connection.ts"
 import { openPostgres } from "./database.ts"
-import { RequestJournal } from "@village/runtime/state/request-journal"
+import { RequestJournal } from "../../../runtime/src/state/request-journal.ts"
 import { takeEpoch } from "./epochs.ts"
 import { query, write } from "../journal/sql.ts"
 

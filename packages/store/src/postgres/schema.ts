@@ -7,7 +7,7 @@ import { directly } from "../journal/sql.ts"
 import { FORMAT } from "../journal/tables.ts"
 import { upgrade } from "../upgrade/upgrade.ts"
 import type { Upgrading } from "../upgrade/upgrading.ts"
-import { tablesInPostgres } from "./dialect.ts"
+import { joinInserts, tablesInPostgres } from "./dialect.ts"
 import { failureOf } from "./failure.ts"
 
 /** What only PostgreSQL needs. It is run after every upgrade, so it must bear being run again. */
@@ -56,7 +56,7 @@ const bringUpToDate = Effect.fnUntraced(function* (sql: PgClient, statements: St
   yield* query("SET LOCAL idle_in_transaction_session_timeout = '5min'")
   yield* run("IF to_regnamespace('village') IS NULL THEN CREATE SCHEMA village; END IF;")
   const journal: Upgrading = {
-    ...directly(statements),
+    ...directly({ query, commit: (writes, sync) => statements.commit(joinInserts(writes), sync) }),
     create: ({ create, postgres = "" }) => run(tablesInPostgres(create) + postgres),
     isInUse: query("SELECT 1 FROM pg_stat_clear_snapshot()").pipe(
       Effect.andThen(query(PRESENT)),

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "../journal/database.ts"
 import { marks, query, type Querying, type Table } from "../journal/sql.ts"
 
-/** A database inside the transaction that upgrades it. */
+/** A database inside the transaction that upgrades it. The writes of a commit that have the same SQL may be run together. */
 export interface Upgrading extends Querying {
   /** Makes a table as it is today. */
   readonly create: (table: Table) => Effect.Effect<void, JournalError>
