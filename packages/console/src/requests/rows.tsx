@@ -52,10 +52,10 @@ export function Rows({ rows, now }: Pick<Timeline, "rows" | "now">): JSX.Element
               <span class="figure">{kind !== "note" && duration(took)}</span>
               <span class="figure tokens">
                 {tokens > 0 && figure(tokens)}
-                {cost !== undefined && (
-                  <span class="cost">
-                    {dollars(cost)}
-                    {row.unpriced && t.unpriced(row.unpriced)}
+                {cost !== undefined && <span class="cost">{dollars(cost)}</span>}
+                {cost !== undefined && row.unpriced && (
+                  <span class="cost" title={row.unpriced.join(", ")}>
+                    {t.unpriced([])}
                   </span>
                 )}
               </span>
