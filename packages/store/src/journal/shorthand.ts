@@ -14,7 +14,7 @@ const CODES = Array.from({ length: 32 }, (_, code) => String.fromCharCode(code))
 
 function replacing(from: ReadonlyArray<string>, to: ReadonlyArray<string>): (text: string) => string {
   const replacements = new Map(from.map((found, index) => [found, to[index]]))
-  const pattern = new RegExp(from.map(RegExp.escape).join("|"), "g")
+  const pattern = new RegExp(from.map((found) => RegExp.escape(found)).join("|"), "g")
   return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found)
 }
 
