@@ -34,16 +34,16 @@ export const Events = Context.Service<Events>("village/Events")
 interface Watched {
   readonly readers: Set<Latch.Latch>
   readonly waiters: Set<Latch.Latch>
-  /** Whether another process may be changing it without telling this one. */
-  isElsewhere: boolean
+  /** It is polled once in this many rounds. */
+  pace: number
   /** Its latest entry, as the last poll found it. */
   seq: number
   /** Who had it then, and in what state. Empty while it runs here. */
   holder: string
 }
 
-/** A request whose changes are announced here is polled this much more rarely, in case an announcement was lost. */
-const RARELY = 10
+/** How often a request is polled: if another process runs it, if it sleeps or an announcement may be lost, if it is ours. */
+const PACE = { often: 1, rarely: 10, hardlyEver: 150 }
 
 function open(latches: ReadonlySet<Latch.Latch> | undefined): void {
   if (latches) for (const latch of latches) latch.openUnsafe()
@@ -66,7 +66,7 @@ export const openEvents = Effect.fnUntraced(function* (
   function changed(request: string): void {
     const known = watched.get(request)
     if (!known) return
-    known.isElsewhere = true
+    known.pace = PACE.often
     open(known.readers)
     open(known.waiters)
   }
@@ -79,9 +79,13 @@ export const openEvents = Effect.fnUntraced(function* (
     const holder = owner === self && !isAsleep ? "" : `${owner} ${isAsleep} ${dead.has(owner)} ${dead.has(DAEMONS)}`
     if (holder !== known.holder) changed(request)
     else if (seq !== known.seq) progressed(request)
+    Object.assign(known, { seq, holder, pace: paceOf(standing, known) })
+  }
+
+  function paceOf({ owner, isAsleep }: Standing, { readers }: Watched): number {
+    if (owner === store.owner) return PACE.hardlyEver
     // The daemons of a cluster tell each other when a request ends, but not of each event.
-    const isAnnounced = owner === self && (self !== DAEMONS || known.readers.size === 0)
-    Object.assign(known, { seq, holder, isElsewhere: !isAsleep && !isAnnounced })
+    return isAsleep || (owner === self && readers.size === 0) ? PACE.rarely : PACE.often
   }
 
   const poll = Effect.fnUntraced(function* (requests: ReadonlyArray<string>) {
@@ -97,9 +101,9 @@ export const openEvents = Effect.fnUntraced(function* (
     for (let round = 1; ; round++) {
       yield* Effect.sleep(POLL_MS)
       const due: Array<string> = []
-      for (const [request, { isElsewhere }] of watched) if (isElsewhere || round % RARELY === 0) due.push(request)
+      for (const [request, { pace }] of watched) if (round % pace === 0) due.push(request)
       // Those who still watch a closed village are left to find that its journal is closed too.
-      if (isClosed) due.forEach(changed)
+      if (isClosed) watched.keys().forEach(changed)
       else if (due.length > 0) yield* Effect.ignore(poll(due))
     }
   })
@@ -110,13 +114,13 @@ export const openEvents = Effect.fnUntraced(function* (
       const known = watched.get(request) ?? {
         readers: new Set(),
         waiters: new Set(),
-        isElsewhere: true,
+        pace: PACE.often,
         seq: -1,
         holder: "",
       }
       watched.set(request, known)
       known[as].add(latch)
-      known.isElsewhere = true
+      known.pace = PACE.often
       polling ??= fork(keepPolling)
       return known
     })

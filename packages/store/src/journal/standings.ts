@@ -1,4 +1,4 @@
-// How many requests stand at once, for the poll that all who watch them share.
+// Where each of many requests stands, for the one poll that all their watchers share.
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
@@ -36,7 +36,7 @@ export const readStandings = Effect.fnUntraced(function* (
       ids,
     )
     for (const row of rows)
-      if (!store.unstored.failureOf(row))
+      if (row.wakes !== null || !store.unstored.failureOf(row))
         standings.set(row.id, { owner: row.owner, seq: row.seq ?? 0, isAsleep: row.wakes !== null })
   }
   return standings
