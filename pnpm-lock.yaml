@@ -195,9 +195,6 @@ importers:
       '@village/gates':
         specifier: workspace:*
         version: link:../gates
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
       '@village/models':
         specifier: workspace:*
         version: link:../models
@@ -242,12 +239,6 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
-      '@village/models':
-        specifier: workspace:*
-        version: link:../models
       '@village/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -257,9 +248,6 @@ importers:
       '@village/store':
         specifier: workspace:*
         version: link:../store
-      '@village/tools':
-        specifier: workspace:*
-        version: link:../tools
       '@village/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -281,24 +269,12 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/gates':
-        specifier: workspace:*
-        version: link:../gates
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
-      '@village/models':
-        specifier: workspace:*
-        version: link:../models
       '@village/sandbox':
         specifier: workspace:*
         version: link:../sandbox
       '@village/store':
         specifier: workspace:*
         version: link:../store
-      '@village/tools':
-        specifier: workspace:*
-        version: link:../tools
       '@village/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -308,27 +284,12 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/runtime':
-        specifier: workspace:*
-        version: link:../runtime
-      '@village/workspace':
-        specifier: workspace:*
-        version: link:../workspace
 
   packages/server:
     dependencies:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/gates':
-        specifier: workspace:*
-        version: link:../gates
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
-      '@village/models':
-        specifier: workspace:*
-        version: link:../models
       '@village/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -362,12 +323,6 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/gates':
-        specifier: workspace:*
-        version: link:../gates
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
       '@village/models':
         specifier: workspace:*
         version: link:../models
@@ -410,9 +365,6 @@ importers:
       '@village/tools':
         specifier: workspace:*
         version: link:../tools
-      '@village/workbench':
-        specifier: workspace:*
-        version: link:../workbench
       '@village/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -422,18 +374,9 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/jev':
-        specifier: workspace:*
-        version: link:../jev
-      '@village/models':
-        specifier: workspace:*
-        version: link:../models
       '@village/runtime':
         specifier: workspace:*
         version: link:../runtime
-      '@village/sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
       '@village/store':
         specifier: workspace:*
         version: link:../store
@@ -446,9 +389,6 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
-      '@village/workbench':
-        specifier: workspace:*
-        version: link:../workbench
 
 packages:
 

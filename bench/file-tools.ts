@@ -7,8 +7,8 @@ import path from "node:path"
 import { rgPath } from "@vscode/ripgrep"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { fileTools } from "../packages/tools/src/files/file-tools.ts"
 import type { Workplace } from "../packages/core/src/workspace/workspace.ts"
+import { fileTools } from "../packages/tools/src/files/file-tools.ts"
 
 const FILES = 50_000
 const ROUNDS = 15

@@ -9,9 +9,9 @@ import { parse } from "csv-parse/sync"
 import * as Effect from "effect/Effect"
 import type { DecisionEndpoint } from "../packages/core/src/decision/decision-model.ts"
 import type { Question } from "../packages/core/src/decision/question.ts"
-import { scoreQuestion } from "../packages/workbench/src/scoring/accuracy.ts"
 import { localModel } from "../packages/jev/src/local/model.ts"
 import { loadEmbedder } from "../packages/models/src/embedded/embedder.ts"
+import { scoreQuestion } from "../packages/workbench/src/scoring/accuracy.ts"
 
 type Row = readonly [message: string, intent: string]
 

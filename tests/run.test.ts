@@ -1,5 +1,5 @@
-import { limits } from "../packages/core/src/limits.ts"
 import { describe, expect, test } from "vitest"
+import { limits } from "../packages/core/src/limits.ts"
 import { until } from "./support/command.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
 import { scratchFolder } from "./support/folder.ts"

@@ -1,7 +1,7 @@
 // A judge on the local decision model, whose cases may not be enough. Nothing here loads that model.
 import { expect, test } from "vitest"
-import { DESK, desk } from "./support/desk.ts"
 import { serve } from "./support/daemon.ts"
+import { DESK, desk } from "./support/desk.ts"
 import { makeVillage } from "./support/village.ts"
 
 const CASES = "judges/desk/cases.jsonl"

@@ -2,10 +2,10 @@ import fs from "node:fs"
 import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
-import { rememberTool } from "../../packages/tools/src/files/remember-tool.ts"
 import type { TurnCall } from "../../packages/runtime/src/state/turn.ts"
 import { fileTools } from "../../packages/tools/src/files/file-tools.ts"
+import { rememberTool } from "../../packages/tools/src/files/remember-tool.ts"
+import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
 import { scratchFolder } from "./folder.ts"
 
 /** A workspace on the disk, inside a folder of its own, with one servant whose tools a test can call. */

@@ -2,17 +2,17 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { Example } from "@village/core/decision/decision-model"
+import { exampleFromLine } from "@village/core/judges/case"
 import { placeMistakes } from "@village/core/judges/file/mistakes"
 import { type Judge, type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { untaughtQuestions } from "@village/core/judges/teaching"
-import { exampleFromLine } from "@village/core/judges/case"
+import { fileProblem } from "@village/core/problems/file-problem"
 import type { Invalid, Problem } from "@village/core/problems/problem"
+import { withUnixLines } from "@village/core/text/encoding"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Result from "effect/Result"
-import { fileProblem } from "@village/core/problems/file-problem"
-import { withUnixLines } from "@village/core/text/encoding"
 
 /** From the workspace. */
 export const casesPath = (id: string): string => `judges/${id}/cases.jsonl`

@@ -1,12 +1,12 @@
 // A new workspace, from the example or a template that ships with the package.
 import fs from "node:fs"
 import path from "node:path"
+import { fileProblem } from "@village/core/problems/file-problem"
 import { didYouMean } from "@village/core/problems/nearest"
 import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import { editorSchemaFiles, withSchemaLink } from "@village/core/workspace/editor-schemas"
 import { WORLD_PATH } from "@village/core/world/layout"
 import * as Effect from "effect/Effect"
-import { fileProblem } from "@village/core/problems/file-problem"
 import { readText, writeTextAtomically } from "./text-file.ts"
 
 /** The user's own keys and data. They are never committed, nor copied from an example that has been run in place. */

@@ -1,9 +1,9 @@
 import path from "node:path"
 import { parseEnv } from "node:util"
 import { Invalid, placeOf } from "@village/core/problems/problem"
+import { withUnixLines } from "@village/core/text/encoding"
 import { type Environment, environmentOf, variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
-import { withUnixLines } from "@village/core/text/encoding"
 import { readOptionalText } from "./text-file.ts"
 
 /** What `parseEnv` reads: blanks, comments and assignments. It skips any other line, and keeps a quote that never closes. */

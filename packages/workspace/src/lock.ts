@@ -1,9 +1,9 @@
 import fs from "node:fs"
 import path from "node:path"
+import { fileProblem } from "@village/core/problems/file-problem"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { lock } from "proper-lockfile"
-import { fileProblem } from "@village/core/problems/file-problem"
 
 // It waits for longer than it takes the lock of a process that was killed to go stale.
 const LOCK_OPTIONS = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }

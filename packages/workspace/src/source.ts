@@ -1,7 +1,7 @@
 import type { Invalid } from "@village/core/problems/problem"
 import { workspaceFrom } from "@village/core/workspace/assemble"
-import type { Environment } from "@village/core/world/environment"
 import type { Workspace, WorkspaceFiles } from "@village/core/workspace/workspace"
+import type { Environment } from "@village/core/world/environment"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"

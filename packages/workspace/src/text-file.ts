@@ -5,9 +5,9 @@ import path from "node:path"
 import { limits } from "@village/core/limits"
 import { fileProblem } from "@village/core/problems/file-problem"
 import { Invalid } from "@village/core/problems/problem"
+import { withBomOf, withCrlfOf } from "@village/core/text/encoding"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { withBomOf, withCrlfOf } from "@village/core/text/encoding"
 
 // It drops a byte order mark.
 const utf8 = new TextDecoder("utf-8", { fatal: true })

@@ -1,7 +1,7 @@
 import fs from "node:fs"
 import path from "node:path"
-import { MCP_PATH, ORDINANCE_PATH, WORLD_PATH } from "@village/core/world/layout"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { MCP_PATH, ORDINANCE_PATH, WORLD_PATH } from "@village/core/world/layout"
 
 // The workspace is often a servant's `workDir` too, where other files change all the time.
 const WATCHED_AT_TOP = new Set([WORLD_PATH, ORDINANCE_PATH, MCP_PATH, "agents", "judges"])

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline"
+import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
 import { linesOf } from "@village/runtime/approvals/lines"
 import type { Requester } from "@village/runtime/state/requester"
-import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { holdLive } from "../terminal/live.ts"

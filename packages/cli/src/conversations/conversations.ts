@@ -1,6 +1,6 @@
-import { openJournal } from "@village/village/open/journal"
 import { forkConversation, listConversations, readConversation } from "@village/store/journal/conversations"
 import { deleteConversation } from "@village/store/journal/deletion"
+import { openJournal } from "@village/village/open/journal"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"

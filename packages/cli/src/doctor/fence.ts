@@ -1,8 +1,8 @@
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
-import type { ServerSettings } from "@village/tools/mcp/settings"
 import { hasNetwork } from "@village/sandbox/processes/confinement"
 import { findSandbox } from "@village/sandbox/processes/find-sandbox"
 import { startsPrograms } from "@village/tools/commands/inspect"
+import type { ServerSettings } from "@village/tools/mcp/settings"
 import * as Effect from "effect/Effect"
 import { type Check, some } from "./check.ts"
 

@@ -1,6 +1,6 @@
-import { openJournal } from "@village/village/open/journal"
 import { checkHealth } from "@village/store/journal/health"
 import { inspectSqlite } from "@village/store/sqlite/inspect"
+import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
 import type { Check } from "./check.ts"
 

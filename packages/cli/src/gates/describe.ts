@@ -1,6 +1,6 @@
-import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { describeCheck } from "@village/core/assessment/check"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
+import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 
 function describeVerdict({ gate, mode, status, action, unmet, detail, decided }: GateVerdict): string {
   const said = {

@@ -1,5 +1,5 @@
-import type { EventRecord } from "@village/core/events/event"
 import { GateName } from "@village/core/assessment/gate-actions"
+import type { EventRecord } from "@village/core/events/event"
 import { type Agreement, agreementOf } from "@village/gates/gate-policy/agreement"
 import { readLog } from "@village/store/log/read-log"
 import * as Effect from "effect/Effect"

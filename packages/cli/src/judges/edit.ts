@@ -1,6 +1,6 @@
 import { judgePath } from "@village/core/judges/judge"
-import { judgeStatus } from "@village/core/workspace/judge-status"
 import { formatProblem } from "@village/core/problems/problem"
+import { judgeStatus } from "@village/core/workspace/judge-status"
 import { deleteJudge, newJudge, saveJudge, setJudgeEnabled } from "@village/workbench/judges/edit"
 import { warningsAbout } from "@village/workbench/judges/warnings"
 import { loadWorkspace } from "@village/workspace/load"

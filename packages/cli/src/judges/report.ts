@@ -1,7 +1,7 @@
 // `judge test`, for a person. Long lists are cut short; `--json` has them whole.
+import type { TestResult } from "@village/workbench/judges/run-cases"
 import type { QuestionScore } from "@village/workbench/scoring/accuracy"
 import type { Threshold, Tradeoff } from "@village/workbench/scoring/thresholds"
-import type { TestResult } from "@village/workbench/judges/run-cases"
 import { print, styled } from "../terminal/output.ts"
 import { type Cell, printTable } from "../terminal/table.ts"
 import { showRoute, showRule } from "./open-judge.ts"

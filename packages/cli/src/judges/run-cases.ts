@@ -1,12 +1,12 @@
-import { casesPath } from "@village/workspace/cases"
 import { casesFor, testJudge } from "@village/workbench/judges/run-cases"
+import { casesPath } from "@village/workspace/cases"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { printJson, warn } from "../terminal/output.ts"
 import { bar, showProgress } from "../terminal/progress.ts"
-import { type JudgeInput, openJudge } from "./open-judge.ts"
 import { decisionModelFor } from "./decision-model.ts"
+import { type JudgeInput, openJudge } from "./open-judge.ts"
 import { showReport } from "./report.ts"
 
 interface Input extends JudgeInput {

@@ -1,15 +1,15 @@
 import type { Answer, Question } from "@village/core/decision/question"
-import type { RuleExplanation } from "@village/workbench/scoring/explain"
 import type { LoadedJudge } from "@village/workbench/judges/loaded-judge"
 import { type TryResult, tryJudge } from "@village/workbench/judges/try"
+import type { RuleExplanation } from "@village/workbench/scoring/explain"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { messageOf } from "../program/message.ts"
 import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
-import { type JudgeInput, openJudge, showRoute, showRule } from "./open-judge.ts"
 import { decisionModelFor } from "./decision-model.ts"
+import { type JudgeInput, openJudge, showRoute, showRule } from "./open-judge.ts"
 
 const BAR_WIDTH = 20
 /** Of a choice with more options than this, those that round to nothing are left out. */

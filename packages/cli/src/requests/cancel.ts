@@ -1,5 +1,5 @@
-import { openRuntime } from "@village/village/open/open"
 import { noSuchRequest } from "@village/store/journal/requests"
+import { openRuntime } from "@village/village/open/open"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"

@@ -1,6 +1,6 @@
 import { invalid, quoted } from "@village/core/problems/problem"
-import { openJournal } from "@village/village/open/journal"
 import { latestReviews, type StoredReview } from "@village/store/journal/reviews"
+import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Handler } from "../program/lazy.ts"

@@ -1,6 +1,6 @@
-import { openJournal } from "@village/village/open/journal"
 import { parseSchedules, readSchedulesText, SCHEDULES_PATH } from "@village/server/schedules/file"
 import { nextRun, readStates } from "@village/store/journal/schedules"
+import { openJournal } from "@village/village/open/journal"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"

@@ -4,9 +4,9 @@ import { forEachEvent } from "@village/store/journal/steps"
 import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
+import { dollars, duration } from "../terminal/amounts.ts"
 import { note, print, printJson } from "../terminal/output.ts"
 import { type Cell, printTable } from "../terminal/table.ts"
-import { dollars, duration } from "../terminal/amounts.ts"
 
 type Row = Figures & { readonly id: string }
 

@@ -1,16 +1,16 @@
 import { displayWidth } from "@village/core/problems/excerpt"
 import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import type { TimelineRow } from "@village/core/trace/timeline"
-import { openJournal } from "@village/village/open/journal"
+import { readTimeline } from "@village/server/views/timeline"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { findByIdStart, listRequests, noSuchRequest, type StoredRequest } from "@village/store/journal/requests"
-import { readTimeline } from "@village/server/views/timeline"
+import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Handler } from "../program/lazy.ts"
-import { harmless, print, printJson, styled } from "../terminal/output.ts"
 import { dollars, duration } from "../terminal/amounts.ts"
+import { harmless, print, printJson, styled } from "../terminal/output.ts"
 
 interface Input {
   readonly request: Option.Option<string>

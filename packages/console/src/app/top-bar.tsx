@@ -1,10 +1,10 @@
 import type { JSX } from "preact"
+import { kept } from "../browser/kept.ts"
 import { IconButton } from "../controls/icon.tsx"
 import { token, tokenWasRefused } from "../daemon/client.ts"
+import { linkTo, place } from "../daemon/place.ts"
 import { activity, village } from "../daemon/village.ts"
 import { switchLanguage, words } from "../words/language.ts"
-import { kept } from "../browser/kept.ts"
-import { linkTo, place } from "../daemon/place.ts"
 
 /** Unset, it follows the system. */
 const theme = kept<"light" | "dark" | undefined>(localStorage, "theme", undefined)

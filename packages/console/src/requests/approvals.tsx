@@ -1,9 +1,9 @@
 import type { Approval } from "@village/server/views/bodies"
 import type { JSX } from "preact"
-import { linkTo } from "../daemon/place.ts"
 import { Failure } from "../controls/states.tsx"
 import { call, get } from "../daemon/client.ts"
 import { useAction, useLoaded } from "../daemon/hooks.ts"
+import { linkTo } from "../daemon/place.ts"
 import { nameOf, waitingApprovals } from "../daemon/village.ts"
 import { words } from "../words/language.ts"
 

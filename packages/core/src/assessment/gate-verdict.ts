@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
-import { GateAction, GateName } from "./gate-actions.ts"
 import { GateMode } from "../world/gate-settings.ts"
+import { GateAction, GateName } from "./gate-actions.ts"
 
 /** What a gate made of one state. It is what `village gate` prints, so its keys are spelt like the state's. */
 export const GateVerdict = Schema.Struct({

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest"
-import { BUDGET_RATES, chatTariff, priceOf } from "./price.ts"
 import { fit, hold, makeBudget } from "./budget.ts"
+import { BUDGET_RATES, chatTariff, priceOf } from "./price.ts"
 
 const tariff = { tokens: BUDGET_RATES }
 const demand = (outputTokens?: number) => ({ tariff, inputTokens: 100, outputTokens })

@@ -1,6 +1,6 @@
-import type { JsonSchema } from "./chat-model.ts"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
+import type { JsonSchema } from "./chat-model.ts"
 
 /** Keywords whose own keys are names, so that a property called `nullable` is not taken for that keyword. */
 const NAMING = new Set(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"])

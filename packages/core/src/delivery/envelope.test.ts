@@ -1,8 +1,8 @@
 import { expect, test } from "vitest"
+import { toolName } from "../world/tool-names.ts"
 import { bundleAnswers } from "./bundle.ts"
 import { bodyOf, defuse, envelope, line } from "./envelope.ts"
 import { textMessage, withVerdict, wordsOf } from "./message.ts"
-import { toolName } from "../world/tool-names.ts"
 
 const servants = new Map([
   ["ix", { name: "イクス" }],

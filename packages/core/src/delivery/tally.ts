@@ -1,9 +1,9 @@
+import type { AskedGate } from "../assessment/gate-verdict.ts"
 import { Dollars } from "../budget/dollars.ts"
 import { tidy } from "../budget/price.ts"
-import type { Answered, DeliveryEnd } from "./delivery.ts"
 import type { VillageEvent } from "../events/event.ts"
-import type { AskedGate } from "../assessment/gate-verdict.ts"
 import type { RequestResult, RequestUsage, Route } from "../requests/result.ts"
+import type { Answered, DeliveryEnd } from "./delivery.ts"
 
 /** The stored steps that a result is made from. */
 export type TalliedStep = { readonly step: string } & (

@@ -1,11 +1,11 @@
 // The one event union. The log, traces, statistics, streams and telemetry are views of it.
 // Its fields hold ids, keys and numbers only: there is none in which text could reach a log.
 import * as Schema from "effect/Schema"
+import type { GateEvent } from "../assessment/gate-verdict.ts"
+import type { ReviewEvent } from "../assessment/review-status.ts"
 import type { ChatFailure } from "../chat/chat-model.ts"
 import type { UndecidedReason } from "../decision/decision-model.ts"
-import type { GateEvent } from "../assessment/gate-verdict.ts"
 import type { FinalStatus, Route } from "../requests/result.ts"
-import type { ReviewEvent } from "../assessment/review-status.ts"
 
 /** A servant's, judge's, model template's or offered tool's id, or `user`. */
 type Id = string

@@ -2,9 +2,9 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { Invalid, type Problem } from "../problems/problem.ts"
-import { type JsonMistake, type JsonPath, locate } from "./mistake.ts"
 import { mistakesOf } from "./issues.ts"
 import { tidyKeys } from "./keys.ts"
+import { type JsonMistake, type JsonPath, locate } from "./mistake.ts"
 import { parseJson, repeatedKeys } from "./syntax.ts"
 
 /** A longer file stops at its first wrong value: it could hold millions, and each one costs memory. */

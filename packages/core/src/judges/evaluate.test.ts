@@ -1,10 +1,10 @@
 import { runInThisContext } from "node:vm"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
+import { answerSummary } from "../delivery/envelope.ts"
 import { answerSets, conditions } from "./condition/condition.fixture.ts"
 import { answersForLog, evaluate } from "./evaluate.ts"
 import { answersOf, judgeFile } from "./judge.fixture.ts"
-import { answerSummary } from "../delivery/envelope.ts"
 
 test("the first rule that matches runs, and `otherwise` when none does", () => {
   const file = judgeFile([["urgent >= 0.7"], ["topic == billing", "ann", "bob"], "topic != other"])

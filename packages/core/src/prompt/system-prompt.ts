@@ -1,6 +1,6 @@
 import { defuse } from "../delivery/envelope.ts"
-import { ORDINANCE_PATH, promptPaths } from "../world/layout.ts"
 import type { Servant, Workspace } from "../workspace/workspace.ts"
+import { ORDINANCE_PATH, promptPaths } from "../world/layout.ts"
 
 const wording = {
   en: {

@@ -1,8 +1,8 @@
 import * as Result from "effect/Result"
 import { expect, test } from "vitest"
 import { limits } from "../limits.ts"
-import { workspaceFrom } from "./assemble.ts"
 import { environmentOf } from "../world/environment.ts"
+import { workspaceFrom } from "./assemble.ts"
 
 const modelTemplates = [{ id: "main", provider: "local" }]
 const servant = (id: string, keys = {}) => ({ id, modelTemplateId: "main", ...keys })

@@ -3,12 +3,12 @@ import { decodeJson } from "../json/decode.ts"
 import { type Judge, judgePath } from "../judges/judge.ts"
 import { parseJudgeFile } from "../judges/parse.ts"
 import { Invalid, placeOf } from "../problems/problem.ts"
-import { chatEndpoint, decisionEndpoint } from "./endpoints.ts"
 import type { Environment } from "../world/environment.ts"
 import { WORLD_PATH } from "../world/layout.ts"
 import { checkWorld, oversizedList } from "../world/references.ts"
-import type { Servant, Workspace, WorkspaceFiles } from "./workspace.ts"
 import { isChatProvider, World } from "../world/world.ts"
+import { chatEndpoint, decisionEndpoint } from "./endpoints.ts"
+import type { Servant, Workspace, WorkspaceFiles } from "./workspace.ts"
 
 /** The workspace that these files describe. Only world.json can fail it: a broken judge is just not active. */
 export const workspaceFrom = (

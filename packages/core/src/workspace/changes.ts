@@ -1,11 +1,11 @@
 // The changes that commands make to a world, as edits of world.json.
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { toolName } from "../world/tool-names.ts"
 import type { JsonEdit } from "../json/edit.ts"
 import type { JsonPath } from "../json/mistake.ts"
 import { didYouMean } from "../problems/nearest.ts"
 import { type Invalid, invalid, quoted } from "../problems/problem.ts"
+import { toolName } from "../world/tool-names.ts"
 import { Id, ID_RULE, type ServantEntry, type World } from "../world/world.ts"
 
 type Change = Result.Result<ReadonlyArray<JsonEdit>, Invalid>

@@ -5,8 +5,8 @@ import { type JsonMistake, locate } from "../json/mistake.ts"
 import { parseJson } from "../json/syntax.ts"
 import { type Problem, quoted } from "../problems/problem.ts"
 import { WORLD_PATH } from "../world/layout.ts"
-import type { Workspace } from "./workspace.ts"
 import { isChatProvider, ModelTemplate, type World } from "../world/world.ts"
+import type { Workspace } from "./workspace.ts"
 
 const FOR_MODELS_ONLY = ["firstTool", "connectedAgents", "enabledTools", "ragSources", "planReview"] as const
 

@@ -1,9 +1,9 @@
 import * as Result from "effect/Result"
+import { type TomlMistake, type KeyPath, placeMistakes } from "../judges/file/mistakes.ts"
+import { type Judge, type JudgeFile, judgePath } from "../judges/judge.ts"
 import { didYouMean } from "../problems/nearest.ts"
 import type { Problem } from "../problems/problem.ts"
 import type { Workspace } from "./workspace.ts"
-import { type TomlMistake, type KeyPath, placeMistakes } from "../judges/file/mistakes.ts"
-import { type Judge, type JudgeFile, judgePath } from "../judges/judge.ts"
 
 export type JudgeStatus =
   | { readonly status: "disabled" | "no_file" | "no_decision_model" }

@@ -1,9 +1,9 @@
 // The shape of world.json, with its defaults.
 import * as Schema from "effect/Schema"
-import { GateSettings } from "./gate-settings.ts"
-import { ReviewSettings } from "./review-settings.ts"
 import { baseUrlFault } from "./access.ts"
 import { Count, NonNegative, Seconds, Strings, withDefault } from "./fields.ts"
+import { GateSettings } from "./gate-settings.ts"
+import { ReviewSettings } from "./review-settings.ts"
 
 const optional = Schema.optionalKey
 

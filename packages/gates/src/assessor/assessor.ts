@@ -1,7 +1,7 @@
 // The decision model, as gates and reviews use it.
 import type { Decision, DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
-import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/workspace/workspace"
+import type { Environment } from "@village/core/world/environment"
 import type * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"

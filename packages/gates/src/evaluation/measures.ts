@@ -1,7 +1,7 @@
 // How well a set of trials went.
+import { ReviewOutcome, ReviewQuestion } from "@village/core/assessment/review-record"
 import { sumAll } from "effect/Number"
 import * as Record from "effect/Record"
-import { ReviewOutcome, ReviewQuestion } from "@village/core/assessment/review-record"
 import { percentile, type Rate, rateOf } from "./statistics.ts"
 import type { Trial } from "./trial.ts"
 

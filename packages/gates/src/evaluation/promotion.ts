@@ -1,8 +1,8 @@
 // Whether checking claim by claim has proved good enough to replace the one question about the whole answer.
+import type { ReviewOutcome } from "@village/core/assessment/review-record"
+import { Language } from "@village/core/world/world"
 import { sumAll } from "effect/Number"
 import * as Schema from "effect/Schema"
-import { Language } from "@village/core/world/world"
-import type { ReviewOutcome } from "@village/core/assessment/review-record"
 import { type Observation, observationsOf } from "./measures.ts"
 import { percentile, rateOf, ratio } from "./statistics.ts"
 import type { Method, Trial } from "./trial.ts"

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto"
+import type { ReviewSettings } from "@village/core/world/review-settings"
 import type { Language } from "@village/core/world/world"
 import { groundingQuestions, reviewQuestions } from "../review-policy/questions.ts"
-import type { ReviewSettings } from "@village/core/world/review-settings"
 import { type Measures, measuresOf } from "./measures.ts"
 import { type Observed, type Promotion, promotionOf } from "./promotion.ts"
 import { type Form, FORMS, type Method, type Trial } from "./trial.ts"

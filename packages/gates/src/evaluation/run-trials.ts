@@ -3,8 +3,6 @@ import { hash } from "node:crypto"
 import { readAnswers, toWireAnswer, outcomesOf } from "@village/core/decision/answers"
 import type { Decision, DecisionRequest } from "@village/core/decision/decision-model"
 import { stringifyQuestions } from "@village/core/decision/question"
-import type { ReviewCase } from "./data-set.ts"
-import { type Form, FORMS, inquiryFor, type Trial } from "./trial.ts"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import { Language } from "@village/core/world/world"
 import * as Duration from "effect/Duration"
@@ -13,6 +11,8 @@ import * as Random from "effect/Random"
 import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { ask, whyNotSendable } from "../review-run/assess.ts"
+import type { ReviewCase } from "./data-set.ts"
+import { type Form, FORMS, inquiryFor, type Trial } from "./trial.ts"
 
 export interface TrialPlan {
   readonly cases: ReadonlyArray<ReviewCase>

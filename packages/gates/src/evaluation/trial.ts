@@ -1,10 +1,10 @@
 // One case, in one language, put to the decision model in one way.
+import type { ReviewReason } from "@village/core/assessment/review-record"
+import type { ReviewSettings } from "@village/core/world/review-settings"
 import type { Language } from "@village/core/world/world"
 import { type Claims, type Evidence, paragraphsOf } from "../review-policy/evidence.ts"
 import { type Assessment, claimsInquiry, type Grounding, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 import { groundingQuestions } from "../review-policy/questions.ts"
-import type { ReviewReason } from "@village/core/assessment/review-record"
-import type { ReviewSettings } from "@village/core/world/review-settings"
 import type { ReviewCase } from "./data-set.ts"
 
 /** The three things in which claim checks differ from the one question about the whole answer. */

@@ -1,5 +1,5 @@
-import type { VillageEvent } from "@village/core/events/event"
 import type { GateAction, GateName } from "@village/core/assessment/gate-actions"
+import type { VillageEvent } from "@village/core/events/event"
 
 /** How one gate's verdicts compare with its callers' own decisions. */
 export interface Agreement {

@@ -1,7 +1,7 @@
 // The completion gate: may this work be called finished?
-import * as Schema from "effect/Schema"
-import type { Question } from "@village/core/decision/question"
 import { CompletionAction } from "@village/core/assessment/gate-actions"
+import type { Question } from "@village/core/decision/question"
+import * as Schema from "effect/Schema"
 import { type Gate, Items, Prose } from "./gate.ts"
 
 const Notes = Schema.Union([Schema.Array(Schema.String), Schema.String])

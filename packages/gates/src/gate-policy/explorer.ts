@@ -1,7 +1,7 @@
 // The explorer gate: is this investigation enough to hand to whoever makes the change?
-import * as Schema from "effect/Schema"
-import type { Question } from "@village/core/decision/question"
 import { ExplorerAction } from "@village/core/assessment/gate-actions"
+import type { Question } from "@village/core/decision/question"
+import * as Schema from "effect/Schema"
 import { type Gate, Items, Prose } from "./gate.ts"
 
 const Strings = Schema.Array(Schema.String)

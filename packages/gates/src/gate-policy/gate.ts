@@ -1,7 +1,7 @@
-import * as Schema from "effect/Schema"
-import type { Questions } from "@village/core/decision/question"
 import type { GateAction, GateName } from "@village/core/assessment/gate-actions"
+import type { Questions } from "@village/core/decision/question"
 import type { GateSettings } from "@village/core/world/gate-settings"
+import * as Schema from "effect/Schema"
 
 export type GateState = Readonly<Record<string, Schema.Json>>
 

@@ -1,11 +1,11 @@
+import { readAnswers } from "@village/core/decision/answers"
+import { GateSettings } from "@village/core/world/gate-settings"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
-import { readAnswers } from "@village/core/decision/answers"
 import { completionGate } from "./completion.ts"
 import { explorerGate } from "./explorer.ts"
 import { verdictWithoutModel, gateExitCode, holdsWriters, verdictOn } from "./verdict.ts"
-import { GateSettings } from "@village/core/world/gate-settings"
 
 const settings = (mode, thresholds = {}) =>
   Schema.decodeSync(GateSettings)({ completion: { mode, thresholds }, explorer: { mode, thresholds } })

@@ -1,9 +1,9 @@
 // What follows from a gate's answers. Anything short of a clear answer goes back to whoever is in charge.
+import type { AskedGate, GateVerdict } from "@village/core/assessment/gate-verdict"
 import type { Decision } from "@village/core/decision/decision-model"
 import type { Answer } from "@village/core/decision/question"
-import type { Bound, Gate, GateState } from "./gate.ts"
 import type { GateSettings } from "@village/core/world/gate-settings"
-import type { AskedGate, GateVerdict } from "@village/core/assessment/gate-verdict"
+import type { Bound, Gate, GateState } from "./gate.ts"
 
 /** How many times in one request `explore_more` may hold the writers back. */
 const EXPLORE_ROUNDS = 3

@@ -1,14 +1,14 @@
-import { cutState } from "../gate-policy/cut-state.ts"
-import type { Gate, GateState } from "../gate-policy/gate.ts"
-import { verdictWithoutModel, unavailable, verdictOn } from "../gate-policy/verdict.ts"
-import type { GateSettings } from "@village/core/world/gate-settings"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
 import { limits } from "@village/core/limits"
+import type { GateSettings } from "@village/core/world/gate-settings"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { findSecrets, removeSecrets } from "../assessor/secrets.ts"
+import { cutState } from "../gate-policy/cut-state.ts"
+import type { Gate, GateState } from "../gate-policy/gate.ts"
+import { verdictWithoutModel, unavailable, verdictOn } from "../gate-policy/verdict.ts"
 
 /** Secrets are removed before the state is truncated, which could split one. This bounds the time of the scan. */
 const SCANNED_CHARS = 20 * limits.gateStateChars

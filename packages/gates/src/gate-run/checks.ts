@@ -1,17 +1,17 @@
 // The required checks, which the runtime itself runs and keeps the record of.
-import { limits } from "@village/core/limits"
 import { type CheckRun, checkReport } from "@village/core/assessment/check"
 import type { CheckReport } from "@village/core/assessment/completion-report"
 import { readTap } from "@village/core/assessment/tap"
+import { limits } from "@village/core/limits"
 import type { Servant } from "@village/core/workspace/workspace"
-import * as Effect from "effect/Effect"
+import type { Workplace } from "@village/core/workspace/workspace"
+import type { RunningRequest } from "@village/runtime/state/running"
+import { workDirOf } from "@village/runtime/state/turn"
+import { withFolderLock } from "@village/runtime/tools/folder-lock"
+import { runProgram } from "@village/sandbox/processes/run-program"
 import type { JournalError } from "@village/store/journal/database"
 import { lastSideEffect, readValues } from "@village/store/journal/steps"
-import type { RunningRequest } from "@village/runtime/state/running"
-import { runProgram } from "@village/sandbox/processes/run-program"
-import { withFolderLock } from "@village/runtime/tools/folder-lock"
-import type { Workplace } from "@village/core/workspace/workspace"
-import { workDirOf } from "@village/runtime/state/turn"
+import * as Effect from "effect/Effect"
 
 /** How much of a check's output is kept, from its end, for the servant who must mend it. */
 const OUTPUT_CHARS = 4000

@@ -1,9 +1,9 @@
+import { findingsOf } from "@village/core/assessment/review-status"
+import { ReviewSettings } from "@village/core/world/review-settings"
 import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
 import { claimsOf, paragraphsOf } from "./evidence.ts"
 import { claimsInquiry, wholeInquiry } from "./inquiry.ts"
-import { ReviewSettings } from "@village/core/world/review-settings"
-import { findingsOf } from "@village/core/assessment/review-status"
 
 const settings = (given = {}) => Schema.decodeSync(ReviewSettings)(given)
 const tool = (id, more = {}) => ({

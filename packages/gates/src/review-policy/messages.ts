@@ -1,10 +1,10 @@
 // What review says to a servant.
+import type { ReviewRecord } from "@village/core/assessment/review-record"
+import { findingsOf } from "@village/core/assessment/review-status"
 import { defuse, line } from "@village/core/delivery/envelope"
 import type { Language } from "@village/core/world/world"
 import { cite } from "./citation.ts"
 import type { ToolRecord } from "./evidence.ts"
-import type { ReviewRecord } from "@village/core/assessment/review-record"
-import { findingsOf } from "@village/core/assessment/review-status"
 
 const WORDS = {
   en: {

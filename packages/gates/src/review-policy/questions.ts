@@ -1,5 +1,5 @@
-import type { Question } from "@village/core/decision/question"
 import type { ReviewOutcome, ReviewQuestion } from "@village/core/assessment/review-record"
+import type { Question } from "@village/core/decision/question"
 
 export type ChoiceQuestion = Extract<Question, { type: "choice" }>
 

@@ -1,10 +1,10 @@
 // The turn whose reply went to the user, as the journal recorded it.
 import type { Delivery } from "@village/core/delivery/delivery"
-import type { ToolRecord } from "../review-policy/evidence.ts"
-import * as Effect from "effect/Effect"
+import type { RunningRequest } from "@village/runtime/state/running"
 import type { JournalError } from "@village/store/journal/database"
 import { readProgress, type StepValues } from "@village/store/journal/steps"
-import type { RunningRequest } from "@village/runtime/state/running"
+import * as Effect from "effect/Effect"
+import type { ToolRecord } from "../review-policy/evidence.ts"
 
 export interface AnsweringTurn {
   readonly delivery: Delivery

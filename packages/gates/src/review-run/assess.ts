@@ -1,14 +1,14 @@
 // Putting an answer before the decision model.
+import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { Decision } from "@village/core/decision/decision-model"
 import { limits } from "@village/core/limits"
-import { claimsOf, type Evidence } from "../review-policy/evidence.ts"
-import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
-import type { ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { findSecrets } from "../assessor/secrets.ts"
+import { claimsOf, type Evidence } from "../review-policy/evidence.ts"
+import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 
 /** A review's input is never truncated or redacted, so one that is too large or holds a secret is not sent. */
 export const whyNotSendable = Effect.fnUntraced(function* (

@@ -10,9 +10,9 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
+import { decideBy, failureIn, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
 import { withOneTokenFields } from "./chat-fields.ts"
 import { poster } from "./post.ts"
-import { decideBy, failureIn, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
 
 /** As many as `top_logprobs` can hold. */
 const LABELS = "ABCDEFGHIJKLMNOPQRST"

@@ -7,8 +7,8 @@ import * as Function from "effect/Function"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
-import { poster } from "./post.ts"
 import { decideBy, failureIn, type RawAnswers, type Undecided, undecided } from "../answering/provider.ts"
+import { poster } from "./post.ts"
 
 interface JevApi {
   readonly path: string

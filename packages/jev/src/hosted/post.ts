@@ -1,6 +1,6 @@
 import type { DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
-import { type Http, type HttpError, type HttpResponse, urlUnder } from "@village/core/http/http"
 import { OUT_OF_CREDIT, SPEND_CAP } from "@village/core/http/host-message"
+import { type Http, type HttpError, type HttpResponse, urlUnder } from "@village/core/http/http"
 import { Attempts, HostHealth, isRetryableStatus, nextAttempt, retryAfterMs } from "@village/core/http/retry"
 import { limits } from "@village/core/limits"
 import { outOfDescriptors } from "@village/core/problems/error-message"

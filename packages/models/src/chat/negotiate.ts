@@ -10,11 +10,11 @@ import type { HttpResponse } from "@village/core/http/http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { withPlainCallIds } from "./calls.ts"
+import { withoutRefused, type HostCapabilities, usualCapabilities, withNextApi } from "./capabilities.ts"
 import { refusalText } from "./diagnosis.ts"
 import { refused } from "./failure.ts"
 import { forcedReply, forcedRequest, type HostRequest } from "./forcing.ts"
 import { capWithin, lowerCap } from "./output-cap.ts"
-import { withoutRefused, type HostCapabilities, usualCapabilities, withNextApi } from "./capabilities.ts"
 
 /** A response that turned the request down. Its body can echo a key, so it leaves this module only as a safe quotation. */
 export class HostRefusal extends Data.TaggedError("HostRefusal")<{

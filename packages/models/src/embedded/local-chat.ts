@@ -13,9 +13,9 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { withDistinctIds } from "../chat/calls.ts"
 import { failure } from "../chat/failure.ts"
-import { askForArguments, delivers, deliveryResult, plainChat, unmarked } from "./prompts.ts"
 import type { Generation, Prompt } from "./inference/jobs.ts"
 import { modelThread } from "./model-thread.ts"
+import { askForArguments, delivers, deliveryResult, plainChat, unmarked } from "./prompts.ts"
 
 const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 /** About half a minute on two cores. */

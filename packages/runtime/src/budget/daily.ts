@@ -1,8 +1,8 @@
 import { makeBudget, type Budget } from "@village/core/budget/budget"
 import { localDay } from "@village/core/time/local-day"
-import * as Effect from "effect/Effect"
-import type { Store } from "@village/store/journal/journal"
 import { readOtherShares, storeShare } from "@village/store/journal/daily-spend"
+import type { Store } from "@village/store/journal/journal"
+import * as Effect from "effect/Effect"
 
 /** Gives the budget of the local day that `now` falls in, which every process on the journal shares. */
 export function dailyBudgets(store: Store): (dailyTokenBudget: number, now: number) => Budget {

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
-import { BUDGET_RATES } from "@village/core/budget/price"
 import { makeBudget } from "@village/core/budget/budget"
+import { BUDGET_RATES } from "@village/core/budget/price"
 import * as Effect from "effect/Effect"
 import { settle as quiet } from "../../../../tests/support/stage.ts"
 import { Reservation } from "./reservation.ts"

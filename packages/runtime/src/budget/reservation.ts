@@ -1,5 +1,5 @@
-import type { Tariff } from "@village/core/budget/price"
 import { type Demand, fit, hold, isOverdrawn, type Budget, refusalOf, wakeFirst } from "@village/core/budget/budget"
+import type { Tariff } from "@village/core/budget/price"
 import type { Usage } from "@village/core/chat/chat-model"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"

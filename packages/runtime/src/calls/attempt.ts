@@ -1,8 +1,8 @@
 // One attempt at a chat model: take a slot, reserve, send, and settle however it ends.
 import { brokenOffUsage } from "@village/core/budget/broken-off"
+import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/budget"
 import { mostInputTokens } from "@village/core/budget/input-bound"
 import { BUDGET_RATES, chatTariff, mostPrice, priceOf } from "@village/core/budget/price"
-import { DEFAULT_OUTPUT_CAP, type Demand } from "@village/core/budget/budget"
 import {
   type ChatEndpoint,
   ChatError,
@@ -12,12 +12,12 @@ import {
   type Usage,
 } from "@village/core/chat/chat-model"
 import { tokensOf } from "@village/core/prompt/transcript"
+import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import { storesReservations } from "../budget/lost-calls.ts"
 import { BudgetExhausted, Reservation } from "../budget/reservation.ts"
-import type { JournalError } from "@village/store/journal/database"
 import type { Turn } from "../state/turn.ts"
 
 export interface Asked extends Omit<ChatRequest, "maxOutputTokens" | "onOutput"> {

@@ -1,14 +1,14 @@
 // One round's model call: fitted to the context, retried, and passed down the fallbacks.
 import { type ChatEndpoint, ChatError, type ChatReply, type ChatRequest } from "@village/core/chat/chat-model"
-import type { Transcript } from "@village/core/prompt/transcript"
 import { Attempts, nextAttempt, type RetryableFailure } from "@village/core/http/retry"
+import type { Transcript } from "@village/core/prompt/transcript"
+import type { JournalError } from "@village/store/journal/database"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { BudgetExhausted } from "../budget/reservation.ts"
-import type { JournalError } from "@village/store/journal/database"
 import { endpointsOf } from "../models/endpoints.ts"
-import { attemptChat } from "./attempt.ts"
 import type { Turn } from "../state/turn.ts"
+import { attemptChat } from "./attempt.ts"
 
 /** How much history a model gets when its `contextLength` is not set. */
 const DEFAULT_HISTORY_TOKENS = 64_000

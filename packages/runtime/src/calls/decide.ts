@@ -2,10 +2,10 @@ import { decisionTariff, estimateTokens, priceOf } from "@village/core/budget/pr
 import { outcomesOf } from "@village/core/decision/answers"
 import type { Decision, DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
 import { stringifyQuestions } from "@village/core/decision/question"
+import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { type BudgetExhausted, Reservation } from "../budget/reservation.ts"
-import type { JournalError } from "@village/store/journal/database"
 import type { RunningRequest } from "../state/running.ts"
 
 const NO_MODEL: Decision = {

@@ -2,15 +2,15 @@
 import { outcomeText } from "@village/core/delivery/bundle"
 import type { Delivery, Outcome } from "@village/core/delivery/delivery"
 import { type Message, textMessage } from "@village/core/delivery/message"
-import { toolName } from "@village/core/world/tool-names"
 import type { Via } from "@village/core/events/event"
 import type { Judge, JudgeFile } from "@village/core/judges/judge"
 import { targetsOf } from "@village/core/workspace/judge-status"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
+import { toolName } from "@village/core/world/tool-names"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
 import type { TurnCall } from "../state/turn.ts"
+import { defineTool, type Tool, ToolFailure } from "../tools/tool.ts"
 import { admit, deliver } from "./deliver.ts"
 
 export const MessageArg = Schema.NonEmptyString.annotate({

@@ -1,12 +1,12 @@
 // Which of a request's deliveries must not run together. A turn reads a file in one round and writes it in the next, so
 // the lock that each tool call takes cannot keep two writers from losing an update.
 import { type Delivery, waiterOf } from "@village/core/delivery/delivery"
+import { isWithin, realPath } from "@village/sandbox/fence/disk"
+import { isUnder } from "@village/store/journal/steps"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Function from "effect/Function"
-import { isWithin, realPath } from "@village/sandbox/fence/disk"
-import { isUnder } from "@village/store/journal/steps"
 import type { RunningRequest } from "../state/running.ts"
 import { workDirOf } from "../state/turn.ts"
 

@@ -1,11 +1,11 @@
+import { makeBudget } from "@village/core/budget/budget"
+import { mostInputTokens } from "@village/core/budget/input-bound"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as TestClock from "effect/testing/TestClock"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
-import { mostInputTokens } from "@village/core/budget/input-bound"
-import { makeBudget } from "@village/core/budget/budget"
 import { elapse, sendsTo, settle, stage } from "../../../../tests/support/stage.ts"
 
 const IDS = ["a", "b", "c", "d", "e"]

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
-import * as Effect from "effect/Effect"
 import { query } from "@village/store/journal/sql"
+import * as Effect from "effect/Effect"
 import { relay, settle, stage } from "../../../../tests/support/stage.ts"
 
 it.effect.each([

@@ -1,16 +1,16 @@
 import type { Invalid } from "@village/core/problems/problem"
+import { newRequestId } from "@village/core/requests/request-id"
 import type { Submission } from "@village/core/requests/submission"
 import type { Workspace } from "@village/core/workspace/workspace"
-import * as Effect from "effect/Effect"
-import * as Semaphore from "effect/Semaphore"
 import type { JournalError } from "@village/store/journal/database"
 import type { Origin, StoredRequest } from "@village/store/journal/requests"
 import { storeWorkspace, WORKSPACE_FRESH_MS } from "@village/store/journal/workspaces"
+import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
 import type { Requester } from "../state/requester.ts"
+import type { Runtime } from "../state/running.ts"
 import type { Start } from "./lifecycle.ts"
 import { preflight } from "./preflight.ts"
-import { newRequestId } from "@village/core/requests/request-id"
-import type { Runtime } from "../state/running.ts"
 
 /** Gives the way to check a submission and make a request of it, on the workspace as it is then. */
 export function describer(

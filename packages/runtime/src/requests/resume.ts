@@ -3,11 +3,7 @@
 import type { Unanswered } from "@village/core/delivery/delivery"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
-import * as Deferred from "effect/Deferred"
-import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import * as Semaphore from "effect/Semaphore"
-import type { FormerPlaces } from "../state/conversation.ts"
+import { isCancelled } from "@village/store/journal/cancellations"
 import { DAEMONS, type JournalError } from "@village/store/journal/database"
 import {
   asleepIn,
@@ -17,16 +13,20 @@ import {
   unfinishedElsewhere,
   awakeIn,
 } from "@village/store/journal/requests"
-import { isUnder, type Progress, readProgress, type StepValues, whyUnreadable } from "@village/store/journal/steps"
-import { isCancelled } from "@village/store/journal/cancellations"
 import { claimSleepers, listSleepers, releaseSleepers } from "@village/store/journal/sleep"
+import { isUnder, type Progress, readProgress, type StepValues, whyUnreadable } from "@village/store/journal/steps"
 import { readWorkspace, workspaceDigest } from "@village/store/journal/workspaces"
-import type { Requester } from "../state/requester.ts"
-import { CANCELLED, deadlineOf, type Start, startOf, timedOut } from "./lifecycle.ts"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Semaphore from "effect/Semaphore"
+import type { FormerPlaces } from "../state/conversation.ts"
 import { CRASHING, crashesOf, keepsCrashing } from "../state/quarantine.ts"
+import type { Requester } from "../state/requester.ts"
+import type { RunningRequest, Runtime } from "../state/running.ts"
+import { CANCELLED, deadlineOf, type Start, startOf, timedOut } from "./lifecycle.ts"
 import type { Live, Registry } from "./registry.ts"
 import { endFromOutside } from "./remote.ts"
-import type { RunningRequest, Runtime } from "../state/running.ts"
 
 /** The deliveries that were queued or being served: those that had not ended, and nor had any that they served. */
 function openDeliveries({ steps }: Progress): Array<StepValues["admitted"]> {

@@ -2,16 +2,17 @@
 import type { Invalid } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
-import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { forOnlookers } from "@village/store/journal/journal"
 import { type Origin, storeKeyed, writeRequest } from "@village/store/journal/requests"
 import { dueToWake } from "@village/store/journal/sleep"
 import type { StoredStep } from "@village/store/journal/steps"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import type { Requester, RequesterOf } from "../state/requester.ts"
-import { describer } from "./describe.ts"
+import type { Runtime } from "../state/running.ts"
 import type { Wake } from "./conversation-order.ts"
+import { describer } from "./describe.ts"
 import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
 import {
@@ -24,7 +25,6 @@ import {
   storedStatus,
 } from "./remote.ts"
 import { resumeOrphans, waker } from "./resume.ts"
-import type { Runtime } from "../state/running.ts"
 import type { Accepted, Village } from "./village.ts"
 
 export type Requests = Pick<

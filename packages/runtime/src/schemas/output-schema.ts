@@ -3,8 +3,8 @@ import type { JsonSchema } from "@village/core/chat/chat-model"
 import { parseKeepingDigits } from "@village/core/json/exact"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { validatorOf } from "./json-schema.ts"
 import { findJson } from "./find-json.ts"
+import { validatorOf } from "./json-schema.ts"
 
 export const schemaInstruction = (schema: JsonSchema): string =>
   `Your final answer must be JSON that meets this JSON Schema, and nothing else:\n${JSON.stringify(schema)}`

@@ -2,14 +2,14 @@
 // request may have changed, and then read the journal: at once if this process changed it, and otherwise by one poll
 // that they all share.
 import type { EventRecord } from "@village/core/events/event"
+import { DAEMONS } from "@village/store/journal/database"
+import type { Store } from "@village/store/journal/journal"
+import { readStandings, type Standing } from "@village/store/journal/standings"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
-import { DAEMONS } from "@village/store/journal/database"
-import type { Store } from "@village/store/journal/journal"
-import { readStandings, type Standing } from "@village/store/journal/standings"
 import { POLL_MS } from "./background.ts"
 
 export interface Events {

@@ -3,12 +3,12 @@
 // Nothing says why a process died, so the evidence is circumstantial. A request that finishes a step between two crashes
 // is sound. One that does not becomes a suspect and is run alone, and if the crashes follow it there, it is failed.
 import type { Unanswered } from "@village/core/delivery/delivery"
-import * as Effect from "effect/Effect"
-import * as Latch from "effect/Latch"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { hasUnfinishedPeer, type StoredRequest } from "@village/store/journal/requests"
 import { isUnder, type Progress, type StoredStep } from "@village/store/journal/steps"
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
 import { POLL_MS, pollUntil } from "./background.ts"
 import type { RunningRequest } from "./running.ts"
 

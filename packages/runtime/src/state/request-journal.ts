@@ -1,6 +1,5 @@
-import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import { type TalliedStep, Tally } from "@village/core/delivery/tally"
-import * as Effect from "effect/Effect"
+import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import type { JournalError } from "@village/store/journal/database"
 import type { Writer } from "@village/store/journal/journal"
 import {
@@ -11,6 +10,7 @@ import {
   writeEvents,
   writeStep,
 } from "@village/store/journal/steps"
+import * as Effect from "effect/Effect"
 
 /** Who hears of an event, besides the journal. */
 export interface EventSinks {

@@ -1,7 +1,7 @@
 import type { Budget } from "@village/core/budget/budget"
 import type { EventRecord } from "@village/core/events/event"
-import type * as Effect from "effect/Effect"
 import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
+import type * as Effect from "effect/Effect"
 
 export interface TextPiece {
   readonly agent: string

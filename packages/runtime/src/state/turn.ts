@@ -1,11 +1,11 @@
 import * as path from "node:path"
 import type { CountedCall } from "@village/core/budget/input-bound"
-import type { Exchange } from "@village/core/prompt/history"
 import type { Delivery } from "@village/core/delivery/delivery"
 import type { Message } from "@village/core/delivery/message"
+import type { Exchange } from "@village/core/prompt/history"
 import type { Servant } from "@village/core/workspace/workspace"
-import type { RunningRequest } from "./running.ts"
 import type { Workplace } from "@village/core/workspace/workspace"
+import type { RunningRequest } from "./running.ts"
 import type { WorkClock } from "./work-clock.ts"
 
 /** One servant at work on one delivery. */

@@ -2,10 +2,10 @@
 import { didYouMean } from "@village/core/problems/nearest"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import type { TurnSetting } from "../state/turn.ts"
 import { readArguments } from "./arguments.ts"
 import { objectIn, specOf } from "./parameters.ts"
 import type { Tool } from "./tool.ts"
-import type { TurnSetting } from "../state/turn.ts"
 
 const MOST_TOOLS = 128
 

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
-import * as Effect from "effect/Effect"
 import { readSteps } from "@village/store/journal/steps"
+import * as Effect from "effect/Effect"
 import { relay, stage } from "../../../../tests/support/stage.ts"
 
 it.effect("a history reads as it was first sent, whatever has changed in the workspace since", () =>

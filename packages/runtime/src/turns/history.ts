@@ -1,10 +1,10 @@
 // What each servant has heard and replied in a conversation. Only the turn that holds the servant touches its history.
 import { estimateTokens } from "@village/core/budget/price"
-import type { Exchange } from "@village/core/prompt/history"
 import { sharedWordsOf } from "@village/core/delivery/message"
-import * as Effect from "effect/Effect"
+import type { Exchange } from "@village/core/prompt/history"
 import type { JournalError } from "@village/store/journal/database"
 import { readExchanges, writeExchange } from "@village/store/journal/exchanges"
+import * as Effect from "effect/Effect"
 import type { RunningRequest } from "../state/running.ts"
 import type { Turn } from "../state/turn.ts"
 

@@ -3,14 +3,14 @@ import type { ToolCall } from "@village/core/chat/chat-model"
 import type { ToolOutput, ToolResult } from "@village/core/chat/tool-result"
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
+import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { approve, wasAsked } from "../approvals/approve.ts"
-import type { JournalError } from "@village/store/journal/database"
+import type { Turn, TurnCall } from "../state/turn.ts"
 import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
 import type { Repeats } from "./repeats.ts"
-import type { Turn, TurnCall } from "../state/turn.ts"
 
 export interface Round {
   readonly turn: Turn

@@ -1,19 +1,19 @@
 // What a servant is given for a turn: its system prompt and its tools.
 import { estimateTokens } from "@village/core/budget/price"
 import type { ChatMessage, ToolSpec } from "@village/core/chat/chat-model"
-import { colleaguesOf, systemPrompt } from "@village/core/prompt/system-prompt"
-import { judgeStatus } from "@village/core/workspace/judge-status"
 import { didYouMean } from "@village/core/problems/nearest"
 import { type Invalid, invalid } from "@village/core/problems/problem"
+import { colleaguesOf, systemPrompt } from "@village/core/prompt/system-prompt"
+import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import { askTool, judgeTool, judgeToolName, transferTool } from "../delivery/delivery-tools.ts"
 import { planTool } from "../delivery/plan-tool.ts"
+import type { TurnCall, TurnSetting } from "../state/turn.ts"
 import { withinToolLimit } from "../tools/overflow.ts"
 import { specOf } from "../tools/parameters.ts"
 import type { ChangingTools, Tool, ToolSources } from "../tools/tool.ts"
-import type { TurnCall, TurnSetting } from "../state/turn.ts"
 
 export interface ModelSetup {
   readonly system: ChatMessage

@@ -1,11 +1,11 @@
 // The one check that every path from a model goes through. It gives back the resolved path, and a tool touches only that.
 import path from "node:path"
-import { resolveFence, type ResolvedFence } from "./resolved-fence.ts"
-import { fencedPaths } from "./fenced-paths.ts"
 import { expandPath, follow, isWithin } from "./disk.ts"
+import { fencedPaths } from "./fenced-paths.ts"
 import { secretFinder } from "./find-secrets.ts"
 import { FenceRefusal } from "./refusal.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
+import { resolveFence, type ResolvedFence } from "./resolved-fence.ts"
 import { type ReadGrants, villageDataAround, whySecret } from "./secrets.ts"
 import { type Survey, survey } from "./survey.ts"
 

@@ -6,8 +6,8 @@ import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
-import { startWatchdog, TREE_VARIABLE } from "./watchdog.ts"
 import type { Variables } from "./variables.ts"
+import { startWatchdog, TREE_VARIABLE } from "./watchdog.ts"
 
 /** Without a process namespace, a descendant that sheds its group and its variables can hold the pipes open. It is not waited for. */
 const DRAIN_MS = 1000

@@ -1,6 +1,6 @@
 // A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
-import { variable } from "@village/core/world/environment"
 import type { Workplace } from "@village/core/workspace/workspace"
+import { variable } from "@village/core/world/environment"
 
 const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
 const TOOLCHAINS =

@@ -2,13 +2,13 @@
 // own. A note can be lost, and so only ever hastens or previews what the journal will say.
 import type { PgClient } from "@effect/sql-pg/PgClient"
 import type { EventRecord } from "@village/core/events/event"
+import type { TextPiece } from "@village/runtime/state/requester"
+import { notify } from "@village/store/postgres/cluster"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
-import type { TextPiece } from "@village/runtime/state/requester"
-import { notify } from "@village/store/postgres/cluster"
 
 export type Note =
   | { readonly kind: "mail"; readonly daemon: string }

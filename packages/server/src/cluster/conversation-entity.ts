@@ -12,9 +12,9 @@ import * as RcMap from "effect/RcMap"
 import * as Rpc from "effect/rpc/Rpc"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
+import { type Host, takeConversation } from "./lease.ts"
 import { Relayed } from "./relay.ts"
 import type { Cluster } from "./sharding.ts"
-import { type Host, takeConversation } from "./lease.ts"
 
 const Run = Rpc.make("Run", { payload: { request: Schema.String, conversation: Schema.String, relayed: Relayed } })
 

@@ -1,15 +1,15 @@
 // One daemon's hold on a conversation: the ordinary engine, on a journal that takes writes only while the hold lasts.
+import { type Live, makeRegistry } from "@village/runtime/requests/registry"
+import { type RestoredWorkspaces, resumeConversation, waker } from "@village/runtime/requests/resume"
+import type { Requester } from "@village/runtime/state/requester"
+import type { Runtime } from "@village/runtime/state/running"
+import type { JournalError } from "@village/store/journal/database"
+import { type StoredRequest, unfinishedOf } from "@village/store/journal/requests"
+import type { Postgres } from "@village/store/postgres/database"
+import { takeEpoch } from "@village/store/postgres/epochs"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
-import type { JournalError } from "@village/store/journal/database"
-import type { Postgres } from "@village/store/postgres/database"
-import { type StoredRequest, unfinishedOf } from "@village/store/journal/requests"
-import type { Requester } from "@village/runtime/state/requester"
-import { type Live, makeRegistry } from "@village/runtime/requests/registry"
-import { type RestoredWorkspaces, resumeConversation, waker } from "@village/runtime/requests/resume"
-import type { Runtime } from "@village/runtime/state/running"
-import { takeEpoch } from "@village/store/postgres/epochs"
 
 /** What the conversations on one daemon share. */
 export interface Host {

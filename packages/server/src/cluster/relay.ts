@@ -1,9 +1,9 @@
 // Carries a request's events and text from the daemon that runs it to callers who are on another.
 import type { EventRecord } from "@village/core/events/event"
-import * as Schema from "effect/Schema"
-import type { StoredRequest } from "@village/store/journal/requests"
-import type { Requester, RequesterOf } from "@village/runtime/state/requester"
 import { startOf } from "@village/runtime/requests/lifecycle"
+import type { Requester, RequesterOf } from "@village/runtime/state/requester"
+import type { StoredRequest } from "@village/store/journal/requests"
+import * as Schema from "effect/Schema"
 import type { Bus } from "./bus.ts"
 
 /**

@@ -1,5 +1,7 @@
 // Effect's cluster, which does the membership, the placing, the leases and the queue, all in PostgreSQL.
 import * as NodeCrypto from "@effect/platform-node/NodeCrypto"
+import { LEASE_MS } from "@village/store/postgres/connection"
+import type { Postgres } from "@village/store/postgres/database"
 import { EntityNotAssignedToRunner } from "effect/cluster/ClusterError"
 import type { MessageStorage } from "effect/cluster/MessageStorage"
 import * as RunnerAddress from "effect/cluster/RunnerAddress"
@@ -19,8 +21,6 @@ import type { CodecFor } from "effect/rpc/RpcSerialization"
 import * as Schema from "effect/Schema"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
-import { LEASE_MS } from "@village/store/postgres/connection"
-import type { Postgres } from "@village/store/postgres/database"
 import type { Bus } from "./bus.ts"
 
 export type Cluster = Sharding.Sharding | MessageStorage | RunnerStorage

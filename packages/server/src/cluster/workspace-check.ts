@@ -1,11 +1,11 @@
 // Daemons should have the same workspace, or what a request does would depend on which of them took it.
 import type { VillageEvent } from "@village/core/events/event"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { inBackground } from "@village/runtime/state/background"
+import { workspaceDigest } from "@village/store/journal/workspaces"
+import type { WorkspaceSource } from "@village/workspace/source"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { workspaceDigest } from "@village/store/journal/workspaces"
-import { inBackground } from "@village/runtime/state/background"
-import type { WorkspaceSource } from "@village/workspace/source"
 import type { Bus } from "./bus.ts"
 
 const TELL_MS = 2000

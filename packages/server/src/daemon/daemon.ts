@@ -1,6 +1,6 @@
-import type * as Effect from "effect/Effect"
-import type { JournalError } from "@village/store/journal/database"
 import type { Village } from "@village/runtime/requests/village"
+import type { JournalError } from "@village/store/journal/database"
+import type * as Effect from "effect/Effect"
 import type { Intake } from "./intake.ts"
 import type { LiveText } from "./live-text.ts"
 

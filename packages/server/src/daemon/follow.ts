@@ -1,13 +1,13 @@
 // One reader's way through a request's events. It keeps only its place: the events themselves come from the journal.
 import { uptimeOn } from "@village/core/time/uptime"
-import * as Clock from "effect/Clock"
-import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import type { JournalError } from "@village/store/journal/database"
 import { isUnfinished, type StoredRequest } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
-import type { Daemon } from "./daemon.ts"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
+import type { Daemon } from "./daemon.ts"
 
 const PAGE = 256
 

@@ -1,7 +1,7 @@
 // The latest text of the requests that asked to have it streamed. It is never stored, and goes when its request ends.
 import { limits } from "@village/core/limits"
-import type { Requester, TextPiece } from "@village/runtime/state/requester"
 import type { Events } from "@village/runtime/state/events"
+import type { Requester, TextPiece } from "@village/runtime/state/requester"
 
 export interface Piece extends TextPiece {
   /** The `seq` of the event that it followed. */

@@ -1,15 +1,15 @@
 // This process's events, counted for Prometheus.
 import { unpricedIn } from "@village/core/budget/dollars"
 import type { EventRecord } from "@village/core/events/event"
+import type { Village } from "@village/runtime/requests/village"
+import { DAEMONS } from "@village/store/journal/database"
+import { forOnlookers } from "@village/store/journal/journal"
+import { countAsleep } from "@village/store/journal/sleep"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
 import * as PrometheusMetrics from "effect/observability/PrometheusMetrics"
 import type * as Scope from "effect/Scope"
-import { DAEMONS } from "@village/store/journal/database"
-import { forOnlookers } from "@village/store/journal/journal"
-import { countAsleep } from "@village/store/journal/sleep"
-import type { Village } from "@village/runtime/requests/village"
 
 const SECONDS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300, 1800]
 

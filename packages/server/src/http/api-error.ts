@@ -1,8 +1,9 @@
 // Every way in which a call can go wrong, as a response. The body has OpenAI's shape, so that one shape serves all.
-import { formatPath } from "@village/core/json/mistake"
 import { mistakesOf } from "@village/core/json/issues"
+import { formatPath } from "@village/core/json/mistake"
 import { limits } from "@village/core/limits"
 import { Invalid, type Problem } from "@village/core/problems/problem"
+import { JournalError } from "@village/store/journal/database"
 import * as Data from "effect/Data"
 import { HttpApiSchemaError } from "effect/http-api/HttpApiError"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
@@ -10,7 +11,6 @@ import { HttpServerError } from "effect/http/HttpServerError"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Schema from "effect/Schema"
 import * as SchemaGetter from "effect/SchemaGetter"
-import { JournalError } from "@village/store/journal/database"
 
 export class ApiError extends Data.TaggedError("ApiError")<{
   readonly status: number

@@ -4,11 +4,11 @@ import { didYouMean } from "@village/core/problems/nearest"
 import { quoted } from "@village/core/problems/problem"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
+import type { Requester } from "@village/runtime/state/requester"
+import type { WorkspaceSource } from "@village/workspace/source"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import manifest from "../../../../package.json" with { type: "json" }
-import type { Requester } from "@village/runtime/state/requester"
-import type { WorkspaceSource } from "@village/workspace/source"
 import { membersOf } from "../views/members.ts"
 import { asWarnings, hasFailedCheck, shortfallsOf } from "../views/shortfalls.ts"
 

@@ -1,13 +1,13 @@
 import { quoted } from "@village/core/problems/problem"
+import { linesOf } from "@village/runtime/approvals/lines"
+import { listApprovals, settleApproval } from "@village/store/journal/approvals"
+import { listWaits } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { linesOf } from "@village/runtime/approvals/lines"
-import { listWaits } from "@village/store/journal/waits"
-import { listApprovals, settleApproval } from "@village/store/journal/approvals"
-import { Approval } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
+import { Approval } from "../views/bodies.ts"
 import { forTokenHolders, routes } from "./group.ts"
 
 const Answer = Schema.Literals(["once", "always", "no"])

@@ -1,13 +1,13 @@
 import { quoted } from "@village/core/problems/problem"
+import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
-import { readTimeline } from "../views/timeline.ts"
-import { RequestSummary, Timeline } from "../views/bodies.ts"
 import { notFound } from "../http/api-error.ts"
+import { RequestSummary, Timeline } from "../views/bodies.ts"
+import { readTimeline } from "../views/timeline.ts"
 import { forTokenHolders, routes, uncached } from "./group.ts"
 
 const PAGE = 30

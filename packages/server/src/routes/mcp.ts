@@ -4,8 +4,8 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as OpenApi from "effect/http-api/OpenApi"
 import type { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Schema from "effect/Schema"
-import { EventStream } from "../http/event-stream.ts"
 import { describeErrors } from "../http/api-error.ts"
+import { EventStream } from "../http/event-stream.ts"
 import { forTokenHolders, routes } from "./group.ts"
 
 const load = Effect.promise(() => import("../mcp/http.ts"))

@@ -1,9 +1,9 @@
+import { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { JournalError } from "@village/store/journal/database"
 import { forAnyone, forTokenHolders, routes } from "./group.ts"
 
 const health = HttpApiEndpoint.get("health", "/healthz", {

@@ -7,13 +7,13 @@ import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { EventStream } from "../http/event-stream.ts"
 import { ApiError } from "../http/api-error.ts"
-import { forTokenHolders, json, routes } from "./group.ts"
-import { membersOf } from "../views/members.ts"
+import { EventStream } from "../http/event-stream.ts"
 import { ChatRequest, submissionOf } from "../openai/chat-request.ts"
 import { Completion, completionOf, Unanswered, whyUnanswered } from "../openai/completion.ts"
 import { streamCompletion } from "../openai/stream.ts"
+import { membersOf } from "../views/members.ts"
+import { forTokenHolders, json, routes } from "./group.ts"
 
 const Model = Schema.Struct({
   id: Schema.String,

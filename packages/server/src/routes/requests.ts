@@ -1,15 +1,15 @@
 import { quoted } from "@village/core/problems/problem"
 import { RequestResult } from "@village/core/requests/result"
 import { Submission } from "@village/core/requests/submission"
+import { findRequest } from "@village/store/journal/requests"
 import * as Effect from "effect/Effect"
 import * as HttpApi from "effect/http-api/HttpApi"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { findRequest } from "@village/store/journal/requests"
 import { follow } from "../daemon/follow.ts"
-import { EventStream, eventStream } from "../http/event-stream.ts"
 import { badField, notFound, type ApiError } from "../http/api-error.ts"
+import { EventStream, eventStream } from "../http/event-stream.ts"
 import { forTokenHolders, json, routes } from "./group.ts"
 
 const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields

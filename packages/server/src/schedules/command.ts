@@ -1,13 +1,13 @@
 // A schedule's commands are the person's own, so they run outside the sandbox. They get no shell, and none of our keys.
 import { limits } from "@village/core/limits"
 import { variable } from "@village/core/world/environment"
-import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { startTree } from "@village/sandbox/processes/process-tree"
 import { feedAndFinish } from "@village/sandbox/processes/run-program"
 import { inheritedVariables, redact } from "@village/sandbox/processes/variables"
 import type { WorkspaceSource } from "@village/workspace/source"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import type { Schedule } from "./file.ts"
 
 /** How much of a failed command's standard error is passed on. */

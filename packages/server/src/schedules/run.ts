@@ -1,12 +1,12 @@
 // One run of a schedule: its first command, its request, and the command that gets the result.
 import { invalid } from "@village/core/problems/problem"
-import * as Effect from "effect/Effect"
+import type { Ended, Village } from "@village/runtime/requests/village"
 import { JournalError } from "@village/store/journal/database"
 import { findKeyed } from "@village/store/journal/requests"
-import type { Ended, Village } from "@village/runtime/requests/village"
+import { conclude, release } from "@village/store/journal/schedules"
+import * as Effect from "effect/Effect"
 import { runCommand } from "./command.ts"
 import type { Schedule } from "./file.ts"
-import { conclude, release } from "@village/store/journal/schedules"
 
 export interface Run {
   readonly schedule: Schedule

@@ -1,11 +1,11 @@
 import { expect, it } from "@effect/vitest"
+import { listRequests } from "@village/store/journal/requests"
+import { openRuntime } from "@village/village/open/open"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { until } from "../../../../tests/support/command.ts"
 import type { Script } from "../../../../tests/support/replies.ts"
 import { makeVillage, type TestVillage } from "../../../../tests/support/village.ts"
-import { openRuntime } from "@village/village/open/open"
-import { listRequests } from "@village/store/journal/requests"
 import { openScheduler } from "./scheduler.ts"
 
 const MINUTE = 60_000

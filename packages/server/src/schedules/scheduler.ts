@@ -1,14 +1,7 @@
 // Starts the runs that are due, and takes up those that a dead daemon left.
 import { formatProblem, type Invalid } from "@village/core/problems/problem"
-import * as Clock from "effect/Clock"
-import * as Effect from "effect/Effect"
-import * as FiberMap from "effect/FiberMap"
-import * as Result from "effect/Result"
-import type * as Scope from "effect/Scope"
-import type { JournalError } from "@village/store/journal/database"
 import type { Village } from "@village/runtime/requests/village"
-import { inspectSchedules, parseSchedules, readSchedulesText, type Schedule, SCHEDULES_PATH } from "./file.ts"
-import { completeRun } from "./run.ts"
+import type { JournalError } from "@village/store/journal/database"
 import {
   adopt,
   claim,
@@ -18,6 +11,13 @@ import {
   type ScheduleState,
   startClock,
 } from "@village/store/journal/schedules"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as FiberMap from "effect/FiberMap"
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import { inspectSchedules, parseSchedules, readSchedulesText, type Schedule, SCHEDULES_PATH } from "./file.ts"
+import { completeRun } from "./run.ts"
 
 export interface Scheduler {
   /** Looks at the file and the clock once. The runs that it starts go on until the scheduler's scope closes. */

@@ -5,14 +5,14 @@ import { timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
 import { WORK_EVENTS, workingIn } from "@village/core/trace/working"
 import type { Workspace } from "@village/core/workspace/workspace"
-import * as Effect from "effect/Effect"
-import { newestWaits } from "@village/store/journal/waits"
-import type { Activity } from "./bodies.ts"
 import { DAEMONS, type JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { readEvents } from "@village/store/journal/steps"
 import { listUnfinished, newestRequestId } from "@village/store/journal/requests"
+import { readEvents } from "@village/store/journal/steps"
+import { newestWaits } from "@village/store/journal/waits"
 import { workspaceDigest } from "@village/store/journal/workspaces"
+import * as Effect from "effect/Effect"
+import type { Activity } from "./bodies.ts"
 
 /** What is known of a running request, up to the event `after`. */
 interface Watched {

@@ -1,8 +1,8 @@
 // Warnings about an answer. MCP and OpenAI clients often read only its text, so the warnings have to go there.
-import type { RequestResult } from "@village/core/requests/result"
 import { describeCheck } from "@village/core/assessment/check"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
 import { findingsOf } from "@village/core/assessment/review-status"
+import type { RequestResult } from "@village/core/requests/result"
 
 function ofCompletion({ checks, gate, complete }: CompletionReport): Array<string> {
   const unpassed = checks.filter(({ status }) => status !== "passed")

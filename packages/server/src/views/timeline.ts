@@ -1,16 +1,16 @@
 import { bodyOf } from "@village/core/delivery/envelope"
 import { type Message, wordsOf } from "@village/core/delivery/message"
-import { workspaceFrom } from "@village/core/workspace/assemble"
-import { environmentOf } from "@village/core/world/environment"
 import { type TimelineRow, timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
-import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
+import { workspaceFrom } from "@village/core/workspace/assemble"
+import { environmentOf } from "@village/core/world/environment"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import type { StoredRequest } from "@village/store/journal/requests"
-import { readWorkspace } from "@village/store/journal/workspaces"
 import { readEvents, readSteps, type StoredStep } from "@village/store/journal/steps"
+import { readWorkspace } from "@village/store/journal/workspaces"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 
 type Texts = Pick<TimelineRow, "message" | "reply">
 

@@ -3,9 +3,9 @@ import path from "node:path"
 import type { Judge } from "@village/core/judges/judge"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { modelsOf } from "@village/runtime/models/endpoints"
 import * as Result from "effect/Result"
 import type * as Body from "./bodies.ts"
-import { modelsOf } from "@village/runtime/models/endpoints"
 
 export function describeJudge(workspace: Workspace, judge: Judge): Body.Judge {
   const { id, name, enabled } = judge

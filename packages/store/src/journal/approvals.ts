@@ -1,9 +1,9 @@
 // What people have allowed, and what was refused because nobody was there to ask.
 import { hash } from "node:crypto"
+import type { ApprovalRequest } from "@village/core/requests/approval"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import type { ApprovalRequest } from "@village/core/requests/approval"
 import { query, type Querying, type Table } from "./sql.ts"
 
 export const approvalsTable: Table = {

@@ -1,14 +1,14 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { loadWorkspace } from "../../../workspace/src/load.ts"
 import { stage } from "../../../../tests/support/stage.ts"
+import { loadWorkspace } from "../../../workspace/src/load.ts"
 import { listApprovals, recordApproval, takeApproval } from "./approvals.ts"
 import { forkConversation, listConversations, readConversation } from "./conversations.ts"
 import { deleteConversation } from "./deletion.ts"
+import { query } from "./sql.ts"
 import { TABLES } from "./tables.ts"
 import { readWorkspace } from "./workspaces.ts"
-import { query } from "./sql.ts"
 
 const MEMORY = "agents/ix/Memory.md"
 

@@ -7,9 +7,9 @@ import * as Result from "effect/Result"
 import type { JournalError, Param } from "./database.ts"
 import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
+import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
 import { type StoredStep, writeStepIfStored } from "./steps.ts"
 import { pack, queryPacked } from "./texts.ts"
-import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
 import { failedResult } from "./unstored.ts"
 
 // Every unfinished request is one or the other. Each has its own index, so those asleep slow no look at the others.

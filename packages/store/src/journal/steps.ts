@@ -14,8 +14,8 @@ import { JournalError } from "./database.ts"
 import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import type { StepValues } from "./schemas.ts"
-import { query, type Table, write, type Writing } from "./sql.ts"
 import { eventShorthand } from "./shorthand.ts"
+import { query, type Table, write, type Writing } from "./sql.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 export const entriesTable: Table = {

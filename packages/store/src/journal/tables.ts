@@ -6,11 +6,11 @@ import { dailySpendTable } from "./daily-spend.ts"
 import { exchangesTable } from "./exchanges.ts"
 import { requestsTable } from "./requests.ts"
 import { schedulesTable } from "./schedules.ts"
+import type { Table } from "./sql.ts"
 import { entriesTable } from "./steps.ts"
 import { textHoldersTable, textsTable } from "./texts.ts"
 import { waitsTable } from "./waits.ts"
 import { workspacesTable } from "./workspaces.ts"
-import type { Table } from "./sql.ts"
 
 /** The journal's format. Any change to a released one, in a table or in what a row holds, makes a new version. */
 export const FORMAT = 2

@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import * as fc from "fast-check"
 import * as TestClock from "effect/testing/TestClock"
+import * as fc from "fast-check"
 import { stage } from "../../../../tests/support/stage.ts"
 import { forkConversation, readConversation } from "./conversations.ts"
 import { deleteConversation } from "./deletion.ts"

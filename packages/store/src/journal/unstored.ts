@@ -2,10 +2,10 @@
 // `failed` only when no process can resume the request any more, and otherwise that it is unfinished.
 import * as fs from "node:fs"
 import * as path from "node:path"
+import { Tally } from "@village/core/delivery/tally"
 import type { EventRecord } from "@village/core/events/event"
 import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
-import { Tally } from "@village/core/delivery/tally"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"

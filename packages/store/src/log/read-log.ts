@@ -1,10 +1,10 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { EventRecord } from "@village/core/events/event"
+import { fileProblem } from "@village/core/problems/file-problem"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
 import { dataFolderOf } from "../files/data-folder.ts"
-import { fileProblem } from "@village/core/problems/file-problem"
 import { logFolderOf } from "./log-file.ts"
 
 export interface LogFilter {

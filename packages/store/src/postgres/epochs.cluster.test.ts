@@ -2,11 +2,11 @@ import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { inject, onTestFinished, vi } from "vitest"
 import { newDatabase } from "../../../../tests/cluster/postgres.ts"
+import { RequestJournal } from "../../../runtime/src/state/request-journal.ts"
+import { query, write } from "../journal/sql.ts"
 import { LEASE_MS } from "./connection.ts"
 import { openPostgres } from "./database.ts"
-import { RequestJournal } from "../../../runtime/src/state/request-journal.ts"
 import { takeEpoch } from "./epochs.ts"
-import { query, write } from "../journal/sql.ts"
 
 const FORK = "INSERT INTO forks VALUES (?)"
 

@@ -7,8 +7,8 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { until } from "../../../../tests/support/command.ts"
 import { stage } from "../../../../tests/support/stage.ts"
-import { FORMAT } from "../journal/tables.ts"
 import { query } from "../journal/sql.ts"
+import { FORMAT } from "../journal/tables.ts"
 
 it.effect("a database from a newer version is refused, and not one byte of it changes", () =>
   Effect.gen(function* () {

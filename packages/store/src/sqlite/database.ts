@@ -5,15 +5,15 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Statement } from "../journal/database.ts"
+import type { Origin } from "../journal/requests.ts"
 import { directly } from "../journal/sql.ts"
 import { FORMAT } from "../journal/tables.ts"
 import { upgrade } from "../upgrade/upgrade.ts"
 import type { Upgrading } from "../upgrade/upgrading.ts"
-import type { Origin } from "../journal/requests.ts"
-import { holdOwnership, liveOwners } from "./owner-lock.ts"
 import { failureOf, isDamage } from "./failure.ts"
 import { ensureRoom, watchFiles } from "./files.ts"
 import { waitingForLocks } from "./locks.ts"
+import { holdOwnership, liveOwners } from "./owner-lock.ts"
 
 /** How long opening waits for another process that is setting the database up. */
 const OPENING_MS = 30_000

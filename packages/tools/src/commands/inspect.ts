@@ -1,15 +1,15 @@
 // What `check` and `doctor` say of the servants that run commands or are programs. Nothing is started.
 import path from "node:path"
 import type { Problem } from "@village/core/problems/problem"
+import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import { type Environment, variable } from "@village/core/world/environment"
 import { WORLD_PATH } from "@village/core/world/layout"
-import type { Servant, Workspace } from "@village/core/workspace/workspace"
-import * as Effect from "effect/Effect"
-import { entryAt, expandPath } from "@village/sandbox/fence/disk"
 import { matchesTool } from "@village/core/world/tool-names"
-import { parsePattern, readRunRules, type RunRules, runRulesPath } from "./run-rules.ts"
+import { entryAt, expandPath } from "@village/sandbox/fence/disk"
 import { withScript } from "@village/sandbox/processes/confinement"
 import { installedAs } from "@village/sandbox/processes/toolchains"
+import * as Effect from "effect/Effect"
+import { parsePattern, readRunRules, type RunRules, runRulesPath } from "./run-rules.ts"
 
 export interface Inspection {
   readonly problems: ReadonlyArray<Problem>

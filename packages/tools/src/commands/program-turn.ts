@@ -3,13 +3,13 @@ import type { DeliveryEnd } from "@village/core/delivery/delivery"
 import { shown, withParagraph } from "@village/core/delivery/envelope"
 import { sharedWordsOf } from "@village/core/delivery/message"
 import { limits } from "@village/core/limits"
-import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import type { JournalError } from "@village/store/journal/database"
 import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-schema"
+import type { Turn } from "@village/runtime/state/turn"
 import { SandboxFailure, withScript } from "@village/sandbox/processes/confinement"
 import { runProgram } from "@village/sandbox/processes/run-program"
-import type { Turn } from "@village/runtime/state/turn"
+import type { JournalError } from "@village/store/journal/database"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 
 const ERROR_OUTPUT_CHARS = 2000
 

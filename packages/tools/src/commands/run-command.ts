@@ -1,16 +1,16 @@
 // What the `run` tool does, loaded when a servant first calls it.
 import type { ToolOutput } from "@village/core/chat/tool-result"
-import * as Effect from "effect/Effect"
-import type { JournalError } from "@village/store/journal/database"
+import type { Permission } from "@village/core/requests/approval"
+import type { Workplace } from "@village/core/workspace/workspace"
+import type { TurnCall } from "@village/runtime/state/turn"
+import { ToolFailure } from "@village/runtime/tools/tool"
+import { OUTCOME_UNKNOWN } from "@village/runtime/turns/round"
 import { confinementOf } from "@village/sandbox/processes/confinement"
 import { findSandbox } from "@village/sandbox/processes/find-sandbox"
 import { type Finished, runProgram } from "@village/sandbox/processes/run-program"
-import { OUTCOME_UNKNOWN } from "@village/runtime/turns/round"
-import type { TurnCall } from "@village/runtime/state/turn"
+import type { JournalError } from "@village/store/journal/database"
+import * as Effect from "effect/Effect"
 import { readRunRules, ruleFor, type RunRules, runRulesPath } from "./run-rules.ts"
-import { ToolFailure } from "@village/runtime/tools/tool"
-import type { Workplace } from "@village/core/workspace/workspace"
-import type { Permission } from "@village/core/requests/approval"
 
 const refuse = (message: string) => Effect.fail(new ToolFailure({ message }))
 const asResult = Effect.mapError(({ message }: Error) => new ToolFailure({ message }))

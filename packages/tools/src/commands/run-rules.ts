@@ -3,9 +3,9 @@ import path from "node:path"
 import { decodeJson } from "@village/core/json/decode"
 import type { Invalid } from "@village/core/problems/problem"
 import { Seconds, Strings, withDefault } from "@village/core/world/fields"
+import { readOptionalText } from "@village/workspace/text-file"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { readOptionalText } from "@village/workspace/text-file"
 
 export const RunRules = Schema.Struct({
   allow: withDefault(Strings, []),

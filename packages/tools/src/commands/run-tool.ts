@@ -1,7 +1,7 @@
-import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import type { TurnCall } from "@village/runtime/state/turn"
 import { defineTool, type Tool } from "@village/runtime/tools/tool"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 
 const commands = Effect.promise(() => import("./run-command.ts"))
 

@@ -1,15 +1,15 @@
 // What the servants of one conversation can see of each other.
+import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
 import { saidIn } from "@village/core/prompt/history"
+import type { TurnCall } from "@village/runtime/state/turn"
+import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
+import { listNotes, readNote, removeNote, writeNote } from "@village/store/journal/blackboard"
+import type { JournalError } from "@village/store/journal/database"
+import { latestExchanges } from "@village/store/journal/exchanges"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { JournalError } from "@village/store/journal/database"
-import { listNotes, readNote, removeNote, writeNote } from "@village/store/journal/blackboard"
-import { latestExchanges } from "@village/store/journal/exchanges"
-import type { TurnCall } from "@village/runtime/state/turn"
-import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
-import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
 
 const PAGE = 20
 const EXCERPT_CHARS = 600

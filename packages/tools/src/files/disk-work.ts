@@ -1,9 +1,9 @@
-import type { ToolOutput } from "@village/core/chat/tool-result"
 import { getSystemErrorMessage } from "node:util"
+import type { ToolOutput } from "@village/core/chat/tool-result"
 import { outOfDescriptors } from "@village/core/problems/error-message"
-import * as Effect from "effect/Effect"
-import { FenceRefusal } from "@village/sandbox/fence/refusal"
 import { ToolFailure } from "@village/runtime/tools/tool"
+import { FenceRefusal } from "@village/sandbox/fence/refusal"
+import * as Effect from "effect/Effect"
 
 /**
  * Runs a tool's work on the disk, where whatever is thrown becomes the call's result. Cancelling aborts the work and

@@ -1,10 +1,10 @@
 // This list is on the start-up path, so it holds only what a model is told. The work is loaded on first use.
 import type { ToolOutput } from "@village/core/chat/tool-result"
+import type { TurnCall } from "@village/runtime/state/turn"
+import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
+import type { Fence } from "@village/sandbox/fence/fence"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
-import type { Fence } from "@village/sandbox/fence/fence"
-import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/tool"
-import type { TurnCall } from "@village/runtime/state/turn"
 import { diskWork, failure } from "./disk-work.ts"
 import { type SeenFiles, seenFiles } from "./seen-files.ts"
 

@@ -1,9 +1,9 @@
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
-import { admitMemory } from "@village/sandbox/fence/fence"
-import { entryAt } from "@village/sandbox/fence/disk"
-import { failure } from "./disk-work.ts"
 import { lineEndOf, withoutBom } from "@village/core/text/encoding"
+import { entryAt } from "@village/sandbox/fence/disk"
+import { admitMemory } from "@village/sandbox/fence/fence"
+import { failure } from "./disk-work.ts"
 import { readText } from "./text-file.ts"
 import { appendText } from "./write.ts"
 

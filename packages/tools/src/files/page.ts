@@ -1,5 +1,5 @@
-import { limits } from "@village/core/limits"
 import { clip, readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
+import { limits } from "@village/core/limits"
 
 /** As many lines from `offset` on as fit one result. If there are more, a last line says how to get them. */
 export function page(lines: ReadonlyArray<string>, offset = 0, advise = readOn): ToolOutput {

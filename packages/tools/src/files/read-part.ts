@@ -1,9 +1,9 @@
 import type { FileHandle } from "node:fs/promises"
-import { limits } from "@village/core/limits"
 import { readOn, thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
+import { limits } from "@village/core/limits"
+import { withoutBom } from "@village/core/text/encoding"
 import { failure } from "./disk-work.ts"
 import type { FileArgs } from "./file-tools.ts"
-import { withoutBom } from "@village/core/text/encoding"
 import { decode, reading, readWindow } from "./text-file.ts"
 
 const NEWLINE = 0x0a

@@ -1,7 +1,7 @@
+import { defineTool, type Tool } from "@village/runtime/tools/tool"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { diskWork } from "./disk-work.ts"
-import { defineTool, type Tool } from "@village/runtime/tools/tool"
 
 // A servant can be in several conversations at once, and no work folder's lock covers its memory.
 const oneAtATime = Semaphore.makeUnsafe(1)

@@ -1,9 +1,9 @@
 // A turn reads a file in one round and replaces it in a later one. Meanwhile another request, another process or a
 // person may have changed it, and no lock covers all of those. So a turn may not replace a file that has changed since
 // it read it.
-import * as Function from "effect/Function"
-import { entryAt } from "@village/sandbox/fence/disk"
 import type { Turn, TurnCall } from "@village/runtime/state/turn"
+import { entryAt } from "@village/sandbox/fence/disk"
+import * as Function from "effect/Function"
 import { failure } from "./disk-work.ts"
 
 const MISSING = "missing"

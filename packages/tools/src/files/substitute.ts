@@ -1,6 +1,6 @@
 import { limits } from "@village/core/limits"
-import { type Matcher, RE2JS } from "re2js"
 import { lineEndOf, withLineEnds } from "@village/core/text/encoding"
+import { type Matcher, RE2JS } from "re2js"
 
 export interface Substitution {
   readonly text: string

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs"
 import { Invalid } from "@village/core/problems/problem"
 import { mcpPaths } from "@village/core/world/layout"
-import * as Effect from "effect/Effect"
-import * as Scope from "effect/Scope"
+import { mcpPatterns } from "@village/core/world/tool-names"
 import type { ChangingTools, ToolSources } from "@village/runtime/tools/tool"
 import type { WorkspaceSource } from "@village/workspace/source"
-import { mcpPatterns } from "@village/core/world/tool-names"
+import * as Effect from "effect/Effect"
+import * as Scope from "effect/Scope"
 
 export type McpTools = ToolSources["changing"]
 

@@ -1,5 +1,5 @@
-import type { Environment } from "@village/core/world/environment"
 import type { Workspace } from "@village/core/workspace/workspace"
+import type { Environment } from "@village/core/world/environment"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"

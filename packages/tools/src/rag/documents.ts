@@ -1,5 +1,5 @@
 import path from "node:path"
-import { readChecker } from "@village/sandbox/fence/fence"
+import type { Workplace } from "@village/core/workspace/workspace"
 import {
   entryAt,
   expandPath,
@@ -9,13 +9,13 @@ import {
   type Link,
   realPath,
 } from "@village/sandbox/fence/disk"
+import { readChecker } from "@village/sandbox/fence/fence"
 import { ignoredSecrets } from "@village/sandbox/fence/ignored"
 import { workTreeOf } from "@village/sandbox/fence/repositories"
 import type { ReadGrants } from "@village/sandbox/fence/secrets"
 import { survey } from "@village/sandbox/fence/survey"
 import { trustedCopyOf } from "@village/sandbox/processes/toolchains"
 import { listFiles } from "../files/ripgrep.ts"
-import type { Workplace } from "@village/core/workspace/workspace"
 
 export interface Documents {
   /** By resolved path, a stamp that changes whenever the file does. */

@@ -1,6 +1,6 @@
+import { withoutBom } from "@village/core/text/encoding"
 import { serveJobs } from "@village/core/threads/worker-thread"
 import Database from "better-sqlite3"
-import { withoutBom } from "@village/core/text/encoding"
 import { readText } from "../files/text-file.ts"
 import { type Passage, passagesOf } from "./passages.ts"
 import { toTerms } from "./terms.ts"

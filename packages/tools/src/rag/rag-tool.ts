@@ -1,7 +1,7 @@
+import { defineTool, type Tool } from "@village/runtime/tools/tool"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { diskWork } from "../files/disk-work.ts"
-import { defineTool, type Tool } from "@village/runtime/tools/tool"
 
 const RagArgs = Schema.Struct({
   query: Schema.NonEmptyString.check(Schema.isMaxLength(1000)),

@@ -2,9 +2,9 @@
 import { hash } from "node:crypto"
 import { limits } from "@village/core/limits"
 import type { Invalid, Problem } from "@village/core/problems/problem"
+import { readRows, type Row, rowProblem } from "@village/workspace/rows"
 import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
-import { readRows, type Row, rowProblem } from "@village/workspace/rows"
 
 export interface BatchFile {
   readonly file: string

@@ -4,8 +4,8 @@
 // dealt with here: a judge's rules may now choose other targets, and a plan's verifier may be given another bundle.
 import { isDeepStrictEqual } from "node:util"
 import type { Workspace } from "@village/core/workspace/workspace"
-import * as Result from "effect/Result"
 import type { Progress, StepKind, StepValues, StoredStep } from "@village/store/journal/steps"
+import * as Result from "effect/Result"
 
 interface Workspaces {
   /** Unset if it can no longer be read. */

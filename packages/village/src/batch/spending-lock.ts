@@ -3,11 +3,11 @@ import * as fs from "node:fs"
 import * as path from "node:path"
 import { errorMessage } from "@village/core/problems/error-message"
 import { type Invalid, invalid } from "@village/core/problems/problem"
+import { pollUntil } from "@village/runtime/state/background"
+import { dataFolderOf } from "@village/store/files/data-folder"
 import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { dataFolderOf } from "@village/store/files/data-folder"
-import { pollUntil } from "@village/runtime/state/background"
 
 /** SQLite takes a lock of the operating system, which is released however the process ends. */
 function tryLock(file: Sqlite.Database): boolean {

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "@village/core/chat/chat-model"
-import { toolName } from "@village/core/world/tool-names"
 import { invalid, quoted } from "@village/core/problems/problem"
+import { toolName } from "@village/core/world/tool-names"
 import type { OwnTool, StandardSchema, ToolContext } from "./api.ts"
 import { expectKind } from "./options.ts"
 

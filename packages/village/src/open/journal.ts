@@ -1,15 +1,15 @@
 import type { Invalid } from "@village/core/problems/problem"
 import type { Environment } from "@village/core/world/environment"
-import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import { makeDataFolder } from "@village/store/files/data-folder"
 import type { Database } from "@village/store/journal/database"
 import { type Store, makeStore } from "@village/store/journal/journal"
-import type { Postgres } from "@village/store/postgres/database"
 import type { Origin } from "@village/store/journal/requests"
+import type { Postgres } from "@village/store/postgres/database"
 import { openSqlite } from "@village/store/sqlite/database"
 import { databaseUrl, loadEnvironment } from "@village/workspace/environment"
 import { findWorkspace } from "@village/workspace/load"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 
 /** PostgreSQL if `VILLAGE_DATABASE_URL` is set, and otherwise SQLite under `.village/`. */
 export const openDatabase = Effect.fnUntraced(function* (

@@ -1,10 +1,10 @@
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import { loadDecisionModel } from "@village/jev/load"
+import { undiciHttp } from "@village/models/http/undici-http"
+import { type ChatDeps, loadChatModel } from "@village/models/load"
+import { makeModels, type Models } from "@village/runtime/models/models"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { type ChatDeps, loadChatModel } from "@village/models/load"
-import { undiciHttp } from "@village/models/http/undici-http"
-import { makeModels, type Models } from "@village/runtime/models/models"
 
 const embedded = Effect.fnUntraced(function* ({ model, language = "en" }: DecisionEndpoint) {
   const { loadEmbedder } = yield* Effect.promise(() => import("@village/models/embedded/embedder"))

@@ -1,14 +1,14 @@
 // The tools that `enabledTools` governs, and who can have each.
 import { matchesTool } from "@village/core/world/tool-names"
-import * as Effect from "effect/Effect"
 import type { Turn, TurnCall } from "@village/runtime/state/turn"
+import { locking } from "@village/runtime/tools/folder-lock"
+import type { Tool } from "@village/runtime/tools/tool"
+import { runTool } from "@village/tools/commands/run-tool"
 import { blackboardTool, roomLogTool } from "@village/tools/conversation/conversation-tools"
 import { fileTools } from "@village/tools/files/file-tools"
-import { locking } from "@village/runtime/tools/folder-lock"
-import { ragTool } from "@village/tools/rag/rag-tool"
 import { rememberTool } from "@village/tools/files/remember-tool"
-import { runTool } from "@village/tools/commands/run-tool"
-import type { Tool } from "@village/runtime/tools/tool"
+import { ragTool } from "@village/tools/rag/rag-tool"
+import * as Effect from "effect/Effect"
 
 interface Offer {
   readonly tool: Tool<TurnCall>

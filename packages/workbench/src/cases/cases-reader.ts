@@ -1,9 +1,9 @@
 import { type Case, caseFromCells, caseFromJson, type CaseScope, csvColumns } from "@village/core/judges/case"
 import { Invalid, type Problem } from "@village/core/problems/problem"
+import { isCsv, readRows, rowProblem } from "@village/workspace/rows"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
-import { isCsv, readRows, rowProblem } from "@village/workspace/rows"
 
 /** A file that is wrong throughout is wrong for one reason, which the first few rows show. */
 const PROBLEMS_SHOWN = 20

@@ -2,18 +2,18 @@
 import { hash } from "node:crypto"
 import path from "node:path"
 import { judgePath } from "@village/core/judges/judge"
-import { judgeTemplate } from "./template.ts"
 import { Invalid } from "@village/core/problems/problem"
 import { addJudge, enableJudge, type NewMember, removeJudge } from "@village/core/workspace/changes"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { World } from "@village/core/world/world"
-import * as Data from "effect/Data"
-import * as Effect from "effect/Effect"
 import { editWorld } from "@village/workspace/edit-world"
 import { findWorkspace, loadWorkspace } from "@village/workspace/load"
 import { whileLocked } from "@village/workspace/lock"
 import { readOptionalText, writeTextAtomically } from "@village/workspace/text-file"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
 import { loadJudge, type JudgeDraft } from "./loaded-judge.ts"
+import { judgeTemplate } from "./template.ts"
 
 /** The file is no longer the one that the draft was made from. Nothing was written. */
 export class ChangedOnDisk extends Data.TaggedError("ChangedOnDisk")<{ readonly path: string }> {

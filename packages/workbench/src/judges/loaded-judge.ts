@@ -1,15 +1,15 @@
 // The version of a judge that is being tried, tested or saved: its saved file, or a draft of the next one.
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
+import type { CaseScope } from "@village/core/judges/case"
 import { type JudgeFile, judgePath } from "@village/core/judges/judge"
 import { parseJudgeFile } from "@village/core/judges/parse"
-import { judgeProblems, judgeStatus, targetsOf } from "@village/core/workspace/judge-status"
-import type { CaseScope } from "@village/core/judges/case"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import { judgeIndex } from "@village/core/workspace/changes"
+import { judgeProblems, judgeStatus, targetsOf } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { trainingCasesOf, markUntaught } from "@village/workspace/cases"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { trainingCasesOf, markUntaught } from "@village/workspace/cases"
 
 export interface JudgeDraft {
   /** What problems call it. */

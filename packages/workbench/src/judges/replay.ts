@@ -2,13 +2,13 @@
 import type { Questions } from "@village/core/decision/question"
 import { judgePath } from "@village/core/judges/judge"
 import { parseJudgeFile } from "@village/core/judges/parse"
-import { Replay, type ReplayReport } from "../scoring/replay.ts"
-import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { readWorkspace } from "@village/store/journal/workspaces"
 import { forEachPageOfCalls } from "@village/store/journal/judge-calls"
+import { readWorkspace } from "@village/store/journal/workspaces"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { Replay, type ReplayReport } from "../scoring/replay.ts"
 import type { LoadedJudge } from "./loaded-judge.ts"
 
 /** Runs the stored answers of every decided call through this version of the judge. No model is called. */

@@ -1,10 +1,10 @@
 import type { DecisionModel, UndecidedReason } from "@village/core/decision/decision-model"
 import type { Answer } from "@village/core/decision/question"
 import { evaluate, outcomeOf } from "@village/core/judges/evaluate"
-import { explain, type RuleExplanation } from "../scoring/explain.ts"
 import type { Route } from "@village/core/requests/result"
-import * as Effect from "effect/Effect"
 import { judgeExamples } from "@village/workspace/cases"
+import * as Effect from "effect/Effect"
+import { explain, type RuleExplanation } from "../scoring/explain.ts"
 import type { LoadedJudge } from "./loaded-judge.ts"
 
 /** Plain JSON. */

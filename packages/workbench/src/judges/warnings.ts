@@ -1,12 +1,12 @@
 import fs from "node:fs"
 import path from "node:path"
 import type { Judge } from "@village/core/judges/judge"
-import { judgeWarnings } from "../lint/warnings.ts"
 import type { Problem } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { casesPath, trainingCasesOf } from "@village/workspace/cases"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { casesPath, trainingCasesOf } from "@village/workspace/cases"
+import { judgeWarnings } from "../lint/warnings.ts"
 import { caseScopeOf } from "./loaded-judge.ts"
 
 /** What is doubtful in a judge's rules and edges, and whatever in its cases no longer fits it. */

@@ -1,9 +1,9 @@
+import { holds } from "@village/core/judges/condition/condition"
+import { answerSets, conditions } from "@village/core/judges/condition/condition.fixture"
+import { answersOf, judgeFile } from "@village/core/judges/judge.fixture"
+import { limits } from "@village/core/limits"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
-import { limits } from "@village/core/limits"
-import { answerSets, conditions } from "@village/core/judges/condition/condition.fixture"
-import { holds } from "@village/core/judges/condition/condition"
-import { answersOf, judgeFile } from "@village/core/judges/judge.fixture"
 import { findDeadRules } from "./dead-rules.ts"
 
 const deadIn = (...rules) => findDeadRules(judgeFile(rules)).dead

@@ -1,6 +1,6 @@
-import { limits } from "@village/core/limits"
 import { comparisonsOf } from "@village/core/judges/condition/condition"
 import type { JudgeFile } from "@village/core/judges/judge"
+import { limits } from "@village/core/limits"
 import { OutOfSteps, outside, type Region, Solver } from "./solver.ts"
 import { spaceOf } from "./space.ts"
 

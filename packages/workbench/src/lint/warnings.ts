@@ -1,11 +1,11 @@
 // What is allowed in a judge, but is seldom what its author meant.
-import * as Result from "effect/Result"
-import { limits } from "@village/core/limits"
-import type { Problem } from "@village/core/problems/problem"
-import type { Workspace } from "@village/core/workspace/workspace"
 import { type TomlMistake, placeMistakes } from "@village/core/judges/file/mistakes"
 import { type Judge, type JudgeFile, judgePath, questionsRead } from "@village/core/judges/judge"
+import { limits } from "@village/core/limits"
+import type { Problem } from "@village/core/problems/problem"
 import { callersOf, mentions } from "@village/core/workspace/judge-status"
+import type { Workspace } from "@village/core/workspace/workspace"
+import * as Result from "effect/Result"
 import { type DeadRule, findDeadRules } from "./dead-rules.ts"
 
 export function judgeWarnings(workspace: Workspace, judge: Judge): ReadonlyArray<Problem> {

@@ -1,7 +1,7 @@
 // How well the model answered one question, against the cases' labels.
-import { sumAll } from "effect/Number"
 import type { Answer } from "@village/core/decision/question"
 import type { Case, Label } from "@village/core/judges/case"
+import { sumAll } from "effect/Number"
 
 /** One call for a labelled case. It has no answer if the call was undecided. */
 export interface LabelledCall {

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest"
 import { answersOf, judgeFile } from "@village/core/judges/judge.fixture"
+import { expect, test } from "vitest"
 import { explain } from "./explain.ts"
 
 const reasons = (when) =>

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest"
 import { answersOf, judgeFile, QUESTIONS } from "@village/core/judges/judge.fixture"
+import { expect, test } from "vitest"
 import { Replay } from "./replay.ts"
 
 function replayed(rules, questions) {

@@ -1,9 +1,9 @@
-import * as fc from "fast-check"
-import { expect, test } from "vitest"
-import { answerSets, conditions } from "@village/core/judges/condition/condition.fixture"
 import { comparisonsOf } from "@village/core/judges/condition/condition"
+import { answerSets, conditions } from "@village/core/judges/condition/condition.fixture"
 import { evaluate } from "@village/core/judges/evaluate"
 import { answersOf, judgeFile } from "@village/core/judges/judge.fixture"
+import * as fc from "fast-check"
+import { expect, test } from "vitest"
 import { reportOn } from "./report.ts"
 import { sweepThresholds } from "./thresholds.ts"
 

@@ -1,9 +1,9 @@
 // What `judge test` makes of the model's answers to the cases.
 import type { Decision, UndecidedReason } from "@village/core/decision/decision-model"
+import type { Case, Label } from "@village/core/judges/case"
 import { evaluate, routeKey, type Ruling } from "@village/core/judges/evaluate"
 import type { JudgeFile } from "@village/core/judges/judge"
 import { guessOf, type QuestionScore, scoreQuestion } from "./accuracy.ts"
-import type { Case, Label } from "@village/core/judges/case"
 import { sweepThresholds, type Threshold } from "./thresholds.ts"
 
 /** A case, and what the model said each time that it was asked. */

@@ -1,7 +1,7 @@
 // What moving each threshold would trade between wrong routes and returned messages.
 import type { Answers, Question } from "@village/core/decision/question"
-import { routeKey } from "@village/core/judges/evaluate"
 import { type Comparison, comparisonsOf, type Condition, holds } from "@village/core/judges/condition/condition"
+import { routeKey } from "@village/core/judges/evaluate"
 import type { JudgeFile } from "@village/core/judges/judge"
 
 export interface Sample {

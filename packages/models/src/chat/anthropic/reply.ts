@@ -7,8 +7,8 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { withDistinctIds } from "../calls.ts"
 import { faultError } from "../failure.ts"
-import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 import { carryOf } from "../reasoning.ts"
+import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 
 const THINKING = new Set(["thinking", "redacted_thinking"])
 

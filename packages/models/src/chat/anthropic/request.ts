@@ -2,9 +2,9 @@ import type * as Api from "@anthropic-ai/sdk/resources/messages"
 import { DEFAULT_OUTPUT_CAP } from "@village/core/budget/budget"
 import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/chat/chat-model"
 import { parseObject, resendable } from "../calls.ts"
+import type { HostCapabilities } from "../capabilities.ts"
 import type { HostRequest } from "../forcing.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
-import type { HostCapabilities } from "../capabilities.ts"
 
 const CACHE = { type: "ephemeral" } as const
 

@@ -4,8 +4,8 @@ import * as Schema from "effect/Schema"
 import type { ResponseStreamEvent } from "openai/resources/responses/responses"
 import { withDistinctIds } from "../calls.ts"
 import { type Fault, faultError } from "../failure.ts"
-import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 import { carryOf } from "../reasoning.ts"
+import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 
 const BETWEEN_MESSAGES = "\n\n"
 

@@ -2,9 +2,9 @@ import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/
 import type { ResponseCreateParamsNonStreaming, ResponseInputItem } from "openai/resources/responses/responses"
 import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
+import type { HostCapabilities } from "../capabilities.ts"
 import type { HostRequest } from "../forcing.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
-import type { HostCapabilities } from "../capabilities.ts"
 
 export function responsesRequest(
   { messages, tools, toolChoice, maxOutputTokens, replySchema }: HostRequest,

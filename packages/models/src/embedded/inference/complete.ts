@@ -1,9 +1,9 @@
 import { Template } from "@huggingface/jinja"
 import * as Schema from "effect/Schema"
 import { parseObject } from "../../chat/calls.ts"
-import type { Generation, Prompt } from "./jobs.ts"
 import type { LlamaConfig } from "../weights/llama.ts"
 import { generate } from "./generate.ts"
+import type { Generation, Prompt } from "./jobs.ts"
 import type { OpenModel } from "./open-model.ts"
 
 const decodeTemplate = Schema.decodeUnknownSync(Schema.Struct({ chat_template: Schema.String }))

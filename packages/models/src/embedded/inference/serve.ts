@@ -1,7 +1,7 @@
 // What runs on a model's thread. Jobs take turns between the steps of inference, and stop there when cancelled.
 import { type JobContext, serveJobs } from "@village/core/threads/worker-thread"
-import type { ModelJob, ModelProgress } from "./jobs.ts"
 import type { Architecture } from "../weights/install.ts"
+import type { ModelJob, ModelProgress } from "./jobs.ts"
 import { type OpenModel, openModel } from "./open-model.ts"
 
 export type Run<Config, Input, Output> = (
