@@ -111,7 +111,10 @@ test("1,000 requests all end while a daemon is killed, one is paused past its le
 
   // A step has finished once the next has begun. Only a call that was already on its way when its daemon was paused
   // may come after that, and every call of a step builds on the same earlier replies.
-  expect(rows("SELECT 1 FROM steps GROUP BY request, step, kind HAVING count(*) > 1")).toEqual([])
+  // A mark of the kind `process` belongs to no step, and is left each time that a request is resumed.
+  const repeated =
+    "SELECT step, kind FROM steps WHERE kind <> 'process' GROUP BY request, step, kind HAVING count(*) > 1"
+  expect(rows(repeated)).toEqual([])
   for (const calls of Map.groupBy(chats, jobOf).values()) {
     const steps = calls.filter((call) => callerOf(call) !== PAUSED).map(stepOf)
     expect(steps).toEqual(steps.toSorted((a, b) => a - b))
