@@ -182,3 +182,12 @@ it.effect("a stream that is cancelled is charged what arrived and a little for i
     expect((yield* Fiber.join(ended)).usage.outputTokens).toBe(700 + 2 * 250)
   }),
 )
+
+it.effect("a call that is cancelled before any of its reply has come is charged for its time, not its whole cap", () =>
+  Effect.gen(function* () {
+    const village = yield* stage({ servants: { luna: { script: () => Effect.never } } }).open()
+    const { request } = yield* village.submit({ message: "go" })
+    yield* elapse(2)
+    expect((yield* village.cancel(request)).usage.outputTokens).toBe(2 * 250)
+  }),
+)

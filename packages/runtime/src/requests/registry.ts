@@ -104,10 +104,8 @@ export const makeRegistry = Effect.fnUntraced(function* (
     const done = Deferred.makeUnsafe<RequestResult>()
     const { signal } = start.requester
     let fiber: ReturnType<typeof fork> | undefined
-    // A listener to its first events can stop it before `fork` has returned.
-    let stopped = false
     const interrupt = (): void => {
-      stopped = true
+      request.stopped = true
       fiber?.interruptUnsafe()
     }
     const close = (result: RequestResult): void => {
@@ -135,7 +133,8 @@ export const makeRegistry = Effect.fnUntraced(function* (
             return Effect.map(finish(enrolled, exit), close)
           }),
         )
-        if (stopped || signal?.aborted) interrupt()
+        // A listener to its first events can stop it before `fork` has returned.
+        if (request.stopped || signal?.aborted) interrupt()
         else signal?.addEventListener("abort", interrupt)
       },
       interrupt,
