@@ -2,7 +2,8 @@
 import { thereIsMore, type ToolOutput } from "@village/core/chat/tool-result"
 import { defuse } from "@village/core/delivery/envelope"
 import { limits } from "@village/core/limits"
-import { saidIn } from "@village/core/prompt/history"
+import { type Said, saidIn } from "@village/core/prompt/history"
+import type { Workspace } from "@village/core/workspace/workspace"
 import type { TurnCall } from "@village/runtime/state/turn"
 import { defineTool, type Tool, ToolFailure } from "@village/runtime/tools/tool"
 import { listNotes, readNote, removeNote, writeNote } from "@village/store/journal/blackboard"
@@ -18,10 +19,17 @@ const CUT = thereIsMore("Only the start of a long message is shown.")
 
 const Skip = Schema.optionalKey(Schema.Natural.annotate({ description: "How many to skip, to read on." }))
 
-/** Indented, so that no line of it can pass for another entry. */
-function excerpt(text: string): string {
-  const shown = text.length > EXCERPT_CHARS ? `${text.slice(0, EXCERPT_CHARS).toWellFormed()} ${CUT}` : text
-  return defuse(shown).replaceAll(/\r\n?|[\n\u2028\u2029]/g, "\n  ")
+/** Indented, so that no line of it can pass for another entry. The text from `ownFrom` on is the runtime's own. */
+function excerpt(text: string, servants: Workspace["servants"], ownFrom = text.length): string {
+  const quoted = defuse(text.slice(0, Math.min(ownFrom, EXCERPT_CHARS)), servants)
+  const start = `${quoted}${text.slice(ownFrom, EXCERPT_CHARS)}`.toWellFormed()
+  return (text.length > EXCERPT_CHARS ? `${start} ${CUT}` : start).replaceAll(/\r\n?|[\n\u2028\u2029]/g, "\n  ")
+}
+
+function entryOf({ sender, agent, message, reply }: Said & { agent: string }, { servants }: Workspace): string {
+  // A message's last line is its time.
+  const asked = excerpt(message, servants, message.lastIndexOf("\n"))
+  return `${sender} → ${agent}: ${asked}\n${agent} → ${sender}: ${excerpt(reply, servants)}`
 }
 
 export const roomLogTool: Tool<TurnCall> = defineTool({
@@ -37,12 +45,7 @@ export const roomLogTool: Tool<TurnCall> = defineTool({
     }).pipe(
       Effect.map((exchanges) => {
         const rows = exchanges.map((exchange) => ({ ...saidIn(exchange), agent: exchange.agent }))
-        const entries = rows
-          .slice(0, PAGE)
-          .map(
-            ({ sender, agent, message, reply }) =>
-              `${sender} → ${agent}: ${excerpt(message)}\n${agent} → ${sender}: ${excerpt(reply)}`,
-          )
+        const entries = rows.slice(0, PAGE).map((row) => entryOf(row, request.workspace))
         if (rows.length > PAGE) entries.push(thereIsMore(`Read earlier exchanges with skip=${skip + PAGE}.`))
         const partial =
           rows.length > PAGE ||
