@@ -2,6 +2,7 @@
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import { type Said, saidIn } from "@village/core/prompt/history"
 import type { RequestResult } from "@village/core/requests/result"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { copyNotes, type Note, readNotes } from "./blackboard.ts"
 import type { JournalError } from "./database.ts"
@@ -13,7 +14,7 @@ import { query, type Table, write } from "./sql.ts"
 /** A fork exists before it has had a request. */
 export const forksTable: Table = {
   name: "forks",
-  create: "CREATE TABLE forks (conversation TEXT PRIMARY KEY);",
+  create: "CREATE TABLE forks (conversation TEXT PRIMARY KEY, created BIGINT);",
   deletedWith: { conversation: "conversation = ?" },
 }
 
@@ -96,9 +97,23 @@ export const forkConversation = Effect.fnUntraced(function* (
   if (yield* exists(store, name))
     return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
   const exchanges = yield* allExchanges(store, from)
+  const now = yield* Clock.currentTimeMillis
   const writer = store.writer()
-  write(writer, "INSERT INTO forks VALUES (?)", [name])
+  write(writer, "INSERT INTO forks VALUES (?, ?)", [name, now])
   for (const exchange of exchanges) writeExchange(writer, name, exchange, true)
   copyNotes(writer, from, name)
   return yield* writer.flush
 })
+
+/** The forks that were made before `time`, and have neither a request nor a history. */
+export const emptyForksBefore = (
+  store: Store,
+  time: number,
+): Effect.Effect<ReadonlyArray<{ readonly conversation: string }>, JournalError> =>
+  query(
+    store,
+    `SELECT conversation FROM forks WHERE created < ?
+     AND NOT EXISTS (SELECT 1 FROM requests WHERE conversation = forks.conversation AND conversation <> id)
+     AND NOT EXISTS (SELECT 1 FROM exchanges WHERE conversation = forks.conversation)`,
+    [time],
+  )

@@ -90,3 +90,20 @@ it.effect("a fork's history is deleted at the age of the requests that it was co
     })
   }),
 )
+
+it.effect("a fork that has only notes is deleted at its own age", () =>
+  Effect.gen(function* () {
+    const v = stage({ servants: { ix: {} }, world: { retentionDays: 7 } })
+    const { run, store } = yield* v.open()
+    yield* run({ message: "go", conversation: "room" })
+    yield* query(store, "DELETE FROM exchanges")
+    yield* query(store, "INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'MARK')")
+    yield* TestClock.adjust("5 days")
+    yield* forkConversation(store, "room", "fork")
+
+    yield* Effect.andThen(TestClock.adjust("5 days"), v.open())
+    expect((yield* readConversation(store, "fork")).blackboard).toMatchObject([{ content: "MARK" }])
+    yield* Effect.andThen(TestClock.adjust("5 days"), v.open())
+    expect([yield* holders(store, "MARK"), yield* listConversations(store, 9)]).toEqual([[], []])
+  }),
+)

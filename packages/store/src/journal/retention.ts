@@ -4,6 +4,7 @@ import * as path from "node:path"
 import { errorMessage } from "@village/core/problems/error-message"
 import { firstIdAt } from "@village/core/requests/request-id"
 import * as Effect from "effect/Effect"
+import { emptyForksBefore } from "./conversations.ts"
 import { deleteSpendBefore } from "./daily-spend.ts"
 import type { JournalError } from "./database.ts"
 import { deleteConversationIfEmpty, deleteRequestRows, type FilesOnDisk, finishDeleting } from "./deletion.ts"
@@ -57,13 +58,18 @@ const deleteRequests = Effect.fnUntraced(function* (store: Store, first: string)
   }
 })
 
-/** A fork's history is as old as the requests that it was copied from. Gives how many forks had any of theirs deleted. */
-const trimForks = Effect.fnUntraced(function* (store: Store, first: string) {
-  const forks = yield* forksWithCopiesBefore(store, first)
+/**
+ * A fork's history is as old as the requests that it was copied from, and a fork with only notes goes by its own age.
+ * Gives how many forks had anything deleted.
+ */
+const trimForks = Effect.fnUntraced(function* (store: Store, cutoff: number) {
+  const withCopies = yield* forksWithCopiesBefore(store, firstIdAt(cutoff))
+  const empty = yield* emptyForksBefore(store, cutoff)
   const writer = store.writer()
-  trimConversations(writer, new Map(forks.map(({ conversation, request }) => [conversation, request])))
+  trimConversations(writer, new Map(withCopies.map(({ conversation, request }) => [conversation, request])))
+  for (const { conversation } of empty) deleteConversationIfEmpty(writer, conversation)
   yield* writer.flush
-  return forks.length
+  return withCopies.length + empty.length
 })
 
 export interface Sweep {
@@ -79,11 +85,10 @@ export const sweep = Effect.fnUntraced(function* (
   store: Store,
   { days, now, folders, onDisk }: Sweep,
 ): Effect.fn.Return<void, JournalError> {
-  const cutoff = Math.max(0, now - days * DAY_MS)
+  const cutoff = Math.max(0, Math.floor(now - days * DAY_MS))
   for (const folder of folders) orWarn(folder, () => deleteDated(folder, dayOf(cutoff)))
 
-  const first = firstIdAt(cutoff)
-  const deleted = (yield* deleteRequests(store, first)) + (yield* trimForks(store, first))
+  const deleted = (yield* deleteRequests(store, firstIdAt(cutoff))) + (yield* trimForks(store, cutoff))
   if (deleted === 0) return
   yield* deleteSpendBefore(store, dayOf(cutoff - DAY_MS))
   yield* finishDeleting(store, onDisk, "quick")

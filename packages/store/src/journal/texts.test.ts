@@ -91,3 +91,13 @@ it.effect("the pages of a conversation's log reach back to the request that bega
     }
   }),
 )
+
+it.effect("deleting a fork whose name is empty takes no text from any request", () =>
+  Effect.gen(function* () {
+    const { run, store } = yield* answering().open()
+    yield* run({ message: MESSAGE, conversation: "room" })
+    yield* forkConversation(store, "room", "")
+    yield* remove(store, "")
+    expect(yield* stored(store)).toEqual([MESSAGE, ANSWER])
+  }),
+)

@@ -22,6 +22,7 @@ const DELETE_IF_UNHELD = `DELETE FROM texts
 
 export const textHoldersTable: Table = {
   name: "text_holders",
+  // fork is empty for a request's own hold. A fork's name may be empty too, so it is stored after a slash.
   create: `
     CREATE TABLE text_holders (
       fork TEXT NOT NULL, request TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (fork, request, digest)
@@ -36,7 +37,7 @@ export const textHoldersTable: Table = {
       RETURN NULL;
     END $body$;
     CREATE TRIGGER release_text AFTER DELETE ON text_holders FOR EACH ROW EXECUTE FUNCTION release_text();`,
-  deletedWith: { request: "fork = '' AND request = ?", conversation: "fork = ?" },
+  deletedWith: { request: "fork = '' AND request = ?", conversation: "fork = '/' || ?" },
 }
 
 /** Whom a text is kept for. */
@@ -73,9 +74,9 @@ const lately = new WeakMap<Writing, { readonly holder: Holder; readonly referenc
 const REMEMBERED = 8
 
 function storeText(writer: Writing, holder: Holder, text: string): string {
-  const { request, fork = "", ifStored } = holder
+  const { request, fork, ifStored } = holder
   let last = lately.get(writer)
-  if (last?.holder.request !== request || last.holder.fork !== holder.fork) {
+  if (last?.holder.request !== request || last.holder.fork !== fork) {
     last = { holder, references: new Map() }
     lately.set(writer, last)
   }
@@ -91,7 +92,7 @@ function storeText(writer: Writing, holder: Holder, text: string): string {
     write(writer, `INSERT INTO ${table} ${row} ON CONFLICT DO NOTHING`, ifStored ? [...values, request] : values)
   }
   insert("texts", [digest, json])
-  insert("text_holders", [fork, request, digest])
+  insert("text_holders", [fork === undefined ? "" : `/${fork}`, request, digest])
   if (last.references.size === REMEMBERED) last.references.clear()
   last.references.set(text, REFERENCE + digest)
   return REFERENCE + digest
@@ -109,7 +110,7 @@ export const pack = (writer: Writing, holder: Holder, value: unknown): string =>
 
 /** Lets go of the texts of a fork's copies, from the requests up to the id `last`. */
 export function releaseCopies(writer: Writing, fork: string, last: string): void {
-  write(writer, "DELETE FROM text_holders WHERE fork = ? AND request <= ?", [fork, last])
+  write(writer, "DELETE FROM text_holders WHERE fork = '/' || ? AND request <= ?", [fork, last])
 }
 
 /** A shorter list is padded, since each text of a statement is prepared and kept. */

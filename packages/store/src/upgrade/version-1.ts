@@ -110,6 +110,8 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
       "INSERT INTO waits SELECT * FROM questions WHERE request IN (SELECT id FROM requests WHERE result IS NULL)",
     )
     write(writer, "DROP TABLE questions")
+    write(writer, "ALTER TABLE forks ADD COLUMN created BIGINT")
+    write(writer, "UPDATE forks SET created = ?", [Date.now()])
   })
   yield* rebuild(journal, entriesTable, inPages(REQUESTS, convertRequests))
   yield* rebuild(journal, exchangesTable, inPages(EXCHANGES, convertExchanges))
