@@ -1,3 +1,4 @@
+import fs from "node:fs"
 import { expect, inject, test } from "vitest"
 import { newDatabase } from "../cluster/postgres.ts"
 import { recordedVillage } from "./recorded.ts"
@@ -10,4 +11,15 @@ test("a file of format 1 is copied to PostgreSQL whole, and its killed requests 
   village.remove(".village")
   expect(await look(village, requests)).toEqual(shown)
   expect(await goOn(village, requests)).toEqual(done)
+})
+
+test("copying leaves a file of format 1 as it was, so that the older Village can still use it", async () => {
+  const { village } = await recordedVillage()
+  const folder = `${village.dir}/.village`
+  const contents = () => fs.readdirSync(folder).map((name) => [name, fs.readFileSync(`${folder}/${name}`, "base64")])
+  const before = contents()
+  village.write(".env", `VILLAGE_DATABASE_URL=${newDatabase(inject("postgres"))}`)
+  expect((await village.cli("journal", "copy")).code).toBe(0)
+  expect((await village.cli("journal", "copy")).stderr).toContain("already holds a journal")
+  expect(contents()).toEqual(before)
 })

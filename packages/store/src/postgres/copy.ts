@@ -6,7 +6,7 @@ import type * as Scope from "effect/Scope"
 import type { Database, JournalError, Param } from "../journal/database.ts"
 import { marks } from "../journal/sql.ts"
 import { keepUnstored } from "../journal/unstored.ts"
-import { openSqlite, sqliteFileOf } from "../sqlite/database.ts"
+import { openWithoutUpgrading, sqliteFileOf } from "../sqlite/database.ts"
 import { liveOwners } from "../sqlite/owner-lock.ts"
 import { openPostgres, type Postgres } from "./database.ts"
 import { failureOf } from "./failure.ts"
@@ -72,13 +72,13 @@ export const copyJournal = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Readonly<Record<string, number>>, Invalid | JournalError, Scope.Scope> {
   if (!fs.existsSync(sqliteFileOf(dataDir)))
     return yield* invalid("this workspace has no .village/village.db, so there is nothing to copy")
-  const from = yield* openSqlite(dataDir)
-  if (liveOwners(dataDir).some((owner) => owner !== from.owner))
+  if (liveOwners(dataDir).length > 0)
     return yield* invalid(
       "another process is using .village/village.db",
       "Stop it first, or its work would be left behind.",
     )
 
+  const from = yield* openWithoutUpgrading(dataDir)
   yield* (yield* keepUnstored(from)).storeFailures
   const to = yield* openPostgres(url, "direct")
   // One snapshot, whatever starts meanwhile.

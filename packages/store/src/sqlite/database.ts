@@ -59,6 +59,11 @@ const emptyWal = (db: Sqlite.Database): boolean => db.pragma("wal_checkpoint(TRU
 
 export const sqliteFileOf = (dataDir: string): string => path.join(dataDir, "village.db")
 
+const openingOf =
+  (file: string) =>
+  <A>(open: () => A): Effect.Effect<A, Invalid> =>
+    Effect.try({ try: open, catch: (error) => invalid(failureOf(file, error).message) })
+
 /** The journal's database in `dataDir`, which any number of processes can have open. */
 export const openSqlite = Effect.fnUntraced(function* (
   dataDir: string,
@@ -66,8 +71,7 @@ export const openSqlite = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Database, Invalid, Scope.Scope> {
   const file = sqliteFileOf(dataDir)
   const failedFolder = path.join(dataDir, "failed")
-  const opening = <A>(open: () => A): Effect.Effect<A, Invalid> =>
-    Effect.try({ try: open, catch: (error) => invalid(failureOf(file, error).message) })
+  const opening = openingOf(file)
 
   const db = yield* Effect.acquireRelease(
     opening(() => {
@@ -178,4 +182,23 @@ export const openSqlite = Effect.fnUntraced(function* (
       failedFolder,
     },
   }
+})
+
+/** Opens a scratch copy of a journal that is in an older format, so that the older Village can still use the original. */
+export const openWithoutUpgrading = Effect.fnUntraced(function* (
+  dataDir: string,
+): Effect.fn.Return<Database, Invalid, Scope.Scope> {
+  const file = sqliteFileOf(dataDir)
+  const opening = openingOf(file)
+  const original = yield* Effect.acquireRelease(
+    opening(() => new Sqlite(file, { timeout: OPENING_MS })),
+    (opened) => Effect.sync(() => opened.close()),
+  )
+  if ((yield* opening(() => versionOf(original))) === FORMAT) return yield* openSqlite(dataDir)
+  const scratch = yield* Effect.acquireRelease(
+    opening(() => fs.mkdtempSync(path.join(dataDir, "upgraded-"))),
+    (folder) => Effect.sync(() => fs.rmSync(folder, { recursive: true, force: true })),
+  )
+  yield* opening(() => original.prepare("VACUUM INTO ?").run(sqliteFileOf(scratch)))
+  return yield* openSqlite(scratch)
 })
