@@ -56,7 +56,7 @@ export const startDaemon = Effect.fnUntraced(function* (
   options: DaemonOptions,
 ): Effect.fn.Return<{ readonly url: string; readonly token: Token }, Invalid, Scope.Scope> {
   const { maxRequests, graceSecs, warn } = options
-  const token = yield* loadToken(village.source.first.dir, village.source.env)
+  const token = yield* loadToken(village.source.first.dir, village.source.first.env)
   const requester: Requester = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, requester)
   const daemon: Daemon = {

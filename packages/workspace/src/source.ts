@@ -1,18 +1,16 @@
 import type { Invalid } from "@village/core/problems/problem"
 import { workspaceFrom } from "@village/core/workspace/assemble"
 import type { Workspace, WorkspaceFiles } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import { loadEnvironment } from "./environment.ts"
-import { findWorkspace, readWorkspace } from "./load.ts"
+import { loadWorkspace } from "./load.ts"
 import { reload } from "./reload.ts"
 import { watchWorkspace } from "./watch.ts"
 
 export interface WorkspaceSource {
-  /** The workspace as it was when it was opened. */
+  /** The workspace as it was when it was opened. Later ones keep its `env`, so `auto` never changes its choice. */
   readonly first: Workspace
   /** The workspace for a request that starts now: the same object for as long as nothing changes. */
   readonly current: Effect.Effect<Workspace>
@@ -20,8 +18,6 @@ export interface WorkspaceSource {
   readonly edition: () => number
   /** The workspace that a stored request first saw, with today's keys. */
   readonly restore: (files: WorkspaceFiles) => Result.Result<Workspace, Invalid>
-  /** Read once, so `auto` never changes its choice while the village is open. */
-  readonly env: Environment
 }
 export const WorkspaceSource = Context.Service<WorkspaceSource>("village/WorkspaceSource")
 
@@ -44,13 +40,10 @@ export const openWorkspace = Effect.fnUntraced(function* (
   dir: string,
   { watch, onBroken }: SourceOptions,
 ): Effect.fn.Return<WorkspaceSource, Invalid, Scope.Scope> {
-  const root = yield* findWorkspace(dir)
-  const env = yield* loadEnvironment(root)
-  const first = yield* readWorkspace(root, env)
+  const first = yield* loadWorkspace(dir)
   return {
     first,
-    env,
-    restore: (files) => workspaceFrom(root, files, env),
+    restore: (files) => workspaceFrom(first.dir, files, first.env),
     ...(watch ? yield* following(first, onBroken) : { current: Effect.succeed(first), edition: () => 0 }),
   }
 })

@@ -47,8 +47,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     ...(yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat(),
     ...idleToolSettings(workspace, []),
   ]
-  const { env } = workspace
-  const tools = [yield* inspectCommands(workspace, env), inspectMcp(workspace, env), inspectSchedules(workspace)]
+  const tools = [yield* inspectCommands(workspace), inspectMcp(workspace), inspectSchedules(workspace)]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [

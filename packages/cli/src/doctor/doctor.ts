@@ -15,11 +15,11 @@ const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), prob
 
 export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }> = Effect.fnUntraced(function* (input) {
   const workspace = yield* loadWorkspace(input.workspace)
-  const { env } = workspace
-  const { servers, problems, warnings } = inspectMcp(workspace, env)
+  const isPostgres = databaseUrl(workspace.env) !== undefined
+  const { servers, problems, warnings } = inspectMcp(workspace)
   const checks = [
     ...checkWorkspace(workspace),
-    databaseUrl(env) ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
+    isPostgres ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
     ...(yield* checkFence(workspace, servers)),
     ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),
@@ -28,9 +28,9 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
   const live = input.live ? yield* Effect.promise(() => import("./live.ts")) : undefined
   const calls = live
     ? [
-        ...(databaseUrl(env) ? [yield* callPostgres(workspace.dir)] : []),
-        ...(yield* live.callModels(workspace, env)),
-        ...(yield* live.startServers(servers, workspace, env)),
+        ...(isPostgres ? [yield* callPostgres(workspace.dir)] : []),
+        ...(yield* live.callModels(workspace)),
+        ...(yield* live.startServers(servers, workspace)),
       ]
     : []
   const has = (list: ReadonlyArray<Check>, status: Status) => list.some((check) => check.status === status)

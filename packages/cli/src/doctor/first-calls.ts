@@ -4,7 +4,6 @@ import type { ChatEndpoint, ChatRequest } from "@village/core/chat/chat-model"
 import type { Invalid } from "@village/core/problems/problem"
 import { tokensOf } from "@village/core/prompt/transcript"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { wantedCap } from "@village/runtime/calls/attempt"
 import { inputRoom } from "@village/runtime/calls/call-model"
 import { endpointsOf } from "@village/runtime/models/endpoints"
@@ -33,9 +32,8 @@ const settingOf = (workspace: Workspace, servant: Servant): TurnSetting => ({
 /** Tries a model once for each set of tools that it would be offered, as a servant's own model or as a fallback. */
 export const firstCalls = Effect.fnUntraced(function* (
   workspace: Workspace,
-  env: Environment,
 ): Effect.fn.Return<Trial, never, Scope.Scope> {
-  const mcpTools = yield* openMcp({ first: workspace, env, edition: () => 0 }).pipe(
+  const mcpTools = yield* openMcp({ first: workspace, edition: () => 0 }).pipe(
     Effect.catch((error) => Effect.succeed<McpTools>(() => Effect.fail(error))),
   )
   const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, []), changing: mcpTools })

@@ -2,7 +2,6 @@
 import type { DecisionEndpoint } from "@village/core/decision/decision-model"
 import type { Question } from "@village/core/decision/question"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { assessesWork, usesDecisionModel, type World } from "@village/core/world/world"
 import type { Models } from "@village/runtime/models/models"
 import { connect } from "@village/tools/mcp/connection"
@@ -30,11 +29,10 @@ const KIND: Question = {
 /** The MCP servers that it starts have ended when it returns. */
 export const callModels = Effect.fnUntraced(function* (
   workspace: Workspace,
-  env: Environment,
 ): Effect.fn.Return<Array<Check>, never, Scope.Scope> {
   const { world, decisionModel } = workspace
   const models = yield* openModelsWith(warn)
-  const tryModel = yield* firstCalls(workspace, env)
+  const tryModel = yield* firstCalls(workspace)
   const calls = [...workspace.models.values()]
     .filter(Result.isSuccess)
     .map(({ success }) => timed(`model \`${success.id}\``, tryModel(models, success)))
@@ -49,10 +47,9 @@ export const callModels = Effect.fnUntraced(function* (
 export const startServers = (
   servers: ReadonlyArray<ServerSettings>,
   workspace: Workspace,
-  env: Environment,
 ): Effect.Effect<Array<Check>> =>
   Effect.forEach(servers, (server) => {
-    const started = Effect.mapError(Effect.scoped(connect(server, workspace, env)), ({ message }) => message)
+    const started = Effect.mapError(Effect.scoped(connect(server, workspace)), ({ message }) => message)
     return timed(serverSubject(server), started)
   })
 

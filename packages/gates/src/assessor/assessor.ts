@@ -1,7 +1,6 @@
 // The decision model, as gates and reviews use it.
 import type { Decision, DecisionEndpoint, DecisionRequest } from "@village/core/decision/decision-model"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import type * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
@@ -17,11 +16,11 @@ export interface Assessor<E = never> {
   readonly mayCutInput: boolean
 }
 
-export type ModelSettings = Pick<Workspace, "models" | "decisionModel" | "whyNoDecisionModel">
+export type ModelSettings = Pick<Workspace, "env" | "models" | "decisionModel" | "whyNoDecisionModel">
 
 const SECRET_NAME = /(_KEY|TOKEN|SECRET|PASSWORD)$/
 
-function heldKeys({ models, decisionModel }: ModelSettings, env: Environment): ReadonlyArray<string> {
+function heldKeys({ models, decisionModel, env }: ModelSettings): ReadonlyArray<string> {
   const endpoints = [decisionModel, ...models.values().map(Result.getOrUndefined)]
   return [
     ...endpoints.flatMap((endpoint) => (endpoint?.apiKey ? [Redacted.value(endpoint.apiKey)] : [])),
@@ -32,7 +31,6 @@ function heldKeys({ models, decisionModel }: ModelSettings, env: Environment): R
 /** Fails with why there is no decision model that may assess work. Each call is a single attempt. */
 export function assessorOf<E>(
   settings: ModelSettings,
-  env: Environment,
   decide: (request: DecisionRequest, part: number, endpoint: DecisionEndpoint) => Effect.Effect<Decision, E>,
 ): Result.Result<Assessor<E>, string> {
   const endpoint = settings.decisionModel
@@ -42,7 +40,7 @@ export function assessorOf<E>(
   return Result.succeed({
     model: `${provider} ${model}`,
     decide: (request, part) => decide({ ...request, retry: false, exact: true }, part, endpoint),
-    keys: heldKeys(settings, env),
+    keys: heldKeys(settings),
     mayCutInput: provider === "chat" || !model.includes("jev"),
   })
 }

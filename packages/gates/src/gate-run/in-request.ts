@@ -34,9 +34,7 @@ export const assessorFor = (
   step: string,
   by: string,
 ): Result.Result<Assessor<BudgetExhausted | JournalError>, string> =>
-  assessorOf(request.workspace, request.runtime.source.env, (asked, part) =>
-    decide(request, `${step}.${part}`, by, asked),
-  )
+  assessorOf(request.workspace, (asked, part) => decide(request, `${step}.${part}`, by, asked))
 
 const locks = new WeakMap<RunningRequest, Semaphore.Semaphore>()
 

@@ -31,7 +31,7 @@ export interface Standalone {
 function withoutWorkspace(env: Environment): ModelSettings & Pick<Standalone, "world"> {
   const endpoint = decisionEndpoint(undefined, env)
   const whyNoDecisionModel = Result.isFailure(endpoint) ? endpoint.failure : undefined
-  return { world: {}, models: new Map(), decisionModel: Result.getOrUndefined(endpoint), whyNoDecisionModel }
+  return { env, world: {}, models: new Map(), decisionModel: Result.getOrUndefined(endpoint), whyNoDecisionModel }
 }
 
 export const loadStandalone = Effect.fnUntraced(function* (
@@ -42,7 +42,7 @@ export const loadStandalone = Effect.fnUntraced(function* (
   if (!fs.existsSync(dir)) return yield* invalid(`there is no folder ${path.resolve(dir)}`)
   const env = yield* loadEnvironment(dir)
   const found = fs.existsSync(path.join(dir, WORLD_PATH)) ? yield* readWorkspace(dir, env) : withoutWorkspace(env)
-  const assessor = assessorOf(found, env, (request, _, endpoint) =>
+  const assessor = assessorOf(found, (request, _, endpoint) =>
     Effect.flatMap(models.decision(endpoint), (model) => model.decide(request)),
   )
   return { dir, world: found.world, assessor }

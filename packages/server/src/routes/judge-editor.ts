@@ -22,7 +22,7 @@ const draftOf = (id: string, text: string): JudgeDraft => ({ path: judgePath(id)
 
 const workspaceWith = ({ source }: Village, id: string): Effect.Effect<Workspace, Failure> =>
   Effect.filterOrFail(
-    readWorkspace(source.first.dir, source.env),
+    readWorkspace(source.first.dir, source.first.env),
     ({ judges }) => judges.has(id),
     () => notFound(`there is no judge ${quoted(id)}`),
   )

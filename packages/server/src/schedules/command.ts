@@ -1,11 +1,11 @@
 // A schedule's commands are the person's own, so they run outside the sandbox. They get no shell, and none of our keys.
 import { limits } from "@village/core/limits"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { variable } from "@village/core/world/environment"
 import { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { startTree } from "@village/sandbox/processes/process-tree"
 import { feedAndFinish } from "@village/sandbox/processes/run-program"
 import { inheritedVariables, redact } from "@village/sandbox/processes/variables"
-import type { WorkspaceSource } from "@village/workspace/source"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Schedule } from "./file.ts"
@@ -15,7 +15,7 @@ const COMPLAINT_CHARS = 1000
 
 /** Runs `before` or `onResult` in the workspace's folder. It fails unless it ends with one of `codes`. */
 export const runCommand = Effect.fnUntraced(function* (
-  { first: { dir: cwd }, env }: WorkspaceSource,
+  { dir: cwd, env }: Workspace,
   { id, env: names, commandTimeoutSecs: timeoutSecs }: Schedule,
   argv: ReadonlyArray<string>,
   input: string,

@@ -35,7 +35,7 @@ const ask = Effect.fnUntraced(function* (
 
   let { message } = schedule
   if (before) {
-    const { exitCode, stdout } = yield* runCommand(village.source, schedule, before, message, [0, CALLED_OFF])
+    const { exitCode, stdout } = yield* runCommand(village.source.first, schedule, before, message, [0, CALLED_OFF])
     if (exitCode === CALLED_OFF) return "called_off"
     if (stdout.trim()) message += `\n\n${stdout.trimEnd()}`
   }
@@ -68,7 +68,7 @@ export const completeRun = Effect.fnUntraced(function* (
     if (result?.error) warn(`${result.status}: ${result.error}`)
     if (result && onResult) {
       const input = `${JSON.stringify({ schedule: id, ...result })}\n`
-      yield* Effect.catch(runCommand(source, schedule, onResult, input, [0]), ({ message }) =>
+      yield* Effect.catch(runCommand(source.first, schedule, onResult, input, [0]), ({ message }) =>
         Effect.sync(() => warn(`\`onResult\` failed for the request ${result.request}: ${message}`)),
       )
     }

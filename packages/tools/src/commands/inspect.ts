@@ -2,7 +2,7 @@
 import path from "node:path"
 import type { Problem } from "@village/core/problems/problem"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
-import { type Environment, variable } from "@village/core/world/environment"
+import { variable } from "@village/core/world/environment"
 import { WORLD_PATH } from "@village/core/world/layout"
 import { matchesTool } from "@village/core/world/tool-names"
 import { entryAt, expandPath } from "@village/sandbox/fence/disk"
@@ -21,10 +21,7 @@ const hasRun = ({ enabledTools = [] }: Servant): boolean => enabledTools.some((p
 
 export const startsPrograms = (servant: Servant): boolean => servant.command !== undefined || hasRun(servant)
 
-export const inspectCommands = Effect.fnUntraced(function* (
-  workspace: Workspace,
-  env: Environment,
-): Effect.fn.Return<Inspection> {
+export const inspectCommands = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Inspection> {
   const problems: Array<Problem> = []
   const warnings: Array<Problem> = []
   for (const servant of workspace.servants.values()) {
@@ -32,7 +29,7 @@ export const inspectCommands = Effect.fnUntraced(function* (
       onFailure: (error) => problems.push(...error.problems),
       onSuccess: (rules) => warnings.push(...ruleWarnings(servant, rules)),
     })
-    if (startsPrograms(servant)) warnings.push(...servantWarnings(servant, workspace.dir, env))
+    if (startsPrograms(servant)) warnings.push(...servantWarnings(servant, workspace))
   }
   return { problems, warnings }
 })
@@ -53,9 +50,9 @@ function* ruleWarnings(servant: Servant, { allow, deny }: RunRules): Generator<P
   }
 }
 
-function* servantWarnings(servant: Servant, workspaceDir: string, env: Environment): Generator<Problem> {
+function* servantWarnings(servant: Servant, { dir, env }: Workspace): Generator<Problem> {
   const { id, command = [], workDir = "." } = servant
-  const [program] = withScript(command, workspaceDir)
+  const [program] = withScript(command, dir)
   const warning = (message: string, fix?: string): Problem => ({
     path: WORLD_PATH,
     message: `\`${id}\` ${message}`,
@@ -68,7 +65,7 @@ function* servantWarnings(servant: Servant, workspaceDir: string, env: Environme
   }
   if (
     program?.includes("/")
-      ? !entryAt(path.resolve(workspaceDir, workDir, program))
+      ? !entryAt(path.resolve(dir, workDir, program))
       : program && !installedAs(program, process.env).length
   ) {
     yield warning(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
@@ -76,7 +73,6 @@ function* servantWarnings(servant: Servant, workspaceDir: string, env: Environme
   for (const name of servant.env)
     if (variable(env, name) === undefined) yield warning(`needs ${name}, which is not set`)
   for (const listed of [...servant.readPaths, ...servant.writePaths]) {
-    if (!entryAt(expandPath(workspaceDir, listed)))
-      yield warning(`lists ${listed}, which does not exist`, "create it first")
+    if (!entryAt(expandPath(dir, listed))) yield warning(`lists ${listed}, which does not exist`, "create it first")
   }
 }

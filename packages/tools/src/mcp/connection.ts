@@ -1,7 +1,6 @@
 // One session with one MCP server. This module and those that it imports hold all use of the SDK, and load on first need.
 import { Client, ProtocolError, type RequestOptions, SdkHttpError } from "@modelcontextprotocol/client"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { redact, type Variables } from "@village/sandbox/processes/variables"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -43,10 +42,9 @@ type Handshake = "initialize" | "discover" | "sse"
 export const connect = Effect.fnUntraced(function* (
   settings: ServerSettings,
   workspace: Workspace,
-  env: Environment,
   onToolsChanged: () => void = () => {},
 ): Effect.fn.Return<Connection, McpFailure, Scope.Scope> {
-  const filled = fillIn(settings, workspace, env)
+  const filled = fillIn(settings, workspace)
   if (Result.isFailure(filled)) return yield* new McpFailure({ message: filled.failure })
   const server = filled.success
   const session = yield* negotiate(server, workspace)

@@ -3,7 +3,6 @@ import path from "node:path"
 import { didYouMean } from "@village/core/problems/nearest"
 import { type Problem, quoted } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { mcpPaths, WORLD_PATH } from "@village/core/world/layout"
 import { mayMatchUnder, mcpPatterns } from "@village/core/world/tool-names"
 import { readTextSync } from "@village/workspace/text-file"
@@ -14,10 +13,7 @@ import { parseServers, type ServerSettings } from "./settings.ts"
 import { fullNameOf } from "./tools.ts"
 import { fillIn } from "./variables.ts"
 
-export function inspectMcp(
-  workspace: Workspace,
-  env: Environment,
-): Inspection & { readonly servers: ReadonlyArray<ServerSettings> } {
+export function inspectMcp(workspace: Workspace): Inspection & { readonly servers: ReadonlyArray<ServerSettings> } {
   const problems: Array<Problem> = []
   const warnings: Array<Problem> = []
   const servers: Array<ServerSettings> = []
@@ -32,7 +28,7 @@ export function inspectMcp(
     if (Result.isFailure(parsed)) problems.push(...parsed.failure.problems)
     for (const server of Result.getOrElse(parsed, () => [])) {
       const { name } = server
-      const filled = fillIn(server, workspace, env)
+      const filled = fillIn(server, workspace)
       servers.push(server)
       if (Result.isFailure(filled))
         warnings.push({ path: file, message: `\`${name}\` cannot start: ${filled.failure}` })

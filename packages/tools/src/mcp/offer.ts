@@ -14,9 +14,8 @@ const none = Effect.succeed<ChangingTools>({ tools: [], instructions: "" })
 /** Servers end with the scope. Nothing of the client is loaded until a servant that has or names a server takes a turn. */
 export const openMcp = Effect.fnUntraced(function* ({
   first,
-  env,
   edition,
-}: Pick<WorkspaceSource, "first" | "env" | "edition">): Effect.fn.Return<McpTools, Invalid, Scope.Scope> {
+}: Pick<WorkspaceSource, "first" | "edition">): Effect.fn.Return<McpTools, Invalid, Scope.Scope> {
   /** By servant: the last edition of the folder in which it had none. */
   const lacking = new Map<string, number>()
   function hasMcpFile(servant: string): boolean {
@@ -28,14 +27,14 @@ export const openMcp = Effect.fnUntraced(function* ({
 
   if (first.servants.keys().some(hasMcpFile)) {
     const { inspectMcp } = yield* Effect.promise(() => import("./inspect.ts"))
-    const { problems } = inspectMcp(first, env)
+    const { problems } = inspectMcp(first)
     if (problems.length > 0) return yield* new Invalid({ problems })
   }
   const scope = yield* Scope.fork(yield* Effect.scope, "parallel")
   let loaded: Promise<McpTools> | undefined
   return (turn) => {
     if (!loaded && !hasMcpFile(turn.servant.id) && mcpPatterns(turn.servant).length === 0) return none
-    const client = (loaded ??= import("./servant-tools.ts").then(({ servantTools }) => servantTools(env, scope)))
+    const client = (loaded ??= import("./servant-tools.ts").then(({ servantTools }) => servantTools(scope)))
     return Effect.flatMap(
       Effect.promise(() => client),
       (toolsOf) => toolsOf(turn),

@@ -5,7 +5,6 @@ import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import { quoted } from "@village/core/problems/problem"
 import type { Servant } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { mcpPaths } from "@village/core/world/layout"
 import { matchesTool, mayMatchUnder, mcpPatterns } from "@village/core/world/tool-names"
 import type { TurnSetting } from "@village/runtime/state/turn"
@@ -50,8 +49,8 @@ function warnOfUnknownTools({ servant, request }: TurnSetting, listings: Readonl
   }
 }
 
-export function servantTools(env: Environment, scope: Scope.Scope): McpTools {
-  const serversIn = trackServers(env, scope)
+export function servantTools(scope: Scope.Scope): McpTools {
+  const serversIn = trackServers(scope)
   const made = new WeakMap<ListedTool, Tool>()
   const checked = new WeakSet<Servant>()
 

@@ -1,5 +1,4 @@
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -26,18 +25,13 @@ interface Instance {
   readonly fiber: Fiber.Fiber<void>
 }
 
-export function makeServer(
-  settings: ServerSettings,
-  workspace: Workspace,
-  env: Environment,
-  scope: Scope.Scope,
-): Server {
+export function makeServer(settings: ServerSettings, workspace: Workspace, scope: Scope.Scope): Server {
   let instance: Instance | undefined
   let changes = 0
 
   const runInstance = Effect.fnUntraced(function* (ready: Instance["ready"]) {
     const { connect } = yield* Effect.promise(() => import("./connection.ts"))
-    const connection = yield* connect(settings, workspace, env, () => changes++)
+    const connection = yield* connect(settings, workspace, () => changes++)
     yield* Deferred.succeed(ready, connection)
     yield* connection.closed
     forget(ready)

@@ -1,7 +1,6 @@
 import path from "node:path"
 import type { Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
-import type { Environment } from "@village/core/world/environment"
 import { readTextSync } from "@village/workspace/text-file"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
@@ -14,7 +13,7 @@ import { parseServers } from "./settings.ts"
 export type ServersIn = (workspace: Workspace, file: string) => Effect.Effect<ReadonlyArray<Server>, Invalid>
 
 /** An edit replaces only the servers whose entries changed. After a broken edit, the last good version goes on. */
-export function trackServers(env: Environment, scope: Scope.Scope): ServersIn {
+export function trackServers(scope: Scope.Scope): ServersIn {
   const known = new Map<string, { readonly text: string; readonly servers: ReadonlyArray<Server> }>()
 
   return (workspace, file) =>
@@ -28,8 +27,7 @@ export function trackServers(env: Environment, scope: Scope.Scope): ServersIn {
 
       const before = last?.servers ?? []
       const servers = parsed.success.entries.map(
-        (entry) =>
-          before.find(({ settings }) => Equal.equals(settings, entry)) ?? makeServer(entry, workspace, env, scope),
+        (entry) => before.find(({ settings }) => Equal.equals(settings, entry)) ?? makeServer(entry, workspace, scope),
       )
       known.set(file, { text: parsed.success.text, servers })
       const retired = before.filter((server) => !servers.includes(server))

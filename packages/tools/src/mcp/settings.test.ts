@@ -75,11 +75,12 @@ describe("placeholders", () => {
   function filled(entry, files = {}) {
     const workspace = {
       dir: servantContext({}, files).dir,
+      env,
       world: { modelTemplates: [{ apiKeyEnv: "GATEWAY_KEY" }] },
       models: new Map([["gateway", Result.succeed(gateway)]]),
     }
     const [server] = Result.getOrThrow(parse({ inputs: [{ id: "port", default: "80" }], servers: { lab: entry } }))
-    return Result.merge(fillIn(server, workspace, env))
+    return Result.merge(fillIn(server, workspace))
   }
 
   test("are filled in wherever they stand, in each client's spelling", () => {

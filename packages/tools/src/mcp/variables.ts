@@ -4,7 +4,7 @@ import path from "node:path"
 import { parseEnv } from "node:util"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { services } from "@village/core/world/access"
-import { type Environment, variable } from "@village/core/world/environment"
+import { variable } from "@village/core/world/environment"
 import { expandPath } from "@village/sandbox/fence/disk"
 import type { Variables } from "@village/sandbox/processes/variables"
 import { readTextSync } from "@village/workspace/text-file"
@@ -53,11 +53,7 @@ function readEnvFile(file: string, workspace: Workspace): Result.Result<Record<s
 }
 
 /** Fails with every placeholder that cannot be filled in, by name. */
-export function fillIn(
-  server: ServerSettings,
-  workspace: Workspace,
-  env: Environment,
-): Result.Result<FilledSettings, string> {
+export function fillIn(server: ServerSettings, workspace: Workspace): Result.Result<FilledSettings, string> {
   const faults = new Set<string>()
   const secrets = new Map<string, string>()
   /** The variables that were used anywhere but in a stdio server's `env`. */
@@ -77,7 +73,7 @@ export function fillIn(
     // Bridges such as mcp-remote are set up with arguments that name the entry's own `env`.
     if (Object.hasOwn(own, name)) return fill(braced(own[name] ?? ""), inEnv)
 
-    const value = variable(env, name)
+    const value = variable(workspace.env, name)
     if (value !== undefined) {
       secrets.set(name, value)
       if (!inEnv) exposed.add(name)

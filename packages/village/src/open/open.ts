@@ -114,14 +114,14 @@ export const openRuntime = Effect.fnUntraced(function* (
     tools = [],
     onWarning = (message) => process.emitWarning(message),
   } = options
-  const database = yield* openDatabase(workspace.dir, source.env, origin)
+  const database = yield* openDatabase(workspace.dir, workspace.env, origin)
   const store = yield* makeStore(database)
   const log = yield* openLog(dataFolderOf(workspace.dir))
   const isShared = shareRequests !== undefined && "sql" in database
   const events = yield* openEvents(store, isShared ? DAEMONS : store.owner)
   if (options.onEvent) events.subscribe(options.onEvent)
   // An endpoint that only the workspace's .env names gets no headers from outside that file.
-  const telemetry = [source.env.process, source.env.file].find((variables) =>
+  const telemetry = [workspace.env.process, workspace.env.file].find((variables) =>
     OTLP_ENDPOINTS.some((name) => variables.has(name)),
   )
   if (telemetry) {

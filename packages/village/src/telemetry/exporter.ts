@@ -1,5 +1,6 @@
 import type { EventRecord } from "@village/core/events/event"
 import { traceOf } from "@village/core/trace/trace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { POLL_MS } from "@village/runtime/state/background"
 import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
@@ -48,7 +49,7 @@ export const openExporter = Effect.fnUntraced(function* (
       times: 50,
     })
     const stored = settings.joinsCallers ? yield* findRequest(store, request) : undefined
-    if (trace) exportSpans(tracer.success, yield* source.current, trace, stored && callerOf(stored, source))
+    if (trace) exportSpans(tracer.success, yield* source.current, trace, stored && callerOf(stored, source.first))
   })
   return ({ event, request }) => {
     if (event === "request end" && request !== undefined) run(Effect.ignore(exportRequest(request)))
@@ -56,7 +57,7 @@ export const openExporter = Effect.fnUntraced(function* (
 })
 
 /** A daemon outlives whatever started it, so only a command's requests go under the process's own `TRACEPARENT`. */
-function callerOf({ submission, origin }: StoredRequest, { env }: WorkspaceSource): Tracer.AnySpan | undefined {
+function callerOf({ submission, origin }: StoredRequest, { env }: Workspace): Tracer.AnySpan | undefined {
   const traceparent = submission.traceparent ?? (origin === "direct" ? env.process.get("TRACEPARENT") : undefined)
   return Option.getOrUndefined(HttpTraceContext.w3c(Headers.fromInput({ traceparent })))
 }
