@@ -6,8 +6,8 @@ import { releaseSleepers } from "@village/store/journal/sleep"
 import * as Effect from "effect/Effect"
 import type { RunningRequest } from "../state/running.ts"
 
-/** Runs a conversation's sleeping requests again, unless they are those of another daemon that is alive. */
-export type Wake = (conversation: string) => Effect.Effect<void, JournalError>
+/** Has the sleeping requests of this one's conversation run again now, unless they are another live daemon's. */
+export type Wake = (request: Pick<StoredRequest, "id" | "conversation">) => Effect.Effect<void, JournalError>
 
 /** Whether a process is seeing to a request. Any daemon will wake one that sleeps. */
 export const isLookedAfter = (
@@ -27,7 +27,7 @@ const firstAhead = Effect.fnUntraced(function* (
   let holders = yield* holdersAhead(store, stored)
   const asleep = holders.find(({ isAsleep }) => isAsleep)
   if (asleep) {
-    if (wake) yield* wake(stored.conversation)
+    if (wake) yield* wake(stored)
     else if (!(yield* isLookedAfter(store, asleep))) yield* releaseSleepers(store, stored.conversation, asleep.owner)
     holders = yield* holdersAhead(store, stored)
   }

@@ -13,7 +13,7 @@ import type * as Scope from "effect/Scope"
 import { inBackground, POLL_MS } from "../state/background.ts"
 import { RequestJournal } from "../state/request-journal.ts"
 import type { Runtime } from "../state/running.ts"
-import { isLookedAfter } from "./conversation-order.ts"
+import { isLookedAfter, type Wake } from "./conversation-order.ts"
 import { CANCELLED, conclude, resultOf } from "./lifecycle.ts"
 import type { Live } from "./registry.ts"
 import type { Accepted, Ended } from "./village.ts"
@@ -71,20 +71,17 @@ export function acceptedAs(runtime: Runtime, request: string, result: Accepted["
   return { request, result, ended: Effect.flatMap(result, toEnd) }
 }
 
-/** Has a request that sleeps woken now, and not only when a daemon next looks. */
-export type Hasten = (asleep: StoredRequest) => Effect.Effect<unknown, JournalError>
-
 /** Leaves word for the request's process, and ends the request itself if that process is dead. */
 export const cancelStored = Effect.fnUntraced(function* (
   runtime: Runtime,
   id: string,
-  hasten?: Hasten,
+  wake?: Wake,
 ): Effect.fn.Return<RequestResult | undefined, JournalError> {
   const { store } = runtime
   const known = yield* findRequest(store, id)
   if (!known || known.result) return known?.result
   yield* addCancellation(store, id)
-  if (known.isAsleep && hasten) yield* hasten(known)
+  if (known.isAsleep && wake) yield* wake(known)
   const result = yield* awaitStored(
     runtime,
     id,
@@ -104,13 +101,13 @@ export const answerStored = Effect.fnUntraced(function* (
   { store, events }: Runtime,
   id: string,
   answer: PersonsAnswer,
-  hasten: Hasten | undefined,
+  wake: Wake | undefined,
 ): Effect.fn.Return<boolean, JournalError> {
   const request = yield* answerWait(store, id, answer)
   if (request === undefined) return false
   events.changed(request)
   const woken = Effect.flatMap(findRequest(store, request), (stored) =>
-    stored?.isAsleep && hasten ? hasten(stored) : Effect.void,
+    stored?.isAsleep && wake ? wake(stored) : Effect.void,
   )
   yield* Effect.ignore(woken)
   return true

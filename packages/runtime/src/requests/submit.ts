@@ -15,33 +15,12 @@ import type { Wake } from "./conversation-order.ts"
 import { describer } from "./describe.ts"
 import { resultOf, startOf } from "./lifecycle.ts"
 import { type Live, makeRegistry } from "./registry.ts"
-import {
-  acceptedAs,
-  answerStored,
-  awaitStored,
-  cancelStored,
-  type Hasten,
-  heedSignals,
-  storedStatus,
-} from "./remote.ts"
+import { acceptedAs, answerStored, awaitStored, cancelStored, heedSignals, storedStatus } from "./remote.ts"
 import { resumeOrphans, waker } from "./resume.ts"
 import type { Accepted, Village } from "./village.ts"
 
-export type Requests = Pick<
-  Village["Service"],
-  | "submit"
-  | "run"
-  | "find"
-  | "status"
-  | "cancel"
-  | "answer"
-  | "attend"
-  | "wakeDue"
-  | "resume"
-  | "running"
-  | "heldChars"
-  | "cluster"
->
+/** The part of a village that a cluster does in its own way. */
+export type Requests = Omit<Village["Service"], "events" | "announce" | "source" | "store" | "models">
 
 /** A process that has not cancelled its request by then is suspended or stuck. The word that was left for it stands. */
 const CANCEL_WAIT_MS = 5000
@@ -51,11 +30,10 @@ export const makeRequests = Effect.fnUntraced(function* (
   origin: Origin,
 ): Effect.fn.Return<Requests, never, Scope.Scope> {
   const { store } = runtime
-  const isDaemon = origin === "daemon"
   let requesterOf: RequesterOf | undefined
-  const registry = yield* makeRegistry(runtime, { wake: isDaemon ? (conversation) => wake(conversation) : undefined })
-  const wake: Wake = waker(runtime, registry, ({ id, slept }) => requesterOf?.(id, slept?.isStreamed === true) ?? {})
-  const hasten: Hasten | undefined = isDaemon ? ({ conversation }) => wake(conversation) : undefined
+  const wake: Wake | undefined = origin === "daemon" ? ({ conversation }) => wakeHere(conversation) : undefined
+  const registry = yield* makeRegistry(runtime, { wake })
+  const wakeHere = waker(runtime, registry, ({ id, slept }) => requesterOf?.(id, slept?.isStreamed === true) ?? {})
   const onlooker = { ...runtime, store: forOnlookers(store) }
   const describe = describer(runtime, origin, store.owner)
 
@@ -128,14 +106,14 @@ export const makeRequests = Effect.fnUntraced(function* (
         const live = registry.live.get(id)
         if (live) return stop(live)
         const unheeded = { duration: CANCEL_WAIT_MS, orElse: () => storedStatus(runtime, id) }
-        return Effect.timeoutOrElse(cancelStored(runtime, id, hasten), unheeded)
+        return Effect.timeoutOrElse(cancelStored(runtime, id, wake), unheeded)
       }),
-    answer: (id, answer) => answerStored(runtime, id, answer, hasten),
+    answer: (id, answer) => answerStored(runtime, id, answer, wake),
     attend(given) {
       requesterOf = given
     },
     wakeDue: Effect.gen(function* () {
-      for (const { conversation } of yield* dueToWake(store, runtime.now())) yield* wake(conversation)
+      for (const { conversation } of yield* dueToWake(store, runtime.now())) yield* wakeHere(conversation)
     }),
     resume: (requester = {}, only) =>
       Effect.map(resumeOrphans(runtime, registry, origin, requester, only), (ids) => ids.map(accepted)),
