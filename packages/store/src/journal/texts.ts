@@ -59,7 +59,8 @@ function mapStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === "string") return change(value)
   if (typeof value !== "object" || value === null) return value
   let copy: Record<string, unknown> | undefined
-  for (const key in value) {
+  // With `for…in`, V8 compiles this function again and again.
+  for (const key of Object.keys(value)) {
     const before = (value as Record<string, unknown>)[key]
     const after = mapStrings(before, change)
     if (after === before) continue
