@@ -1,61 +1,8 @@
-// Names of fields would be a quarter of what a request stores, so the commonest are stored as one character each.
+// Names of fields would be much of what steps and results store, so the commonest are stored as one character each.
 // Those are control characters, which JSON always escapes, so plain JSON is valid shorthand too.
-//
-// The lists are part of the journal's format: a fragment's place is its code.
 
-export interface Shorthand {
-  readonly shorten: (json: string) => string
-  readonly expand: (stored: string) => string
-}
-
-/** PostgreSQL cannot hold the first, and the others are JSON's white space. */
-const UNUSABLE = "\0\t\n\r"
-const CODES = Array.from({ length: 32 }, (_, code) => String.fromCharCode(code)).filter((it) => !UNUSABLE.includes(it))
-
-function replacing(from: ReadonlyArray<string>, to: ReadonlyArray<string>): (text: string) => string {
-  const replacements = new Map(from.map((found, index) => [found, to[index]]))
-  const pattern = new RegExp(from.map((found) => RegExp.escape(found)).join("|"), "g")
-  return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found)
-}
-
-const shorthandOf = (fragments: ReadonlyArray<string>): Shorthand => ({
-  shorten: replacing(fragments, CODES),
-  expand: replacing(CODES, fragments),
-})
-
-export const eventShorthand = shorthandOf([
-  '{"event":"turn start","agent":"',
-  '{"event":"model","agent":"',
-  '{"event":"reply","agent":"',
-  '{"event":"turn","agent":"',
-  '{"event":"tool","agent":"',
-  '{"event":"request ',
-  '{"event":"',
-  ',"time":',
-  ',"request":"',
-  '","step":"',
-  '","seq":',
-  ',"elapsed_ms":',
-  ',"outcome":"ok","prompt":',
-  ',"stop":"reply","prompt":',
-  ',"cached":',
-  ',"output":',
-  ',"spend":',
-  ',"total":',
-  '","model":"',
-  '","round":',
-  '","rounds":',
-  '","hop":',
-  ',"chars":',
-  ',"from":"',
-  ',"input_tokens":',
-  ',"output_tokens":',
-  ',"ok":true,"args_chars":',
-  ',"body_chars":',
-])
-
-/** For steps and results. */
-export const valueShorthand = shorthandOf([
+/** Part of the journal's format: a fragment's place is its code. */
+const FRAGMENTS = [
   '{"delivery":{"step":"',
   '","message":{',
   '"parts":[{"type":"text","text":"',
@@ -82,4 +29,17 @@ export const valueShorthand = shorthandOf([
   '],"partial":false,"truncated":false,"usage":{"inputTokens":',
   ',"decisionTokens":',
   "$text:",
-])
+]
+
+/** PostgreSQL cannot hold the first, and the others are JSON's white space. */
+const UNUSABLE = "\0\t\n\r"
+const CODES = Array.from({ length: 32 }, (_, code) => String.fromCharCode(code)).filter((it) => !UNUSABLE.includes(it))
+
+function replacing(from: ReadonlyArray<string>, to: ReadonlyArray<string>): (text: string) => string {
+  const replacements = new Map(from.map((found, index) => [found, to[index]]))
+  const pattern = new RegExp(from.map((found) => RegExp.escape(found)).join("|"), "g")
+  return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found)
+}
+
+export const shorten = replacing(FRAGMENTS, CODES)
+export const expand = replacing(CODES, FRAGMENTS)

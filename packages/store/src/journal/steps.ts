@@ -14,7 +14,6 @@ import { JournalError } from "./database.ts"
 import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import type { StepValues } from "./schemas.ts"
-import { eventShorthand } from "./shorthand.ts"
 import { query, type Table, write, type Writing } from "./sql.ts"
 import { pack, queryPacked } from "./texts.ts"
 
@@ -26,7 +25,7 @@ export const entriesTable: Table = {
     CREATE TABLE entries (
       request TEXT NOT NULL, step TEXT NOT NULL, seq INTEGER NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL,
       PRIMARY KEY (request, seq)
-    );
+    ) WITHOUT ROWID;
     CREATE VIEW steps AS SELECT * FROM entries WHERE kind <> 'events';
     CREATE VIEW events AS SELECT request, seq, value AS lines FROM entries WHERE kind = 'events';`,
   // All that `judge replay` reads, side by side. Only SQLite indexes a value of any length.
@@ -84,21 +83,32 @@ export function writeStepIfStored(writer: Writing, request: string, { seq, step,
   )
 }
 
+/** Every event has this, and its row has the request already. It is stored as `DITTO`, which JSON always escapes. */
+const repeatedIn = (request: string): string => `,"request":"${request}","step":"`
+const DITTO = "\u0001"
+
 /** `lines` are events as JSON Lines, and `seq` is that of the last. */
 export function writeEvents(writer: Writing, request: string, seq: number, lines: string): void {
-  write(writer, INSERT, [request, seq, "", "events", eventShorthand.shorten(lines)])
+  write(writer, INSERT, [request, seq, "", "events", lines.replaceAll(repeatedIn(request), DITTO)])
 }
 
-/** The records in one row of `events`. */
-export const recordsOf = ({ lines }: { readonly lines: string }): Array<EventRecord> =>
-  JSON.parse(`[${eventShorthand.expand(lines).trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
+export interface EventsRow {
+  readonly request: string
+  readonly seq: number
+  readonly lines: string
+}
+
+export function recordsOf({ request, lines }: EventsRow): Array<EventRecord> {
+  const json = lines.replaceAll(DITTO, repeatedIn(request))
+  return JSON.parse(`[${json.trimEnd().replaceAll("\n", ",")}]`) as Array<EventRecord>
+}
 
 export const readEvents = (
   store: Store,
   request: string,
   { after = 0, limit = Number.MAX_SAFE_INTEGER } = {},
 ): Effect.Effect<ReadonlyArray<EventRecord>, JournalError> =>
-  query<{ lines: string }>(store, "SELECT lines FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
+  query<EventsRow>(store, "SELECT * FROM events WHERE request = ? AND seq > ? ORDER BY seq LIMIT ?", [
     request,
     after,
     limit,
@@ -178,9 +188,9 @@ export const forEachEvent = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, JournalError> {
   let last = { request: first, seq: 0 }
   for (;;) {
-    const page = yield* query<typeof last & { lines: string }>(
+    const page = yield* query<EventsRow>(
       store,
-      `SELECT request, seq, lines FROM events WHERE (request, seq) > (?, ?) ORDER BY request, seq LIMIT ${EVENT_ROWS_A_PAGE}`,
+      `SELECT * FROM events WHERE (request, seq) > (?, ?) ORDER BY request, seq LIMIT ${EVENT_ROWS_A_PAGE}`,
       [last.request, last.seq],
     )
     for (const record of page.flatMap(recordsOf)) use(record)

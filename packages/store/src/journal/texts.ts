@@ -7,7 +7,7 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { JournalError, type Param } from "./database.ts"
-import { valueShorthand } from "./shorthand.ts"
+import { expand, shorten } from "./shorthand.ts"
 import { marks, query, type Querying, type Table, write, type Writing } from "./sql.ts"
 
 export const textsTable: Table = {
@@ -101,7 +101,7 @@ function storeText(writer: Writing, holder: Holder, text: string): string {
 
 /** Writes the large texts of `value`, and gives what its own row is to hold. */
 export const pack = (writer: Writing, holder: Holder, value: unknown): string =>
-  valueShorthand.shorten(
+  shorten(
     JSON.stringify(
       mapStrings(value, (text) =>
         text.length >= LARGE || text.startsWith(REFERENCE) ? storeText(writer, holder, text) : text,
@@ -161,7 +161,7 @@ export const queryPacked = Effect.fnUntraced(function* <Row>(
       for (const column of packed) {
         const stored = row[column]
         if (typeof stored !== "string") continue
-        const json = valueShorthand.expand(stored)
+        const json = expand(stored)
         row[column] = Result.getOrUndefined(Result.try((): unknown => JSON.parse(json)))
         if (json.includes(REFERENCE)) mapStrings(row[column], note)
       }

@@ -13,7 +13,7 @@ import { type Database, JournalError, NOBODY } from "./database.ts"
 import { schemas } from "./decoding.ts"
 import type { StoredRequest } from "./requests.ts"
 import { commit, directly, write } from "./sql.ts"
-import { recordsOf } from "./steps.ts"
+import { type EventsRow, recordsOf } from "./steps.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 type Named = Pick<StoredRequest, "id" | "conversation">
@@ -80,7 +80,7 @@ export const keepUnstored = Effect.fnUntraced(function* (
 
   const storeFailure = Effect.fnUntraced(function* (id: string) {
     for (const request of yield* query<Named>(`SELECT id, conversation FROM requests WHERE ${UNFINISHED}`, [id])) {
-      const rows = yield* query<{ lines: string }>("SELECT lines FROM events WHERE request = ? ORDER BY seq", [id])
+      const rows = yield* query<EventsRow>("SELECT * FROM events WHERE request = ? ORDER BY seq", [id])
       const result = told.get(id) ?? failedResult(request, NO_ROOM, rows.flatMap(recordsOf))
       yield* storeResult(result, UNFINISHED, id)
     }
