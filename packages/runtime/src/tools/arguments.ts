@@ -83,6 +83,9 @@ export function readArguments(
 
   function read(given: unknown, schemas: ReadonlyArray<unknown>, at: JsonPath): unknown {
     if (at.length > limits.replyDepth) return void mistakes.push("they are nested too deeply")
+    // The commonest argument needs no look at the rest of its schema.
+    if (typeof given === "string" && at.length > 0 && schemas.some((schema) => objectIn(schema).type === "string"))
+      return given
     const parts = partsOf(schemas, root)
     const value = asOneOf(at.length === 0 ? ["object"] : typesIn(parts), given)
     if (isLongInteger(value)) {
