@@ -250,3 +250,13 @@ test("with no daemon, a sleeping request holds up no command, and can be resumed
     await village.close()`)
   expect(stdout.trim()).toBe([resumed.request, queued, passed.request].map((id) => `${id} answered`).join())
 })
+
+test("the command lists what a daemon's request waits for, and its answer lets the request go on", async () => {
+  const village = await asking()
+  const daemon = await serve(village, ONE_PLACE)
+  const { request, id } = await putToSleep(daemon)
+  expect((await village.cli("approvals", "--json")).json).toMatchObject([{ id, status: "waiting", agent: "ix" }])
+  expect((await village.cli("approvals", "allow", id)).stdout).toBe(`${id}: allowed once\n`)
+  expect(await daemon.ended(request)).toMatchObject({ answer: expect.stringContaining("zari answers") })
+  expect((await village.cli("approvals", "deny", id)).code).toBe(2)
+})

@@ -2,6 +2,8 @@ import { invalid } from "@village/core/problems/problem"
 import type { PersonsAnswer } from "@village/core/requests/approval"
 import { linesOf } from "@village/runtime/approvals/lines"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
+import type { Store } from "@village/store/journal/journal"
+import { answerWait, listWaits } from "@village/store/journal/waits"
 import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
@@ -9,15 +11,18 @@ import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
 import { wording } from "./wording.ts"
 
+const listAll = (store: Store) =>
+  Effect.zipWith(listWaits(store), listApprovals(store), (waiting, recorded) => [...waiting, ...recorded])
+
 export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
-  const approvals = yield* listApprovals(yield* openJournal(workspace))
+  const approvals = yield* listAll(yield* openJournal(workspace))
   if (json) return printJson(approvals)
   if (approvals.length === 0) return note("Nothing awaits approval, and nothing has been allowed.")
   printTable(
     ["ID", "STATUS", "SERVANT", "KIND", "CALL"],
     approvals.flatMap((approval) => {
       const { id, status, agent, kind } = approval
-      const head = [id, styled(status === "pending" ? "yellow" : "green", status), agent, kind]
+      const head = [id, styled(status === "once" || status === "always" ? "green" : "yellow", status), agent, kind]
       return linesOf(approval).map((line, index) => [...(index === 0 ? head : head.map(() => "")), line])
     }),
   )
@@ -27,7 +32,7 @@ export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(funct
 /** Every id is checked before any is settled. */
 const settle = Effect.fnUntraced(function* (workspace: string, ids: ReadonlyArray<string>, answer: PersonsAnswer) {
   const store = yield* openJournal(workspace)
-  const approvals = yield* listApprovals(store)
+  const approvals = yield* listAll(store)
   const chosen = yield* Effect.forEach(ids, (id) => {
     const [match, another] = approvals.filter((approval) => approval.id === id)
     return match && !another
@@ -35,7 +40,9 @@ const settle = Effect.fnUntraced(function* (workspace: string, ids: ReadonlyArra
       : Effect.fail(invalid(`\`${id}\` is not the id of one approval`, "see `village approvals`"))
   })
   for (const approval of chosen) {
-    yield* settleApproval(store, approval, answer)
+    if (approval.status !== "waiting") yield* settleApproval(store, approval, answer)
+    else if (!(yield* answerWait(store, approval.id, answer)))
+      return yield* invalid(`\`${approval.id}\` has just been answered by someone else`, "see `village approvals`")
     const outcome = { once: "allowed once", always: `always allowed (${wording[approval.kind].always})`, no: "denied" }
     print(`${approval.id}: ${outcome[answer]}`)
   }

@@ -11,13 +11,13 @@ const allow = Command.make(
   "allow",
   { ids, always: toggle("always", "Allow it from now on") },
   lazy(async () => (await handlers()).allow),
-).pipe(Command.withDescription("Allow a refused call the next time that it is made"))
+).pipe(Command.withDescription("Allow a call that is waiting, or a refused one the next time that it is made"))
 
 const deny = Command.make(
   "deny",
   { ids },
   lazy(async () => (await handlers()).deny),
-).pipe(Command.withDescription("Dismiss a refused call, or take back what was allowed"))
+).pipe(Command.withDescription("Refuse a call that is waiting, dismiss a refused one, or take back what was allowed"))
 
 export const approvals = Command.make(
   "approvals",
