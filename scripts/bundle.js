@@ -28,7 +28,26 @@ const lazyHttp2 = {
   },
 }
 
+// node:assert loads a diff printer and opens stderr, which undici needs only once an assertion has failed.
+const lazyAssert = {
+  name: "lazy-assert",
+  transform: {
+    filter: { id: /undici.lib./, code: { include: "require('node:assert')", exclude: /\bassert\.\w/ } },
+    handler: (code) => code.replace("require('node:assert')", "(ok, ...message) => ok || $&(ok, ...message)"),
+  },
+}
+
+// undici has a second HTTP parser, for processors without SIMD. Its 72 KB stay in the package until one is met.
+const lazySpareParser = {
+  name: "lazy-spare-parser",
+  resolveId: {
+    filter: { id: /\/llhttp-wasm\.js$/ },
+    handler: () => ({ id: "undici/lib/llhttp/llhttp-wasm.js", external: true }),
+  },
+}
+
 // Importing a built-in module also loads all of its lazy parts, such as WebCrypto. Asking the process for it does not.
+// The bundler reads each property that a module owns, which would load them after all, so they are only inherited.
 const lazyBuiltins = {
   name: "lazy-builtins",
   resolveId: {
@@ -37,7 +56,7 @@ const lazyBuiltins = {
   },
   load: {
     filter: { id: /node:\w+\.cjs$/ },
-    handler: (id) => `module.exports = process.getBuiltinModule("${id.slice(1, -4)}")`,
+    handler: (id) => `module.exports = Object.create(process.getBuiltinModule("${id.slice(1, -4)}"))`,
   },
 }
 
@@ -58,7 +77,7 @@ const shared = {
     mainFields: ["module", "main"],
   },
   external: ["better-sqlite3", "onnxruntime-node", "@vscode/ripgrep"],
-  plugins: [lazyHttp2, lazyBuiltins],
+  plugins: [lazyHttp2, lazyAssert, lazySpareParser, lazyBuiltins],
 }
 
 // Start-up pays for each byte and each file, so what always loads together is one chunk. Names are kept, for stack traces.
