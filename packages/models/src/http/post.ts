@@ -88,7 +88,8 @@ export const post = (
           read = stream?.(head)
         },
         onResponseData(reading, bytes) {
-          silence?.refresh()
+          // For a stream, once for each packet.
+          if (!read || chunks.length === 0) silence?.refresh()
           size += bytes.length
           if (size > limits.responseBytes) reading.abort(tooLarge)
           else if (chunks.push(bytes) === 1 && read) queueMicrotask(readArrived)

@@ -26,7 +26,8 @@ export class AnswerFilter {
   #closing = ""
   /** Text that has been neither passed on nor dropped. */
   #pending = ""
-  #answer = ""
+  /** How many characters have been passed on. They come just before `#pending`, at the end of `written`. */
+  #passed = 0
 
   constructor(onText: ((text: string) => void) | undefined, holdsBack: boolean) {
     this.#onText = onText
@@ -50,7 +51,11 @@ export class AnswerFilter {
   end(): string {
     this.#skipUnopenedReasoning()
     if (this.#state !== "reasoning") this.#passOn()
-    return this.#answer
+    return this.#last(this.#passed)
+  }
+
+  #last(chars: number): string {
+    return this.written.slice(this.written.length - chars)
   }
 
   #skipReasoning(): void {
@@ -82,13 +87,13 @@ export class AnswerFilter {
 
   #skipUnopenedReasoning(): void {
     if (this.#foundReasoning) return
-    const text = this.#answer + this.#pending
+    const text = this.#last(this.#passed + this.#pending.length)
     const at = loneClosingTag(text)
     if (at < 0) return
     // What was passed on cannot be taken back. The answer is not joined to it: the caller will give that whole.
-    if (this.#answer !== "") this.#onText = undefined
+    if (this.#passed > 0) this.#onText = undefined
     this.openedInPrompt = true
-    this.#answer = ""
+    this.#passed = 0
     this.#pending = text.slice(at)
     this.#closing = CLOSING
     this.#state = "reasoning"
@@ -97,7 +102,7 @@ export class AnswerFilter {
 
   #passOn(): void {
     if (this.#pending === "") return
-    this.#answer += this.#pending
+    this.#passed += this.#pending.length
     this.#onText?.(this.#pending)
     this.#pending = ""
   }

@@ -22,11 +22,12 @@ const WireMessage = Schema.Struct({
 })
 export type WireMessage = typeof WireMessage.Type
 
+const lengthOf = (value: unknown): number => (typeof value === "string" ? value.length : 0)
+
 /** The length of a message's reasoning and calls. Hosts that give reasoning under two names give the same under both. */
 export function unshownChars({ reasoning, reasoning_content, tool_calls }: WireMessage): number {
-  const length = (value: unknown) => (typeof value === "string" ? value.length : 0)
-  const calls = (tool_calls ?? []).reduce((sum, call) => sum + length(call.function?.arguments), 0)
-  return length(reasoning_content || reasoning) + calls
+  const calls = tool_calls?.reduce((sum, call) => sum + lengthOf(call.function?.arguments), 0) ?? 0
+  return lengthOf(reasoning_content || reasoning) + calls
 }
 
 const WireUsage = Schema.Struct({
