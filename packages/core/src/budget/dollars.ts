@@ -26,7 +26,7 @@ export class Dollars {
     if (call.cost !== undefined) this.#cost = tidy((this.#cost ?? 0) + call.cost)
     const model = unpricedIn(call)
     if (model !== undefined && !this.#unpriced?.includes(model))
-      this.#unpriced = [...(this.#unpriced ?? []), model].sort()
+      this.#unpriced = (this.#unpriced ?? []).concat(model).sort()
   }
 
   get total(): Cost {

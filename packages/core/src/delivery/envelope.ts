@@ -3,7 +3,8 @@ import type { Workspace } from "../workspace/workspace.ts"
 import type { Language } from "../world/world.ts"
 import { type Message, type Part, runtimePart, type Verdict, wordsOf } from "./message.ts"
 
-const oneLine = (text: string): string => text.replaceAll(/[\s\u0085]+/g, " ")
+// `replaceAll` would give a tree of pieces, which takes ten times the memory for as long as the turn lasts.
+const oneLine = (text: string): string => text.split(/[\s\u0085]+/).join(" ")
 
 const en = {
   sender: (name: string) => `[Sender: ${name}]`,
@@ -138,9 +139,9 @@ export function shown(workspace: Workspace, message: Message): Message {
   const { world, servants } = workspace
   const parts = message.parts.map((part) => (part.type === "text" ? runtimePart(defuse(part.text, servants)) : part))
   const sender = senderOf(workspace, message)
-  if (sender !== undefined) parts.unshift(runtimePart(line(world.language, "sender", sender)))
-  for (const verdict of message.verdicts ?? []) parts.push(paragraph(verdictText(world.language, verdict)))
-  const made = { from: message.from, parts }
+  const heading = sender === undefined ? [] : [runtimePart(line(world.language, "sender", sender))]
+  const verdicts = message.verdicts?.map((verdict) => paragraph(verdictText(world.language, verdict))) ?? []
+  const made = { from: message.from, parts: heading.concat(parts, verdicts) }
   shownBefore.set(message, made)
   return made
 }
@@ -149,7 +150,7 @@ export function shown(workspace: Workspace, message: Message): Message {
 export function withParagraph(message: Message, text: string): Message {
   const last = lastAddition.get(message)
   if (last?.text === text) return last.longer
-  const longer = { from: message.from, parts: [...message.parts, paragraph(text)] }
+  const longer = { from: message.from, parts: message.parts.concat(paragraph(text)) }
   lastAddition.set(message, { text, longer })
   return longer
 }

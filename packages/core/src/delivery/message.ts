@@ -56,7 +56,7 @@ export const textMessage = (from: string | undefined, text: string): Message => 
 
 export const withVerdict = (message: Message, verdict: Verdict): Message => ({
   ...message,
-  verdicts: [...(message.verdicts ?? []), verdict],
+  verdicts: message.verdicts?.concat(verdict) ?? [verdict],
 })
 
 export const runtimePart = (text: string): Part => ({ type: "runtime", text })

@@ -82,11 +82,11 @@ export class Conversation {
     const ticket: Ticket = { delivery, called: Deferred.makeUnsafe(), isCalled: false }
     const waiter = waiterOf(delivery)
     if (waiter !== undefined) this.waits.add(waiter, delivery.to)
-    const inbox = this.#inboxes.get(delivery.to) ?? []
-    this.#inboxes.set(delivery.to, inbox)
-    if (where === "front") inbox.unshift(ticket)
+    const inbox = this.#inboxes.get(delivery.to)
+    if (!inbox) this.#inboxes.set(delivery.to, [ticket])
+    else if (where === "front") inbox.unshift(ticket)
     else inbox.push(ticket)
-    if (inbox[0] === ticket) call(ticket)
+    if (!inbox || where === "front") call(ticket)
     return ticket
   }
 
