@@ -25,7 +25,10 @@ export function withFolderLock<A, E>(
 export const locking = (tool: Tool<TurnCall>): Tool<TurnCall> => ({
   name: tool.name,
   description: tool.description,
-  parameters: tool.parameters,
+  // The tool makes them on first use.
+  get parameters() {
+    return tool.parameters
+  },
   prepare: (args, call) =>
     Result.map(tool.prepare(args, call), (action) => {
       const { workDir, turn } = call
