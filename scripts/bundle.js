@@ -65,6 +65,8 @@ const shared = {
   platform: "node",
   // Otherwise an installed copy would be built with the settings of the project around it.
   tsconfig: false,
+  // Effect names its fields with constants. Written in place, they are plain property accesses, which V8 runs faster.
+  optimization: { inlineConst: { mode: "all", pass: 3 } },
   resolve: {
     // An installed copy has no links between its packages.
     alias: Object.fromEntries(
