@@ -255,7 +255,10 @@ test("the command lists what a daemon's request waits for, and its answer lets t
   const village = await asking()
   const daemon = await serve(village, ONE_PLACE)
   const { request, id } = await putToSleep(daemon)
-  expect((await village.cli("approvals", "--json")).json).toMatchObject([{ id, status: "waiting", agent: "ix" }])
+  expect((await village.cli("approvals")).stderr).toContain("--waiting")
+  expect((await village.cli("approvals", "--waiting", "--json")).json).toMatchObject([
+    { id, status: "waiting", agent: "ix" },
+  ])
   expect((await village.cli("approvals", "allow", id)).stdout).toBe(`${id}: allowed once\n`)
   expect(await daemon.ended(request)).toMatchObject({ answer: expect.stringContaining("zari answers") })
   expect((await village.cli("approvals", "deny", id)).code).toBe(2)

@@ -97,10 +97,10 @@ it.effect("disabling a judge, removing its target and deleting its file all appl
 
 it.effect("stored files give back the workspace as it was, and hold nothing of .env", () =>
   Effect.gen(function* () {
-    const { write, restore, first, env } = yield* open({ ".env": "\uFEFFexport MY_KEY='secret' # mine\r\n" }, false)
+    const { write, restore, first } = yield* open({ ".env": "\uFEFFexport MY_KEY='secret' # mine\r\n" }, false)
     write("world.json", world({ maxHops: 3 }))
     expect(Result.getOrThrow(restore(first.files)).world).toEqual(first.world)
-    expect([env.file.get("MY_KEY"), process.env.MY_KEY]).toEqual(["secret", undefined])
+    expect([first.env.file.get("MY_KEY"), process.env.MY_KEY]).toEqual(["secret", undefined])
     expect(JSON.stringify(first.files)).not.toContain("secret")
   }),
 )

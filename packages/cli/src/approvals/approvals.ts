@@ -2,7 +2,6 @@ import { invalid } from "@village/core/problems/problem"
 import type { PersonsAnswer } from "@village/core/requests/approval"
 import { linesOf } from "@village/runtime/approvals/lines"
 import { listApprovals, settleApproval } from "@village/store/journal/approvals"
-import type { Store } from "@village/store/journal/journal"
 import { answerWait, listWaits } from "@village/store/journal/waits"
 import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"
@@ -11,13 +10,19 @@ import { note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
 import { wording } from "./wording.ts"
 
-const listAll = (store: Store) =>
-  Effect.zipWith(listWaits(store), listApprovals(store), (waiting, recorded) => [...waiting, ...recorded])
+interface ListInput {
+  readonly json: boolean
+  readonly waiting: boolean
+}
 
-export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
-  const approvals = yield* listAll(yield* openJournal(workspace))
+export const list: Handler<ListInput> = Effect.fnUntraced(function* ({ workspace, json, waiting }) {
+  const store = yield* openJournal(workspace)
+  const approvals = waiting ? yield* listWaits(store) : yield* listApprovals(store)
   if (json) return printJson(approvals)
-  if (approvals.length === 0) return note("Nothing awaits approval, and nothing has been allowed.")
+  if (!waiting && (yield* listWaits(store, { last: 1 })).length > 0)
+    note("Requests are waiting for approval: see `village approvals --waiting`.")
+  if (approvals.length === 0)
+    return note(waiting ? "No request is waiting for approval." : "Nothing has been refused or allowed.")
   printTable(
     ["ID", "STATUS", "SERVANT", "KIND", "CALL"],
     approvals.flatMap((approval) => {
@@ -32,7 +37,7 @@ export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(funct
 /** Every id is checked before any is settled. */
 const settle = Effect.fnUntraced(function* (workspace: string, ids: ReadonlyArray<string>, answer: PersonsAnswer) {
   const store = yield* openJournal(workspace)
-  const approvals = yield* listAll(store)
+  const approvals = [...(yield* listWaits(store)), ...(yield* listApprovals(store))]
   const chosen = yield* Effect.forEach(ids, (id) => {
     const [match, another] = approvals.filter((approval) => approval.id === id)
     return match && !another

@@ -21,7 +21,7 @@ const deny = Command.make(
 
 export const approvals = Command.make(
   "approvals",
-  { json },
+  { json, waiting: toggle("waiting", "List what a daemon's requests are waiting for instead") },
   lazy(async () => (await handlers()).list),
 ).pipe(
   Command.withDescription("List and settle what servants needed a person to allow"),
