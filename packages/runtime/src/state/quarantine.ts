@@ -117,16 +117,20 @@ export class Quarantine {
     this.#alone = alone
   }
 
-  /** Waits until the suspect has the process to itself, or until its time for that is up. */
+  /**
+   * Waits until the suspect has the process to itself, or until its time for that is up. The message ahead in an inbox
+   * may be one that is held up here, so a queued request is not waited for, and a suspect's trial ends once it queues.
+   */
   #isolate(request: RunningRequest, crashes: Crashes): Effect.Effect<void> {
     this.#suspects.set(request, crashes)
     this.#noSuspects.closeUnsafe()
     const trialMs = Math.min(FIRST_TRIAL_MS * 2 ** (crashes.total - SUSPECT_AFTER), LONGEST_TRIAL_MS)
-    const timeUp = Effect.map(Effect.sleep(trialMs), () => this.#release(request))
+    const queues = pollUntil(Effect.sync(() => isQueued(request)))
+    const trial = Effect.map(Effect.timeoutOption(queues, trialMs), () => this.#release(request))
     const mayRun = (): boolean =>
-      !this.#suspects.has(request) || (this.#running.size === 0 && this.#likeliest() === request)
+      !this.#suspects.has(request) || (this.#running.keys().every(isQueued) && this.#likeliest() === request)
     // The first sleep lets the other suspects arrive.
-    return Effect.andThen(Effect.forkChild(timeUp), Effect.delay(pollUntil(Effect.sync(mayRun)), POLL_MS))
+    return Effect.andThen(Effect.forkChild(trial), Effect.delay(pollUntil(Effect.sync(mayRun)), POLL_MS))
   }
 
   /** The one that has crashed alone most often, and of those the newest: trouble mostly begins with an arrival. */
