@@ -108,9 +108,10 @@ export class Quarantine {
     return ranBefore ? journal.writer.flush : Effect.void
   }
 
+  /** One that only waits in an inbox does nothing that could be to blame. */
   #noteWhoIsAlone(): void {
     const [only] = this.#running.size === 1 ? this.#running.keys() : []
-    const alone = only && this.#running.get(only) && !only.journal.suspended ? only : undefined
+    const alone = only && this.#running.get(only) && !only.journal.suspended && !isQueued(only) ? only : undefined
     if (alone === this.#alone) return
     this.#alone?.journal.mark("joined")
     alone?.journal.mark("alone")
