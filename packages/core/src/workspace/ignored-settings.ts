@@ -8,7 +8,16 @@ import { WORLD_PATH } from "../world/layout.ts"
 import { isChatProvider, ModelTemplate, type World } from "../world/world.ts"
 import type { Workspace } from "./workspace.ts"
 
-const FOR_MODELS_ONLY = ["firstTool", "connectedAgents", "enabledTools", "ragSources", "planReview"] as const
+const FOR_MODELS_ONLY = [
+  "firstTool",
+  "connectedAgents",
+  "enabledTools",
+  "ragSources",
+  "planReview",
+  "projectInstructions",
+  "skills",
+  "http",
+] as const
 
 export const settingsThatProgramsIgnore = ({ agents }: World): Array<JsonMistake> =>
   agents.flatMap((entry, index) => {

@@ -12,6 +12,12 @@ const member = {
   order: "Its place in lists, lowest first.",
 }
 
+const httpEntry = {
+  url: "Such as https://example.com/api/*. A * is any text in the path, and as the host any public one.",
+  methods: "The methods that it may use there.",
+  headers: "Sent with each call there, and never shown to the model. ${NAME} is a variable.",
+}
+
 const servant = {
   ...member,
   description: "What it is good at. Servants that are connected to it read this.",
@@ -28,6 +34,9 @@ const servant = {
   hearsRoomLog: "Whether it may read who said what in the conversation.",
   usesBlackboard: "Whether it shares the conversation's blackboard.",
   ragSources: "Files and folders that its rag tool searches.",
+  projectInstructions: "Puts the work folder's AGENTS.md, or else its CLAUDE.md, in its prompt, and behind the fence.",
+  skills: "Folders of SKILL.md files, from the workspace. It is told what each is for, and reads one when it needs to.",
+  http: ["The addresses that its http tool may call.", httpEntry] as const,
   sandbox: "False runs its commands outside the fence.",
   network: "Whether its commands reach the network. If unset, only a servant that is a program does.",
   env: "The names of variables to pass to its commands.",

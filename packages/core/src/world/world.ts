@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema"
 import { baseUrlFault } from "./access.ts"
 import { Count, NonNegative, Seconds, Strings, TimeZone, withDefault } from "./fields.ts"
 import { GateSettings } from "./gate-settings.ts"
+import { HttpEntry } from "./http-list.ts"
 import { ReviewSettings } from "./review-settings.ts"
 
 const optional = Schema.optionalKey
@@ -36,6 +37,9 @@ export const ServantEntry = Schema.Struct({
   hearsRoomLog: withDefault(Schema.Boolean, true),
   usesBlackboard: withDefault(Schema.Boolean, true),
   ragSources: withDefault(Strings, []),
+  projectInstructions: withDefault(Schema.Boolean, false),
+  skills: withDefault(Strings, []),
+  http: withDefault(Schema.Array(HttpEntry), []),
   sandbox: withDefault(Schema.Boolean, true),
   network: optional(Schema.Boolean),
   env: withDefault(Schema.Array(VariableName), []),
