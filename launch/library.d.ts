@@ -104,6 +104,8 @@ export type RunOptions = {
   readonly to?: undefined | string
   /** A new one if unset. */
   readonly conversation?: undefined | string
+  /** Whom it is for. What is remembered during it is theirs alone. */
+  readonly customer?: undefined | string
   /** For judges' rules, by name. They last for the conversation. Text is read as the type that a judge declares. */
   readonly facts?:
     | undefined

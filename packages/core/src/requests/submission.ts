@@ -18,6 +18,10 @@ export const Submission = Schema.Struct({
   to: Schema.optional(Schema.String),
   /** A new one if unset. */
   conversation: Schema.optional(Schema.NonEmptyString),
+  /** Whom it is for. What is remembered during it is theirs alone. */
+  customer: Schema.optional(Schema.NonEmptyString),
+  /** The caller whose token sent it. Its `conversation`, `customer` and `idempotencyKey` come here under their stored names. */
+  caller: Schema.optional(Schema.NonEmptyString),
   /** For judges' rules, by name. They last for the conversation. Text is read as the type that a judge declares. */
   facts: Schema.optional(Facts),
   /** From a client that keeps the history itself: what came before, oldest first, and its system messages. */

@@ -44,6 +44,8 @@ export const takeSteering = (store: Store, id: string, journal: RequestJournal):
 /** What the next message takes over. The rest belongs to the first message alone, or lasts for the conversation anyway. */
 const SETTINGS = [
   "to",
+  "caller",
+  "customer",
   "instructions",
   "timeoutSecs",
   "budget",

@@ -25,6 +25,12 @@ export const UNFINISHED_INDEXES = [
   `CREATE INDEX requests_due ON requests (wakes, owner, origin) WHERE ${ASLEEP}`,
 ]
 
+/** Partial, so that a request which has no caller and no customer adds to neither. */
+export const SENDER_INDEXES = [
+  "CREATE INDEX requests_of_caller ON requests (caller, id) WHERE caller IS NOT NULL",
+  "CREATE INDEX requests_of_customer ON requests (customer, id) WHERE customer IS NOT NULL",
+]
+
 export const requestsTable: Table = {
   name: "requests",
   // n is the order in which processes get their turn at a conversation.
@@ -44,9 +50,11 @@ export const requestsTable: Table = {
       submitted TEXT NOT NULL,
       wakes BIGINT,
       slept TEXT,
-      needs TEXT
+      needs TEXT,
+      caller TEXT,
+      customer TEXT
     );
-    ${UNFINISHED_INDEXES.join(";")};
+    ${[...UNFINISHED_INDEXES, ...SENDER_INDEXES].join(";")};
     CREATE INDEX requests_named ON requests (conversation) WHERE conversation <> id;
     CREATE UNIQUE INDEX requests_keyed ON requests (idempotency_key) WHERE idempotency_key IS NOT NULL;`,
   deletedWith: { request: "id = ?" },
@@ -156,16 +164,21 @@ export interface RequestFilter {
   /** A request's id. */
   readonly before?: string | undefined
   readonly conversation?: string | undefined
+  readonly caller?: string | undefined
+  readonly customer?: string | undefined
 }
 
 /** The newest first. */
-export function listRequests(store: Store, limit: number, { before, conversation }: RequestFilter = {}): Found {
+export function listRequests(store: Store, limit: number, filter: RequestFilter = {}): Found {
+  const { before, conversation, caller, customer } = filter
   // Each half of the second condition has an index of its own.
   const where = [
     before ? "id < ?" : "TRUE",
     conversation ? "(id = ? OR conversation = ? AND conversation <> id)" : "TRUE",
+    caller ? "caller = ?" : "TRUE",
+    customer ? "customer = ?" : "TRUE",
   ]
-  const params = [before, conversation, conversation].flatMap((given) => given || [])
+  const params = [before, conversation, conversation, caller, customer].flatMap((given) => given || [])
   return select(store, `${where.join(" AND ")} ORDER BY id DESC LIMIT ?`, [...params, limit])
 }
 
@@ -254,12 +267,13 @@ export const unfinishedElsewhere = (
 export const noSuchRequest = (id: string): Invalid =>
   invalid(`there is no request \`${id}\``, "`village logs` shows each request's id.")
 
-const COLUMNS = "id, conversation, created, origin, owner, workspace, idempotency_key, submitted"
-const INSERT = `INSERT INTO requests (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+const COLUMNS = "id, conversation, created, origin, owner, workspace, idempotency_key, caller, customer, submitted"
+const INSERT = `INSERT INTO requests (${COLUMNS}) VALUES (${marks(10)})`
 
 function columnsOf(request: StoredRequest, submitted: string): Array<Param> {
   const { id, conversation, created, origin, owner, workspace, submission } = request
-  return [id, conversation, created, origin, owner, workspace, submission.idempotencyKey ?? null, submitted]
+  const { idempotencyKey = null, caller = null, customer = null } = submission
+  return [id, conversation, created, origin, owner, workspace, idempotencyKey, caller, customer, submitted]
 }
 
 /** A request that is yet to be stored, with the bytes of the files that its submission describes. */
@@ -275,7 +289,7 @@ export function writeRequest(writer: Writing, request: StoredRequest, files?: Ne
 
 /** Stores a request as one that sleeps and is due to wake, unless it is stored already. Its owner will start it. */
 export function writeDueRequest(writer: Writing, request: StoredRequest): void {
-  const sql = `INSERT INTO requests (${COLUMNS}, wakes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`
+  const sql = `INSERT INTO requests (${COLUMNS}, wakes) VALUES (${marks(11)}) ON CONFLICT DO NOTHING`
   write(writer, sql, [...columnsOf(request, pack(writer, { request: request.id }, request.submission)), 0])
 }
 

@@ -9,7 +9,7 @@ import { compactionsTable } from "../journal/compactions.ts"
 import { answersTable } from "../journal/answers.ts"
 import { type JournalError, NEVER } from "../journal/database.ts"
 import { exchangesTable, writeExchange } from "../journal/exchanges.ts"
-import { UNFINISHED_INDEXES } from "../journal/requests.ts"
+import { SENDER_INDEXES, UNFINISHED_INDEXES } from "../journal/requests.ts"
 import { waitingRunsTable } from "../journal/schedules.ts"
 import { commit, query, type Table, write } from "../journal/sql.ts"
 import { factsTable } from "../journal/facts.ts"
@@ -159,8 +159,10 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
     write(writer, "ALTER TABLE requests ADD COLUMN wakes BIGINT")
     write(writer, "ALTER TABLE requests ADD COLUMN slept TEXT")
     write(writer, "ALTER TABLE requests ADD COLUMN needs TEXT")
+    write(writer, "ALTER TABLE requests ADD COLUMN caller TEXT")
+    write(writer, "ALTER TABLE requests ADD COLUMN customer TEXT")
     write(writer, "DROP INDEX requests_unfinished")
-    for (const index of UNFINISHED_INDEXES) write(writer, index)
+    for (const index of [...UNFINISHED_INDEXES, ...SENDER_INDEXES]) write(writer, index)
     write(writer, "ALTER TABLE forks ADD COLUMN created BIGINT")
     write(writer, "UPDATE forks SET created = ?", [Date.now()])
   })

@@ -109,6 +109,7 @@ export type RunOptions = Input<
     | "attachments"
     | "earlier"
     | "instructions"
+    | "caller"
     | "attended"
     | "standalone"
     | "sharedCost"

@@ -48,6 +48,7 @@ const RUN: Kinds<RunOptions> = {
   attachments: "array",
   to: "string",
   conversation: "string",
+  customer: "string",
   facts: "object",
   timeoutSecs: "number",
   budget: "number",
