@@ -2,8 +2,9 @@ import * as Result from "effect/Result"
 import { decodeJson } from "../json/decode.ts"
 import { type Judge, judgePath } from "../judges/judge.ts"
 import { parseJudgeFile } from "../judges/parse.ts"
-import { Invalid, placeOf } from "../problems/problem.ts"
+import type { Invalid } from "../problems/problem.ts"
 import type { Environment } from "../world/environment.ts"
+import { withoutKeys } from "../world/keys.ts"
 import { WORLD_PATH } from "../world/layout.ts"
 import { checkWorld, oversizedList } from "../world/references.ts"
 import { isChatProvider, World } from "../world/world.ts"
@@ -18,18 +19,10 @@ export const workspaceFrom = (
 ): Result.Result<Workspace, Invalid> =>
   Result.map(parseWorld(files[WORLD_PATH] ?? ""), (world) => assemble(dir, world, files, env))
 
-/** `apiKey` with any value, or `apiKeyEnv` with one that is no variable's name. */
-const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"apiKeyEnv"\s*:\s*"\w*[^\w"]/i
-
-export function parseWorld(text: string): Result.Result<World, Invalid> {
-  const key = HOLDS_A_KEY.exec(text)
-  if (!key) return decodeJson(WORLD_PATH, text, World, { oversize: oversizedList, check: checkWorld })
-  // Reported alone and with no excerpt, because any line that a problem quotes might hold the key.
-  const { line } = placeOf(text, { start: key.index, end: key.index })
-  const message = `line ${line} seems to hold a key, which cannot be kept here`
-  const fix = "keep it in .env or the environment, and give `apiKeyEnv` the name of a variable, such as MY_API_KEY"
-  return Result.fail(new Invalid({ problems: [{ path: WORLD_PATH, message, fix }] }))
-}
+export const parseWorld = (text: string): Result.Result<World, Invalid> =>
+  Result.flatMap(withoutKeys(WORLD_PATH, text), () =>
+    decodeJson(WORLD_PATH, text, World, { oversize: oversizedList, check: checkWorld }),
+  )
 
 /** `workspaceFrom`, for a caller that has parsed world.json already to learn which files to read. */
 export function assemble(dir: string, world: World, files: WorkspaceFiles, env: Environment): Workspace {

@@ -140,6 +140,14 @@ const review = {
   claimThresholds: ["The same as thresholds, for claims.", clarity],
 } as const
 
+const receiver = {
+  url: "Where each notice is posted.",
+  secretEnv: "The name of the variable that holds the secret which signs the notices. Never the secret itself.",
+  on: "ended tells of each request's result, and waiting of each item that comes to the inbox.",
+  caller: "A caller's id. The receiver hears only of its requests, and only what it may see.",
+  person: "A person's id. The receiver hears only of the items in their inbox.",
+}
+
 export const descriptions: Descriptions<World> = {
   agents: ["The servants.", servant],
   modelTemplates: ["The chat models that servants may use.", model],
@@ -162,5 +170,6 @@ export const descriptions: Descriptions<World> = {
   ],
   gates: ["The gates' settings.", gates],
   answerReview: ["Whether and how final answers are reviewed.", review],
+  notify: ["The addresses that the daemon tells when a request ends, or waits for a person.", receiver],
   topologyPositions: "Where the desktop app draws each servant and judge.",
 }

@@ -23,6 +23,7 @@ export const checkWorld = (world: World): Array<JsonMistake> => [
   ...danglingReferences(world).take(MOST_PROBLEMS),
   ...mixedDecisionSettings(world),
   ...badTimeouts(world).take(MOST_PROBLEMS),
+  ...badReceivers(world).take(MOST_PROBLEMS),
 ]
 
 function* collisions({ agents, judges, people, modelTemplates }: World): Generator<JsonMistake> {
@@ -129,6 +130,19 @@ function* badTimeouts({ people }: World): Generator<JsonMistake> {
       message: `timeouts would forward a message in a circle (${circle.join(" → ")})`,
       fix: "name another member, or take this out",
     }
+  }
+}
+
+function* badReceivers({ notify, people }: World): Generator<JsonMistake> {
+  const ids = people.map(({ id }) => id)
+  const known = referenceTo("person", "`people`", ids)
+  for (const [index, { on, caller, person }] of notify.entries()) {
+    if (person === undefined) continue
+    const at = ["notify", index, "person"]
+    yield* known(person, at)
+    if (caller !== undefined) yield { at, message: "`person` cannot go with `caller`", fix: "give each an entry" }
+    if (!on.includes("waiting"))
+      yield { at, message: "a person is told only of what waits for them", fix: 'add "waiting" to `on`' }
   }
 }
 

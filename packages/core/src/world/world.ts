@@ -62,6 +62,15 @@ export const PersonEntry = Schema.Struct({
   onTimeout: optional(Schema.String),
 })
 
+const Receiver = Schema.Struct({
+  url: BaseUrl,
+  secretEnv: VariableName,
+  on: withDefault(Schema.Array(Schema.Literals(["ended", "waiting"])), ["ended", "waiting"]),
+  caller: optional(Id),
+  person: optional(Id),
+})
+export type Receiver = typeof Receiver.Type
+
 export const CHAT_PROVIDERS = ["open_ai_compat", "open_ai_responses", "anthropic", "gemini", "local", "auto"] as const
 export type ChatProvider = (typeof CHAT_PROVIDERS)[number]
 export const isChatProvider = (name: string): name is ChatProvider => CHAT_PROVIDERS.some((ours) => ours === name)
@@ -119,6 +128,7 @@ export const World = Schema.Struct({
   decisionModel: optional(DecisionSettings),
   gates: optional(GateSettings),
   answerReview: optional(ReviewSettings),
+  notify: withDefault(Schema.Array(Receiver), []),
   topologyPositions: optional(Schema.Record(Schema.String, Schema.Unknown)),
 })
 export type World = typeof World.Type
