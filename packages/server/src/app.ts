@@ -14,17 +14,19 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import manifest from "../../../package.json" with { type: "json" }
 import type { Daemon } from "./daemon/daemon.ts"
+import { requireToken } from "./http/access.ts"
 import { ApiError, ErrorResponses, foreseenError, responseTo } from "./http/api-error.ts"
 import { headerChecker } from "./http/check-headers.ts"
 import type { App } from "./http/listen.ts"
-import { tokenChecker, type Pass, requireToken, type Token } from "./http/token.ts"
+import type { Identify } from "./http/token-holders.ts"
 import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
-import { emptyApi, forTokenHolders, json, routes } from "./routes/group.ts"
+import { emptyApi, forOwner, json, routes } from "./routes/group.ts"
 import { historyRoutes } from "./routes/history.ts"
 import { inboxRoutes } from "./routes/inbox.ts"
 import { judgeRoutes } from "./routes/judges.ts"
 import { mcpRoutes } from "./routes/mcp.ts"
+import { meRoutes } from "./routes/me.ts"
 import { healthRoutes, metricsRoutes } from "./routes/monitoring.ts"
 import { openAiRoutes } from "./routes/openai.ts"
 import { requestRoutes } from "./routes/requests.ts"
@@ -35,7 +37,6 @@ export interface AppOptions {
   readonly host: string
   /** More names by which the daemon may be called, such as a proxy's. */
   readonly allowHosts: ReadonlyArray<string>
-  readonly pass?: Pass | undefined
   /** Something went wrong that no caller can mend. */
   readonly warn: (message: string) => void
 }
@@ -45,7 +46,7 @@ const openapi = HttpApiEndpoint.get("openapi", "/openapi.json", { success: Schem
   "This description",
 )
 
-const descriptionRoutes = routes(forTokenHolders("description", openapi), (handlers) =>
+const descriptionRoutes = routes(forOwner("description", openapi), (handlers) =>
   handlers.handle("openapi", () => Effect.sync((): unknown => json(describeApi()))),
 )
 
@@ -60,6 +61,7 @@ const ALL_ROUTES = [
   judgeRoutes,
   openAiRoutes,
   mcpRoutes,
+  meRoutes,
   healthRoutes,
   metricsRoutes,
   consoleRoutes,
@@ -84,8 +86,8 @@ const NOT_JSON = responseTo(
 
 export const makeApp = Effect.fnUntraced(function* (
   daemon: Daemon,
-  token: Token,
-  { host, allowHosts, pass, warn }: AppOptions,
+  identify: Identify,
+  { host, allowHosts, warn }: AppOptions,
 ): Effect.fn.Return<App, never, Scope.Scope> {
   function answer(cause: Cause.Cause<unknown>): Effect.Effect<HttpServerResponse> {
     if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
@@ -103,7 +105,7 @@ export const makeApp = Effect.fnUntraced(function* (
   )
   const router = yield* HttpApiBuilder.layer(api).pipe(
     Layer.provide(Array.map(ALL_ROUTES, ({ handlers }) => handlers(daemon))),
-    Layer.provide([requireToken(tokenChecker(token, pass)), errorResponses, NodeHttpServer.layerHttpServices]),
+    Layer.provide([requireToken(identify), errorResponses, NodeHttpServer.layerHttpServices]),
     HttpRouter.toHttpEffect,
   )
   const routed = Effect.catchCause(router, answer)

@@ -14,12 +14,14 @@ import { makeIntake } from "./daemon/intake.ts"
 import { LiveText } from "./daemon/live-text.ts"
 import { watchMetrics } from "./daemon/metrics.ts"
 import { type Address, listen } from "./http/listen.ts"
-import { loadToken, type Token } from "./http/token.ts"
+import { watchTokens } from "./http/token-holders.ts"
+import { loadToken, type Pass, type Token } from "./http/token.ts"
 import { openScheduler } from "./schedules/scheduler.ts"
 
 export { newPass } from "./http/token.ts"
 
 export interface DaemonOptions extends Address, AppOptions {
+  readonly pass?: Pass | undefined
   /** How many requests may be unfinished at once, not counting those that sleep. */
   readonly maxRequests: number
   /** How long running requests get to finish when it stops. */
@@ -57,6 +59,7 @@ export const startDaemon = Effect.fnUntraced(function* (
 ): Effect.fn.Return<{ readonly url: string; readonly token: Token }, Invalid, Scope.Scope> {
   const { maxRequests, graceSecs, warn } = options
   const token = yield* loadToken(village.source.first.dir, village.source.first.env)
+  const identify = yield* watchTokens(village.source, token, options)
   const requester: Requester = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, requester)
   const daemon: Daemon = {
@@ -67,7 +70,7 @@ export const startDaemon = Effect.fnUntraced(function* (
     metrics: yield* watchMetrics(village),
   }
   village.attend((request, isStreamed) => ({ ...requester, ...(isStreamed && daemon.liveText.requester(request)) }))
-  const app = yield* makeApp(daemon, token, options)
+  const app = yield* makeApp(daemon, identify, options)
   const scheduler = yield* openScheduler(village, warn)
 
   // What is set up after the drain stops before it, and the server goes on answering until it is over.

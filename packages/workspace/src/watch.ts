@@ -4,7 +4,7 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import { MCP_PATH, ORDINANCE_PATH, WORLD_PATH } from "@village/core/world/layout"
 
 // The workspace is often a servant's `workDir` too, where other files change all the time.
-const WATCHED_AT_TOP = new Set([WORLD_PATH, ORDINANCE_PATH, MCP_PATH, "agents", "judges"])
+const WATCHED_AT_TOP = new Set([WORLD_PATH, ORDINANCE_PATH, MCP_PATH, ".env", "agents", "judges"])
 
 /** Calls `onChange` when a file of the workspace may have changed. Gives the way to stop. It keeps no process alive. */
 export function watchWorkspace({ dir, servants, judges }: Workspace, onChange: () => void): () => void {

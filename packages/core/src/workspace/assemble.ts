@@ -56,6 +56,7 @@ export function assemble(dir: string, world: World, files: WorkspaceFiles, env: 
     servants: new Map(servants.map((servant) => [servant.id, servant])),
     judges: new Map(judges.map((judge) => [judge.id, judge])),
     people: new Map(world.people.map((person) => [person.id, { ...person, name: person.name ?? person.id }])),
+    callers: new Map(world.callers.map((caller) => [caller.id, caller])),
     models: chat.templates,
     decisionModel: Result.getOrUndefined(decision),
     whyNoDecisionModel: Result.isFailure(decision) ? decision.failure : undefined,

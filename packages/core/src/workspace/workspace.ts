@@ -4,7 +4,7 @@ import type { DecisionEndpoint } from "../decision/decision-model.ts"
 import type { Judge } from "../judges/judge.ts"
 import type { Problem } from "../problems/problem.ts"
 import type { Environment } from "../world/environment.ts"
-import type { PersonEntry, ServantEntry, World } from "../world/world.ts"
+import type { CallerEntry, PersonEntry, ServantEntry, World } from "../world/world.ts"
 
 /**
  * The text of world.json, the prompts and the judges' files, by path from the workspace (`agents/ix/Construct.md`).
@@ -15,6 +15,8 @@ export type WorkspaceFiles = Readonly<Record<string, string>>
 export type Servant = typeof ServantEntry.Type & { readonly name: string }
 
 export type Person = typeof PersonEntry.Type & { readonly name: string }
+
+export type Caller = typeof CallerEntry.Type
 
 /** A village's folder as it stood at one moment. An edit makes a new one, so what is derived from it can be cached. */
 export interface Workspace {
@@ -29,6 +31,7 @@ export interface Workspace {
   readonly servants: ReadonlyMap<string, Servant>
   readonly judges: ReadonlyMap<string, Judge>
   readonly people: ReadonlyMap<string, Person>
+  readonly callers: ReadonlyMap<string, Caller>
   /** By model template. A model that cannot be called, as when its key is missing, stops only those who need it. */
   readonly models: ReadonlyMap<string, Result.Result<ChatEndpoint, Problem>>
   readonly decisionModel: DecisionEndpoint | undefined

@@ -52,6 +52,15 @@ const person = {
   description: "What they decide or know. Servants that are connected to them read this.",
   timeoutSecs: "How long a message waits for them. If unset, the wait has no end.",
   onTimeout: "The member that a message is forwarded to at timeoutSecs. If unset, the delivery ends as timeout.",
+  tokenEnv: "The variable that holds their token, with which they can see and settle their own inbox over HTTP.",
+}
+
+const caller = {
+  id: "Unique among callers. The log and stats name it.",
+  tokenEnv: "The variable that holds its token, of 16 characters or more.",
+  to: "The servants, judges and people that it may send to. The reception if unset.",
+  dailyTokenBudget: "What its requests together may spend in a day.",
+  maxRequests: "How many of its requests may be unfinished at once, not counting those that wait for a person.",
 }
 
 const endpoint = {
@@ -153,6 +162,7 @@ export const descriptions: Descriptions<World> = {
   modelTemplates: ["The chat models that servants may use.", model],
   judges: ["The judges. Each one's questions and rules are in judges/<id>/judge.toml.", judge],
   people: ["The people who can be sent a message. It waits for them in the inbox.", person],
+  callers: ["The programs that may send requests to the daemon, each with a token of its own.", caller],
   reception: "The servant, judge or person that gets a request which names nobody. The first servant if unset.",
   language: "The language of replies, sender lines and verdicts.",
   timeZone: "For `now.hour`, `now.weekday` and schedules, such as Asia/Tokyo. The machine's if unset.",

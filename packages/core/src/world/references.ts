@@ -7,7 +7,7 @@ import { type Problem, quoted } from "../problems/problem.ts"
 import { CHAT_PROVIDERS, isChatProvider, type World } from "./world.ts"
 
 export function oversizedList(parsed: unknown): Pick<Problem, "message" | "fix"> | undefined {
-  for (const list of ["agents", "judges", "people", "modelTemplates"]) {
+  for (const list of ["agents", "judges", "people", "callers", "modelTemplates"]) {
     const entries = Predicate.hasProperty(parsed, list) && parsed[list]
     if (Array.isArray(entries) && entries.length > limits.servants) {
       const message = `\`${list}\` has ${entries.length} entries, and the limit is ${limits.servants}`
@@ -26,7 +26,7 @@ export const checkWorld = (world: World): Array<JsonMistake> => [
   ...badReceivers(world).take(MOST_PROBLEMS),
 ]
 
-function* collisions({ agents, judges, people, modelTemplates }: World): Generator<JsonMistake> {
+function* collisions({ agents, judges, people, callers, modelTemplates }: World): Generator<JsonMistake> {
   const members = [
     ...agents.map((entry, index) => ({ ...entry, kind: "servant", at: ["agents", index] })),
     ...judges.map((entry, index) => ({ ...entry, kind: "judge", at: ["judges", index] })),
@@ -47,11 +47,20 @@ function* collisions({ agents, judges, people, modelTemplates }: World): Generat
     names.set(shown, `the ${kind} \`${id}\``)
   }
 
-  const models = new Set<string>()
-  for (const [index, { id }] of modelTemplates.entries()) {
-    const at = ["modelTemplates", index, "id"]
-    if (models.has(id)) yield { at, message: `the id \`${id}\` is taken by another model`, fix: "choose another" }
-    models.add(id)
+  yield* repeatedIds("model", "modelTemplates", modelTemplates)
+  yield* repeatedIds("caller", "callers", callers)
+}
+
+function* repeatedIds(
+  kind: string,
+  list: string,
+  entries: ReadonlyArray<{ readonly id: string }>,
+): Generator<JsonMistake> {
+  const seen = new Set<string>()
+  for (const [index, { id }] of entries.entries()) {
+    const at = [list, index, "id"]
+    if (seen.has(id)) yield { at, message: `the id \`${id}\` is taken by another ${kind}`, fix: "choose another" }
+    seen.add(id)
   }
 }
 
@@ -89,6 +98,9 @@ function* danglingReferences(world: World): Generator<JsonMistake> {
     for (const [edge, to] of connectedAgents.entries()) yield* member(to, [...at, "connectedAgents", edge])
   }
   for (const [index, { onTimeout }] of world.people.entries()) yield* member(onTimeout, ["people", index, "onTimeout"])
+  for (const [index, { to = [] }] of world.callers.entries()) {
+    for (const [place, target] of to.entries()) yield* member(target, ["callers", index, "to", place])
+  }
   for (const [index, { fallbacks }] of world.modelTemplates.entries()) {
     for (const [place, to] of fallbacks.entries()) yield* model(to, ["modelTemplates", index, "fallbacks", place])
   }

@@ -60,6 +60,15 @@ export const PersonEntry = Schema.Struct({
   description: optional(Schema.String),
   timeoutSecs: optional(Seconds),
   onTimeout: optional(Schema.String),
+  tokenEnv: optional(VariableName),
+})
+
+export const CallerEntry = Schema.Struct({
+  id: Id,
+  tokenEnv: VariableName,
+  to: optional(Schema.NonEmptyArray(Schema.String)),
+  dailyTokenBudget: optional(Count),
+  maxRequests: optional(Count),
 })
 
 const Receiver = Schema.Struct({
@@ -115,6 +124,7 @@ export const World = Schema.Struct({
   modelTemplates: withDefault(Schema.Array(ModelTemplate), []),
   judges: withDefault(Schema.Array(JudgeEntry), []),
   people: withDefault(Schema.Array(PersonEntry), []),
+  callers: withDefault(Schema.Array(CallerEntry), []),
   reception: optional(Schema.String),
   language: withDefault(Language, "en"),
   timeZone: optional(TimeZone),

@@ -1,4 +1,5 @@
 import type { Invalid } from "@village/core/problems/problem"
+import { storedName } from "@village/core/requests/caller-names"
 import { newRequestId } from "@village/core/requests/request-id"
 import { type Submission, hasCostLimit, uploadsOf } from "@village/core/requests/submission"
 import type { Workspace } from "@village/core/workspace/workspace"
@@ -50,7 +51,7 @@ export function describer(
     const id = newRequestId(created)
     const stored: StoredRequest = {
       id,
-      conversation: submission.conversation ?? id,
+      conversation: submission.conversation ?? storedName(submission.caller, id),
       created,
       origin,
       owner,

@@ -7,6 +7,7 @@ import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import { Invalid, invalid, type Problem } from "@village/core/problems/problem"
 import type { Submission } from "@village/core/requests/submission"
+import { receptionOf } from "@village/core/workspace/callers"
 import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
 import { reachedFrom } from "@village/core/workspace/reach"
 import { isMember, memberIds, type Workspace } from "@village/core/workspace/workspace"
@@ -120,7 +121,7 @@ export function problemsAnywhere(workspace: Workspace, to: string, priced: boole
 /** Gives the member that the request goes to. `priced` says that its cost is limited. */
 export const preflight = Effect.fnUntraced(function* (
   workspace: Workspace,
-  { message, attachments, to = workspace.reception, workDir, schema }: Submission,
+  { message, attachments, caller, to = receptionOf(workspace, caller), workDir, schema }: Submission,
   priced: boolean,
 ): Effect.fn.Return<string, Invalid> {
   if (!/\S/.test(message) && !attachments?.length)

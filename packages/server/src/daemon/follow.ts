@@ -1,22 +1,26 @@
 // One reader's way through a request's events. It keeps only its place: the events themselves come from the journal.
 import { uptimeOn } from "@village/core/time/uptime"
 import type { JournalError } from "@village/store/journal/database"
-import { isUnfinished, type StoredRequest } from "@village/store/journal/requests"
+import { isUnfinished } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Failure } from "../http/api-error.ts"
 import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import type { Daemon } from "./daemon.ts"
+import type { OwnRequests } from "./own-requests.ts"
 
 const PAGE = 256
 
 /** Gives the way to wait for the next frames after the event `after`. */
 export const follow = Effect.fnUntraced(function* (
   { village, liveText }: Daemon,
-  { id }: StoredRequest,
+  own: OwnRequests,
+  id: string,
   after: number,
-): Effect.fn.Return<Effect.Effect<Frames, JournalError>, never, Scope.Scope> {
+): Effect.fn.Return<Effect.Effect<Frames, JournalError>, Failure, Scope.Scope> {
+  yield* own.find(id)
   const { store } = village
   const news = yield* village.events.follow(id)
   const from = after
@@ -25,6 +29,7 @@ export const follow = Effect.fnUntraced(function* (
 
   const textUpTo = (seq: number): string =>
     (readText?.(seq) ?? [])
+      .filter(({ toUser }) => toUser || own.caller === undefined)
       .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
       .join("")
 

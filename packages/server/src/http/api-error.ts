@@ -31,6 +31,9 @@ const isFailure = (error: unknown): error is Failure =>
 
 export const notFound = (message: string): ApiError => new ApiError({ status: 404, code: "not_found", message })
 
+export const forbidden = (message: string, param?: string): ApiError =>
+  new ApiError({ status: 403, code: "forbidden", param, message })
+
 export const badField = (param: string, message: string): ApiError =>
   new ApiError({ status: 400, code: "invalid", param, message })
 
@@ -87,7 +90,7 @@ export class ErrorResponses extends HttpApiMiddleware.Service<ErrorResponses>()(
   error: describeErrors(Failure, {
     400: "The input is wrong; `param` names the field",
     401: "The token is missing or wrong",
-    403: "The Host or Origin is not allowed",
+    403: "The token may not do this, or the Host or Origin is not allowed",
     404: "There is no such thing",
     409: "It conflicts with what is stored",
     413: "The body is too large",

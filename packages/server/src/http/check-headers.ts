@@ -4,12 +4,9 @@ import { hostname } from "node:os"
 import { limits } from "@village/core/limits"
 import { quoted } from "@village/core/problems/problem"
 import type { Headers } from "effect/http/Headers"
-import { ApiError, tooLarge } from "./api-error.ts"
+import { type ApiError, forbidden, tooLarge } from "./api-error.ts"
 
 const nameIn = (host: string): string => host.toLowerCase().replace(/:\d+$/, "")
-
-const forbidden = (param: string, message: string): ApiError =>
-  new ApiError({ status: 403, code: "forbidden", param, message })
 
 /**
  * Keeps other sites' pages out. Such a page either sends its own `Origin`, or has pointed its own name at this address,
@@ -24,12 +21,12 @@ export function headerChecker(
   return ({ host = "", origin, "content-length": length }) => {
     const name = nameIn(host)
     if (!own.has(name) && !allowed.has(name) && !isIP(name.replace(/^\[(.*)\]$/, "$1"))) {
-      return forbidden("Host", `the daemon does not go by the name ${quoted(name)}. Add it with \`--allow-host\`.`)
+      return forbidden(`the daemon does not go by the name ${quoted(name)}. Add it with \`--allow-host\`.`, "Host")
     }
     if (origin !== undefined) {
       const page = URL.parse(origin)
       if (!page || (page.host !== host.toLowerCase() && !allowed.has(page.hostname)))
-        return forbidden("Origin", `pages from ${quoted(origin)} may not call the daemon`)
+        return forbidden(`pages from ${quoted(origin)} may not call the daemon`, "Origin")
     }
     return Number(length) > limits.bodyBytes ? tooLarge() : undefined
   }

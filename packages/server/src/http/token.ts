@@ -5,14 +5,10 @@ import { fileProblem } from "@village/core/problems/file-problem"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import { startAging } from "@village/core/time/uptime"
 import { type Environment, variable } from "@village/core/world/environment"
+import { OWNER_TOKEN_ENV } from "@village/core/world/tokens"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { readText } from "@village/workspace/text-file"
 import * as Effect from "effect/Effect"
-import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
-import * as HttpApiSecurity from "effect/http-api/HttpApiSecurity"
-import * as Layer from "effect/Layer"
-import * as Redacted from "effect/Redacted"
-import { ApiError, responseTo } from "./api-error.ts"
 
 export interface Token {
   readonly secret: string
@@ -36,8 +32,8 @@ const TOKEN_FILE = ".village/token"
 
 /** `VILLAGE_TOKEN`, or else the one that the workspace keeps, which is made on first use. */
 export const loadToken = Effect.fnUntraced(function* (dir: string, env: Environment): Effect.fn.Return<Token, Invalid> {
-  const given = variable(env, "VILLAGE_TOKEN")
-  if (given) return { secret: given, source: "VILLAGE_TOKEN" }
+  const given = variable(env, OWNER_TOKEN_ENV)
+  if (given) return { secret: given, source: OWNER_TOKEN_ENV }
   const file = path.join(dataFolderOf(dir), "token")
   if (!fs.existsSync(file))
     yield* Effect.try({ try: () => create(file), catch: (cause) => fileProblem(TOKEN_FILE, "written", cause) })
@@ -59,10 +55,6 @@ function create(file: string): void {
   }
 }
 
-export class Bearer extends HttpApiMiddleware.Service<Bearer>()("village/Bearer", {
-  security: { bearer: HttpApiSecurity.bearer },
-}) {}
-
 const digest = (text: string): Buffer => hash("sha256", text, "buffer")
 
 /** Makes the check of a credential: the token, or a pass that has not expired. */
@@ -75,18 +67,4 @@ export function tokenChecker(token: Token, pass: Pass | undefined): (credential:
     const given = digest(credential)
     return valid.some(({ expected, ageMs }) => timingSafeEqual(given, expected) && ageMs() < PASS_MS)
   }
-}
-
-export function requireToken(isValid: (credential: string) => boolean): Layer.Layer<Bearer> {
-  const unauthorized = responseTo(
-    new ApiError({
-      status: 401,
-      code: "invalid_api_key",
-      message: `the token is missing or wrong. Send \`Authorization: Bearer TOKEN\`, from VILLAGE_TOKEN or ${TOKEN_FILE}.`,
-      headers: { "www-authenticate": "Bearer" },
-    }),
-  )
-  return Layer.succeed(Bearer, {
-    bearer: (handler, { credential }) => (isValid(Redacted.value(credential)) ? handler : Effect.succeed(unauthorized)),
-  })
 }

@@ -18,6 +18,8 @@ import { asWarnings, hasFailedCheck, shortfallsOf } from "../views/shortfalls.ts
 
 export interface McpBackend {
   readonly source: WorkspaceSource
+  /** Only the members that it may send to are listed. */
+  readonly caller?: string | undefined
   /** Interrupting it cancels the request. */
   readonly run: (submission: Submission, requester: Requester) => Effect.Effect<RequestResult, Error>
   /** From the HTTP header, for a call that has none in its `_meta`. */
@@ -66,7 +68,7 @@ function replyOf(workspace: Workspace, result: RequestResult, ignored: ReadonlyA
   return { ...saying(said), structuredContent: forClient(result), isError: hasFailedCheck(result) }
 }
 
-export function mcpServer({ source, run, traceparent }: McpBackend): McpServer {
+export function mcpServer({ source, caller, run, traceparent }: McpBackend): McpServer {
   const server = new McpServer({ name: "village", version: manifest.version })
 
   server.registerTool(
@@ -101,7 +103,7 @@ export function mcpServer({ source, run, traceparent }: McpBackend): McpServer {
       description: "List the servants and judges that `ask` can be sent to. The first gets a message by default.",
       annotations: { readOnlyHint: true },
     },
-    async () => saying(JSON.stringify(membersOf(await Effect.runPromise(source.current)))),
+    async () => saying(JSON.stringify(membersOf(await Effect.runPromise(source.current), caller))),
   )
 
   return server

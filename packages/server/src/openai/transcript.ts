@@ -3,6 +3,7 @@
 // An answer carries no mark. The village keeps its digest with the ids of who gave it, and nothing else carries over to
 // a later call, so two strangers who send the same transcript learn nothing of each other.
 import { createHash, hash } from "node:crypto"
+import { storedName } from "@village/core/requests/caller-names"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { QuotedExchange } from "@village/core/requests/thread"
@@ -27,7 +28,12 @@ const withoutBlanks = (text: string): string => text.replaceAll(/\s+/g, "")
  * Two digests for each exchange. The first covers all before it, which tells apart conversations that end alike. The
  * second is for a client that drops old messages, or rewrites the one that it sends.
  */
-function digestsOf({ user, metadata }: ChatRequest, exchanges: ReadonlyArray<Said>): Array<ReadonlyArray<string>> {
+function digestsOf(
+  { user: named, metadata }: ChatRequest,
+  caller: string | undefined,
+  exchanges: ReadonlyArray<Said>,
+): Array<ReadonlyArray<string>> {
+  const user = caller === undefined ? named : [caller, named]
   const whole = createHash("sha256").update(JSON.stringify([user, metadata]))
   return exchanges.map((exchange) => {
     const [message, reply] = [withoutBlanks(exchange.message), withoutBlanks(exchange.reply)]
@@ -44,9 +50,10 @@ export const recognise = Effect.fnUntraced(function* (
   submission: Submission,
 ): Effect.fn.Return<Submission, JournalError> {
   const { earlier, ...alone } = submission
-  const { conversation } = submission
-  if (!earlier || (conversation !== undefined && (yield* hasThreads(store, conversation)))) return alone
-  const digests = digestsOf(request, earlier)
+  const { conversation, caller } = submission
+  if (!earlier || (conversation !== undefined && (yield* hasThreads(store, storedName(caller, conversation)))))
+    return alone
+  const digests = digestsOf(request, caller, earlier)
   const known = yield* readAnswers(store, digests.slice(-RECOGNISED).flat())
   const givenAt = (index: number) => digests[index]?.map((digest) => known.get(digest)).find(Boolean)
   return { ...submission, earlier: earlier.map((exchange, index) => ({ ...exchange, ...givenAt(index) })) }
@@ -59,14 +66,14 @@ export const rememberAnswer = Effect.fnUntraced(
   function* (
     store: Store,
     request: ChatRequest,
-    { earlier = [], message, conversation }: Submission,
+    { earlier = [], message, conversation, caller }: Submission,
     result: RequestResult,
     content: string,
   ): Effect.fn.Return<void, JournalError> {
     if (conversation !== undefined) return
     const routings = result.routes.length > 0 ? yield* readRoutings(store, result.request) : []
     const writer = store.writer()
-    for (const digest of digestsOf(request, [...earlier, { message, reply: content }]).at(-1) ?? [])
+    for (const digest of digestsOf(request, caller, [...earlier, { message, reply: content }]).at(-1) ?? [])
       writeAnswer(writer, result.request, digest, { from: result.from, routings })
     yield* writer.flush
   },

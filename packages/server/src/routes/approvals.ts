@@ -8,7 +8,7 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { notFound } from "../http/api-error.ts"
 import { Approval } from "../views/bodies.ts"
-import { forTokenHolders, routes } from "./group.ts"
+import { forOwner, routes } from "./group.ts"
 
 const Answer = Schema.Literals(["once", "always", "no"])
 
@@ -28,7 +28,7 @@ const answer = HttpApiEndpoint.post("answer", "/v1/approvals/:id", {
   success: Schema.Struct({ id: Schema.String, answer: Answer }),
 }).annotate(OpenApi.Summary, "Answer an approval. `no` also takes back what was allowed.")
 
-export const approvalRoutes = routes(forTokenHolders("approvals", list, answer), (handlers, { village }) =>
+export const approvalRoutes = routes(forOwner("approvals", list, answer), (handlers, { village }) =>
   handlers.handleAll({
     list: Effect.fnUntraced(function* ({ query }) {
       const waiting = yield* listWaitingApprovals(village.store, query)

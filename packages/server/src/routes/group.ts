@@ -4,32 +4,54 @@ import * as HttpApi from "effect/http-api/HttpApi"
 import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder"
 import type * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiGroup from "effect/http-api/HttpApiGroup"
+import * as OpenApi from "effect/http-api/OpenApi"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import type { Daemon } from "../daemon/daemon.ts"
+import { Audience, Bearer } from "../http/access.ts"
 import { ErrorResponses } from "../http/api-error.ts"
-import { Bearer } from "../http/token.ts"
+import type { TokenHolder } from "../http/token-holders.ts"
 
 type Endpoints = NonEmptyReadonlyArray<HttpApiEndpoint.Constraint>
 
 /** The API before any group is added. `reportInput` lets an error quote the value that was wrong. */
 export const emptyApi = HttpApi.make("village").annotate(HttpApi.PayloadParseOptions, { reportInput: true })
 
-export const forAnyone = <const Name extends string, const All extends Endpoints>(name: Name, ...endpoints: All) =>
+/** A group that says who may call it. `routes` takes no other. */
+interface Declared<Group> {
+  readonly declared: Group
+}
+
+const groupOf = <const Name extends string, const All extends Endpoints>(name: Name, endpoints: All) =>
   HttpApiGroup.make(name)
     .add(...endpoints)
     .middleware(ErrorResponses)
 
-export const forTokenHolders = <const Name extends string, const All extends Endpoints>(
-  name: Name,
-  ...endpoints: All
-) => forAnyone(name, ...endpoints).middleware(Bearer)
+/** Needs no token. Its handlers give nothing of the village away, or else verify each call themselves. */
+export const forAnyone = <const Name extends string, const All extends Endpoints>(name: Name, ...endpoints: All) => ({
+  declared: groupOf(name, endpoints),
+})
+
+const forHolders =
+  (description: string, ...others: ReadonlyArray<TokenHolder["kind"]>) =>
+  <const Name extends string, const All extends Endpoints>(name: Name, ...endpoints: All) => ({
+    declared: groupOf(name, endpoints)
+      .middleware(Bearer)
+      .annotate(Audience, ["owner", ...others])
+      .annotateEndpoints(OpenApi.Description, description),
+  })
+
+export const forOwner = forHolders("For the owner.")
+/** Its handlers reach requests through `ownRequests`. */
+export const forCallers = forHolders("For the owner and callers.", "caller")
+export const forPeople = forHolders("For the owner and people.", "person")
+export const forEveryToken = forHolders("For the owner, callers and people.", "caller", "person")
 
 /**
  * Gives a group its handlers, and does not compile unless each endpoint has one that fits it. A handler's scope lasts
  * until its response has been sent, and a caller who hangs up interrupts it.
  */
 export const routes = <Group extends HttpApiGroup.Constraint, Name extends HttpApiGroup.Identifier<Group>, Handled>(
-  group: Group & { readonly identifier: Name },
+  { declared: group }: Declared<Group & { readonly identifier: Name }>,
   handle: (
     handlers: HttpApiBuilder.Handlers.FromGroup<HttpApiGroup.WithIdentifier<Group, Name>>,
     daemon: Daemon,

@@ -8,7 +8,7 @@ import * as Schema from "effect/Schema"
 import { notFound } from "../http/api-error.ts"
 import { RequestSummary, Timeline } from "../views/bodies.ts"
 import { readTimeline } from "../views/timeline.ts"
-import { forTokenHolders, routes, uncached } from "./group.ts"
+import { forOwner, routes, uncached } from "./group.ts"
 
 const PAGE = 30
 const SHOWN_CHARS = 2000
@@ -37,7 +37,7 @@ const timeline = HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", {
   success: Timeline,
 }).annotate(OpenApi.Summary, "A request as the rows of `village trace --text`, as far as it has got")
 
-export const historyRoutes = routes(forTokenHolders("history", list, timeline), (handlers, { village: { store } }) =>
+export const historyRoutes = routes(forOwner("history", list, timeline), (handlers, { village: { store } }) =>
   handlers.handleAll({
     list: Effect.fnUntraced(function* ({ query: { before, conversation } }) {
       const found = yield* listRequests(store, PAGE + 1, { before, conversation })

@@ -1,13 +1,14 @@
 import { Upload } from "@village/core/chat/attachment"
 import { quoted } from "@village/core/problems/problem"
-import { InboxPage, type SettleError } from "@village/core/requests/inbox"
+import { type InboxItem, InboxPage, type SettleError } from "@village/core/requests/inbox"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { ApiError, badField, notFound } from "../http/api-error.ts"
+import { ApiError, badField, forbidden, notFound } from "../http/api-error.ts"
+import { TokenHolder } from "../http/token-holders.ts"
 import { readAttachments, readWholeItem, WholeItem } from "../views/inbox.ts"
-import { forTokenHolders, json, routes } from "./group.ts"
+import { forPeople, json, routes } from "./group.ts"
 
 const params = { id: Schema.String }
 const described = <S extends Schema.Top>(schema: S, description: string) =>
@@ -65,21 +66,33 @@ function apiErrorOf({ reason, message }: SettleError): ApiError {
   }
 }
 
-export const inboxRoutes = routes(forTokenHolders("inbox", list, show, attachments, settle), (handlers, { village }) =>
+/** The person whose items are all that the call may reach. The owner reaches everybody's. */
+const person = TokenHolder.useSync((holder) => (holder.kind === "owner" ? undefined : holder.id))
+
+/** Another person's item is answered as one that does not exist. */
+const ownItem = Effect.fnUntraced(function* <Item extends InboxItem>(id: string, item: Item | undefined) {
+  const to = yield* person
+  return item && item.to === (to ?? item.to) ? item : yield* noItem(id)
+})
+
+export const inboxRoutes = routes(forPeople("inbox", list, show, attachments, settle), (handlers, { village }) =>
   handlers.handleAll({
-    list: ({ query }) => Effect.map(village.inbox(query), (page) => json(page)),
+    list: Effect.fnUntraced(function* ({ query }) {
+      const to = (yield* person) ?? query.to
+      if (to !== (query.to ?? to)) return yield* forbidden(`this token reads only the inbox of \`${to}\``, "to")
+      return json(yield* village.inbox({ ...query, to }))
+    }),
     show: Effect.fnUntraced(function* ({ params: { id } }) {
-      const item = yield* readWholeItem(village.store, id)
-      return item ? json(item) : yield* noItem(id)
+      return json(yield* ownItem(id, yield* readWholeItem(village.store, id)))
     }),
     attachments: Effect.fnUntraced(function* ({ params: { id } }) {
-      const item = yield* village.item(id)
-      return item ? { attachments: yield* readAttachments(village.store, item) } : yield* noItem(id)
+      const item = yield* ownItem(id, yield* village.item(id))
+      return { attachments: yield* readAttachments(village.store, item) }
     }),
-    settle: ({ params: { id }, payload }) =>
-      village.settle(id, payload).pipe(
-        Effect.map(({ request }) => ({ id, request })),
-        Effect.catchTag("SettleError", apiErrorOf),
-      ),
+    settle: Effect.fnUntraced(function* ({ params: { id }, payload }) {
+      if ((yield* person) !== undefined) yield* ownItem(id, yield* village.item(id))
+      const { request } = yield* Effect.catchTag(village.settle(id, payload), "SettleError", apiErrorOf)
+      return { id, request }
+    }),
   }),
 )

@@ -6,7 +6,7 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import type { Failure } from "../http/api-error.ts"
 import { Checked, Expect, Judge, JudgeText, KeptCase, Trial } from "../views/bodies.ts"
-import { forTokenHolders, routes, uncached } from "./group.ts"
+import { forOwner, routes, uncached } from "./group.ts"
 import type * as Editor from "./judge-editor.ts"
 
 /** The editor is loaded on first use, since most daemons never need it. */
@@ -67,7 +67,7 @@ const keep = HttpApiEndpoint.post("case", "/v1/judges/:id/cases", {
 }).annotate(OpenApi.Summary, "Add a past request to the judge's cases, or correct it there, as `judge case` does")
 
 export const judgeRoutes = routes(
-  forTokenHolders("judges", read, save, enable, check, attempt, keep),
+  forOwner("judges", read, save, enable, check, attempt, keep),
   (handlers, { village }) =>
     handlers.handleAll({
       read: ({ params: { id } }) => withEditor((editor) => editor.read(village, id)),

@@ -4,9 +4,10 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as OpenApi from "effect/http-api/OpenApi"
 import type { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Schema from "effect/Schema"
+import { ownRequests } from "../daemon/own-requests.ts"
 import { describeErrors } from "../http/api-error.ts"
 import { EventStream } from "../http/event-stream.ts"
-import { forTokenHolders, routes } from "./group.ts"
+import { forCallers, routes } from "./group.ts"
 
 const load = Effect.promise(() => import("../mcp/http.ts"))
 
@@ -30,7 +31,7 @@ const responses = { success: [Schema.Unknown, EventStream, HttpApiSchema.Accepte
 const NO_SESSIONS = "Answers 405, which tells an MCP client that nothing lasts between its calls"
 
 export const mcpRoutes = routes(
-  forTokenHolders(
+  forCallers(
     "mcp",
     HttpApiEndpoint.post("post", "/mcp", responses).annotate(OpenApi.Summary, "The village as an MCP server"),
     HttpApiEndpoint.get("get", "/mcp", responses).annotate(OpenApi.Summary, NO_SESSIONS),
@@ -38,7 +39,7 @@ export const mcpRoutes = routes(
   ),
   (handlers, daemon) => {
     const answer = ({ request }: { readonly request: HttpServerRequest }) =>
-      Effect.flatMap(load, ({ answerMcp }) => answerMcp(request, daemon))
+      Effect.flatMap(Effect.zip(load, ownRequests(daemon)), ([{ answerMcp }, own]) => answerMcp(request, daemon, own))
     return handlers.handleAll({ post: answer, get: answer, delete: answer })
   },
 )

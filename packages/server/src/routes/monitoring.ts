@@ -4,7 +4,7 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
-import { forAnyone, forTokenHolders, routes } from "./group.ts"
+import { forAnyone, forOwner, routes } from "./group.ts"
 
 const health = HttpApiEndpoint.get("health", "/healthz", {
   success: Schema.Struct({ status: Schema.Literal("ok") }),
@@ -26,7 +26,7 @@ export const healthRoutes = routes(forAnyone("health", health), (handlers, { int
   }),
 )
 
-export const metricsRoutes = routes(forTokenHolders("metrics", metrics), (handlers, daemon) =>
+export const metricsRoutes = routes(forOwner("metrics", metrics), (handlers, daemon) =>
   handlers.handleAll({
     metrics: () => daemon.metrics,
   }),

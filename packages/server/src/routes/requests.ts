@@ -1,17 +1,15 @@
-import { quoted } from "@village/core/problems/problem"
 import { RequestResult } from "@village/core/requests/result"
 import { Submission } from "@village/core/requests/submission"
-import { findRequest } from "@village/store/journal/requests"
-import { isKeyOfOtherText } from "@village/store/journal/steering"
 import * as Effect from "effect/Effect"
 import * as HttpApi from "effect/http-api/HttpApi"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { follow } from "../daemon/follow.ts"
-import { badField, keyConflict, notFound, type ApiError } from "../http/api-error.ts"
+import { ownRequests } from "../daemon/own-requests.ts"
+import { badField } from "../http/api-error.ts"
 import { EventStream, eventStream } from "../http/event-stream.ts"
-import { forTokenHolders, json, routes } from "./group.ts"
+import { forCallers, json, routes } from "./group.ts"
 
 const { message, to, conversation, timeoutSecs, budget, maxCost, schema, requireComplete, attended } = Submission.fields
 const option = (description: string) => Schema.optional(Schema.Boolean.annotate({ description }))
@@ -22,6 +20,7 @@ const NewRequest = Schema.Struct({
   attachments: Submission.fields.attachments,
   to,
   conversation,
+  customer: Submission.fields.customer,
   facts: Submission.fields.facts,
   timeoutSecs,
   budget,
@@ -39,11 +38,6 @@ const Acknowledged = Schema.Struct({ request: Schema.String }).annotate({ httpAp
 const Unfinished = Schema.Union([Result, Acknowledged]).annotate({ httpApiStatus: 202 })
 const params = { id: Schema.String }
 const keyed = { "idempotency-key": Schema.optionalKey(Schema.NonEmptyString.check(Schema.isMaxLength(255))) }
-
-const noRequest = (id: string): ApiError => notFound(`there is no request ${quoted(id)}`)
-
-const show = (id: string, result: RequestResult | undefined) =>
-  result ? Effect.succeed(json(result)) : Effect.fail(noRequest(id))
 
 const acknowledge = <Body extends { readonly request: string }>(body: Body) =>
   json(body, { status: 202, headers: { location: `/v1/requests/${body.request}` } })
@@ -86,7 +80,7 @@ const events = HttpApiEndpoint.get("events", "/v1/requests/:id/events", {
 }).annotate(OpenApi.Summary, "The events of a request's whole tree, until it ends")
 
 export const requestRoutes = routes(
-  forTokenHolders("requests", submit, status, events, steer, cancel),
+  forCallers("requests", submit, status, events, steer, cancel),
   (handlers, daemon) => {
     const { village, intake, liveText } = daemon
     return handlers.handleAll({
@@ -100,30 +94,23 @@ export const requestRoutes = routes(
             )
         }
         const submission = { ...asked, idempotencyKey: headers["idempotency-key"] }
-        const accepted = yield* intake.submit(submission, stream ? liveText.requester() : undefined)
+        const own = yield* ownRequests(daemon)
+        const accepted = yield* own.submit(submission, stream ? liveText.requester() : undefined)
         const { request } = accepted
         // A caller who outwaits the daemon gets the id, by which to ask the next one.
         const result = wait ? yield* intake.outcome(accepted) : undefined
         return result && result.status !== "running" ? json(result) : acknowledge(result ?? { request })
       }),
-      status: ({ params: { id } }) => Effect.flatMap(village.status(id), (result) => show(id, result)),
+      status: ({ params: { id } }) => Effect.flatMap(ownRequests(daemon), (own) => Effect.map(own.status(id), json)),
       events: Effect.fnUntraced(function* ({ params: { id }, headers }) {
-        const stored = yield* findRequest(village.store, id)
-        if (!stored) return yield* noRequest(id)
-        return eventStream(yield* follow(daemon, stored, Number(headers["last-event-id"] ?? 0)))
+        const own = yield* ownRequests(daemon)
+        return eventStream(yield* follow(daemon, own, id, Number(headers["last-event-id"] ?? 0)))
       }),
       steer: Effect.fnUntraced(function* ({ params: { id }, headers, payload }) {
-        yield* intake.ensureOpen
-        const key = headers["idempotency-key"]
-        const steered = yield* village.steer(id, payload.message, key)
-        if (!steered) return yield* noRequest(id)
-        if (key !== undefined && (yield* isKeyOfOtherText(village.store, id, key, payload.message)))
-          return yield* keyConflict(`another message to the request ${id}`)
-        const { request } = "submission" in steered ? yield* intake.submit(steered.submission) : steered
-        return acknowledge({ request })
+        const own = yield* ownRequests(daemon)
+        return acknowledge({ request: yield* own.steer(id, payload.message, headers["idempotency-key"]) })
       }),
-      cancel: ({ params: { id } }) =>
-        Effect.flatMap(Effect.uninterruptible(village.cancel(id)), (result) => show(id, result)),
+      cancel: ({ params: { id } }) => Effect.flatMap(ownRequests(daemon), (own) => Effect.map(own.cancel(id), json)),
     })
   },
 )

@@ -7,7 +7,7 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { badField } from "../http/api-error.ts"
 import { readStats } from "../views/stats.ts"
-import { forTokenHolders, routes, uncached } from "./group.ts"
+import { forOwner, routes, uncached } from "./group.ts"
 
 const Stats = Schema.StructWithRest(Schema.Struct({ weeks: Schema.optionalKey(Schema.Array(JudgeWeek)) }), [
   Schema.Record(Schema.String, Schema.Unknown),
@@ -18,7 +18,7 @@ const stats = HttpApiEndpoint.get("read", "/v1/stats", {
   success: Stats,
 }).annotate(OpenApi.Summary, "What `village stats --json` prints: spend, timings, and each judge's weeks")
 
-export const statsRoutes = routes(forTokenHolders("stats", stats), (handlers, { village: { store } }) =>
+export const statsRoutes = routes(forOwner("stats", stats), (handlers, { village: { store } }) =>
   handlers.handleAll({
     read: Effect.fnUntraced(function* ({ query }) {
       const since = query.since === undefined ? 0 : timeOf(query.since, yield* Clock.currentTimeMillis)

@@ -10,7 +10,7 @@ import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-st
 import { watchActivity } from "../views/activity.ts"
 import { Village, VillageMap } from "../views/bodies.ts"
 import { describeVillage } from "../views/village.ts"
-import { forTokenHolders, routes, uncached } from "./group.ts"
+import { forOwner, routes, uncached } from "./group.ts"
 
 /** However busy the village is, a reader gets no more than one event in this time. */
 const GLANCE_MS = 200
@@ -36,7 +36,7 @@ const activity = HttpApiEndpoint.get("activity", "/v1/activity", { success: Even
 )
 
 export const villageRoutes = routes(
-  forTokenHolders("village", members, map, activity),
+  forOwner("village", members, map, activity),
   (handlers, { village: { store, source } }) =>
     handlers.handleAll({
       members: () => Effect.map(source.current, (workspace) => uncached(describeVillage(workspace))),

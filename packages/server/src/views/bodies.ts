@@ -1,5 +1,6 @@
 // What the routes that show the village answer with. They describe the API, and their types are the console's too.
 import { RequestResult, Route } from "@village/core/requests/result"
+import { Language } from "@village/core/world/world"
 import * as Schema from "effect/Schema"
 
 const { Array: List, Boolean: Flag, Finite, Int, Literals, optionalKey, String: Text, Struct } = Schema
@@ -222,3 +223,15 @@ export const Approval = Struct({
   time: Int,
 }).annotate({ identifier: "Approval" })
 export type Approval = typeof Approval.Type
+
+export const Me = Schema.Union([
+  Schema.Struct({ kind: Schema.Literal("owner"), language: Language }),
+  Schema.Struct({
+    kind: Schema.Literal("caller"),
+    id: Schema.String,
+    to: Schema.Array(Schema.String),
+    language: Language,
+  }),
+  Schema.Struct({ kind: Schema.Literal("person"), id: Schema.String, name: Schema.String, language: Language }),
+]).annotate({ identifier: "Me" })
+export type Me = typeof Me.Type

@@ -1,4 +1,5 @@
 import type { Fact } from "@village/core/facts/fact"
+import { receptionOf, targetsOf } from "@village/core/workspace/callers"
 import { fileOf } from "@village/core/workspace/judge-chains"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
@@ -13,8 +14,10 @@ export interface ListedMember {
 }
 
 /** The members that a request can go to, the reception first: clients take the first model for their default. */
-export function membersOf(workspace: Workspace): ReadonlyArray<ListedMember> {
-  const { servants, judges, reception } = workspace
+export function membersOf(workspace: Workspace, caller?: string): ReadonlyArray<ListedMember> {
+  const { servants, judges } = workspace
+  const reception = receptionOf(workspace, caller)
+  const targets = caller === undefined ? undefined : targetsOf(workspace, caller)
   const active = judges.values().filter((judge) => judgeStatus(workspace, judge).status === "active")
   return [
     ...servants.values().map(({ id, name, description }): ListedMember => ({ id, name, kind: "servant", description })),
@@ -22,5 +25,7 @@ export function membersOf(workspace: Workspace): ReadonlyArray<ListedMember> {
       const facts = fileOf(judges, id)?.facts
       return { id, name, kind: "judge", ...(facts?.size && { facts: Object.fromEntries(facts) }) }
     }),
-  ].sort((a, b) => Number(b.id === reception) - Number(a.id === reception))
+  ]
+    .filter(({ id }) => targets?.includes(id) ?? true)
+    .sort((a, b) => Number(b.id === reception) - Number(a.id === reception))
 }
