@@ -26,7 +26,7 @@ export function scratchVillage(
   // All calls are of one turn, which is never resumed.
   const turn = { request: { journal: { recall() {}, store() {} } } }
   const context = {
-    workspace: { dir: at(".") },
+    workspace: { dir: at("."), world: { agents: [] } },
     servant: { id: "ix", ragSources, readPaths },
     workDir: at(workDir),
     turn,

@@ -26,6 +26,7 @@ export function servantContext(entry: Record<string, unknown>, files: Record<str
     context: {
       workspace: {
         dir,
+        world: { agents: [servant] },
         get env() {
           return Effect.runSync(loadEnvironment(dir))
         },

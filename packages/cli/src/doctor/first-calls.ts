@@ -26,7 +26,7 @@ const settingOf = (workspace: Workspace, servant: Servant): TurnSetting => ({
   workDir: servant.workDir === undefined ? undefined : path.resolve(workspace.dir, servant.workDir),
   delivery: { step: "0", answers: "user" },
   // An MCP server that is down has a check of its own, so it needs no event or warning here.
-  request: { workspace, requester: {}, journal: { append() {} } },
+  request: { workspace, requester: {}, journal: { append() {}, recall: () => undefined, store() {} } },
 })
 
 /** Tries a model once for each set of tools that it would be offered, as a servant's own model or as a fallback. */

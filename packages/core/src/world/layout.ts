@@ -3,6 +3,9 @@ export const WORLD_PATH = "world.json"
 export const ORDINANCE_PATH = "Ordinance.md"
 export const MCP_PATH = "mcp.json"
 
+/** Where a work folder keeps what `projectInstructions` reads. The first that has any text counts. */
+export const PROJECT_INSTRUCTIONS = ["AGENTS.md", "CLAUDE.md"]
+
 /** A servant's own part of its system prompt, in order. */
 export const promptPaths = (id: string): Array<string> =>
   ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)

@@ -41,7 +41,7 @@ export interface Turn {
 export interface TurnSetting extends Pick<Turn, "servant" | "workDir" | "files"> {
   readonly delivery: Pick<Delivery, "step" | "answers">
   readonly request: Pick<RunningRequest, "workspace" | "requester"> & {
-    readonly journal: Pick<RunningRequest["journal"], "append">
+    readonly journal: Pick<RunningRequest["journal"], "append" | "recall" | "store">
   }
 }
 

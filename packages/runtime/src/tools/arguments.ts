@@ -77,8 +77,9 @@ const propertySchemas = (parts: ReadonlyArray<JsonSchema>, key: string): Readonl
 /** Fails with what to tell the model. A value that is simply wrong is left for the tool's own check. */
 export function readArguments(
   written: string,
-  { parameters: root, takesLongIntegers, supplies }: Pick<Tool, "parameters" | "takesLongIntegers" | "supplies">,
+  tool: Pick<Tool, "parameters" | "takesLongIntegers" | "supplies" | "respell">,
 ): Result.Result<unknown, string> {
+  const { parameters: root, takesLongIntegers, supplies, respell } = tool
   const mistakes: Array<string> = []
 
   function read(given: unknown, schemas: ReadonlyArray<unknown>, at: JsonPath): unknown {
@@ -106,7 +107,7 @@ export function readArguments(
 
   return Result.flatMap(parse(written.trim() || "{}"), (parsed) => {
     // Some models write `null` for a call that has no arguments.
-    const args = read(parsed ?? {}, [root], [])
+    const args = read(respell && Predicate.isObject(parsed) ? respell(parsed) : (parsed ?? {}), [root], [])
     return mistakes.length === 0 ? Result.succeed(args) : Result.fail(mistakes.slice(0, 10).join("; "))
   })
 }

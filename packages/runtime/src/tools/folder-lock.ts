@@ -25,6 +25,7 @@ export function withFolderLock<A, E>(
 export const locking = (tool: Tool<TurnCall>): Tool<TurnCall> => ({
   name: tool.name,
   description: tool.description,
+  respell: tool.respell,
   // The tool makes them on first use.
   get parameters() {
     return tool.parameters

@@ -46,6 +46,8 @@ export interface Tool<Context = Workplace> extends ToolSpec {
   readonly unlisted?: boolean
   /** Arguments that it works out for itself. A model is not offered them, and is not refused for giving them. */
   readonly supplies?: ReadonlyArray<string> | undefined
+  /** Turns the arguments that models are trained to give such a tool elsewhere into its own, before they are checked. */
+  readonly respell?: ((args: Readonly<Record<string, unknown>>) => Readonly<Record<string, unknown>>) | undefined
   /** Fails with what is wrong with the arguments. */
   readonly prepare: (args: unknown, context: Context) => Result.Result<ToolAction, string>
 }
@@ -76,6 +78,7 @@ export function defineTool<Args, Context = Workplace>(definition: {
   /** The one argument for which null is a value. */
   readonly nullable?: string
   readonly supplies?: Tool["supplies"]
+  readonly respell?: Tool["respell"]
   readonly action: (args: Args, context: Context) => ToolAction
 }): Tool<Context> {
   const decode = Schema.decodeUnknownResult(definition.args)
@@ -84,6 +87,7 @@ export function defineTool<Args, Context = Workplace>(definition: {
     name: definition.name,
     description: definition.description,
     supplies: definition.supplies,
+    respell: definition.respell,
     // Made on first use, so that a tool which no servant has costs nothing at start-up.
     get parameters() {
       return (parameters ??= Schema.toJsonSchemaDocument(definition.args, { onExcessProperty: "error" }).schema)

@@ -102,7 +102,9 @@ const prepare = Effect.fnUntraced(function* (
 })
 
 const isSameOffer = (a: ChangingTools, b: ChangingTools): boolean =>
-  a.tools.length === b.tools.length && a.tools.every((tool, index) => tool === b.tools[index])
+  a.instructions === b.instructions &&
+  a.tools.length === b.tools.length &&
+  a.tools.every((tool, index) => tool === b.tools[index])
 
 /** Each setup is made once per workspace, so that it stays the same to the byte and providers can reuse its encoding. */
 export function modelSetups(sources: ToolSources): (turn: TurnSetting) => Effect.Effect<ModelSetup, Invalid> {

@@ -1,7 +1,8 @@
 // The one check that every path from a model goes through. It gives back the resolved path, and a tool touches only that.
 import path from "node:path"
+import type { Workplace } from "@village/core/workspace/workspace"
 import { expandPath, follow, isWithin } from "./disk.ts"
-import { fencedPaths } from "./fenced-paths.ts"
+import { type FencedPath, fencedPaths, instructionPaths } from "./fenced-paths.ts"
 import { secretFinder } from "./find-secrets.ts"
 import { FenceRefusal } from "./refusal.ts"
 import { isRepositorySetting, repositoryPaths } from "./repositories.ts"
@@ -31,7 +32,15 @@ export interface Fence {
   readonly isReadable: (file: string) => boolean
 }
 
-export function fenceAround(workspaceDir: string, workDir: string, readPaths: ReadonlyArray<string>): Fence {
+export const fenceOf = (place: Workplace & { readonly workDir: string }): Fence =>
+  fenceAround(place.workspace.dir, place.workDir, place.servant.readPaths, instructionPaths(place.workspace, place))
+
+export function fenceAround(
+  workspaceDir: string,
+  workDir: string,
+  readPaths: ReadonlyArray<string>,
+  instructions: ReadonlyArray<FencedPath> = [],
+): Fence {
   const root = resolve(workDir, "The work folder")
   const found = survey([root])
   const listed = readPaths.map((written) => expandPath(workspaceDir, written))
@@ -46,7 +55,11 @@ export function fenceAround(workspaceDir: string, workDir: string, readPaths: Re
       if (reason) throw refusal(name, reason)
       return
     }
-    resolved ??= resolveFence([...fencedPaths(workspaceDir), ...repositoryPaths([...visited, ...found.workTrees])])
+    resolved ??= resolveFence([
+      ...fencedPaths(workspaceDir),
+      ...instructions,
+      ...repositoryPaths([...visited, ...found.workTrees]),
+    ])
     if (isRepositorySetting(file) || resolved.holding(file) || villageDataAround(file, [root]))
       throw refusal(name, ONLY_PEOPLE)
     if (intent === "mkdir") return

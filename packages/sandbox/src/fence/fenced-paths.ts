@@ -1,6 +1,8 @@
 // Everything that grants power. The file tools and the sandbox around commands are both built from these lists.
 import path from "node:path"
-import { entriesOf } from "./disk.ts"
+import type { Workplace, Workspace } from "@village/core/workspace/workspace"
+import { PROJECT_INSTRUCTIONS } from "@village/core/world/layout"
+import { entriesOf, expandPath, realPath } from "./disk.ts"
 
 /** A file or folder that only people change. A folder is fenced with all that it holds. */
 export interface FencedPath {
@@ -43,6 +45,30 @@ export function fencedPaths(workspaceDir: string): ReadonlyArray<FencedPath> {
     ...under(workspaceDir, workspaceFence),
     ...entriesOf(agents).flatMap((entry) => (entry.isFile() ? [] : under(entry.path, servantFence))),
   ]
+}
+
+/**
+ * The skills and the project instructions of every servant: one that could write another's would have that one's
+ * powers. `at` is who asks, since `--work-dir` may have moved all of them to its folder.
+ */
+export function instructionPaths({ dir, world }: Workspace, at?: Omit<Workplace, "workspace">): Array<FencedPath> {
+  const readers = world.agents.filter(({ projectInstructions }) => projectInstructions)
+  const folderOf = ({ workDir }: { readonly workDir?: string }) =>
+    workDir === undefined ? [] : [path.resolve(dir, workDir)]
+  const moved = readers.length > 0 && at?.workDir && !folderOf(at.servant).includes(at.workDir) ? [at.workDir] : []
+  const folders = new Set([...readers.flatMap(folderOf), ...moved])
+  const files = [...folders].flatMap(instructionFilesIn)
+  const skills = new Set(world.agents.flatMap((servant) => servant.skills.map((written) => expandPath(dir, written))))
+  return [
+    ...files.map((file): FencedPath => ({ path: file, kind: "file", unreadable: false })),
+    ...[...skills].map((folder): FencedPath => ({ path: folder, kind: "folder", unreadable: false })),
+  ]
+}
+
+/** CLAUDE.md is often a link to AGENTS.md. It is never read then, and to guard a link a sandbox must freeze its folder. */
+function instructionFilesIn(folder: string): Array<string> {
+  const files = PROJECT_INSTRUCTIONS.map((name) => path.join(realPath(folder), name))
+  return files.filter((file) => file === files[0] || realPath(file) !== files[0])
 }
 
 /** Where `file` puts what it removes, relative to the workspace. It holds only what was never fenced. */

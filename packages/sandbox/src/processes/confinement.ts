@@ -2,6 +2,7 @@ import path from "node:path"
 import type { Servant, Workplace, Workspace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import { entryAt, expandPath, realPath } from "../fence/disk.ts"
+import { type FencedPath, instructionPaths } from "../fence/fenced-paths.ts"
 import type { ReadGrants } from "../fence/secrets.ts"
 import type { Program } from "./process-tree.ts"
 
@@ -17,6 +18,8 @@ export interface Confinement extends ReadGrants {
   readonly readable: ReadonlyArray<string>
   /** So are these, and the repositories in them are fenced. */
   readonly writable: ReadonlyArray<string>
+  /** Fenced besides the workspace's own paths. */
+  readonly instructions?: ReadonlyArray<FencedPath>
   readonly network: boolean
 }
 
@@ -38,8 +41,15 @@ export function confinementOf({ workspace, servant, workDir }: Workplace): Confi
     workspaceDir: workspace.dir,
     workDirs,
     listed: [...readPaths, ...writePaths, ...named.filter(isFile)],
-    readable: [workDir ?? workspace.dir, ...(servant.command ? [workspace.dir] : []), ...named, ...readPaths],
+    readable: [
+      workDir ?? workspace.dir,
+      ...(servant.command ? [workspace.dir] : []),
+      ...named,
+      ...readPaths,
+      ...servant.skills.map(expand),
+    ],
     writable: [...(servant.readOnly ? [] : workDirs), ...writePaths],
+    instructions: instructionPaths(workspace, { servant, workDir }),
     network: hasNetwork(servant),
   }
 }
@@ -64,6 +74,7 @@ export function confinementOfServer(
     listed: [...readPaths.map(expand), ...named.filter(isFile)],
     readable: named.filter((file) => !isFile(file)),
     writable: [...new Set([workspace.dir, ...workDirs])],
+    instructions: instructionPaths(workspace),
     network: true,
   }
 }

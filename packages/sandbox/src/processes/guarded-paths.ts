@@ -1,6 +1,7 @@
 // Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
 import { mkdirSync, writeFileSync } from "node:fs"
 import path from "node:path"
+import { PROJECT_INSTRUCTIONS } from "@village/core/world/layout"
 import {
   entriesBelow,
   entriesOf,
@@ -23,7 +24,7 @@ export interface GuardedPath extends FencedPath {
 
 /** The fenced paths of the workspace and of the folders that a program works in, with links resolved. */
 export function guardedPaths(
-  { workspaceDir, writable }: Confinement,
+  { workspaceDir, writable, instructions = [] }: Confinement,
   cwd: string,
   workTrees: ReadonlyArray<string>,
 ): ReadonlyArray<GuardedPath> {
@@ -34,9 +35,11 @@ export function guardedPaths(
     const { target: real = fenced.path, links } = follow(fenced.path)
     return { ...fenced, path: real, links }
   }
-  const listed = [...fencedPaths(workspaceDir), ...[...new Set([...above, ...below])].flatMap(repositoryPaths)].map(
-    resolved,
-  )
+  const listed = [
+    ...fencedPaths(workspaceDir),
+    ...instructions,
+    ...[...new Set([...above, ...below])].flatMap(repositoryPaths),
+  ].map(resolved)
   const held = listed.flatMap((fenced) => (fenced.kind === "folder" && !fenced.unreadable ? contentsOf(fenced) : []))
   const all = [...listed, ...held.map(resolved)]
   return [...all, ...hardLinksTo(all, [...new Set([cwd, ...folders])])]
@@ -77,8 +80,12 @@ function hardLinksTo(guarded: ReadonlyArray<GuardedPath>, folders: ReadonlyArray
     .flatMap((entry) => (byInode.get(sharedInode(entry.path)) ?? []).map((fenced) => ({ ...fenced, path: entry.path })))
 }
 
-/** Even an empty `commondir` changes what git does, so it gets no empty stand-in, and must stay missing. */
-export const hasEmptyForm = (fenced: FencedPath): boolean => path.basename(fenced.path) !== "commondir"
+/**
+ * These get no empty stand-in, and must stay missing: even an empty `commondir` changes what git does, and an empty
+ * AGENTS.md would be left in the user's repository.
+ */
+export const hasEmptyForm = (fenced: FencedPath): boolean =>
+  !["commondir", ...PROJECT_INSTRUCTIONS].includes(path.basename(fenced.path))
 
 const EMPTY_CONTENTS: Readonly<Record<string, string>> = {
   "mcp.json": `{ "mcpServers": {} }\n`,

@@ -30,6 +30,8 @@ const STEPS = {
   history: Schema.Finite,
   /** At step 0: all the facts that the request has. A conversation's first request has only those of its submission. */
   facts: Facts,
+  /** What a turn's prompt took from its work folder and its skills, which may have been edited by the time of a replay. */
+  instructions: Schema.String,
   end: DeliveryEnd,
   reply: ChatReply,
   /** Whether a judge that learns was to decide alone, to be audited too, or to ask its teacher. */

@@ -37,12 +37,12 @@ const fileTool = <Args>(tool: {
         cumulative: tool.cumulative?.(args),
         run: diskWork(async (signal) => {
           if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")
-          const [{ fenceAround }, { withNamesOnDisk }, run] = await Promise.all([
+          const [{ fenceOf }, { withNamesOnDisk }, run] = await Promise.all([
             import("@village/sandbox/fence/fence"),
             import("./name-on-disk.ts"),
             tool.load(),
           ])
-          const fence = withNamesOnDisk(fenceAround(workspace.dir, workDir, servant.readPaths))
+          const fence = withNamesOnDisk(fenceOf({ workspace, servant, workDir }))
           return run(args, { workspaceDir: workspace.dir, fence, seen, signal })
         }).pipe(slots.withPermits(1)),
       }
