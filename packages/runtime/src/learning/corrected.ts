@@ -6,12 +6,13 @@ import { answersFrom, type Labels, labelsIn } from "@village/core/learning/label
 import type { Course } from "@village/core/learning/learner"
 import type { Lesson } from "@village/core/learning/lesson"
 import type { JournalError } from "@village/store/journal/database"
-import type { Store } from "@village/store/journal/journal"
 import { readLatestLessons, type StoredLesson } from "@village/store/journal/lessons"
 import { readSteps } from "@village/store/journal/steps"
 import { judgeExamples } from "@village/workspace/cases"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
+import type { Models } from "../models/models.ts"
+import type { Runtime } from "../state/running.ts"
 import { type LearningJudge, notebookOf, type Studies } from "./course.ts"
 
 interface Corrections extends Pick<Studies, "store" | "notebook"> {
@@ -53,17 +54,18 @@ function labelsNow({ kind, state, answers }: Lesson, examples: ReadonlyArray<Exa
   return written.some((labels) => isDeepStrictEqual(labels, given)) ? given : (written.at(-1) ?? given)
 }
 
-const lastRead = Function.memoize((_store: Store) => new Map<string, ReadonlyArray<StoredLesson>>())
+/** By judge, for the whole process: in a cluster each conversation has a store of its own. */
+const lastRead = Function.memoize((_models: Models) => new Map<string, ReadonlyArray<StoredLesson>>())
 
 /** The same, for a judge with no `[learning]`. */
 export const correctedDecision = Effect.fnUntraced(function* (
-  store: Store,
+  { models, store }: Pick<Runtime, "models" | "store">,
   dir: string,
   { id, file }: Pick<LearningJudge, "id" | "file">,
   state: DecisionRequest["state"],
 ): Effect.fn.Return<Decision | undefined, JournalError> {
-  const lessons = yield* readLatestLessons(store, id, lastRead(store).get(id) ?? [])
-  lastRead(store).set(id, lessons)
+  const lessons = yield* readLatestLessons(store, id, lastRead(models).get(id) ?? [])
+  lastRead(models).set(id, lessons)
   if (lessons.length === 0) return undefined
   const examples = yield* Effect.orElseSucceed(judgeExamples(dir, { id, file }), () => [])
   const answers = yield* correctedAnswers({ store, notebook: notebookOf(lessons), course: { file, examples } }, state)

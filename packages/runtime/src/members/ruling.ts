@@ -94,7 +94,7 @@ const unlessCorrected = Effect.fnUntraced(function* (
   asking: Effect.Effect<Decision, BudgetExhausted | JournalError>,
 ): Effect.fn.Return<Decision, BudgetExhausted | JournalError> {
   const { correctedDecision } = yield* Effect.promise(() => import("../learning/corrected.ts"))
-  const corrected = yield* correctedDecision(runtime.store, workspace.dir, { id: judge.id, file }, state)
+  const corrected = yield* correctedDecision(runtime, workspace.dir, { id: judge.id, file }, state)
   // A resumed call keeps the decision that it had before the correction.
   return yield* corrected ? journal.once(step, "decision", Effect.succeed(corrected)) : asking
 })

@@ -88,7 +88,8 @@ const answer = Effect.fnUntraced(function* <R>(
   )
   if (!learning) {
     const isLocal = workspace.decisionModel?.provider === "local"
-    const corrected = isLocal && (yield* correctedDecision(yield* open.store, workspace.dir, loaded, state))
+    const corrected =
+      isLocal && (yield* correctedDecision({ models, store: yield* open.store }, workspace.dir, loaded, state))
     if (corrected) return { decision: corrected, decidedBy: "local" }
     const decision = yield* (yield* model).decide({
       state,
