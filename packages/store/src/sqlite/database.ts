@@ -94,7 +94,8 @@ export const openSqlite = Effect.fnUntraced(function* (
   const prepared = new Map<string, Sqlite.Statement>()
   const prepare = (sql: string): Sqlite.Statement => {
     let statement = prepared.get(sql)
-    if (!statement) prepared.set(sql, (statement = db.prepare(sql)))
+    // SQLite plans a statement afresh on each run if a bare parameter might decide its order or limit. `+` hides them.
+    if (!statement) prepared.set(sql, (statement = db.prepare(sql.replaceAll("?", "+?"))))
     return statement
   }
   function runEach(statements: ReadonlyArray<Statement>): void {
