@@ -87,7 +87,7 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
     for (const part of ["", "/timeline", "/events"]) await call(`GET /v1/requests/${request}${part}`, 200)
   for (const route of ["/v1/requests", "/v1/village", "/v1/map", "/v1/activity", "/v1/models", "/v1/models/luna"])
     await call(`GET ${route}`, 200)
-  for (const route of ["/healthz", "/metrics", "/openapi.json"]) await call(`GET ${route}`, 200)
+  for (const route of ["/v1/me", "/healthz", "/metrics", "/openapi.json"]) await call(`GET ${route}`, 200)
   for (const { id } of (await call("GET /v1/inbox", 200)).items) await call(`GET /v1/inbox/${id}`, 200)
   await call(`GET /v1/inbox/${withDuty.waitingFor[0].id}/attachments`, 200)
   await call("GET /v1/stats", 200)

@@ -8,8 +8,7 @@ export const TOKEN = "daemon-token"
 
 type Headers = Record<string, string>
 
-export interface TestDaemon extends Running {
-  readonly url: string
+export interface TestClient {
   /** With the token. A call that has a body is a POST. */
   readonly fetch: (route: string, body?: unknown, init?: { headers?: Headers } & RequestInit) => Promise<Response>
   readonly call: (route: string, body?: unknown, headers?: Headers) => Promise<{ status: number; body: Json }>
@@ -23,27 +22,34 @@ export interface TestDaemon extends Running {
   readonly events: (request: string, headers?: Headers) => AsyncGenerator<{ id?: string; data: Json }>
 }
 
+/** Its own calls have the owner's token. */
+export interface TestDaemon extends Running, TestClient {
+  readonly url: string
+  readonly as: (token: string) => TestClient
+}
+
 export async function serve(village: TestVillage, args: Array<string> = [], launch?: Launch): Promise<TestDaemon> {
   const running = village.start(["serve", "--port", "0", ...args], { env: { VILLAGE_TOKEN: TOKEN, ...launch?.env } })
   const listening = () => /Listening on (\S+),/.exec(running.output.stderr)?.[1]
   await until(() => listening() ?? running.child.exitCode !== null)
   const url = listening()
   if (!url) throw new Error(`the daemon did not start:\n${running.output.stderr}`)
+  return { ...running, ...clientOf(url, TOKEN), url, as: (token) => clientOf(url, token) }
+}
 
-  const send: TestDaemon["fetch"] = (route, body, init) =>
+function clientOf(url: string, token: string): TestClient {
+  const send: TestClient["fetch"] = (route, body, init) =>
     fetch(url + route, {
       ...(body !== undefined && { method: "POST", body: JSON.stringify(body) }),
       ...init,
-      headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json", ...(init?.headers as Headers) },
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", ...(init?.headers as Headers) },
     })
-  const call: TestDaemon["call"] = async (route, body, headers) => {
+  const call: TestClient["call"] = async (route, body, headers) => {
     const response = await send(route, body, { headers })
     return { status: response.status, body: await response.json() }
   }
 
   return {
-    ...running,
-    url,
     fetch: send,
     call,
     ask: async (message, more) => (await call("/v1/requests", { message, wait: true, ...more })).body,

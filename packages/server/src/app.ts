@@ -68,7 +68,7 @@ const ALL_ROUTES = [
   descriptionRoutes,
 ] as const
 
-const api = emptyApi
+export const api = emptyApi
   .annotateMerge(OpenApi.annotations({ title: "Village", version: manifest.version }))
   .add(...Array.map(ALL_ROUTES, ({ group }) => group))
 

@@ -2,6 +2,7 @@ import { formatProblem, type Invalid, type Problem } from "@village/core/problem
 import { desktopSettings } from "@village/core/workspace/ignored-settings"
 import { judgeProblems, judgeStatus, usesDecisionModel } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { readTokens } from "@village/core/world/tokens"
 import { inspectSchedules } from "@village/server/schedules/file"
 import { inspectCommands } from "@village/tools/commands/inspect"
 import { inspectMcp } from "@village/tools/mcp/inspect"
@@ -46,7 +47,12 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
     ...(yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat(),
     ...idleToolSettings(workspace, []),
   ]
-  const tools = [yield* inspectCommands(workspace), inspectMcp(workspace), inspectSchedules(workspace)]
+  const tools = [
+    yield* inspectCommands(workspace),
+    inspectMcp(workspace),
+    inspectSchedules(workspace),
+    readTokens(workspace.world, workspace.env),
+  ]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),
     problems: [

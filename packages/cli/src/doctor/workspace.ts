@@ -2,8 +2,9 @@ import fs from "node:fs"
 import path from "node:path"
 import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { readTokens } from "@village/core/world/tokens"
 import { trainingCasesOf } from "@village/workspace/cases"
-import type { Check } from "./check.ts"
+import { type Check, fromProblem } from "./check.ts"
 
 export function checkWorkspace(workspace: Workspace): Array<Check> {
   const { dir, servants, judges, reception } = workspace
@@ -25,6 +26,9 @@ export function checkWorkspace(workspace: Workspace): Array<Check> {
     if (workDir === undefined || fs.existsSync(path.resolve(dir, workDir))) continue
     checks.push({ subject: `servant \`${id}\``, status: "warning", summary: `its workDir, ${workDir}, does not exist` })
   }
+  const { problems, warnings } = readTokens(workspace.world, workspace.env)
+  checks.push(...problems.map((problem) => fromProblem("tokens", "problem", problem)))
+  checks.push(...warnings.map((warning) => fromProblem("tokens", "warning", warning)))
   const env = fs.statSync(path.join(dir, ".env"), { throwIfNoEntry: false })
   if (env && process.platform !== "win32" && env.mode & 0o044) {
     checks.push({ subject: ".env", status: "warning", summary: "other users can read it", details: ["chmod 600 .env"] })

@@ -66,6 +66,7 @@ export const stats: Handler<{ readonly since: number | undefined; readonly json:
       }`,
     )
     section("DAY", "ENDED", [...counted.days, { id: "all", ...total }])
+    section("CALLER", "ENDED", counted.callers ?? [])
     section("SERVANT", "TURNS", counted.servants)
     section("MODEL", "ATTEMPTS", counted.models)
     const asking = judges.filter(({ calls }) => calls > 0).map((row) => ({ ...row, requests: row.modelRequests }))

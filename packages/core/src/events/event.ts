@@ -32,7 +32,8 @@ export type RunOutcome = FinalStatus | "called_off" | "not_sent" | "waiting"
 
 /** `cost` is in dollars, where prices are set. */
 interface Fields {
-  "request start": { to: Id; chars: number }
+  /** `caller` is the one whose token sent it. */
+  "request start": { to: Id; chars: number; caller?: Id }
   attachments: { files: number; bytes: number }
   "request end": { status: FinalStatus; elapsed_ms: number; returned?: true }
   "turn start": { agent: Id; hop: number; from: Id; chars: number }

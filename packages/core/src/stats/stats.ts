@@ -35,7 +35,7 @@ export interface PersonFigures extends Pick<Figures, "requests" | "calls" | "p50
 
 type Listed<Row> = ReadonlyArray<{ readonly id: string } & Row>
 
-/** The decision model's tokens are in `decisionModel` and `judges` alone. Its cost is in `total` and `days` too. */
+/** The decision model's tokens are in `decisionModel` and `judges` alone. Its cost is in `total`, `days` and `callers` too. */
 export interface Stats {
   readonly total: Figures
   /** A request that a judge returned counts as `returned`, and not as `answered`. */
@@ -46,6 +46,8 @@ export interface Stats {
   readonly judges: Listed<JudgeFigures>
   /** Absent if nobody has been waited for. */
   readonly people?: Listed<PersonFigures>
+  /** Absent if no caller has sent anything. They are counted as `days` are. */
+  readonly callers?: Listed<Figures>
   readonly days: Listed<Figures>
 }
 
@@ -114,21 +116,22 @@ function bumpFor(all: Map<string, Record<string, number>>, id: string, key: stri
 export function countStats(): { readonly add: (record: EventRecord) => void; readonly result: () => Stats } {
   const [total, decisionModel] = [new Sum(), new Sum()]
   const [servants, models, deciders, people, days] = [new Sums(), new Sums(), new Sums(), new Sums(), new Sums()]
-  const rulings = new Sums()
+  const [rulings, callers] = [new Sums(), new Sums()]
   const statuses: Record<string, number> = {}
   const fired = new Map<string, Record<string, number>>()
   const settled = new Map<string, Record<string, number>>()
   const began = new Map<string | undefined, number>()
-  let day = new Sum()
+  /** Those that count all of the present request: the total, its day's and its caller's. */
+  let wholes = [total]
 
   function add(record: EventRecord): void {
     switch (record.event) {
       case "request start":
-        total.during(record)
-        day = days.of(localDay(record.time), record)
+        wholes = [total.during(record), days.of(localDay(record.time), record)]
+        if (record.caller !== undefined) wholes.push(callers.of(record.caller, record))
         return began.clear()
       case "request end":
-        for (const sum of [total, day]) sum.times.push(record.elapsed_ms)
+        for (const sum of wholes) sum.times.push(record.elapsed_ms)
         return void bump(statuses, countedAs(record))
       case "turn start":
       case "waiting":
@@ -138,17 +141,17 @@ export function countStats(): { readonly add: (record: EventRecord) => void; rea
       case "model": {
         const model = models.of(record.model, record)
         model.times.push(record.elapsed_ms)
-        for (const sum of record.decides ? [model] : [total, day, model, servants.of(record.agent, record)])
+        for (const sum of record.decides ? [model] : [...wholes, model, servants.of(record.agent, record)])
           sum.add(record.prompt, record.cached, record.output, record)
         // The `decision` that follows has the tokens, but not the cost.
         if (record.decides)
-          for (const sum of [total, day, decisionModel, deciders.of(record.agent, record)]) sum.dollars.add(record)
+          for (const sum of [...wholes, decisionModel, deciders.of(record.agent, record)]) sum.dollars.add(record)
         return
       }
       case "decision":
         // A fan-out's `judge` line comes only when it is over.
         rulings.of(record.by, record)
-        for (const sum of [total, day]) sum.add(0, 0, 0, record)
+        for (const sum of wholes) sum.add(0, 0, 0, record)
         for (const sum of [decisionModel.during(record), deciders.of(record.by, record)]) {
           sum.add(record.input_tokens, 0, record.output_tokens, record)
           sum.times.push(record.elapsed_ms)
@@ -199,6 +202,7 @@ export function countStats(): { readonly add: (record: EventRecord) => void; rea
       models: models.listed(),
       judges: judges(),
       ...(people.size > 0 && { people: people.listed().map(personFigures) }),
+      ...(callers.size > 0 && { callers: callers.listed() }),
       days: days.listed(),
     }),
   }

@@ -1,4 +1,8 @@
+import type { Submission } from "../requests/submission.ts"
 import type { Caller, Workspace } from "./workspace.ts"
+
+export const callerOf = ({ callers }: Workspace, { caller }: Pick<Submission, "caller">): Caller | undefined =>
+  caller === undefined ? undefined : callers.get(caller)
 
 /** The members that a caller may send to. One that has been removed has none. */
 export function targetsOf({ callers, reception }: Workspace, caller: Caller["id"]): ReadonlyArray<string> {

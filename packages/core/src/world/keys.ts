@@ -3,7 +3,7 @@ import * as Result from "effect/Result"
 import { Invalid, placeOf } from "../problems/problem.ts"
 
 /** `apiKey` with any value, or a setting that names a variable with a value that is no variable's name. */
-const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"(apiKeyEnv|secretEnv)"\s*:\s*"(?:\w*[^\w"]|\d|whsec_\w{20})/i
+const HOLDS_A_KEY = /"api[-_]?key"\s*:\s*"[^"]|"(apiKeyEnv|secretEnv|tokenEnv)"\s*:\s*"(?:\w*[^\w"]|\d|whsec_\w{20})/i
 
 /** Comes before any other check of a file, and gives no excerpt: any line that a problem quotes might hold the key. */
 export function withoutKeys(path: string, text: string): Result.Result<void, Invalid> {

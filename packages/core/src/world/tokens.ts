@@ -22,8 +22,9 @@ export interface Tokens {
   /** Those that let their holders in, by secret. */
   readonly valid: ReadonlyMap<string, NamedToken>
   /** Those that could be guessed, or would not say who is calling. */
-  readonly refused: ReadonlyArray<Problem>
-  readonly unset: ReadonlyArray<Problem>
+  readonly problems: ReadonlyArray<Problem>
+  /** Those that are not set. */
+  readonly warnings: ReadonlyArray<Problem>
 }
 
 const describe = ({ kind, id, tokenEnv }: NamedToken): string => `the token of the ${kind} \`${id}\` (${tokenEnv})`
@@ -51,5 +52,5 @@ export function readTokens(world: World, env: Environment, owners = variable(env
     if (fault) refused.push(fault)
     else valid.set(secret, holders[0]!)
   }
-  return { valid, refused, unset }
+  return { valid, problems: refused, warnings: unset }
 }

@@ -33,13 +33,19 @@ function openShared(store: Store, name: string, own: Budget): Shared {
   return shared
 }
 
-/** Gives the budget of the local day that `now` falls in. */
-export const dailyBudgets = Function.memoize((store: Store): ((dailyTokenBudget: number, now: number) => Budget) => {
-  let today: { readonly day: string; readonly shared: Shared } | undefined
-  return (dailyTokenBudget, now) => {
+/** The budget of the local day that `now` falls in: the village's, or else that of one `caller`. */
+export type DailyBudget = (dailyTokenBudget: number, now: number, caller?: string) => Budget
+
+export const dailyBudgets = Function.memoize((store: Store): DailyBudget => {
+  const latest = new Map<string | undefined, { readonly day: string; readonly shared: Shared }>()
+  return (dailyTokenBudget, now, caller) => {
     const day = localDay(now)
+    let today = latest.get(caller)
     if (today?.day !== day) {
-      today = { day, shared: openShared(store, day, makeBudget("tokens", dailyTokenBudget, "dailyTokenBudget")) }
+      const name = caller === undefined ? day : `${day} caller ${caller}`
+      const setting = caller === undefined ? "dailyTokenBudget" : `the dailyTokenBudget of \`${caller}\``
+      today = { day, shared: openShared(store, name, makeBudget("tokens", dailyTokenBudget, setting)) }
+      latest.set(caller, today)
     }
     today.shared.limit = dailyTokenBudget
     return today.shared.budget

@@ -1,6 +1,6 @@
 // Carrying out a judge's ruling: the delivery to `to`, and the answer's way through `then`.
 import { hash } from "node:crypto"
-import { bundleAnswers, bundleOutcome } from "@village/core/delivery/bundle"
+import { bundleAnswers, bundleOutcome, type Section } from "@village/core/delivery/bundle"
 import {
   accepted,
   type Answered,
@@ -10,10 +10,11 @@ import {
   isShown,
   NOBODY,
 } from "@village/core/delivery/delivery"
-import { verdictText } from "@village/core/delivery/envelope"
+import { verdictLine, verdictText } from "@village/core/delivery/envelope"
 import { type Verdict, withVerdict } from "@village/core/delivery/message"
 import { isSureToRewrite } from "@village/core/delivery/rewriting"
 import { type LaterKind, laterStep } from "@village/core/delivery/later-steps"
+import { reasonForCaller } from "@village/core/requests/for-caller"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { JournalError } from "@village/store/journal/database"
 import { markAccepted } from "@village/store/journal/exchanges"
@@ -35,10 +36,25 @@ export function carryOut(request: RunningRequest, call: JudgeCall, ruling: Ruled
   return request.submission.schema ? Effect.map(last, withOutputs) : last
 }
 
+/** Whether the answer can come to one of the daemon's callers, who is shown no note and no detail of a failure. */
+const isForCaller = ({ submission }: RunningRequest, { answers }: Delivery): boolean =>
+  submission.caller !== undefined && answers !== "sender"
+
+function bundleText(request: RunningRequest, sections: ReadonlyArray<Section>): string {
+  const shown = sections.map((section): Section => {
+    const { delivery, outcome } = section
+    if (outcome.status === "answered" || !isForCaller(request, delivery)) return section
+    return { ...section, outcome: { ...outcome, reason: reasonForCaller(outcome.status, outcome.reason) } }
+  })
+  return bundleAnswers(request.workspace, shown)
+}
+
 /** What a judge that delivers to nobody gives its caller. Outside a `then` there is nothing to accept or send back. */
-function ownAnswer({ workspace }: RunningRequest, { judge, message }: JudgeCall, { action, verdict }: Ruled): Answered {
+function ownAnswer(request: RunningRequest, call: JudgeCall, { action, verdict }: Ruled): Answered {
+  const { judge, message } = call
   if (message.draft && action.do === "accept") return accepted(message.draft)
-  const text = action.reply ?? verdictText(workspace.world.language, verdict)
+  const describe = isForCaller(request, call) ? verdictLine : verdictText
+  const text = action.reply ?? describe(request.workspace.world.language, verdict)
   const answer = { status: "answered", from: judge.id, text } as const
   return message.draft && action.do === "retry"
     ? { ...answer, did: "retry", verdicts: [verdict] }
@@ -87,7 +103,7 @@ function toTargets(request: RunningRequest, call: JudgeCall, { action: { to, the
   journal.emit(step, { event: "judge fanout", caller: logLine.caller, judge: logLine.judge, to })
   return deliverAll(request, deliveries).pipe(
     Effect.map((sections) => {
-      const text = bundleAnswers(workspace, sections)
+      const text = bundleText(request, sections)
       chars = text.length
       return bundleOutcome(call.judge.id, text, sections)
     }),
@@ -180,7 +196,7 @@ function writeAgain(
     deliveries.length === 1
       ? deliver(request, deliveries[0]!)
       : Effect.map(deliverAll(request, deliveries), (sections) =>
-          bundleOutcome(from, bundleAnswers(request.workspace, sections), sections),
+          bundleOutcome(from, bundleText(request, sections), sections),
         )
   // A person who had rewritten a draft may now accept it instead, and so makes it their answer.
   return Effect.map(written, (answer) => (goesFurther(answer) ? { ...answer, did: undefined } : answer))

@@ -2,6 +2,7 @@ import type { Invalid } from "@village/core/problems/problem"
 import { storedName } from "@village/core/requests/caller-names"
 import { newRequestId } from "@village/core/requests/request-id"
 import { type Submission, hasCostLimit, uploadsOf } from "@village/core/requests/submission"
+import { callerOf } from "@village/core/workspace/callers"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { JournalError } from "@village/store/journal/database"
 import type { NewRequest, Origin, StoredRequest } from "@village/store/journal/requests"
@@ -58,6 +59,7 @@ export function describer(
       workspace: digest,
       submission: { ...(accepted?.described ?? submission), to, ...(facts && { facts }) },
     }
-    return { stored, files: accepted?.files, workspace, requester }
+    const maxRequests = callerOf(workspace, submission)?.maxRequests
+    return { stored, files: accepted?.files, maxRequests, workspace, requester }
   })
 }

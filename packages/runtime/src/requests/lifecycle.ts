@@ -9,6 +9,7 @@ import type { EventRecord, VillageEvent } from "@village/core/events/event"
 import { errorMessage } from "@village/core/problems/error-message"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
+import { callerOf } from "@village/core/workspace/callers"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { type JournalError, NEVER } from "@village/store/journal/database"
 import { type StoredRequest, writeResult } from "@village/store/journal/requests"
@@ -40,10 +41,11 @@ export interface Start {
   readonly progress?: Progress
 }
 
-export const startOf = ({ submission: { to, message } }: StoredRequest): VillageEvent => ({
+export const startOf = ({ submission: { to, message, caller } }: StoredRequest): VillageEvent => ({
   event: "request start",
   to,
   chars: message.length,
+  ...(caller !== undefined && { caller }),
 })
 
 /** Only the time of day spans processes, so it is read once, as a request is taken up. */
@@ -55,17 +57,24 @@ const sharedBudgetOf = (runtime: Runtime, { sharedCost }: Pick<Submission, "shar
 /** What pays for a request that has spent this much. The day's budget changes at midnight, and so is looked up each time. */
 export function budgetsOf(
   runtime: Runtime,
-  { world: { tokenBudget, dailyTokenBudget } }: Workspace,
+  workspace: Workspace,
   submission: StoredRequest["submission"],
   { spend, cost }: RequestResult["usage"],
   shared = sharedBudgetOf(runtime, submission),
 ): RunningRequest["budgets"] {
+  const { tokenBudget, dailyTokenBudget } = workspace.world
+  const callersBudget = callerOf(workspace, submission)?.dailyTokenBudget
   const own = [
     makeBudget("tokens", submission.budget ?? tokenBudget, submission.budget ? "--budget" : "tokenBudget", spend),
   ]
   if (submission.maxCost !== undefined) own.push(makeBudget("dollars", submission.maxCost, "--max-cost", cost))
   if (shared) own.push(shared)
-  return () => (dailyTokenBudget ? [...own, runtime.dailyBudget(dailyTokenBudget, runtime.now())] : own)
+  if (!dailyTokenBudget && !callersBudget) return () => own
+  return () => [
+    ...own,
+    ...(callersBudget ? [runtime.dailyBudget(callersBudget, runtime.now(), submission.caller)] : []),
+    ...(dailyTokenBudget ? [runtime.dailyBudget(dailyTokenBudget, runtime.now())] : []),
+  ]
 }
 
 export function prepareRequest(

@@ -4,7 +4,7 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { JournalError } from "@village/store/journal/database"
 import { forOnlookers } from "@village/store/journal/journal"
-import { type Origin, storeKeyed, writeRequest } from "@village/store/journal/requests"
+import { mayBeTurnedAway, type Origin, storeIfAllowed, writeRequest } from "@village/store/journal/requests"
 import type { StoredStep } from "@village/store/journal/steps"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -67,9 +67,8 @@ export const makeRequests = Effect.fnUntraced(function* (
       live.launch()
       return stored.id
     }
-    const key = submission.idempotencyKey
-    if (key === undefined) return launch(false)
-    const storing = storeKeyed(store, described, key, steps)
+    if (!mayBeTurnedAway(described)) return launch(false)
+    const storing = storeIfAllowed(store, described, steps)
     return yield* Effect.uninterruptible(Effect.map(storing, (id) => (id === stored.id ? launch(true) : id)))
   })
 

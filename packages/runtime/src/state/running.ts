@@ -47,7 +47,7 @@ export interface Runtime {
   readonly events: Events
   /** These two are kept in the process's own name. In a cluster, `store` is a conversation's. */
   readonly sharedCostBudget: (cost: SharedCost) => Budget
-  readonly dailyBudget: (dailyTokenBudget: number, now: number) => Budget
+  readonly dailyBudget: (dailyTokenBudget: number, now: number, caller?: string) => Budget
   /** Passed in, since a delivery reaches a member and a member makes deliveries. */
   readonly members: MemberLookup
 }

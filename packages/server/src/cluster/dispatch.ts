@@ -1,8 +1,14 @@
 // Hands requests to the cluster. A request and its message are committed together, so neither is ever without the other.
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { type NewRequest, storeKeyed, storeRequest } from "@village/store/journal/requests"
-import { ownersOutsideCluster, type Placed, takeIntoCluster, unfinishedBefore } from "@village/store/postgres/cluster"
+import { mayBeTurnedAway, type NewRequest, storeIfAllowed, storeRequest } from "@village/store/journal/requests"
+import {
+  lockCaller,
+  ownersOutsideCluster,
+  type Placed,
+  takeIntoCluster,
+  unfinishedBefore,
+} from "@village/store/postgres/cluster"
 import { LEASE_MS } from "@village/store/postgres/connection"
 import { failureOf } from "@village/store/postgres/failure"
 import { MessageStorage } from "effect/cluster/MessageStorage"
@@ -43,8 +49,8 @@ export const makeDispatch = Effect.fnUntraced(function* (store: Store): Effect.f
 
   const send: Dispatch["send"] = Effect.fnUntraced(function* (request, relayed, onStored) {
     const { stored } = request
-    const key = stored.submission.idempotencyKey
-    const id = yield* key === undefined ? storeRequest(store, request) : storeKeyed(store, request, key)
+    if (request.maxRequests !== undefined) yield* lockCaller(store, stored.submission.caller!)
+    const id = yield* mayBeTurnedAway(request) ? storeIfAllowed(store, request) : storeRequest(store, request)
     if (id !== stored.id) return id
     yield* mail(stored, relayed)
     onStored()

@@ -62,9 +62,10 @@ export const openFront = Effect.fnUntraced(function* (
   })
 
   const take = Effect.fnUntraced(function* (submission: Submission, requester: Requester, relayed: Relayed) {
-    const { stored, files, workspace } = yield* describe(submission, requester)
+    const described = yield* describe(submission, requester)
+    const { stored, workspace } = described
     const asker = mayAnswer(workspace, submission)
-      ? yield* answerQuestion(runtime, { stored, files }, submission.to)
+      ? yield* answerQuestion(runtime, described, submission.to)
       : undefined
     if (asker !== undefined) return { ...(yield* runOn(asker, requester, relayed)), isNew: false }
     const { id } = stored
@@ -76,7 +77,7 @@ export const openFront = Effect.fnUntraced(function* (
       taken.delete(id)
       requesters.leave(id)
     })
-    const request = yield* Effect.onError(dispatch.send({ stored, files }, relayed, begin), () => end)
+    const request = yield* Effect.onError(dispatch.send(described, relayed, begin), () => end)
     if (request !== id) return { ...find(request), isNew: false }
     const left = Fiber.join(
       fork(

@@ -13,7 +13,7 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as Option from "effect/Option"
-import { type Failure, ApiError, RETRY_SOON, tooLarge, keyConflict } from "../http/api-error.ts"
+import { type Failure, ApiError, RETRY_SOON, tooLarge, tooManyRequests, keyConflict } from "../http/api-error.ts"
 
 export interface Intake {
   /** The request runs whether or not its caller stays. */
@@ -31,10 +31,8 @@ export interface Intake {
 const stopping = (): ApiError =>
   new ApiError({ status: 503, code: "stopping", message: "the daemon is stopping", headers: RETRY_SOON })
 
-function full(running: number): ApiError {
-  const message = `the daemon is full, with ${running} requests unfinished. Try again shortly.`
-  return new ApiError({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
-}
+const full = (running: number): ApiError =>
+  tooManyRequests(`the daemon is full, with ${running} requests unfinished. Try again shortly.`)
 
 /** Clients send a 503 again by themselves, which would repeat what the request has already changed. */
 const cutShort = (): ApiError =>

@@ -1,6 +1,7 @@
 // Requests, as the holder of a call's token may send and see them. The owner has them all, and a caller only its own.
 import { quoted } from "@village/core/problems/problem"
 import { storedName } from "@village/core/requests/caller-names"
+import { resultFor } from "@village/core/requests/for-caller"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import { receptionOf, targetsOf } from "@village/core/workspace/callers"
@@ -12,7 +13,6 @@ import { isKeyOfOtherText } from "@village/store/journal/steering"
 import * as Effect from "effect/Effect"
 import { ApiError, badField, type Failure, forbidden, keyConflict, notFound } from "../http/api-error.ts"
 import { TokenHolder } from "../http/token-holders.ts"
-import { resultFor } from "../views/for-caller.ts"
 import { type ListedMember, membersOf } from "../views/members.ts"
 import type { Daemon } from "./daemon.ts"
 import type { Intake } from "./intake.ts"
@@ -24,6 +24,8 @@ import type { Intake } from "./intake.ts"
 export interface OwnRequests extends Pick<Intake, "submit" | "run"> {
   /** Undefined for the owner. */
   readonly caller: string | undefined
+  /** As `submit`, but keeps all of the text for `follow`, which gives each reader what is theirs to see. */
+  readonly submitStreamed: (submission: Submission) => Effect.Effect<Accepted, Failure>
   /** Those that the holder may send to, the default first. */
   readonly members: Effect.Effect<ReadonlyArray<ListedMember>>
   /** The request as the journal has it, which is not for a caller's eyes. */
@@ -42,7 +44,7 @@ function filtered(requester: Requester | undefined): Requester | undefined {
   return onText ? { ...requester, onText: (piece) => piece.toUser && onText(piece) } : requester
 }
 
-function requestsOf({ village, intake }: Daemon, caller: string | undefined): OwnRequests {
+function requestsOf({ village, intake, liveText }: Daemon, caller: string | undefined): OwnRequests {
   const shown = (result: RequestResult): RequestResult => resultFor(caller, result)
   const shownAccepted = ({ request, result, endedOrWaiting, ended }: Accepted): Accepted => ({
     request,
@@ -99,6 +101,7 @@ function requestsOf({ village, intake }: Daemon, caller: string | undefined): Ow
     caller,
     members: Effect.map(village.source.current, (workspace) => membersOf(workspace, caller)),
     submit: asCaller(intake.submit, shownAccepted),
+    submitStreamed: asCaller((submission) => intake.submit(submission, liveText.requester()), shownAccepted),
     run: asCaller(intake.run, shown),
     find,
     status: (id) => resultOf(id, village.status(id)),

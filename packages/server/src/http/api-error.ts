@@ -4,6 +4,7 @@ import { formatPath } from "@village/core/json/mistake"
 import { limits } from "@village/core/limits"
 import { Invalid, type Problem } from "@village/core/problems/problem"
 import { JournalError } from "@village/store/journal/database"
+import { CallerIsFull } from "@village/store/journal/requests"
 import * as Data from "effect/Data"
 import { HttpApiSchemaError } from "effect/http-api/HttpApiError"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
@@ -39,6 +40,9 @@ export const badField = (param: string, message: string): ApiError =>
 
 export const RETRY_SOON = { "retry-after": "1" }
 
+export const tooManyRequests = (message: string): ApiError =>
+  new ApiError({ status: 429, code: "too_many_requests", message, headers: RETRY_SOON })
+
 const ErrorBody = Schema.Struct({
   error: Schema.Struct({
     message: Schema.String,
@@ -68,6 +72,7 @@ export function toApiError(error: Failure): ApiError {
   if (error instanceof ApiError) return error
   if (error instanceof Invalid)
     return new ApiError({ status: 400, code: "invalid", message: error.message, problems: error.problems })
+  if (error instanceof CallerIsFull) return tooManyRequests(error.message)
   return new ApiError({ status: 503, code: "journal_unavailable", message: error.message, headers: RETRY_SOON })
 }
 

@@ -28,7 +28,7 @@ export const watchTokens = Effect.fnUntraced(function* (
   token: Token,
   { pass, warn }: { readonly pass?: Pass | undefined; readonly warn: (message: string) => void },
 ): Effect.fn.Return<Identify, Invalid> {
-  const { refused: atStart } = readTokens(source.first.world, source.first.env, token.secret)
+  const { problems: atStart } = readTokens(source.first.world, source.first.env, token.secret)
   if (atStart.length > 0) return yield* new Invalid({ problems: atStart })
 
   let warned = new Set<string>()
@@ -48,8 +48,8 @@ export const watchTokens = Effect.fnUntraced(function* (
     if (seen === edition) return holders
     const loaded = yield* Effect.result(loadEnvironment(dir))
     env = Result.getOrElse(loaded, () => env)
-    const { valid, refused, unset } = readTokens(world, env, token.secret)
-    warnOnce([...(Result.isFailure(loaded) ? loaded.failure.problems : []), ...refused, ...unset])
+    const { valid, problems, warnings } = readTokens(world, env, token.secret)
+    warnOnce([...(Result.isFailure(loaded) ? loaded.failure.problems : []), ...problems, ...warnings])
     holders = new Map(valid.entries().map(([secret, { kind, id }]) => [digest(secret), { kind, id }]))
     edition = seen
     return holders

@@ -34,6 +34,7 @@ const Known = Schema.Struct({
   conversation: Schema.optionalKey(
     text("Any name. Calls with the same name share a history, and the next answers a question."),
   ),
+  customer: Schema.optionalKey(text("Whom it is for. What the village remembers of it is kept for them alone.")),
   facts: Schema.optionalKey(
     Facts.annotate({ description: "Values for the facts that `list_members` names. They last for the conversation." }),
   ),
@@ -74,7 +75,7 @@ export function mcpServer({ source, caller, run, traceparent }: McpBackend): Mcp
   server.registerTool(
     "ask",
     { description: "Send a message to this village of agents, and wait for its answer.", inputSchema: Ask },
-    ({ message, to, conversation, facts, ...others }, { mcpReq: { signal, notify, _meta: meta } }) => {
+    ({ message, to, conversation, customer, facts, ...others }, { mcpReq: { signal, notify, _meta: meta } }) => {
       const unknown = Object.keys(others)
       for (const name of unknown) {
         const meant = didYouMean(name, Object.keys(Known.fields))
@@ -88,7 +89,15 @@ export function mcpServer({ source, caller, run, traceparent }: McpBackend): Mcp
         notify({ method: "notifications/progress", params }).catch(() => {})
       }
       const parent = typeof meta?.traceparent === "string" ? meta.traceparent : traceparent
-      const submission = { message, to, conversation, facts, traceparent: parent, endsOnQuestion: !conversation }
+      const submission = {
+        message,
+        to,
+        conversation,
+        customer,
+        facts,
+        traceparent: parent,
+        endsOnQuestion: !conversation,
+      }
       const reply = Effect.match(Effect.zip(source.current, run(submission, { onEvent })), {
         onSuccess: ([workspace, result]) => replyOf(workspace, result, unknown),
         onFailure: (failure) => ({ ...saying(failure.message), isError: true }),

@@ -83,7 +83,10 @@ export const inboxRoutes = routes(forPeople("inbox", list, show, attachments, se
       return json(yield* village.inbox({ ...query, to }))
     }),
     show: Effect.fnUntraced(function* ({ params: { id } }) {
-      return json(yield* ownItem(id, yield* readWholeItem(village.store, id)))
+      const item = yield* ownItem(id, yield* readWholeItem(village.store, id))
+      if (item.isOpen || (yield* person) === undefined) return json(item)
+      // What is said after an item has been settled is no longer the person's business.
+      return json({ ...item, thread: item.thread.filter(({ request }) => request <= item.request) })
     }),
     attachments: Effect.fnUntraced(function* ({ params: { id } }) {
       const item = yield* ownItem(id, yield* village.item(id))

@@ -82,7 +82,7 @@ const events = HttpApiEndpoint.get("events", "/v1/requests/:id/events", {
 export const requestRoutes = routes(
   forCallers("requests", submit, status, events, steer, cancel),
   (handlers, daemon) => {
-    const { village, intake, liveText } = daemon
+    const { village, intake } = daemon
     return handlers.handleAll({
       submit: Effect.fnUntraced(function* ({ headers, payload: { wait, stream, ...asked } }) {
         if (asked.budget !== undefined) {
@@ -95,7 +95,7 @@ export const requestRoutes = routes(
         }
         const submission = { ...asked, idempotencyKey: headers["idempotency-key"] }
         const own = yield* ownRequests(daemon)
-        const accepted = yield* own.submit(submission, stream ? liveText.requester() : undefined)
+        const accepted = yield* stream ? own.submitStreamed(submission) : own.submit(submission)
         const { request } = accepted
         // A caller who outwaits the daemon gets the id, by which to ask the next one.
         const result = wait ? yield* intake.outcome(accepted) : undefined

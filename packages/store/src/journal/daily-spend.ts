@@ -1,6 +1,6 @@
 // What each process has spent of a day's tokens. Its row for the day holds all of its share, and a second row, under
 // "DAY reserved", says how much of that is only reserved. A batch's limit in dollars is shared in the same way, with
-// the batch's key in place of the day.
+// the batch's key in place of the day, and a caller's day under "DAY caller ID".
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"

@@ -5,7 +5,7 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Addressed } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { ASIDE, type JournalError, type Param } from "./database.ts"
+import { ASIDE, JournalError, type Param } from "./database.ts"
 import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import { commit, marks, query, statementsOf, type Table, write, type Writing } from "./sql.ts"
@@ -28,6 +28,7 @@ export const UNFINISHED_INDEXES = [
 /** Partial, so that a request which has no caller and no customer adds to neither. */
 export const SENDER_INDEXES = [
   "CREATE INDEX requests_of_caller ON requests (caller, id) WHERE caller IS NOT NULL",
+  `CREATE INDEX requests_awake_of_caller ON requests (caller) WHERE caller IS NOT NULL AND ${AWAKE}`,
   "CREATE INDEX requests_of_customer ON requests (customer, id) WHERE customer IS NOT NULL",
 ]
 
@@ -269,6 +270,8 @@ export const noSuchRequest = (id: string): Invalid =>
 
 const COLUMNS = "id, conversation, created, origin, owner, workspace, idempotency_key, caller, customer, submitted"
 const INSERT = `INSERT INTO requests (${COLUMNS}) VALUES (${marks(10)})`
+const INSERT_IF_ROOM = `INSERT INTO requests (${COLUMNS}) SELECT ${marks(10)}
+  WHERE (SELECT count(*) FROM requests WHERE caller = ? AND ${AWAKE}) < ?`
 
 function columnsOf(request: StoredRequest, submitted: string): Array<Param> {
   const { id, conversation, created, origin, owner, workspace, submission } = request
@@ -280,7 +283,12 @@ function columnsOf(request: StoredRequest, submitted: string): Array<Param> {
 export interface NewRequest {
   readonly stored: StoredRequest
   readonly files?: ReadonlyArray<NewFile> | undefined
+  /** How many of its caller's requests may be unfinished and awake, with this one. */
+  readonly maxRequests?: number | undefined
 }
+
+/** A request was not stored, because its caller had `maxRequests` already. */
+export class CallerIsFull extends JournalError {}
 
 export function writeRequest(writer: Writing, request: StoredRequest, files?: NewRequest["files"]): void {
   writeFiles(writer, { request: request.id }, files)
@@ -299,28 +307,37 @@ export const storeRequest = (store: Store, { stored, files }: NewRequest): Effec
     stored.id,
   )
 
+/** Whether it takes `storeIfAllowed`, and so cannot begin until the journal has answered. */
+export const mayBeTurnedAway = ({ stored, maxRequests }: NewRequest): boolean =>
+  stored.submission.idempotencyKey !== undefined || maxRequests !== undefined
+
 /**
- * Stores a request unless another has its idempotency key, and gives the id of whichever has it now. The `steps` that it
- * begins with commit together with it, so that no crash leaves it without them.
+ * Stores a request unless another has its idempotency key or its caller is full, and gives the id of whichever request
+ * has the key now. The `steps` that it begins with commit together with it, so that no crash leaves it without them.
  */
-export const storeKeyed = Effect.fnUntraced(function* (
+export const storeIfAllowed = Effect.fnUntraced(function* (
   store: Store,
-  { stored: request, files }: NewRequest,
-  key: string,
+  { stored: request, files, maxRequests }: NewRequest,
   steps: ReadonlyArray<StoredStep> = [],
 ): Effect.fn.Return<string, JournalError> {
+  const { idempotencyKey: key, caller = null } = request.submission
   const holder = { request: request.id, ifStored: true }
   let submitted = ""
   // These come after the request's row, since they look for it.
   const texts = statementsOf((writer) => void (submitted = pack(writer, holder, request.submission)))
+  const columns = columnsOf(request, submitted)
   yield* commit(store, (writer) => {
-    write(writer, `${INSERT} ON CONFLICT DO NOTHING`, columnsOf(request, submitted))
+    if (maxRequests === undefined) write(writer, `${INSERT} ON CONFLICT DO NOTHING`, columns)
+    else write(writer, `${INSERT_IF_ROOM} ON CONFLICT DO NOTHING`, [...columns, caller, maxRequests])
     for (const { sql, params } of texts) write(writer, sql, params)
     writeFiles(writer, holder, files)
     for (const step of steps) writeStepIfStored(writer, request.id, step)
   })
-  const [first] = yield* query<{ id: string }>(store, "SELECT id FROM requests WHERE idempotency_key = ?", [key])
-  return first?.id ?? request.id
+  const where = key === undefined ? "id = ?" : "idempotency_key = ?"
+  const [first] = yield* query<{ id: string }>(store, `SELECT id FROM requests WHERE ${where}`, [key ?? request.id])
+  if (first || maxRequests === undefined) return first?.id ?? request.id
+  const message = `\`${caller}\` has ${maxRequests} unfinished, which is its maxRequests. Try again shortly.`
+  return yield* new CallerIsFull({ message })
 })
 
 /** Only a request's owner ends it, and only once. */

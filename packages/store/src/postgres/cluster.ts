@@ -9,6 +9,10 @@ import { query } from "../journal/sql.ts"
 
 export type Placed = Pick<StoredRequest, "id" | "conversation">
 
+/** Until the transaction ends. Without it, daemons that count a caller's requests at once would all find the same room. */
+export const lockCaller = (store: Store, caller: string): Effect.Effect<void, JournalError> =>
+  query(store, "SELECT 1 FROM pg_advisory_xact_lock(hashtext('village caller'), hashtext(?))", [caller])
+
 const STRAY = `${AWAKE} AND origin = 'daemon'`
 
 /** The daemons that have unfinished requests and were not of the cluster. */

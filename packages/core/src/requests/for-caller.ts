@@ -1,20 +1,19 @@
 // What a caller may see of its own request: the text that is addressed to the user, and otherwise only ids and numbers.
-import type { CompletionReport } from "@village/core/assessment/completion-report"
-import { ownName } from "@village/core/requests/caller-names"
-import type { InboxItem } from "@village/core/requests/inbox"
-import type { FinalStatus, RequestResult } from "@village/core/requests/result"
 import * as Struct from "effect/Struct"
+import type { CompletionReport } from "../assessment/completion-report.ts"
+import { ownName } from "./caller-names.ts"
+import type { InboxItem } from "./inbox.ts"
+import type { RequestResult } from "./result.ts"
 
-/** A request's own error can quote a model's host, a program's output or a draft. */
-const ERRORS: Record<Exclude<FinalStatus, "answered">, string> = {
-  failed: "the request failed. The village's owner can see why.",
-  budget_exhausted: "a token budget or cost limit has too little left to pay for the request",
-  timeout: "the request timed out",
-  undecided: "a judge could not decide where the message goes, so nothing was delivered",
-  cancelled: "the request was cancelled",
+/** Why there is no answer. Most reasons can quote a model's host, a program's output or a draft, and so are replaced. */
+export function reasonForCaller(status: RequestResult["status"], reason: string): string {
+  if (status === "budget_exhausted" || status === "timeout" || status === "cancelled") return reason
+  if (status === "running") return "the journal failed, and the request will be resumed. Do not send it again."
+  if (status === "undecided") return "a judge is undecided, so nothing was delivered. The village's owner can see why."
+  return "the work failed. The village's owner can see why."
 }
 
-const itemFor = (caller: string, item: InboxItem): InboxItem => ({
+export const itemFor = (caller: string, item: InboxItem): InboxItem => ({
   ...Struct.pick(item, ["id", "kind", "to", "request", "time"]),
   conversation: ownName(caller, item.conversation),
   text: item.kind === "question" ? item.text : "",
@@ -34,9 +33,9 @@ export function resultFor(caller: string | undefined, result: RequestResult): Re
     request,
     conversation: ownName(caller, conversation),
     ...Struct.pick(result, ["status", "answer", "firstAnswer", "from", "returned", "output", "outputs", "next"]),
-    ...(error !== undefined && { error: ERRORS[status === "running" || status === "answered" ? "failed" : status] }),
+    ...(error !== undefined && { error: reasonForCaller(status, error) }),
     ...(waitingFor && { waitingFor: waitingFor.map((item) => itemFor(caller, item)) }),
-    // A verdict line ends with its rule's note.
+    // A verdict is written for the member that gets the message.
     routes: routes.map((route) => Struct.omit(route, ["verdict"])),
     ...Struct.pick(result, ["partial", "truncated", "usage", "review"]),
     ...(completion && { completion: withoutRemarks(completion) }),
