@@ -75,6 +75,33 @@ test("a seed fixes the order of the trials, and thresholds count as frozen only 
   expect(order(third)).not.toEqual(order(first))
 })
 
+test("--dimension asks and measures one question, and --output keeps the report", async () => {
+  const village = await makeVillage({ decide, files: { "cases.json": CASES } })
+  const flags = ["--live", "--dimension", "grounding", "--output", "reports/one.json"]
+  expect((await village.cli("review", "eval", "cases.json", ...flags)).stdout).not.toContain("request_fit")
+  const asked = village.decisions.map(({ questions }) => Object.keys(questions).join())
+  expect(new Set(asked)).toEqual(new Set(["grounding", "claim_1"]))
+  const { all, confusion } = JSON.parse(village.read("reports/one.json")).languages.en.claims
+  expect([all.abstention.of, Object.keys(confusion)]).toEqual([3, ["grounding"]])
+})
+
+test("--config sets the thresholds and the decision model for one run", async () => {
+  const thresholds = { probability: 0.5 }
+  const files = {
+    "cases.json": CASES,
+    "bare.json": { thresholds },
+    "keyed.json": { answerReview: { thresholds } },
+    "model.json": { decisionModel: { model: "jev-next" } },
+  }
+  const village = await makeVillage({ decide, files })
+  const evaluate = async (...args) =>
+    (await village.cli("review", "eval", "cases.json", "--live", "--json", ...args)).json
+  const { settingsDigest } = await evaluate("--config", "keyed.json")
+  expect((await evaluate("--config", "bare.json")).settingsDigest).toBe(settingsDigest)
+  expect((await evaluate()).settingsDigest).not.toBe(settingsDigest)
+  expect((await evaluate("--config", "model.json")).model).toContain("jev-next")
+})
+
 test.each([
   [[...CASES, item("d", "finding", "x", { groupId: "a", split: "tune" })], [], '"a" is in both splits'],
   [[item("a", "findings", "x")], [], "did you mean `finding`?"],

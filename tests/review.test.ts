@@ -29,6 +29,38 @@ const run = async (village, ...args) => (await village.cli("run", "--json", ...a
 const secondTries = (village) => village.chats.filter(isSecondTry)
 const RESUME = 'await using v = await openVillage("."); console.log(JSON.stringify(await v.resume()))'
 
+test("a delegate's failing run is held against the answer, however much was read, and without its secrets", async () => {
+  const failing = `console.log("DB_PASSWORD=hunter2hunter2", "dot ".repeat(2000), "1 failed"); process.exitCode = 1`
+  const reads = Array.from({ length: 10 }, (_, n) => callTool("file", { op: "read", path: `${n}.txt` }))
+  const calls = [callTool("run", { command: "node", args: ["failing.js"] }), ...reads]
+  const ask = callTool("ask_fixer", { message: "Test it." })
+  const script = (call) => (isSecondTry(call) ? "One fails." : call.results.length ? "All tests pass." : ask)
+  const village = await makeVillage({
+    servants: {
+      luna: { connectedAgents: ["fixer"], script },
+      fixer: {
+        workDir: "work",
+        sandbox: false,
+        enabledTools: ["run", "file"],
+        script: ({ results }) => calls[results.length] ?? "All tests pass.",
+      },
+    },
+    decide: saying({ verification: "finding" }),
+    world: { answerReview: {} },
+    files: {
+      "agents/fixer/run.json": { allow: ["node failing.js"] },
+      "work/failing.js": failing,
+      ...Object.fromEntries(reads.map((_, n) => [`work/${n}.txt`, "a line of text\n".repeat(750)])),
+    },
+  })
+  expect((await run(village)).answer).toBe("One fails.")
+  const { tool_results } = village.decisions[0].state
+  const result = expect.stringMatching(/^exitCode=1[^]*DB_PASSWORD=\[secret\][^]*left out[^]*1 failed/)
+  expect(tool_results[0]).toMatchObject({ servant: "fixer", tool: "run", result })
+  expect(tool_results.at(-1)).toMatchObject({ tool: "ask_fixer", result: "All tests pass." })
+  expect(secondTries(village)[0].message).toMatch(/fixer: run .*\n"exitCode=1/)
+})
+
 describe("a finding", () => {
   test("buys one reconsideration with no tools, and the result keeps both answers", async () => {
     const village = await reviewed()

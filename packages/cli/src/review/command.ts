@@ -1,3 +1,4 @@
+import { ReviewQuestion } from "@village/core/assessment/review-record"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
@@ -29,6 +30,12 @@ export const evalFlags = {
   ),
   live: toggle("live", "Ask the configured decision model, and not fixed responses"),
   split: optional(Flag.Literals("split", ["tune", "final"]), "SPLIT", "Only the cases of this split"),
+  dimension: optional(
+    Flag.Literals("dimension", ReviewQuestion.literals),
+    "QUESTION",
+    "Ask and measure only this question",
+  ),
+  config: text("config", "FILE", "`answerReview` and `decisionModel` for this run, in place of those in world.json"),
   repetitions: count("repetitions", "How many times each trial is made (default: 1)"),
   warmup: Flag.Int("warmup").pipe(
     Flag.filter(
@@ -43,7 +50,8 @@ export const evalFlags = {
   choices: oneOf("choices", ["claim", "whole"], "Whose choices the claim checks offer"),
   input: oneOf("input", ["paired", "whole"], "Each paragraph beside its evidence, or the answer at once"),
   frozen: text("frozen", "DIGEST", "The settings digest from before the final split was first run"),
-  observed: text("observed", "FILE", "Counts from a village at work, for the criteria that no data set can show"),
+  observed: text("observed", "FILE", "Figures from a village at work, for the criteria that no data set can show"),
+  output: text("output", "FILE", "Also write the report there, as JSON"),
   json,
 }
 

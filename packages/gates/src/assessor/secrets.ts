@@ -69,8 +69,11 @@ export const findSecrets = Effect.fnUntraced(function* (
   return [...new Set([...found, ...ours])].filter(Boolean).toSorted((a, b) => b.length - a.length)
 })
 
+export const withoutSecrets = (text: string, secrets: ReadonlyArray<string>): string =>
+  secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text)
+
 export function removeSecrets(value: Schema.Json, secrets: ReadonlyArray<string>): Schema.Json {
-  const clean = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text)
+  const clean = (text: string): string => withoutSecrets(text, secrets)
   if (Predicate.isString(value)) return clean(value)
   if (Array.isArray(value)) return value.map((item) => removeSecrets(item, secrets))
   if (!Predicate.isObject(value)) return value

@@ -92,6 +92,8 @@ describe("promotion", () => {
     mixedUpRequests: 0,
     missedTruncations: 0,
     reconsiderationToolCalls: 0,
+    whole: { requests: 100, cost: 1.5, p95Ms: 10_000 },
+    claims: { requests: 200, cost: 3.6, p95Ms: 12_000 },
   }
 
   /** By default, claim checks that stand exactly on each bound. */
@@ -137,7 +139,9 @@ describe("promotion", () => {
       ["unseen_groups", "supported_groups", "contradicted_groups", "unsupported_groups"],
     ],
     [{ trials: trials({ wholeDetected: 18 }) }, ["least_gain_over_whole"]],
-    [{ trials: trials({ ms: 121, inputTokens: 601 }) }, ["cost_against_whole", "p95_time_against_whole"]],
+    [{ observed: { ...observed, claims: { ...observed.claims, cost: 3.61 } } }, ["cost_against_whole"]],
+    [{ observed: { ...observed, claims: { ...observed.claims, p95Ms: 12_001 } } }, ["p95_time_against_whole"]],
+    [{ observed: { ...observed, whole: undefined } }, ["cost_against_whole", "p95_time_against_whole"]],
     [{ trials: failing(2) }, ["trials_completed"]],
     [{ frozen: false }, ["thresholds_frozen"]],
     [
@@ -148,6 +152,10 @@ describe("promotion", () => {
   ])("is lost just past a bound (%#)", (changes, unmet) => {
     const { earned, criteria } = promotion(changes)
     expect([earned, criteria.filter(({ met }) => !met).map(({ name }) => name)]).toEqual([false, unmet])
+  })
+
+  test("does not depend on the cost and time of the decision call", () => {
+    expect(promotion({ trials: trials({ ms: 900, inputTokens: 5000 }) }).earned).toBe(true)
   })
 
   test("takes nothing from the tuning split, and counts what was not measured as not met", () => {

@@ -27,22 +27,24 @@ type Confusion = Record<ReviewOutcome, Record<Observation["got"], number>>
 export interface Measures {
   readonly trials: number
   readonly failed: number
-  /** Over the three questions, with failed trials in the denominators. */
+  /** Over the questions that were asked, with failed trials in the denominators. */
   readonly all: ReviewRates
   readonly completed: ReviewRates
-  readonly confusion: Record<ReviewQuestion, Confusion>
+  readonly confusion: Partial<Record<ReviewQuestion, Confusion>>
   readonly timeMs: { readonly p50: number; readonly p95: number }
   readonly inputTokens: number
 }
 
 export const observationsOf = (trials: ReadonlyArray<Trial>): ReadonlyArray<Observation> =>
-  trials.flatMap(({ groupId, expected, questions }) =>
-    ReviewQuestion.literals.map((question, index) => ({
-      groupId,
-      question,
-      expected: expected[index] ?? "abstain",
-      got: questions.find((record) => record.question === question)?.outcome ?? "failed",
-    })),
+  trials.flatMap(({ groupId, expected, questions, dimension }) =>
+    ReviewQuestion.literals
+      .map((question, index) => ({
+        groupId,
+        question,
+        expected: expected[index] ?? "abstain",
+        got: questions.find((record) => record.question === question)?.outcome ?? ("failed" as const),
+      }))
+      .filter(({ question }) => question === (dimension ?? question)),
   )
 
 function ratesOf(observations: ReadonlyArray<Observation>, random: () => number): ReviewRates {
@@ -69,7 +71,7 @@ function confusionOf(observations: ReadonlyArray<Observation>): Measures["confus
     tabulate(ReviewOutcome.literals, () => tabulate(columns, () => 0)),
   )
   for (const { question, expected, got } of observations) table[question][expected][got]++
-  return table
+  return Record.filter(table, (_, asked) => observations.some(({ question }) => question === asked))
 }
 
 export function measuresOf(trials: ReadonlyArray<Trial>, random: () => number): Measures {

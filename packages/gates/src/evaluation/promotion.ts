@@ -1,21 +1,32 @@
 // Whether checking claim by claim has proved good enough to replace the one question about the whole answer.
 import type { ReviewOutcome } from "@village/core/assessment/review-record"
+import { tidy } from "@village/core/budget/price"
 import { Language } from "@village/core/world/world"
-import { sumAll } from "effect/Number"
 import * as Schema from "effect/Schema"
 import { type Observation, observationsOf } from "./measures.ts"
-import { percentile, rateOf, ratio } from "./statistics.ts"
+import { rateOf, ratio } from "./statistics.ts"
 import type { Method, Trial } from "./trial.ts"
 
 const Count = Schema.optionalKey(Schema.Natural)
 
-/** What a data set cannot show: counts that a person took from a village at work. */
+const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
+
+/** Of whole requests, from the message to the result, as `village stats` gives them. */
+const RequestFigures = Schema.Struct({ requests: Schema.Natural, cost: Positive, p95Ms: Positive })
+type RequestFigures = typeof RequestFigures.Type
+
+/** Fewer real requests than this show nothing. */
+const LEAST_REQUESTS = 100
+
+/** What a data set cannot show: figures that a person took from a village at work. */
 export const Observed = Schema.Struct({
   requests: Schema.Natural,
   needlessReconsiderations: Count,
   mixedUpRequests: Count,
   missedTruncations: Count,
   reconsiderationToolCalls: Count,
+  whole: Schema.optionalKey(RequestFigures),
+  claims: Schema.optionalKey(RequestFigures),
 })
 export type Observed = typeof Observed.Type
 
@@ -68,15 +79,11 @@ function leastGain({ claims, whole }: Sample, random: () => number): number | nu
 const completion = ({ claims }: Sample): number | null =>
   ratio(claims.filter(({ failure }) => failure === undefined).length, claims.length)
 
-function againstWhole({ claims, whole }: Sample, measure: (trials: ReadonlyArray<Trial>) => number): number | null {
-  return ratio(measure(claims), measure(whole))
-}
-
-const tokens = (trials: ReadonlyArray<Trial>): number => sumAll(trials.map(({ inputTokens }) => inputTokens))
-
-function slowTime(trials: ReadonlyArray<Trial>): number {
-  const times = trials.map(({ ms }) => ms)
-  return percentile(times, 95)
+/** A trial is only the decision call. A request also pays for citations, and for each reconsideration that a finding buys. */
+function againstWhole(observed: Observed | undefined, measure: (figures: RequestFigures) => number): number | null {
+  const { claims, whole } = observed ?? {}
+  if (!claims || !whole || Math.min(claims.requests, whole.requests) < LEAST_REQUESTS) return null
+  return tidy(measure(claims) / measure(whole))
 }
 
 export interface PromotionEvidence {
@@ -96,7 +103,9 @@ export function promotionOf({ trials, frozen, observed }: PromotionEvidence, ran
   const each = (name: string, relation: Relation, bound: number, measure: (sample: Sample) => number | null) =>
     criterion(name, relation, bound, samples.map(measure))
   const atWork = (name: string, bound: number, count: number | undefined): Criterion =>
-    criterion(name, "<=", bound, [count === undefined || !observed || observed.requests < 100 ? null : count])
+    criterion(name, "<=", bound, [
+      count === undefined || !observed || observed.requests < LEAST_REQUESTS ? null : count,
+    ])
   const needless = observed?.needlessReconsiderations
 
   const criteria = [
@@ -114,8 +123,8 @@ export function promotionOf({ trials, frozen, observed }: PromotionEvidence, ran
     each("unsupported_passed_as_supported", "<=", 0.05, (sample) => share(sample, "abstain", "satisfied")),
     each("trials_completed", ">=", 0.99, completion),
     each("least_gain_over_whole", ">", 0, (sample) => leastGain(sample, random)),
-    each("cost_against_whole", "<=", 1.2, (sample) => againstWhole(sample, tokens)),
-    each("p95_time_against_whole", "<=", 1.2, (sample) => againstWhole(sample, slowTime)),
+    criterion("cost_against_whole", "<=", 1.2, [againstWhole(observed, ({ cost, requests }) => cost / requests)]),
+    criterion("p95_time_against_whole", "<=", 1.2, [againstWhole(observed, ({ p95Ms }) => p95Ms)]),
     criterion("thresholds_frozen", ">=", 1, [frozen === undefined ? null : Number(frozen)]),
     atWork("needless_reconsiderations_per_100", 5, needless && observed && (100 * needless) / observed.requests),
     atWork("mixed_up_requests", 0, observed?.mixedUpRequests),

@@ -7,7 +7,7 @@ import { type Measures, measuresOf } from "./measures.ts"
 import { type Observed, type Promotion, promotionOf } from "./promotion.ts"
 import { type Form, FORMS, type Method, type Trial } from "./trial.ts"
 
-export interface Run {
+export interface Run extends Pick<Trial, "dimension"> {
   /** The decision model that was asked. An offline run has none. */
   readonly model: string | undefined
   readonly settings: ReviewSettings
@@ -18,7 +18,7 @@ export interface Run {
 }
 
 /** It holds numbers, ids and digests, and none of the cases' text. */
-export interface EvaluationReport {
+export interface EvaluationReport extends Pick<Trial, "dimension"> {
   readonly live: boolean
   readonly model: string | undefined
   readonly note: string | undefined
@@ -41,7 +41,7 @@ function digestOf({ model, settings: { thresholds, claimThresholds, budgetMs }, 
 }
 
 export function evaluationReport(run: Run, trials: ReadonlyArray<Trial>, random: () => number): EvaluationReport {
-  const { model, form, observed } = run
+  const { model, form, dimension, observed } = run
   const live = model !== undefined
   const settingsDigest = digestOf(run)
   const measure = (language: Language, method: Method): Measures =>
@@ -52,7 +52,7 @@ export function evaluationReport(run: Run, trials: ReadonlyArray<Trial>, random:
   const both = (language: Language) => ({ whole: measure(language, "whole"), claims: measure(language, "claims") })
 
   const { wording, choices, input } = FORMS.claims
-  const counts = live && form.wording === wording && form.choices === choices && form.input === input
+  const isAsInVillage = !dimension && form.wording === wording && form.choices === choices && form.input === input
   const frozen = run.frozen === undefined ? undefined : run.frozen === settingsDigest
   return {
     live,
@@ -60,9 +60,10 @@ export function evaluationReport(run: Run, trials: ReadonlyArray<Trial>, random:
     note: live ? undefined : OFFLINE,
     ...statedMark(trials.flatMap(({ questions }) => questions.flatMap(({ answer }) => answer ?? []))),
     form,
+    dimension,
     settingsDigest,
     languages: { en: both("en"), ja: both("ja") },
-    promotion: promotionOf({ trials: counts ? trials : [], frozen, observed }, random),
+    promotion: promotionOf({ trials: live && isAsInVillage ? trials : [], frozen, observed }, random),
     trials,
   }
 }

@@ -12,9 +12,9 @@ import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
 import { ask, whyNotSendable } from "../review-run/assess.ts"
 import type { ReviewCase } from "./data-set.ts"
-import { type Form, FORMS, inquiryFor, type Trial } from "./trial.ts"
+import { type Form, FORMS, inquiryFor, narrowed, type Trial } from "./trial.ts"
 
-export interface TrialPlan {
+export interface TrialPlan extends Pick<Trial, "dimension"> {
   readonly cases: ReadonlyArray<ReviewCase>
   readonly settings: ReviewSettings
   /** How the claim checks are asked. */
@@ -56,14 +56,17 @@ type Planned = Pick<Trial, "language" | "method" | "repetition"> & { readonly of
 
 const runTrial = Effect.fnUntraced(function* (
   { of, ...planned }: Planned,
-  { settings, form }: TrialPlan,
+  { settings, form, dimension }: TrialPlan,
   assessor: Assessor,
 ): Effect.fn.Return<Trial> {
-  const inquiry = inquiryFor(of[planned.language], planned.method === "claims" ? form : FORMS.whole, settings)
+  const full = inquiryFor(of[planned.language], planned.method === "claims" ? form : FORMS.whole, settings)
+  const inquiry = dimension ? narrowed(full, dimension) : full
   const { id, groupId, split, expected } = of
-  const trial = { id, groupId, split, expected, ...planned, inputDigest: digestOf(inquiry) }
+  const trial = { id, groupId, split, expected, ...planned, dimension, inputDigest: digestOf(inquiry) }
   const obstacle = yield* whyNotSendable(inquiry, assessor)
   if (obstacle) return { ...trial, failure: obstacle, questions: [], ms: 0, inputTokens: 0 }
+  // With no evidence there is no claim to ask about.
+  if (inquiry.questions.size === 0) return { ...trial, ...inquiry.read([]), ms: 0, inputTokens: 0 }
 
   const [took, decision] = yield* Effect.timed(ask(inquiry, settings, assessor))
   const outcome = decision.decided ? inquiry.read(decision.answers) : { failure: decision.reason, questions: [] }

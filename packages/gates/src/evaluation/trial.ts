@@ -1,5 +1,5 @@
 // One case, in one language, put to the decision model in one way.
-import type { ReviewReason } from "@village/core/assessment/review-record"
+import type { ReviewQuestion, ReviewReason } from "@village/core/assessment/review-record"
 import type { ReviewSettings } from "@village/core/world/review-settings"
 import type { Language } from "@village/core/world/world"
 import { type Claims, type Evidence, paragraphsOf } from "../review-policy/evidence.ts"
@@ -26,6 +26,8 @@ export type Method = keyof typeof FORMS
 export interface Trial extends Pick<ReviewCase, "id" | "groupId" | "split" | "expected">, Assessment {
   readonly language: Language
   readonly method: Method
+  /** The one question that was asked, if not all were. */
+  readonly dimension?: ReviewQuestion | undefined
   readonly repetition: number
   readonly inputDigest: string
   readonly failure?: ReviewReason | undefined
@@ -37,6 +39,20 @@ export interface Trial extends Pick<ReviewCase, "id" | "groupId" | "split" | "ex
 function pairedClaims({ answer, tools: [cited] }: Evidence): Claims {
   const open = paragraphsOf(answer).flatMap((text, index) => (cited ? [{ paragraph: index + 1, text, cited }] : []))
   return { settled: [], open }
+}
+
+/** The inquiry with only one of the three questions. Those about single claims are of `grounding`. */
+export function narrowed({ state, questions, read }: Inquiry, dimension: ReviewQuestion): Inquiry {
+  const isAsked = (name: string): boolean => (name.startsWith("claim_") ? "grounding" : name) === dimension
+  return {
+    state,
+    questions: new Map([...questions].filter(([name]) => isAsked(name))),
+    read(answers) {
+      const { questions: all, claims } = read(answers)
+      const asked = all.filter(({ question }) => question === dimension)
+      return { questions: asked, claims: dimension === "grounding" ? claims : undefined }
+    },
+  }
 }
 
 export function inquiryFor(

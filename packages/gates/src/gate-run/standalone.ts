@@ -4,6 +4,7 @@ import path from "node:path"
 import type { GateAction } from "@village/core/assessment/gate-actions"
 import { type GateVerdict, gateEvent } from "@village/core/assessment/gate-verdict"
 import { type Invalid, invalid } from "@village/core/problems/problem"
+import { assemble } from "@village/core/workspace/assemble"
 import { decisionEndpoint } from "@village/core/workspace/endpoints"
 import type { Environment } from "@village/core/world/environment"
 import { defaultGateSettings, type GateMode } from "@village/core/world/gate-settings"
@@ -30,21 +31,28 @@ export interface Standalone {
   readonly assessor: Result.Result<Assessor, string>
 }
 
-function withoutWorkspace(env: Environment): ModelSettings & Pick<Standalone, "world"> {
-  const endpoint = decisionEndpoint(undefined, env)
+/** What takes the place of the same keys in world.json. */
+export type Overrides = Pick<World, "answerReview" | "decisionModel">
+
+function withoutWorkspace(env: Environment, world: Overrides): ModelSettings & Pick<Standalone, "world"> {
+  const endpoint = decisionEndpoint(world.decisionModel, env)
   const whyNoDecisionModel = Result.isFailure(endpoint) ? endpoint.failure : undefined
-  return { env, world: {}, models: new Map(), decisionModel: Result.getOrUndefined(endpoint), whyNoDecisionModel }
+  return { env, world, models: new Map(), decisionModel: Result.getOrUndefined(endpoint), whyNoDecisionModel }
 }
 
 export const loadStandalone = Effect.fnUntraced(function* <R>(
   dir: string,
   models: Models,
   openStore: Effect.Effect<Store, Invalid, R>,
+  overrides: Overrides = {},
 ): Effect.fn.Return<Standalone, Invalid, R> {
   // A mistyped folder must not quietly bring the default thresholds.
   if (!fs.existsSync(dir)) return yield* invalid(`there is no folder ${path.resolve(dir)}`)
   const env = yield* loadEnvironment(dir)
-  const found = fs.existsSync(path.join(dir, WORLD_PATH)) ? yield* readWorkspace(dir, env) : withoutWorkspace(env)
+  const saved = fs.existsSync(path.join(dir, WORLD_PATH)) ? yield* readWorkspace(dir, env) : undefined
+  const found = saved
+    ? assemble(saved.dir, { ...saved.world, ...overrides }, saved.files, env)
+    : withoutWorkspace(env, overrides)
   const { decisionModel: endpoint, world } = found
   const model = endpoint && (yield* decisionModelOutside(models, endpoint, world.dailyTokenBudget, openStore))
   // With no endpoint there is no assessor.

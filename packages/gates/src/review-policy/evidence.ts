@@ -2,9 +2,11 @@
 import type { ClaimRecord } from "@village/core/assessment/review-record"
 import { limits } from "@village/core/limits"
 
-/** One tool call of the reviewed turn, as the runtime recorded it. */
+/** One tool call, as the runtime recorded it. */
 export interface ToolRecord {
   readonly id: string
+  /** Who made it, unless it is of the reviewed turn. */
+  readonly servant?: string | undefined
   /** The number of its `tool` event. */
   readonly event?: number | undefined
   readonly tool: string
@@ -72,9 +74,11 @@ function literalOutcome(text: string, cited: ToolRecord): ClaimRecord["outcome"]
 export function claimsOf({ answer, tools }: Evidence): Claims {
   const settled: Array<ClaimRecord> = []
   const open: Array<OpenClaim> = []
+  // A servant sees only its own calls' ids, and another's model may have used the same ones.
+  const own = tools.filter(({ servant }) => servant === undefined)
   for (const [index, text] of paragraphsOf(answer).entries()) {
     const paragraph = index + 1
-    const cited = citation(text, tools)
+    const cited = citation(text, own)
     if (typeof cited === "string") {
       settled.push({ paragraph, outcome: "unknown", basis: cited })
       continue

@@ -24,9 +24,10 @@ const nameOf = (claim: OpenClaim): string => `claim_${claim.paragraph}`
 /** Each claim is set beside the result that it cites, so that no result is sent twice. */
 function stateOf({ request, answer, tools }: Evidence, claims: ReadonlyArray<OpenClaim>): Inquiry["state"] {
   const results = tools.map((record) => {
-    const { id, tool, arguments: args, result, isError, truncated } = record
+    const { id, servant, tool, arguments: args, result, isError, truncated } = record
     const beside = claims.filter(({ cited }) => cited === record).map((claim) => [nameOf(claim), claim.text] as const)
-    return { id, tool, arguments: args, result, is_error: isError, truncated, ...Object.fromEntries(beside) }
+    const call = { ...(servant === undefined ? { id } : { servant }), tool, arguments: args }
+    return { ...call, result, is_error: isError, truncated, ...Object.fromEntries(beside) }
   })
   return { request, answer, tool_results: results }
 }

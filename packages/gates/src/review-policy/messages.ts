@@ -54,4 +54,6 @@ export function reconsiderationMessage(review: ReviewRecord, language: Language)
 
 /** What the message's references stand for. Each result is a JSON string, so that its text cannot pass for the runtime's. */
 export const quoteResults = (tools: ReadonlyArray<ToolRecord>): ReadonlyArray<string> =>
-  tools.map(({ id, tool, arguments: args, result }) => defuse(`${cite(id)} ${tool} ${args}\n${JSON.stringify(result)}`))
+  tools.map(({ id, servant, tool, arguments: args, result }) =>
+    defuse(`${servant === undefined ? cite(id) : `${servant}:`} ${tool} ${args}\n${JSON.stringify(result)}`),
+  )

@@ -11,6 +11,8 @@ export interface AnsweringTurn {
   /** The model template that wrote the answer. */
   readonly model: string
   readonly tools: ReadonlyArray<ToolRecord>
+  /** Those of the request's other turns. */
+  readonly delegated: ReadonlyArray<ToolRecord>
 }
 
 /** There is none when a judge, a person or a program answered, since none of them could reconsider. */
@@ -27,20 +29,22 @@ export const answeringTurn = Effect.fnUntraced(function* (
 
   const results = new Map<string, StepValues["result"]>()
   for (const { step, kind, value } of steps) if (kind === "result") results.set(step, value)
-  const numbers = new Map(events.filter(({ event }) => event === "tool").map(({ step, seq }) => [step, seq]))
+  const logged = new Map(events.flatMap((record) => (record.event === "tool" ? [[record.step, record] as const] : [])))
   const calls = steps.flatMap(({ step, kind, value }) =>
-    kind === "reply" && isRound(step)
-      ? value.message.calls.map((call, index) => ({ call, step: `${step}.${index}` }))
+    kind === "reply"
+      ? value.message.calls.map((call, index) => ({ call, step: `${step}.${index}`, isOwn: isRound(step) }))
       : [],
   )
-  const tools = calls.flatMap(({ call, step }): Array<ToolRecord> => {
+  const records = calls.flatMap(({ call, step, isOwn }): Array<ToolRecord> => {
     const result = results.get(step)
-    if (!result) return []
+    const event = logged.get(step)
+    if (!result || !event) return []
     const { ok, text, partial = false, exitCode } = result
     return [
       {
         id: call.id,
-        event: numbers.get(step),
+        servant: isOwn ? undefined : event.agent,
+        event: event.seq,
         tool: call.name,
         arguments: call.arguments,
         result: text,
@@ -50,5 +54,6 @@ export const answeringTurn = Effect.fnUntraced(function* (
       },
     ]
   })
-  return { delivery, model: last.model, tools }
+  const tools = records.filter(({ servant }) => servant === undefined)
+  return { delivery, model: last.model, tools, delegated: records.filter(({ servant }) => servant !== undefined) }
 })

@@ -6,11 +6,28 @@ import type { ReviewSettings } from "@village/core/world/review-settings"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Assessor } from "../assessor/assessor.ts"
-import { findSecrets } from "../assessor/secrets.ts"
-import { claimsOf, type Evidence } from "../review-policy/evidence.ts"
+import { findSecrets, withoutSecrets } from "../assessor/secrets.ts"
+import { withDelegated } from "../review-policy/delegated.ts"
+import { claimsOf, type Evidence, type ToolRecord } from "../review-policy/evidence.ts"
 import { type Assessment, claimsInquiry, type Inquiry, wholeInquiry } from "../review-policy/inquiry.ts"
 
-/** A review's input is never truncated or redacted, so one that is too large or holds a secret is not sent. */
+/** A secret that a delegate came across is removed, and before its result is shortened, which could split one. */
+export const gatherEvidence = Effect.fnUntraced(function* (
+  own: Evidence,
+  delegated: ReadonlyArray<ToolRecord>,
+  { keys }: Pick<Assessor, "keys">,
+): Effect.fn.Return<Evidence> {
+  if (delegated.length === 0) return own
+  const secrets = yield* findSecrets(delegated, keys)
+  const clean = delegated.map((record) => ({
+    ...record,
+    arguments: withoutSecrets(record.arguments, secrets),
+    result: withoutSecrets(record.result, secrets),
+  }))
+  return withDelegated(own, clean)
+})
+
+/** The reviewed turn is never truncated or redacted, so an input that is too large or holds a secret is not sent. */
 export const whyNotSendable = Effect.fnUntraced(function* (
   { state }: Inquiry,
   { keys }: Pick<Assessor, "keys">,

@@ -15,9 +15,10 @@ import { hasLaterRequest } from "@village/store/journal/requests"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { assessorFor } from "../gate-run/in-request.ts"
+import type { Evidence } from "../review-policy/evidence.ts"
 import { reconsiderationMessage } from "../review-policy/messages.ts"
 import { type AnsweringTurn, answeringTurn } from "./answering-turn.ts"
-import { assess } from "./assess.ts"
+import { assess, gatherEvidence } from "./assess.ts"
 import { reconsider } from "./reconsider.ts"
 
 /** Each status is stored at a step of its own, and the reconsideration's turn runs at that of `reconsidering`. */
@@ -60,6 +61,7 @@ const unlessSuperseded = (request: RunningRequest): Effect.Effect<void, JournalE
 const secondTry = Effect.fnUntraced(function* (
   review: Review,
   findings: Partial<ReviewRecord>,
+  { tools }: Evidence,
 ): Effect.fn.Return<Answered | ReviewReason, JournalError> {
   const { request, first, turn } = review
   const text = reconsiderationMessage({ ...review.record, ...findings }, request.workspace.world.language)
@@ -76,7 +78,7 @@ const secondTry = Effect.fnUntraced(function* (
   }
   const { workspace } = request
   const reconsidering = servantMember(workspace, workspace.servants.get(delivery.to)!, (again) =>
-    Effect.tap(reconsider(again, turn, first.text), unlessSuperseded(request)),
+    Effect.tap(reconsider(again, { ...turn, tools }, first.text), unlessSuperseded(request)),
   )
   const outcome = yield* deliver(request, delivery, reconsidering)
   if (outcome.status !== "answered") return "reconsideration_failed"
@@ -94,7 +96,8 @@ const evaluate = Effect.fnUntraced(function* (
   advance(review, { status: "evaluating" })
   yield* unlessSuperseded(request)
 
-  const evidence = { request: wholeMessage(request), answer: first.text, tools: turn.tools }
+  const own = { request: wholeMessage(request), answer: first.text, tools: turn.tools }
+  const evidence = yield* gatherEvidence(own, turn.delegated, assessor.success)
   const assessed = yield* assess(evidence, settings, assessor.success).pipe(
     Effect.catchTag("BudgetExhausted", () => Effect.succeed(Result.fail("budget" as const))),
   )
@@ -104,7 +107,7 @@ const evaluate = Effect.fnUntraced(function* (
   // A second answer would take the place of one that a `then` has accepted, without passing through it.
   if (isDoubted && !turn.delivery.goesOn) {
     yield* unlessSuperseded(request)
-    return yield* secondTry(review, assessed.success)
+    return yield* secondTry(review, assessed.success, evidence)
   }
   const hasAbstained = questions.some(({ outcome }) => outcome === "abstain")
   const reason = isDoubted ? "already_accepted" : hasAbstained ? "abstained" : "no_findings"
