@@ -16,7 +16,7 @@ import type { Ticket } from "../state/conversation.ts"
 import type { RunningRequest } from "../state/running.ts"
 import type { Turn, TurnCall } from "../state/turn.ts"
 import { recordWaiting } from "../threads/record.ts"
-import { deliveryAhead, holdBehind, releaseFolder } from "./folder-order.ts"
+import { deliveryAhead, holdBehind, releaseFolder, takeFolder } from "./folder-order.ts"
 import { ownToolsNeeded } from "./own-tools.ts"
 
 /** The turns that wait for what happens at `step`, the outermost first. */
@@ -73,7 +73,7 @@ export function waitForPerson(
   })
 }
 
-/** Waits until a turn has its servant and its folder again, if it stepped aside during one of these calls. */
+/** Waits until a turn has its folder again after these calls, and its servant too if it stepped aside during one. */
 export function comeBack(
   { request, delivery, clock }: Turn,
   calls: ReadonlyArray<{ readonly context: TurnCall }>,
@@ -83,7 +83,7 @@ export function comeBack(
   const wait = ticket?.asideFor
   // A turn that is replayed passes its earlier rounds without a place.
   if (!ticket || wait === undefined || !calls.some(({ context: { step } }) => step === wait || isUnder(wait, step)))
-    return Effect.void
+    return clock.paused(takeFolder(request, delivery))
 
   const back: Effect.Effect<void> = Effect.suspend(() => {
     const behind = deliveryAhead(request, delivery)
@@ -92,7 +92,8 @@ export function comeBack(
     conversation.comeBack(ticket)
     return ticket.isCalled ? Effect.void : waiting.idle(Deferred.await(ticket.called))
   })
-  return Effect.map(clock.paused(back), () =>
+  const inFolder = Effect.flatMap(back, () => takeFolder(request, delivery))
+  return Effect.map(clock.paused(inFolder), () =>
     journal.append(delivery.step, { event: "turn resumed", agent: delivery.to }),
   )
 }

@@ -19,7 +19,7 @@ import type { Member } from "../state/member.ts"
 import type { RunningRequest } from "../state/running.ts"
 import { notePassedOn } from "../threads/open.ts"
 import { cycleAside, isSenderAside } from "./aside.ts"
-import { deliveryAhead, folderWaiter, holdBehind, releaseFolder } from "./folder-order.ts"
+import { deliveryAhead, folderWaiter, holdBehind, releaseFolder, takeFolder } from "./folder-order.ts"
 
 export const memberOf = ({ runtime, workspace }: RunningRequest, id: string): Member => runtime.members(workspace, id)
 
@@ -81,11 +81,10 @@ function throughInbox(
   const received: Effect.Effect<DeliveryEnd, JournalError> = Effect.suspend(() => {
     const admitted = admit(request, delivery)
     if ("status" in admitted) return Effect.succeed(admitted)
+    request.runtime.folders.pause(request, delivery.step)
     if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), received)
-    if (admitted.isCalled) return member.receive(request, delivery)
-    return Effect.flatMap(request.waiting.idle(Deferred.await(admitted.called)), () =>
-      member.receive(request, delivery),
-    )
+    const begin = () => Effect.flatMapEager(takeFolder(request, delivery), () => member.receive(request, delivery))
+    return admitted.isCalled ? begin() : Effect.flatMap(request.waiting.idle(Deferred.await(admitted.called)), begin)
   })
   return Effect.ensuring(
     received,

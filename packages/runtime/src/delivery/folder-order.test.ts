@@ -117,3 +117,70 @@ it.effect("writers keep their order across a restart", () =>
     expect(turnsOf(v)).toBe("a( )a b( )b c( )c")
   }),
 )
+
+it.effect("a reader and a writer that different turns send for do not overlap", () =>
+  Effect.gen(function* () {
+    const delegates = { m: servant({}, "a"), n: servant({}, "b") }
+    const v = village({ boss: asking("m", "n"), ...delegates, a: writer("x"), b: reader("x/inner") })
+    yield* run(v)
+    expect(turnsOf(v)).toMatch(/^m\( n\( a\( \)a b\( /)
+  }),
+)
+
+/** Sends each a request of its own, all at once. */
+const runTogether = Effect.fnUntraced(function* (v, targets, conversation = undefined) {
+  const running = yield* v.open()
+  const accepted = yield* Effect.forEach(targets, (to) => running.submit({ message: "go", to, conversation }))
+  for (const each of accepted)
+    expect(yield* finish(running, each)).toMatchObject({ status: "answered", partial: false })
+})
+
+it.effect.each([
+  ["writers go in order", { a: writer("x/inner"), b: writer("link") }, "a( )a b( )b"],
+  ["a reader waits for a writer", { a: writer("x"), b: reader("x") }, "a( )a b( )b"],
+  ["readers run together", { a: reader("x"), b: reader("x") }, "a( b( )a )b"],
+  [
+    "so do servants whose tools only read",
+    { a: servant({ workDir: "x", enabledTools: ["grep"] }), b: reader("x") },
+    "a( b( )a )b",
+  ],
+  ["no reader overtakes a writer", { a: reader("x"), b: writer("x"), c: reader("x") }, "a( )a b( )b c( )c"],
+])("in separate conversations, %s", ([, servants, turns]) =>
+  Effect.gen(function* () {
+    const v = village(servants)
+    yield* runTogether(v, Object.keys(servants))
+    expect(turnsOf(v)).toBe(turns)
+  }),
+)
+
+it.effect("a writer keeps its folder from other requests while it waits for a delegate", () =>
+  Effect.gen(function* () {
+    const v = village({ a: writer("x", "c"), b: writer("x"), c: reader("x") })
+    yield* runTogether(v, ["a", "b"])
+    expect(turnsOf(v)).toBe("a( c( )c )a b( )b")
+  }),
+)
+
+it.effect("two readers that each send for a writer both get their answer, and read on only when nobody writes", () =>
+  Effect.gen(function* () {
+    const v = village({ m: reader("x", "a"), n: reader("x", "b"), a: writer("x"), b: writer("x") })
+    yield* runTogether(v, ["m", "n"])
+    expect(turnsOf(v)).toBe("m( n( a( )a b( )b )m )n")
+  }),
+)
+
+it.effect("writers of two conversations that each need the other's folder both finish", () =>
+  Effect.gen(function* () {
+    const v = village({ a: writer("x", "c"), b: writer("y", "d"), c: writer("y"), d: writer("x") })
+    yield* runTogether(v, ["a", "b"])
+    expect(v.named("turn")).toHaveLength(4)
+  }),
+)
+
+it.effect("a writer can ask a servant whose turn in another request is waiting for its folder", () =>
+  Effect.gen(function* () {
+    const v = village({ a: writer("x", "b"), b: writer("x") })
+    yield* runTogether(v, ["a", "b"], "room")
+    expect(turnsOf(v)).toBe("a( b( )b b( )b )a")
+  }),
+)

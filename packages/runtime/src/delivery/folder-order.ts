@@ -1,6 +1,10 @@
 // Which of a request's deliveries must not run together. A turn reads a file in one round and writes it in the next, so
 // the lock that each tool call takes cannot keep two writers from losing an update.
+//
+// There are two stages. Before it has a place in an inbox, a delivery waits for those of its own request that come first.
+// When its turn comes, it takes the folder, from whichever request is using it.
 import { type Delivery, waiterOf } from "@village/core/delivery/delivery"
+import { mayWrite } from "@village/core/world/may-write"
 import { isWithin, realPath } from "@village/sandbox/fence/disk"
 import { isUnder } from "@village/store/journal/steps"
 import * as Deferred from "effect/Deferred"
@@ -23,7 +27,7 @@ function folderOf(request: RunningRequest, { to }: Delivery): string | undefined
 
 /**
  * Two writers clash anywhere in the request, unless one was asked by the other. A reader and a writer clash only when one
- * turn sent for both, since only then has anybody said which of them comes first.
+ * turn sent for both, since only then has anybody said which of them comes first. `takeFolder` keeps the rest apart.
  */
 function clash(request: RunningRequest, delivery: Delivery, other: Delivery): boolean {
   if (isUnder(delivery.step, other.step)) return false
@@ -67,8 +71,20 @@ export function holdBehind(request: RunningRequest, delivery: Delivery, behind: 
   return waiting.idle(Deferred.await(released))
 }
 
+/** Waits until a turn may work in its folder: when it begins, and again after its own deliveries. */
+export function takeFolder(request: RunningRequest, delivery: Delivery): Effect.Effect<void> {
+  const { runtime, workspace, tickets } = request
+  const { step, to, via } = delivery
+  const folder = folderOf(request, delivery)
+  // A reconsideration has no tools, and a turn that has stepped aside is only being replayed.
+  if (folder === undefined || via === "review" || tickets.get(step)?.asideFor !== undefined) return Effect.void
+  return runtime.folders.take(request, step, { folder, writes: mayWrite(workspace.servants.get(to)!) })
+}
+
 /** The delivery at `step` is over. Those behind it look again, in the order in which they came. */
-export function releaseFolder({ held, journal }: RunningRequest, step: string): void {
+export function releaseFolder(request: RunningRequest, step: string): void {
+  const { held, journal, runtime } = request
+  runtime.folders.leave(request, step)
   if (!held) return
   held.get(step)?.release()
   held.delete(step)

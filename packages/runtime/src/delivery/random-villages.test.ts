@@ -175,6 +175,32 @@ test("a random village that is stopped and resumed, again and again, repeats no 
     }
   }))
 
+test("whichever conversations share folders, every request ends and no writer works beside anyone in its folder", () => {
+  const writer = (workDir) => ({ workDir, enabledTools: ["file"] })
+  const folder = fc.constantFrom({}, writer("."), writer("x"), writer("y"), { workDir: "x", readOnly: true })
+  const folders = fc.array(folder, { minLength: IDS.length, maxLength: IDS.length })
+  const requests = fc.array(fc.record({ to: someone, conversation: fc.constantFrom("one", "two", "three") }), {
+    minLength: 3,
+    maxLength: 6,
+  })
+  return forAll(fc.tuple(village, folders, requests), 30, function* ([spec, folders, requests]) {
+    const clash = (a, b) =>
+      a.workDir &&
+      b.workDir &&
+      !(a.readOnly && b.readOnly) &&
+      (a.workDir === b.workDir || a.workDir === "." || b.workDir === ".")
+    const overlaps = []
+    const v = randomStage({ ...spec, folders, budget: 1_000_000, maxConcurrency: 100 }, () => {
+      const atWork = v.chats.filter(({ state }) => state === "running").map(({ agent }) => folders[IDS.indexOf(agent)])
+      overlaps.push(...atWork.filter((one, i) => atWork.slice(i + 1).some((other) => clash(one, other))))
+    })
+    const running = yield* v.open()
+    for (const [i, request] of requests.entries()) yield* running.submit({ ...request, message: `job${i}` })
+    for (let second = 0; second < 1000 && running.running() > 0; second++) yield* elapse(1)
+    expect([running.running(), overlaps]).toEqual([0, []])
+  })
+})
+
 test("whatever separate processes leave in a conversation ends on resume, with never two writers in one folder", () => {
   const folder = fc.constantFrom({}, { workDir: "." }, { workDir: "judges" }, { workDir: "judges", readOnly: true })
   const folders = fc.array(folder, { minLength: IDS.length, maxLength: IDS.length })

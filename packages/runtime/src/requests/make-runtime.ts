@@ -14,6 +14,7 @@ import { Models } from "../models/models.ts"
 import { openAfterwards } from "../state/afterwards.ts"
 import { watchDeadlines } from "../state/deadlines.ts"
 import { Events } from "../state/events.ts"
+import { FolderUses } from "../state/folder-uses.ts"
 import { lookUpAmong, type MemberKind } from "../state/member.ts"
 import { Quarantine } from "../state/quarantine.ts"
 import type { Runtime } from "../state/running.ts"
@@ -52,6 +53,7 @@ export const makeRuntime = Effect.fnUntraced(function* ({
     uptime: uptimeOn(clock),
     hostAt: knownHosts(),
     within: yield* watchDeadlines,
+    folders: new FolderUses(),
     quarantine: new Quarantine(),
     sharedCostBudget: (cost) => sharedCostBudget(store, cost),
     dailyBudget: dailyBudgets(store),

@@ -15,6 +15,7 @@ import type { Models } from "../models/models.ts"
 import type { Conversation, Ticket } from "./conversation.ts"
 import type { Within } from "./deadlines.ts"
 import type { Events } from "./events.ts"
+import type { FolderUses } from "./folder-uses.ts"
 import type { Hooks } from "./hooks.ts"
 import type { MemberLookup } from "./member.ts"
 import type { OpenExchange } from "./open-exchange.ts"
@@ -42,6 +43,7 @@ export interface Runtime {
   /** What is known of the chat host at a base URL. */
   readonly hostAt: (baseUrl: string) => HostHealth
   readonly within: Within
+  readonly folders: FolderUses
   readonly quarantine: Quarantine
   readonly log: EventSinks["log"]
   readonly events: Events

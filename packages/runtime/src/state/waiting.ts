@@ -14,6 +14,8 @@ export class Waiting {
   #working = 1
   #windingDown: Deferred.Deferred<void> | undefined
   readonly #onStalled: () => void
+  /** Set once the request uses a work folder. */
+  alsoOnStalled: (() => void) | undefined
 
   constructor(onStalled: () => void) {
     this.#onStalled = onStalled
@@ -86,6 +88,7 @@ export class Waiting {
 
   #add(branches: number): void {
     this.#working += branches
+    if (this.#working === 0) this.alsoOnStalled?.()
     if (this.#working > 0) return
     if (this.#windingDown) Deferred.doneUnsafe(this.#windingDown, Exit.void)
     else this.#onStalled()
