@@ -39,7 +39,7 @@ const WORLD = {
   modelTemplates: [{ id: "main", provider: "auto" }],
   agents: [{ id: "luna", modelTemplateId: "main" }],
 }
-const WORLD_KEYS = ["agents", "modelTemplates", "decisionModel", "gates", "answerReview"]
+const WORLD_KEYS = ["callers", "agents", "modelTemplates", "decisionModel", "gates", "answerReview"]
 
 type Trial = readonly [files: Files, ...args: Array<string>]
 

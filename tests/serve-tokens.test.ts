@@ -61,6 +61,29 @@ test("an edit of .env changes a token at once, and one that is refused lets nobo
   await until(() => /BLOG_TOKEN\) is under 16[^]*are the same/.test(daemon.output.stderr))
 })
 
+test("an edit takes a token back even if it leaves a mistake in the file", async () => {
+  const village = await makeVillage(withCallers({ servants: { luna: { connectedAgents: ["duty"] } } }))
+  const daemon = await serve(village)
+  village.write("world.json", { ...JSON.parse(village.read("world.json")), people: [] })
+  village.write(".env", `# ${dotEnv(TOKENS).replace("\n", "\nnot a variable\n")}`)
+  const statusOf = async (token: string) => (await daemon.as(token).call("/v1/me")).status
+  expect(await Promise.all([TOKENS.shop, TOKENS.duty, TOKENS.blog].map(statusOf))).toEqual([401, 401, 200])
+})
+
+test("no servant's command gets a token or a signing secret, even one that its env lists", async () => {
+  const env = ["VILLAGE_TOKEN", "SHOP_TOKEN", "DUTY_TOKEN", "NOTICE_SECRET", "ITS_KEY"]
+  const variables = { SHOP_TOKEN: TOKENS.shop, NOTICE_SECRET: `whsec_${"A".repeat(32)}`, ITS_KEY: "its-own" }
+  const village = await makeVillage(
+    withCallers({
+      servants: { bot: { command: ["env"], sandbox: false, env } },
+      world: { notify: [{ url: "http://127.0.0.1:1/", secretEnv: "NOTICE_SECRET", person: "duty", on: ["waiting"] }] },
+      env: variables,
+    }),
+  )
+  const { answer } = await (await serve(village)).as(TOKENS.shop).ask("Hi")
+  expect(env.filter((name) => answer.includes(name))).toEqual(["ITS_KEY"])
+})
+
 test("a caller that is removed is out at once, of its streams and its waits too", async () => {
   const { promise: answer, resolve } = Promise.withResolvers<string>()
   const luna = { script: ({ message }) => (message === "Slow" ? hang() : answer) }

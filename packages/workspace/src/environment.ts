@@ -9,11 +9,14 @@ import { readOptionalText } from "./text-file.ts"
 /** What `parseEnv` reads: blanks, comments and assignments. It skips any other line, and keeps a quote that never closes. */
 const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`|(?![ \t"'`])).*/gy
 
+/** With this text for .env. A line that sets nothing is passed over. */
+export const environmentWith = (text: string): Environment => environmentOf(process.env, parseEnv(withUnixLines(text)))
+
 /** The process's variables and the workspace's .env. The file stays out of `process.env`, which children inherit. */
 export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Environment, Invalid> {
   const text = withUnixLines((yield* readOptionalText(path.join(dir, ".env"), ".env")) ?? "")
   const read = text.matchAll(UNDERSTOOD).reduce((length, [part]) => length + part.length, 0)
-  if (read === text.length) return environmentOf(process.env, parseEnv(text))
+  if (read === text.length) return environmentWith(text)
   // With no excerpt, since the line may well hold a key.
   const message = `line ${placeOf(text, { start: read, end: read }).line} sets no variable`
   return yield* new Invalid({

@@ -54,3 +54,10 @@ export function readTokens(world: World, env: Environment, owners = variable(env
   }
   return { valid, problems: refused, warnings: unset }
 }
+
+/** The variables that let their holder call the daemon, or sign as it. */
+export const secretVariables = (world: World): Array<string> => [
+  OWNER_TOKEN_ENV,
+  ...namedTokens(world).map(({ tokenEnv }) => tokenEnv),
+  ...world.notify.map(({ secretEnv }) => secretEnv),
+]

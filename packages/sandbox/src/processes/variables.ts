@@ -1,6 +1,7 @@
 // A program starts with the variables named here and no others, so a key reaches it only if a person lists it.
 import type { Workplace } from "@village/core/workspace/workspace"
 import { variable } from "@village/core/world/environment"
+import { secretVariables } from "@village/core/world/tokens"
 
 const ORDINARY = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_[A-Z]+|TZ)$/
 const TOOLCHAINS =
@@ -14,9 +15,19 @@ export function inheritedVariables(network: boolean): Variables {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited(name)))
 }
 
+/** Those of a servant's `env` that it is not given. With one of them it could approve its own commands, or pose as a caller. */
+export function withheldVariables({ workspace, servant }: Pick<Workplace, "workspace" | "servant">): Array<string> {
+  if (servant.env.length === 0) return []
+  const secrets = secretVariables(workspace.world)
+  return servant.env.filter((name) => secrets.includes(name))
+}
+
 /** Those that a servant's `env` names, from our own or from the workspace's .env. */
-export const listedVariables = ({ workspace, servant }: Workplace): Variables =>
-  Object.fromEntries(servant.env.map((name) => [name, variable(workspace.env, name)]))
+export function listedVariables(workplace: Workplace): Variables {
+  const { workspace, servant } = workplace
+  const names = new Set(servant.env).difference(new Set(withheldVariables(workplace)))
+  return Object.fromEntries(names.values().map((name) => [name, variable(workspace.env, name)]))
+}
 
 /** Takes the values that a program was given out of what it says of its failure. */
 export function redact(text: string, given: Variables): string {

@@ -1,13 +1,16 @@
 // Who holds which token, as the workspace has it at this moment.
 import { hash } from "node:crypto"
-import { formatProblem, Invalid, type Problem } from "@village/core/problems/problem"
-import type { Environment } from "@village/core/world/environment"
+import * as path from "node:path"
+import { formatProblem, Invalid } from "@village/core/problems/problem"
+import type { Workspace } from "@village/core/workspace/workspace"
+import { WORLD_PATH } from "@village/core/world/layout"
 import { type NamedToken, readTokens } from "@village/core/world/tokens"
-import { loadEnvironment } from "@village/workspace/environment"
+import { environmentWith } from "@village/workspace/environment"
 import type { WorkspaceSource } from "@village/workspace/source"
+import { readText } from "@village/workspace/text-file"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
+import * as Semaphore from "effect/Semaphore"
 import { type Pass, type Token, tokenChecker } from "./token.ts"
 
 /** Whose token a call came with. The owner has the daemon's own, and may do everything. */
@@ -22,40 +25,50 @@ const OWNER = Effect.succeed<TokenHolder>({ kind: "owner" })
 /** Tokens are looked up by digest, so the time that it takes says nothing of them. */
 const digest = (secret: string): string => hash("sha256", secret)
 
+/** Saving a file empties it for a moment, so a token counts as gone only if it still is after this long. */
+const SAVING_MS = 50
+
+/**
+ * Reads .env and world.json anew, since taking a token back must need no restart, and must work even if the edit leaves a
+ * mistake behind and so is not taken. A file that cannot be read at all gives nothing.
+ */
+const tokensOnDisk = Effect.fnUntraced(function* ({ dir, world }: Workspace, owners: string) {
+  const textOf = (name: string) => Effect.orElseSucceed(readText(path.join(dir, name), name), () => "")
+  const { valid, problems, warnings } = readTokens(world, environmentWith(yield* textOf(".env")), owners)
+  const worldText = yield* textOf(WORLD_PATH)
+  const holders = new Map<string, TokenHolder>()
+  for (const [secret, { kind, id, tokenEnv }] of valid)
+    if (worldText.includes(`"${tokenEnv}"`)) holders.set(digest(secret), { kind, id })
+  return { holders, warnings: new Set([...problems, ...warnings].map(formatProblem)) }
+})
+
 /** A daemon does not start with a token that is refused. One that an edit brings lets nobody in, and is warned of. */
 export const watchTokens = Effect.fnUntraced(function* (
   source: WorkspaceSource,
   token: Token,
   { pass, warn }: { readonly pass?: Pass | undefined; readonly warn: (message: string) => void },
 ): Effect.fn.Return<Identify, Invalid> {
-  const { problems: atStart } = readTokens(source.first.world, source.first.env, token.secret)
-  if (atStart.length > 0) return yield* new Invalid({ problems: atStart })
+  const { problems } = readTokens(source.first.world, source.first.env, token.secret)
+  if (problems.length > 0) return yield* new Invalid({ problems })
 
-  let warned = new Set<string>()
-  function warnOnce(problems: ReadonlyArray<Problem>): void {
-    const warnings = new Set(problems.map(formatProblem))
-    for (const warning of warnings.difference(warned)) warn(warning)
-    warned = warnings
-  }
-
-  let env: Environment = source.first.env
-  let holders = new Map<string, TokenHolder>()
+  let known = { holders: new Map<string, TokenHolder>(), warnings: new Set<string>() }
   let edition: number | undefined
-  // Unlike a model's key, a token is read from .env again after each edit, so that taking one back needs no restart.
-  const current = Effect.gen(function* () {
-    const { dir, world } = yield* source.current
+  const read = Effect.flatMap(source.current, (workspace) => tokensOnDisk(workspace, token.secret))
+  const refresh = Effect.gen(function* () {
     const seen = source.edition()
-    if (seen === edition) return holders
-    const loaded = yield* Effect.result(loadEnvironment(dir))
-    env = Result.getOrElse(loaded, () => env)
-    const { valid, problems, warnings } = readTokens(world, env, token.secret)
-    warnOnce([...(Result.isFailure(loaded) ? loaded.failure.problems : []), ...problems, ...warnings])
-    holders = new Map(valid.entries().map(([secret, { kind, id }]) => [digest(secret), { kind, id }]))
+    if (seen === edition) return
+    let next = yield* read
+    if (known.holders.keys().some((key) => !next.holders.has(key))) next = yield* Effect.delay(read, SAVING_MS)
+    for (const warning of next.warnings.difference(known.warnings)) warn(warning)
+    known = next
     edition = seen
-    return holders
-  })
+  }).pipe(Semaphore.makeUnsafe(1).withPermits(1))
+  const current = source.current.pipe(
+    Effect.andThen(refresh),
+    Effect.map(() => known.holders),
+  )
   yield* current
 
   const isOwners = tokenChecker(token, pass)
-  return (credential) => (isOwners(credential) ? OWNER : Effect.map(current, (known) => known.get(digest(credential))))
+  return (credential) => (isOwners(credential) ? OWNER : Effect.map(current, (all) => all.get(digest(credential))))
 })

@@ -71,7 +71,7 @@ export const rememberAnswer = Effect.fnUntraced(
     content: string,
   ): Effect.fn.Return<void, JournalError> {
     if (conversation !== undefined) return
-    const routings = result.routes.length > 0 ? yield* readRoutings(store, result.request) : []
+    const routings = result.routes.length > 0 ? yield* readRoutings(store, storedName(caller, result.request)) : []
     const writer = store.writer()
     for (const digest of digestsOf(request, caller, [...earlier, { message, reply: content }]).at(-1) ?? [])
       writeAnswer(writer, result.request, digest, { from: result.from, routings })

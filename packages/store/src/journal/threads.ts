@@ -122,13 +122,13 @@ export const readThreads = Effect.fnUntraced(function* (
 /** More than the judges' calls of any one request that matter to the next. */
 const LAST_CALLS = 16
 
-/** What each judge last did in the request that began an unnamed conversation. A delivery counts before a return. */
+/** What each judge last did in a conversation of one request. A delivery counts before a return. */
 export const readRoutings = Effect.fnUntraced(function* (
   store: Querying,
-  request: string,
+  conversation: string,
 ): Effect.fn.Return<Array<QuotedRouting>, JournalError> {
-  const newest = yield* select(store, `ORDER BY n DESC LIMIT ${LAST_CALLS}`, [request], 1)
-  const entries = yield* withOpening(store, request, newest.toReversed())
+  const newest = yield* select(store, `ORDER BY n DESC LIMIT ${LAST_CALLS}`, [conversation], 1)
+  const entries = yield* withOpening(store, conversation, newest.toReversed())
   const last = new Map<string, QuotedRouting>()
   for (const { message, routings } of entries.filter(({ status }) => status !== "quoted"))
     for (const routing of routings)
