@@ -24,6 +24,8 @@ const WHO: Record<string, Array<string>> = {
   "GET /v1/requests/:id/events": CALLERS,
   "POST /v1/requests/:id/messages": CALLERS,
   "POST /v1/requests/:id/cancel": CALLERS,
+  "DELETE /v1/customers/:id": CALLERS,
+  "DELETE /v1/conversations/:name": CALLERS,
   "POST /v1/chat/completions": CALLERS,
   "GET /v1/models": CALLERS,
   "GET /v1/models/:model": CALLERS,

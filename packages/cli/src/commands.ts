@@ -5,7 +5,7 @@ import { approvals } from "./approvals/command.ts"
 import { batch } from "./batch/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
-import { conversation } from "./conversations/command.ts"
+import { conversation, forget } from "./conversations/command.ts"
 import { mcp, serve } from "./daemon/command.ts"
 import { doctor } from "./doctor/command.ts"
 import { gate } from "./gates/command.ts"
@@ -37,6 +37,7 @@ export const village = Command.make("village").pipe(
     resume,
     cancel,
     conversation,
+    forget,
     check,
     gate,
     review,

@@ -33,6 +33,7 @@ export const limits = {
   projectInstructionsChars: 64_000,
   skillDescriptionChars: 1024,
   memoryBytes: 64 * 1024,
+  customerChars: 512,
   noteChars: 16_000,
   servants: 5_000,
   fanout: 256,

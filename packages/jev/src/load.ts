@@ -52,3 +52,7 @@ export const loadLearner = Effect.fnUntraced(function* (
   const { embedder, cacheDir } = yield* local
   return yield* makeLearner(embedder, cacheDir)
 })
+
+/** Drops from the disk what was fitted to cases. Call it when some must leave no trace. */
+export const forgetCases = (cacheDir: string): Effect.Effect<void> =>
+  Effect.promise(async () => (await import("./local/cache.ts")).dropFitted(cacheDir))

@@ -1,4 +1,5 @@
 // Makes one HTTP application, and its OpenAPI description, out of the groups of routes.
+import { maxHeaderSize } from "node:http"
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
 import * as Array from "effect/Array"
 import * as Cause from "effect/Cause"
@@ -21,6 +22,7 @@ import type { App } from "./http/listen.ts"
 import type { Identify } from "./http/token-holders.ts"
 import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
+import { deletionRoutes } from "./routes/deletion.ts"
 import { emptyApi, forOwner, json, routes } from "./routes/group.ts"
 import { historyRoutes } from "./routes/history.ts"
 import { inboxRoutes } from "./routes/inbox.ts"
@@ -54,6 +56,7 @@ const descriptionRoutes = routes(forOwner("description", openapi), (handlers) =>
 const ALL_ROUTES = [
   requestRoutes,
   historyRoutes,
+  deletionRoutes,
   statsRoutes,
   inboxRoutes,
   approvalRoutes,
@@ -107,6 +110,8 @@ export const makeApp = Effect.fnUntraced(function* (
     Layer.provide(Array.map(ALL_ROUTES, ({ handlers }) => handlers(daemon))),
     Layer.provide([requireToken(identify), errorResponses, NodeHttpServer.layerHttpServices]),
     HttpRouter.toHttpEffect,
+    // A customer's id or a conversation's name may be longer than the router's default of 100.
+    Effect.provideService(HttpRouter.RouterConfig, { maxParamLength: maxHeaderSize }),
   )
   const routed = Effect.catchCause(router, answer)
   const checkHeaders = headerChecker(host, allowHosts)

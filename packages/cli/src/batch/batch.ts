@@ -19,6 +19,7 @@ interface Input extends RequestFlags {
   readonly file: string
   readonly idColumn: string | undefined
   readonly messageColumn: string | undefined
+  readonly customerColumn: string | undefined
   readonly encoding: string | undefined
   readonly format: "jsonl" | "csv" | undefined
   readonly json: boolean
@@ -37,10 +38,10 @@ const jsonOf = (outcome: RowOutcome): object =>
     : { id: outcome.id, ...outcome.result }
 
 export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
-  const { file, idColumn, messageColumn = "message", encoding, concurrency = 8, again } = flags
+  const { file, idColumn, messageColumn = "message", customerColumn, encoding, concurrency = 8, again } = flags
   const asTable = flags.format === "csv"
   if (asTable && flags.json) return yield* invalid("`--json` and `--format csv` cannot both be given")
-  const input = { file, idColumn, messageColumn, encoding }
+  const input = { file, idColumn, messageColumn, customerColumn, encoding }
   const settings = yield* settingsOf(flags)
   const village = yield* openForCommand(flags.workspace, { log: flags.log })
   const tally = new Tally()

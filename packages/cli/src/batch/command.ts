@@ -11,6 +11,11 @@ export const batch = Command.make(
     file: Argument.String("file").pipe(Argument.withDescription("JSON Lines, or CSV if it is named *.csv or *.tsv")),
     idColumn: text("id-column", "NAME", "Where each row's id is (default: id, or else the line number)"),
     messageColumn: text("message-column", "NAME", "Where each row's message is (default: message)"),
+    customerColumn: text(
+      "customer-column",
+      "NAME",
+      "Where each row's customer is (default: customer, if there is one)",
+    ),
     encoding: encodingFlag,
     format: optional(
       Flag.Literals("format", ["jsonl", "csv"]),

@@ -44,3 +44,14 @@ export const conversation = Command.make("conversation").pipe(
   Command.withDescription("List, show, fork, export and delete conversations"),
   Command.withSubcommands([list, show, fork, exported, rm]),
 )
+
+export const forget = Command.make(
+  "forget",
+  { customer: Argument.String("customer").pipe(Argument.withDescription("The id that their requests gave")), json },
+  lazy(async () => (await import("./forget.ts")).forget),
+).pipe(
+  Command.withShortDescription("Erase all that is held of a customer"),
+  Command.withDescription(
+    "Cancel a customer's requests, and erase their conversations, memories, attachments, and what judges learnt of them",
+  ),
+)

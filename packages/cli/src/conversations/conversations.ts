@@ -1,17 +1,11 @@
 import { forkConversation, listConversations, readConversation } from "@village/store/journal/conversations"
-import { ASIDE } from "@village/store/journal/database"
-import { deleteConversation, notEnded } from "@village/store/journal/deletion"
-import type { Store } from "@village/store/journal/journal"
-import { requestsIn } from "@village/store/journal/requests"
-import { itemsOf } from "@village/store/journal/waits"
+import { removeConversation } from "@village/village/deletion/deletion"
 import { openJournal } from "@village/village/open/journal"
-import { openModels } from "@village/village/open/models"
-import { unlearning } from "@village/village/open/unlearning"
-import { findWorkspace, loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
 import type { Handler } from "../program/lazy.ts"
 import { harmless, note, print, printJson, styled } from "../terminal/output.ts"
 import { printTable } from "../terminal/table.ts"
+import { openForDeleting } from "./forget.ts"
 
 interface Named {
   readonly name: string
@@ -86,23 +80,7 @@ export const fork: Handler<Named & { readonly copy: string }> = Effect.fnUntrace
   note(`Forked. Go on with --conversation ${copy}.`)
 })
 
-/** Cancels the requests that wait for a message or a question, unless another would stop the deletion anyway. */
-const cancelWaiting = Effect.fnUntraced(function* (workspace: string, store: Store, name: string) {
-  const unfinished = (yield* requestsIn(store, name)).filter(({ result }) => !result)
-  const atWork = yield* Effect.filter(unfinished, ({ id, owner }) =>
-    Effect.map(itemsOf(store, id), (items) => owner !== ASIDE && items.every(({ kind }) => kind === "approval")),
-  )
-  if (atWork[0]) return yield* notEnded(name, atWork[0].id)
-  if (unfinished.length === 0) return
-  const { openForCommand } = yield* Effect.promise(() => import("../run/open.ts"))
-  const village = yield* openForCommand(workspace, { log: false })
-  yield* Effect.forEach(unfinished, ({ id }) => village.cancel(id), { concurrency: 8 })
-}, Effect.scoped)
-
 export const remove: Handler<Named> = Effect.fnUntraced(function* ({ workspace, name }) {
-  const store = yield* openJournal(workspace)
-  yield* cancelWaiting(workspace, store, name)
-  const deleting = deleteConversation(store, loadWorkspace(workspace), name)
-  yield* unlearning(store, yield* findWorkspace(workspace), openModels, deleting)
+  yield* removeConversation(yield* openForDeleting(workspace), name)
   note(`Deleted the conversation ${name}.`)
 })

@@ -11,6 +11,7 @@ export const attach = Flag.String("attach").pipe(
 export const requestFlags = {
   to: text("to", "ID", "The servant or judge that gets it (default: the reception)"),
   conversation: text("conversation", "NAME", "Continue this conversation, or start it"),
+  customer: text("customer", "ID", "Whom it is for. What servants remember of it is theirs alone."),
   fact: factFlag,
   timeout: positive("timeout", "SECS", "Stop the request after this long"),
   budget: count("budget", "Tokens that it may spend (default: the village's tokenBudget)"),

@@ -15,11 +15,11 @@ export type RequestFlags = Command.Command.Config.Infer<typeof requestFlags>
 export const settingsOf = Effect.fnUntraced(function* (
   flags: RequestFlags,
 ): Effect.fn.Return<Omit<Submission, "message">, Invalid> {
-  const { to, conversation, fact, timeout, budget, maxCost } = flags
+  const { to, conversation, customer, fact, timeout, budget, maxCost } = flags
   const workDir = flags.workDir && path.resolve(flags.workDir)
   if (workDir && !fs.existsSync(`${workDir}/.`)) return yield* invalid(`--work-dir: there is no folder ${workDir}`)
   const schema = flags.schema === undefined ? undefined : yield* readSchema(flags.schema)
-  return { to, conversation, facts: fact, timeoutSecs: timeout, budget, maxCost, workDir, schema }
+  return { to, conversation, customer, facts: fact, timeoutSecs: timeout, budget, maxCost, workDir, schema }
 })
 
 const JsonSchema = Schema.Record(Schema.String, Schema.NullOr(Schema.Unknown))

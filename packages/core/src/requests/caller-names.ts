@@ -14,3 +14,7 @@ export function ownName(caller: string | undefined, stored: string): string {
 
 /** Whoever gives such a name reaches what is a caller's, which only the owner may. */
 export const isCallersName = (name: string): boolean => name.startsWith(MARK)
+
+/** The name that was given, whoever gave it. */
+export const givenName = (stored: string): string =>
+  isCallersName(stored) ? stored.slice(stored.indexOf("/") + 1) : stored

@@ -32,3 +32,9 @@ async function prune(folder: string): Promise<void> {
     if ((bytes += stats.size) > MAX_BYTES) await rm(file)
   }
 }
+
+/** A file's name does not say whose cases it is of, so those of every village go. Each is fitted again when next needed. */
+export async function dropFitted(cacheDir: string): Promise<void> {
+  for (const folder of ["classifiers", "vectors"])
+    await rm(path.join(cacheDir, folder), { recursive: true, force: true })
+}

@@ -4,6 +4,7 @@ import { newRequestId } from "@village/core/requests/request-id"
 import { type Submission, hasCostLimit, uploadsOf } from "@village/core/requests/submission"
 import { callerOf } from "@village/core/workspace/callers"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { conversationFor } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import type { NewRequest, Origin, StoredRequest } from "@village/store/journal/requests"
 import { storeWorkspace, WORKSPACE_FRESH_MS } from "@village/store/journal/workspaces"
@@ -50,9 +51,11 @@ export function describer(
     const digest = freshDigest(workspace) ?? (yield* storeFiles(workspace))
     const created = now()
     const id = newRequestId(created)
+    const { customer } = submission
+    const named = submission.conversation ?? storedName(submission.caller, id)
     const stored: StoredRequest = {
       id,
-      conversation: submission.conversation ?? storedName(submission.caller, id),
+      conversation: customer === undefined ? named : yield* conversationFor(store, customer, named),
       created,
       origin,
       owner,

@@ -121,7 +121,7 @@ export function problemsAnywhere(workspace: Workspace, to: string, priced: boole
 /** Gives the member that the request goes to. `priced` says that its cost is limited. */
 export const preflight = Effect.fnUntraced(function* (
   workspace: Workspace,
-  { message, attachments, caller, to = receptionOf(workspace, caller), workDir, schema }: Submission,
+  { message, attachments, caller, to = receptionOf(workspace, caller), workDir, schema, customer }: Submission,
   priced: boolean,
 ): Effect.fn.Return<string, Invalid> {
   if (!/\S/.test(message) && !attachments?.length)
@@ -132,6 +132,11 @@ export const preflight = Effect.fnUntraced(function* (
       "Put it in a file that a servant can read.",
     )
   }
+  if (customer !== undefined && (customer.trim() === "" || customer.length > limits.customerChars))
+    return yield* invalid(
+      `\`customer\` is blank, or over ${limits.customerChars} characters`,
+      "Give the customer's id.",
+    )
   if (workspace.servants.size + workspace.people.size === 0)
     return yield* invalid("the village has no servant", "Add one with `village agent add`.")
   if (!isMember(workspace, to)) {

@@ -8,6 +8,7 @@ import type { Message } from "@village/core/delivery/message"
 import type { MessageItem, RoundItem } from "@village/core/prompt/history"
 import type { Servant } from "@village/core/workspace/workspace"
 import type { Workplace } from "@village/core/workspace/workspace"
+import type { MemoryOwner } from "@village/store/journal/memories"
 import type { RunningRequest } from "./running.ts"
 import type { WorkClock } from "./work-clock.ts"
 
@@ -26,6 +27,8 @@ export interface Turn {
   historyEnd?: number
   /** Where its history is a client's transcript: for each exchange, a digest of the transcript up to there. */
   transcriptDigests?: ReadonlyArray<string | undefined>
+  /** Where `remember` keeps its notes in the journal: whose they are, and those that the turn is shown. */
+  memories?: { readonly owner: MemoryOwner; readonly shown: string }
   /** By name, the latest of each: the files of its history, its message and its tools, which it may pass on. */
   files?: Map<string, Attachment>
   rounds: number

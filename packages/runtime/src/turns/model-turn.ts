@@ -17,6 +17,7 @@ import { schemaInstruction, checkOutput } from "../schemas/output-schema.ts"
 import { countTokens, noteFiles, type Turn } from "../state/turn.ts"
 import { compact } from "./compact.ts"
 import { noteRound, readHistory } from "./history.ts"
+import { recallMemories, withMemories } from "./memories.ts"
 import { Repeats } from "./repeats.ts"
 import { runRound } from "./round.ts"
 import type { ModelSetup } from "./setup.ts"
@@ -54,12 +55,13 @@ export const modelTurn = Effect.fnUntraced(function* (
   const annotations = mayBeReviewed && !schema ? request.runtime.hooks.beforeAnswer(request) : undefined
   const instruction = schema ? schemaInstruction(schema) : annotations?.instruction
   const opening = instruction ? withParagraph(turn.incoming, instruction) : turn.incoming
+  if (request.submission.customer !== undefined || firstSetup.tools.has("remember")) yield* recallMemories(turn)
   const room = Math.max(0, ...endpointsOf(request.workspace, servant).map(historyRoom))
   const history = yield* readHistory(turn, room, unheard(turn, room))
   noteFiles(turn, filesInHistory(history))
   noteFiles(turn, filesOf(turn.incoming))
   // With a file to pass on, its tools take one.
-  let setup = turn.files ? yield* setupOf(turn) : firstSetup
+  let setup = withMemories(turn, turn.files ? yield* setupOf(turn) : firstSetup)
   const transcript = new Transcript(setup.system, setup.tokens, history, opening)
   const { instructions } = request.submission
   if (instructions && delivery.answers !== "sender")
@@ -115,7 +117,7 @@ export const modelTurn = Effect.fnUntraced(function* (
       // A call such as "enable this toolset" is made for the sake of the tools that it brings.
       if (setup.isStale?.() || results.some(({ files }) => files)) {
         const { tokens } = setup
-        setup = yield* setupOf(turn)
+        setup = withMemories(turn, yield* setupOf(turn))
         transcript.replaceSystem(setup.system, setup.tokens - tokens)
       }
       continue

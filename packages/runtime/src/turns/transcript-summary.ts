@@ -1,7 +1,8 @@
 // A client that names no conversation sends its whole transcript with every call. Summarising its beginning anew each time
 // would cost model calls and the host's cache, so a later call takes the summary that an earlier one made.
 //
-// That is safe between strangers: such a summary is made from nothing but words that both have sent.
+// That is safe between strangers: such a summary is made from nothing but words that both have sent. A customer's is
+// made with their memories in the prompt, so it serves nobody else.
 import { createHash } from "node:crypto"
 import { quotedStep } from "@village/core/delivery/thread"
 import { beginWithSummary, findTranscriptSummary } from "@village/store/journal/compactions"
@@ -10,8 +11,9 @@ import * as Effect from "effect/Effect"
 import type { Turn } from "../state/turn.ts"
 
 /** By each exchange's step: a digest of the transcript up to there, and of all else that decides what is summarised. */
-function digestsOf({ request: { submission }, servant }: Turn, room: number): Map<string, string> {
-  const whole = createHash("sha256").update(JSON.stringify([servant.id, servant.hearsRoomLog, submission.to, room]))
+function digestsOf({ request: { submission }, servant, memories }: Turn, room: number): Map<string, string> {
+  const setting = [servant.id, servant.hearsRoomLog, submission.to, room, submission.caller, memories]
+  const whole = createHash("sha256").update(JSON.stringify(setting))
   return new Map(
     submission.earlier?.map(({ message, files, reply }, index) => {
       whole.update(JSON.stringify([message, files, reply]))

@@ -8,10 +8,12 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { copyNotes, type Note, readNotes } from "./blackboard.ts"
 import { copyCompactions } from "./compactions.ts"
+import { copyCustomer } from "./customers.ts"
 import type { JournalError } from "./database.ts"
 import { allExchanges, endedExchanges, writeExchange } from "./exchanges.ts"
 import { readConversationFacts, writeFacts } from "./facts.ts"
 import type { Store } from "./journal.ts"
+import { copyMemories } from "./memories.ts"
 import { IN_CONVERSATION, requestsIn, type StoredRequest } from "./requests.ts"
 import { query, type Table, write } from "./sql.ts"
 import { readValues } from "./steps.ts"
@@ -69,7 +71,7 @@ export const listConversations = (
     [limit],
   )
 
-const exists = (store: Store, name: string): Effect.Effect<boolean, JournalError> =>
+export const conversationExists = (store: Store, name: string): Effect.Effect<boolean, JournalError> =>
   query(
     store,
     `SELECT id FROM requests WHERE ${IN_CONVERSATION} UNION ALL SELECT conversation FROM forks WHERE conversation = ? LIMIT 1`,
@@ -77,7 +79,7 @@ const exists = (store: Store, name: string): Effect.Effect<boolean, JournalError
   ).pipe(Effect.map((rows) => rows.length > 0))
 
 export const mustExist = (store: Store, name: string): Effect.Effect<void, Invalid | JournalError> =>
-  Effect.flatMap(exists(store, name), (found) =>
+  Effect.flatMap(conversationExists(store, name), (found) =>
     found ? Effect.void : invalid(`there is no conversation \`${name}\``, "See `village conversation list`."),
   )
 
@@ -130,7 +132,7 @@ export const forkConversation = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
   yield* mustExist(store, from)
-  if (yield* exists(store, name))
+  if (yield* conversationExists(store, name))
     return yield* invalid(`there is already a conversation \`${name}\``, "Choose another name.")
   const exchanges = yield* allExchanges(store, from)
   const facts = yield* readConversationFacts(store, from)
@@ -142,6 +144,8 @@ export const forkConversation = Effect.fnUntraced(function* (
   copyCompactions(writer, from, name)
   copyThreads(writer, name)
   copyNotes(writer, from, name)
+  copyCustomer(writer, from, name)
+  copyMemories(writer, from, name)
   writeFacts(writer, { conversation: name, id: "" }, facts)
   return yield* writer.flush
 })

@@ -1,12 +1,15 @@
-// Deletes what each table says goes with a request or a conversation. `conversation rm` and retention both go by this.
+// Deletes what each table says goes with a request or a conversation. `conversation rm`, `forget` and retention all go by this.
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { WorkspaceFiles } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
+import { listApprovals, settleApproval } from "./approvals.ts"
 import { mustExist } from "./conversations.ts"
+import { conversationsOf, customerOf } from "./customers.ts"
 import { JournalError } from "./database.ts"
 import type { Store, Writer } from "./journal.ts"
-import { IN_CONVERSATION, requestsIn } from "./requests.ts"
-import { write } from "./sql.ts"
+import { deleteMemories } from "./memories.ts"
+import { findRequest, IN_CONVERSATION } from "./requests.ts"
+import { query, write } from "./sql.ts"
 import { TABLES } from "./tables.ts"
 import { workspaceDigest } from "./workspaces.ts"
 
@@ -49,6 +52,22 @@ export const notEnded = (conversation: string, request: string): Invalid =>
     `Run \`village cancel ${request}\` first.`,
   )
 
+/** Deletes a conversation whose requests have all ended, in one commit, and gives how many it had. */
+const deleteConversationRows = Effect.fnUntraced(function* (store: Store, name: string) {
+  const requests = yield* query<{ id: string; ended: number }>(
+    store,
+    `SELECT id, CASE WHEN result IS NULL THEN 0 ELSE 1 END AS ended FROM requests WHERE ${IN_CONVERSATION} ORDER BY id`,
+    [name, name],
+  )
+  const unfinished = requests.find(({ ended }) => !ended)
+  if (unfinished) return yield* notEnded(name, unfinished.id)
+  const writer = store.writer()
+  for (const { id } of requests) deleteRequestRows(writer, id)
+  for (const sql of deletionsWith("conversation")) write(writer, sql, [name])
+  yield* writer.flush
+  return requests.length
+})
+
 /** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
 export const deleteConversation = Effect.fnUntraced(function* (
   store: Store,
@@ -56,15 +75,30 @@ export const deleteConversation = Effect.fnUntraced(function* (
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
   yield* mustExist(store, name)
-  const requests = yield* requestsIn(store, name)
-  const unfinished = requests.find(({ result }) => !result)
-  if (unfinished) return yield* notEnded(name, unfinished.id)
-  const writer = store.writer()
-  for (const { id } of requests) deleteRequestRows(writer, id)
-  for (const sql of deletionsWith("conversation")) write(writer, sql, [name])
-  yield* writer.flush
+  yield* deleteConversationRows(store, name)
   return yield* Effect.mapError(finishDeleting(store, onDisk, "thorough"), ({ message }) => {
     const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
     return new JournalError({ message: `${left} ${message}` })
   })
+})
+
+/** Deletes a customer's rows, and counts them. `finishDeleting` must follow. */
+export const deleteCustomer = Effect.fnUntraced(function* (
+  store: Store,
+  customer: string,
+): Effect.fn.Return<Record<"conversations" | "requests" | "memories", number>, Invalid | JournalError> {
+  const conversations = yield* conversationsOf(store, customer)
+  yield* revokeCommandsOf(store, customer)
+  let requests = 0
+  for (const name of conversations) requests += yield* deleteConversationRows(store, name)
+  return { conversations: conversations.length, requests, memories: yield* deleteMemories(store, customer) }
+})
+
+/** An `always` keeps the command line that it allows, which may hold the customer's words. */
+const revokeCommandsOf = Effect.fnUntraced(function* (store: Store, customer: string) {
+  for (const approval of yield* listApprovals(store)) {
+    const request = approval.kind === "command" ? yield* findRequest(store, approval.request) : undefined
+    if (request && (yield* customerOf(store, request.conversation)) === customer)
+      yield* settleApproval(store, approval, "no")
+  }
 })

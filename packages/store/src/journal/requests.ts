@@ -190,6 +190,10 @@ export const IN_CONVERSATION = "(id = ? AND conversation = id OR conversation = 
 export const requestsIn = (store: Store, conversation: string): Found =>
   select(store, `${IN_CONVERSATION} ORDER BY id`, [conversation, conversation])
 
+/** Oldest first. */
+export const unfinishedIn = (store: Store, conversation: string): Found =>
+  select(store, `${IN_CONVERSATION} AND result IS NULL ORDER BY id`, [conversation, conversation])
+
 /** Those that are unfinished and not asleep, oldest first. */
 export const awakeIn = (store: Store, conversation: string): Found =>
   select(store, `conversation = ? AND ${AWAKE} ORDER BY id`, [conversation])

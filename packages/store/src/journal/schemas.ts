@@ -28,6 +28,8 @@ const STEPS = {
   admitted: Schema.Struct({ delivery: Delivery, place: Schema.Finite }),
   /** Where its servant's history ended when a turn began. A replay reads no further. */
   history: Schema.Finite,
+  /** What a turn was shown of its servant's memories of the customer. */
+  memories: Schema.String,
   /** At step 0: all the facts that the request has. A conversation's first request has only those of its submission. */
   facts: Facts,
   /** What a turn's prompt took from its work folder and its skills, which may have been edited by the time of a replay. */

@@ -4,10 +4,12 @@ import { blackboardTable } from "./blackboard.ts"
 import { cancellationsTable } from "./cancellations.ts"
 import { compactionsTable } from "./compactions.ts"
 import { forksTable } from "./conversations.ts"
+import { customerConversationsTable, forgottenTable } from "./customers.ts"
 import { dailySpendTable } from "./daily-spend.ts"
 import { exchangesTable } from "./exchanges.ts"
 import { factsTable } from "./facts.ts"
 import { lessonsTable } from "./lessons.ts"
+import { memoriesTable } from "./memories.ts"
 import { requestsTable } from "./requests.ts"
 import { schedulesTable, waitingRunsTable } from "./schedules.ts"
 import type { Table } from "./sql.ts"
@@ -39,6 +41,9 @@ export const TABLES: ReadonlyArray<Table> = [
   forksTable,
   blackboardTable,
   factsTable,
+  customerConversationsTable,
+  memoriesTable,
+  forgottenTable,
   approvalsTable,
   waitsTable,
   lessonsTable,

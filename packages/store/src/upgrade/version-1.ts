@@ -7,6 +7,7 @@ import { USER } from "@village/core/requests/inbox"
 import * as Effect from "effect/Effect"
 import { compactionsTable } from "../journal/compactions.ts"
 import { answersTable } from "../journal/answers.ts"
+import { customerConversationsTable, forgottenTable } from "../journal/customers.ts"
 import { type JournalError, NEVER } from "../journal/database.ts"
 import { exchangesTable, writeExchange } from "../journal/exchanges.ts"
 import { SENDER_INDEXES, UNFINISHED_INDEXES } from "../journal/requests.ts"
@@ -15,6 +16,7 @@ import { commit, query, type Table, write } from "../journal/sql.ts"
 import { factsTable } from "../journal/facts.ts"
 import { steeringKeysTable, steeringTable } from "../journal/steering.ts"
 import { lessonsTable } from "../journal/lessons.ts"
+import { memoriesTable } from "../journal/memories.ts"
 import { entriesTable, writeStep } from "../journal/steps.ts"
 import { pack, textHoldersTable, textsTable } from "../journal/texts.ts"
 import { heardTable, threadsTable } from "../journal/threads.ts"
@@ -142,6 +144,9 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
   yield* journal.create(steeringKeysTable)
   yield* journal.create(waitingRunsTable)
   yield* journal.create(factsTable)
+  yield* journal.create(customerConversationsTable)
+  yield* journal.create(memoriesTable)
+  yield* journal.create(forgottenTable)
   yield* journal.create(textsTable)
   yield* journal.create(textHoldersTable)
   yield* journal.create(compactionsTable)

@@ -9,9 +9,9 @@ import * as Effect from "effect/Effect"
  * Runs a tool's work on the disk, where whatever is thrown becomes the call's result. Cancelling aborts the work and
  * then waits for it, so that no write or process outlives the call and its lock on the work folder.
  */
-export const diskWork = (
-  work: (signal: AbortSignal) => Promise<string | ToolOutput>,
-): Effect.Effect<string | ToolOutput, ToolFailure> =>
+export const diskWork = <Output = string | ToolOutput>(
+  work: (signal: AbortSignal) => Promise<Output>,
+): Effect.Effect<Output, ToolFailure> =>
   Effect.callback((resume, signal) => {
     const settled = work(signal).then(
       (output) => resume(Effect.succeed(output)),

@@ -1,4 +1,4 @@
-// A batch's input: an id, a message and any facts from each row.
+// A batch's input: an id, a message, and any customer and facts from each row.
 import { hash } from "node:crypto"
 import * as fs from "node:fs"
 import type { Facts } from "@village/core/facts/fact"
@@ -16,6 +16,8 @@ export interface BatchFile {
   /** Unset means `id` where there is one, and else the row's line number. */
   readonly idColumn: string | undefined
   readonly messageColumn: string
+  /** Unset means `customer`, for the rows that have one. */
+  readonly customerColumn?: string | undefined
   readonly encoding?: string | undefined
 }
 
@@ -33,14 +35,19 @@ type ReadRow =
       readonly id: RowId
       readonly line: number
       readonly message: string
+      readonly customer: string | undefined
       readonly facts: Facts
-      /** Only for a row with no id of its own: which of the rows with this message and these facts it is, from 1. */
+      /** Only for a row with no id of its own: which of the rows with this message, customer and facts it is, from 1. */
       readonly occurrence?: number
     }
   | { readonly id: RowId | null; readonly problem: Problem }
 
+/** JSON.parse has already rounded a longer number, to an id that nobody gave. */
+const isExactId = (id: unknown): id is RowId =>
+  typeof id === "string" || (typeof id === "number" && Math.abs(id) <= Number.MAX_SAFE_INTEGER)
+
 function batchRow(
-  { file, idColumn, messageColumn }: BatchFile,
+  { file, idColumn, messageColumn, customerColumn }: BatchFile,
   declarations: Declarations,
   { line, fields, mayUseComma }: Row,
   count: Counter,
@@ -52,8 +59,7 @@ function batchRow(
   const ownId = fields[idColumn ?? "id"] ?? undefined
   const id = ownId ?? (idColumn === undefined ? line : undefined)
   if (id === undefined) return bad(null, `this row has no \`${idColumn}\``)
-  // JSON.parse has already rounded a longer number, and the result would go out under an id that nobody gave.
-  if (typeof id !== "string" && !(typeof id === "number" && Math.abs(id) <= Number.MAX_SAFE_INTEGER)) {
+  if (!isExactId(id)) {
     return bad(null, "this row's id is not text, or a number of up to 15 digits", "put it in quotes")
   }
   const message = fields[messageColumn]
@@ -64,14 +70,21 @@ function batchRow(
   if (Buffer.byteLength(message) > limits.messageBytes) {
     return bad(id, `this row's message is over the limit of ${limits.messageBytes >> 20} MiB`)
   }
+  const cell = fields[customerColumn ?? "customer"] ?? ""
+  if (!isExactId(cell) || String(cell).length > limits.customerChars) {
+    const fix = "give their id, or name another column with --customer-column"
+    return bad(id, "this row's customer is not short text, or a number of up to 15 digits", fix)
+  }
+  const customer = String(cell).trim() || undefined
+  if (customerColumn !== undefined && customer === undefined) return bad(id, `this row has no \`${customerColumn}\``)
   // A column may be anything, but what stands under `facts` is meant as one, so a misspelt name there is refused.
   const named = Predicate.isObject(fields.facts) ? fields.facts : {}
   const read = Result.flatMap(readFactsAmong(declarations, fields, { mayUseComma }), (columns) =>
     readFacts(declarations, { ...columns, ...named }),
   )
   if (Result.isFailure(read)) return bad(id, read.failure[0]!.message, read.failure[0]!.fix)
-  const row = { id, line, message, facts: read.success }
-  return ownId === undefined ? { ...row, occurrence: count(JSON.stringify(row.facts) + message) } : row
+  const row = { id, line, message, customer, facts: read.success }
+  return ownId === undefined ? { ...row, occurrence: count(JSON.stringify([customer, row.facts]) + message) } : row
 }
 
 type Counter = (message: string) => number
@@ -100,7 +113,12 @@ export const batchRows = (
       file: batch.file,
       path: batch.file,
       encoding: batch.encoding,
-      columns: [batch.messageColumn, batch.idColumn ?? "id", ...declarations.keys()],
+      columns: [
+        batch.messageColumn,
+        batch.idColumn ?? "id",
+        batch.customerColumn ?? "customer",
+        ...declarations.keys(),
+      ],
       withoutHeader: "name the column that holds the messages with --message-column",
       onHeader,
     }).pipe(

@@ -139,11 +139,13 @@ export const runBatch = Effect.fnUntraced(function* (
     const facts = { ...sharedFacts, ...row.facts }
     // With other facts it may take another route, so it is another row.
     const said = Object.keys(facts).length > 0 ? [message, facts] : message
+    const customer = row.customer ?? settings.customer
+    const asked = customer === undefined ? said : { customer, said }
     // A line number is no identity: taking out a bad line would make new rows of all those below it.
-    const rowKey = key + (occurrence ? digest(null, said, occurrence) : digest(id, said))
+    const rowKey = key + (occurrence ? digest(null, asked, occurrence) : digest(id, asked))
     let last = yield* lastKeyed(store, prefixed(rowKey))
-    // Version 1 of the journal keyed such a row by its line, which a migration cannot recover from the digest.
-    if (!last && occurrence && hasRun) last = yield* lastKeyed(store, prefixed(key + digest(line, said)))
+    // Version 1 of the journal keyed such a row by its line, and none by its customer. A migration cannot redo a digest.
+    if (!last && hasRun && (occurrence || customer)) last = yield* lastKeyed(store, prefixed(key + digest(id, said)))
     if (last && (!last.result || resumed.has(last.id))) {
       const result = yield* village.find(last.id).result
       // The time that a killed row spent waiting for this run counted against its timeout, so it has not had its try.
@@ -153,7 +155,7 @@ export const runBatch = Effect.fnUntraced(function* (
 
     const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
     const idempotencyKey = rowKey + String(lastTry + 1).padStart(6, "0")
-    const submission = { ...settings, message, facts, sharedCost, idempotencyKey }
+    const submission = { ...settings, message, customer, facts, sharedCost, idempotencyKey }
     const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, requester)
     return { id, line, result, earlier: false }
   })

@@ -30,11 +30,11 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
+import { unlearning } from "../deletion/unlearning.ts"
 import { enabledTools } from "../tools/built-in.ts"
 import { idleToolSettings } from "../tools/inspect.ts"
 import { openDatabase } from "./journal.ts"
 import { openModelsWith } from "./models.ts"
-import { unlearning } from "./unlearning.ts"
 
 const OTLP_ENDPOINTS = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
 const HOUR_MS = 3_600_000
@@ -92,7 +92,7 @@ const keepRetention = Effect.fnUntraced(function* (
   const { sweep } = yield* Effect.promise(() => import("@village/store/journal/retention"))
   const folders = [logFolderOf(dataFolderOf(dir)), path.join(dir, trashFolder)]
   const sweeping = sweep(store, { days: world.retentionDays, now: now(), folders, onDisk: loadWorkspace(dir) })
-  yield* Effect.ignore(unlearning(store, dir, Effect.succeed(models), sweeping))
+  yield* Effect.ignore(unlearning(store, dir, models, sweeping))
 })
 
 /** Runs the village in `dir` for as long as the scope is open. `Models` that are provided take the place of its own. */

@@ -77,9 +77,9 @@ export const keepCase = Effect.fnUntraced(function* (
       lines[line - 1] = JSON.stringify({ ...others, ...caseToJson(kept) })
     }
     if (!last) {
-      // The facts are on every turn, so that the rules can be tried.
+      // The facts are on every turn, so that the rules can be tried, and the customer, so that `forget` finds it.
       const turns = [...leadUp.map((turn) => ({ ...turn, facts: kept.facts, expect: undefined })), kept]
-      lines.push(...turns.map((turn) => JSON.stringify(caseToJson(turn))))
+      lines.push(...turns.map((turn) => JSON.stringify({ ...caseToJson(turn), customer: call.customer })))
     }
     yield* writeTextAtomically(file, `${lines.join("\n")}\n`, shownAs)
     return { case: { ...kept, line: last?.line ?? lines.length }, replaced: last !== undefined, isReachable, open }

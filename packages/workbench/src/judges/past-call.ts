@@ -11,6 +11,7 @@ import type { JudgeFile } from "@village/core/judges/judge"
 import type { CallPlace } from "@village/core/learning/taught"
 import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import { readArguments } from "@village/runtime/tools/arguments"
+import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import { readRequestFacts } from "@village/store/journal/facts"
 import type { Store } from "@village/store/journal/journal"
@@ -30,6 +31,7 @@ export interface CallName {
 
 export interface PastCall extends Pick<Case, "message" | "request"> {
   readonly place: CallPlace
+  readonly customer: string | undefined
   /** As the decision model is sent it. */
   readonly state: DecisionRequest["state"]
   /** Undefined if it was undecided. */
@@ -78,6 +80,7 @@ export const pastCall = Effect.fnUntraced(function* (
   return {
     ...read,
     place: { judge, request: id, step, time: request.created },
+    customer: yield* customerOf(store, request.conversation),
     state: stateOf(file, read, exchanges),
     taken: chosen.outcome === "undecided" ? undefined : destinationIn(chosen),
     known: {

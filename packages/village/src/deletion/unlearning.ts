@@ -9,18 +9,18 @@ import * as Effect from "effect/Effect"
  * Deletes requests, and then what the village in `dir` had fitted to lessons that went with them. Another process drops
  * its own copy when it next reads the lessons.
  */
-export const unlearning = Effect.fnUntraced(function* <E, R>(
+export const unlearning = Effect.fnUntraced(function* <A, E>(
   store: Store,
   dir: string,
-  models: Effect.Effect<Models, never, R>,
-  deleting: Effect.Effect<void, E>,
-): Effect.fn.Return<void, E | JournalError, R> {
+  models: Models,
+  deleting: Effect.Effect<A, E>,
+): Effect.fn.Return<A, E | JournalError> {
   const before = yield* sumOfLessons(store)
   const unlearn = Effect.gen(function* () {
     if ((yield* sumOfLessons(store)) === before) return
-    const learner = yield* (yield* models).learner(DEFAULT_PUPIL)
+    const learner = yield* models.learner(DEFAULT_PUPIL)
     yield* learner.forget(dir)
   })
   // A deletion can fail after its rows have gone.
-  yield* Effect.onExit(deleting, () => unlearn)
+  return yield* Effect.onExit(deleting, () => unlearn)
 })

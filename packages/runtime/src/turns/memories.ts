@@ -1,0 +1,46 @@
+// What a servant remembers of the customer that a request is for, as the end of its system prompt.
+import { estimateTokens } from "@village/core/budget/price"
+import { customerOf } from "@village/store/journal/customers"
+import type { JournalError } from "@village/store/journal/database"
+import { type MemoryOwner, readMemories } from "@village/store/journal/memories"
+import * as Effect from "effect/Effect"
+import type { RunningRequest } from "../state/running.ts"
+import type { Turn } from "../state/turn.ts"
+import type { ModelSetup } from "./setup.ts"
+
+const HEADING = { en: "What you remember of this user:", ja: "このユーザーについて覚えていること:" }
+
+/** Undefined for the owner's own request, whose notes go to Memory.md. */
+const ownerOf = Effect.fnUntraced(function* ({
+  id,
+  runtime,
+  submission,
+  conversation,
+}: RunningRequest): Effect.fn.Return<MemoryOwner | undefined, JournalError> {
+  const customer =
+    submission.customer ?? (conversation.id === id ? undefined : yield* customerOf(runtime.store, conversation.id))
+  if (customer !== undefined) return { customer }
+  // A caller that names no customer may be serving anyone, so no other conversation of its may see the notes.
+  return submission.caller === undefined ? undefined : { conversation: conversation.id }
+})
+
+/** Sets `turn.memories`. A replay is shown what the first run was, whatever has been remembered since. */
+export const recallMemories = Effect.fnUntraced(function* (turn: Turn): Effect.fn.Return<void, JournalError> {
+  const { request, servant, delivery } = turn
+  const owner = yield* ownerOf(request)
+  if (!owner) return
+  const read = Effect.map(readMemories(request.runtime.store, owner, servant.id), (notes) =>
+    notes.map((note) => `- ${note}`).join("\n"),
+  )
+  turn.memories = { owner, shown: yield* request.journal.once(delivery.step, "memories", read) }
+})
+
+export function withMemories({ memories, request }: Turn, setup: ModelSetup): ModelSetup {
+  if (!memories?.shown) return setup
+  const added = `\n\n${HEADING[request.workspace.world.language]}\n${memories.shown}`
+  return {
+    ...setup,
+    system: { role: "system", text: setup.system.text + added },
+    tokens: setup.tokens + estimateTokens(added),
+  }
+}
