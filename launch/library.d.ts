@@ -217,6 +217,8 @@ export type RequestResult = {
   readonly waitingFor?: ReadonlyArray<InboxItem>
   /** The request that carries what the user added to this one too late for anybody to hear. */
   readonly next?: string
+  /** Once it has ended, if it could write: the files that it added, modified or deleted, from their work folder. */
+  readonly changedFiles?: ReadonlyArray<string>
   readonly routes: ReadonlyArray<Route>
   /** A delivery failed, timed out or was refused, or a judge was undecided. */
   readonly partial: boolean

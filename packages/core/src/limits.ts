@@ -26,6 +26,9 @@ export const limits = {
   toolResultChars: 32_000,
   toolResultLines: 500,
   fileToolSecs: 30,
+  /** What a snapshot copies: of one file, and in all. Past these it only notices a change. */
+  snapshotFileBytes: 128 * MIB,
+  snapshotBytes: 2048 * MIB,
   schemaCheckSecs: 3,
   httpBytes: 8 * MIB,
   httpSecs: 60,

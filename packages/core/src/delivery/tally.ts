@@ -14,6 +14,7 @@ export type TalliedStep = { readonly step: string } & (
   | { readonly kind: "gate"; readonly value: AskedGate }
   | { readonly kind: "review"; readonly value: RequestResult["review"] }
   | { readonly kind: "question"; readonly value: AnsweredQuestion }
+  | { readonly kind: "snapshot"; readonly value: true }
   | SteeringStep
 )
 
@@ -32,6 +33,8 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
   hasEnded = false
   /** Whether it has put a message or a question to a person. From then on it does not depend on its caller. */
   hasWaited = false
+  /** Whether it may have changed a file in a work folder. */
+  hasSnapshot = false
   partial = false
   truncated = false
   readonly usage: { -readonly [Key in keyof RequestUsage]: RequestUsage[Key] } = {
@@ -48,6 +51,7 @@ export class Tally implements Pick<RequestResult, "routes" | "partial" | "trunca
     if (stored.kind === "gate") this.gates.push(stored.value)
     else if (stored.kind === "question")
       (this.questions ??= []).push({ ...stored.value, steeredBefore: this.steering?.heard.length ?? 0 })
+    else if (stored.kind === "snapshot") this.hasSnapshot = true
     else if (stored.kind === "review") this.review = stored.value
     else if (stored.kind === "steering" || stored.kind === "heard" || stored.kind === "passed on") {
       this.steering ??= new Steering()

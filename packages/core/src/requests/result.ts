@@ -73,6 +73,8 @@ export const RequestResult = Schema.Struct({
   waitingFor: Schema.optional(Schema.Array(InboxItem)),
   /** The request that carries what the user added to this one too late for anybody to hear. */
   next: Schema.optional(Schema.String),
+  /** Once it has ended, if it could write: the files that it added, modified or deleted, from their work folder. */
+  changedFiles: Schema.optional(Schema.Array(Schema.String)),
   routes: Schema.Array(Route),
   /** A delivery failed, timed out or was refused, or a judge was undecided. */
   partial: Schema.Boolean,

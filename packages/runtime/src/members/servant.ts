@@ -85,6 +85,7 @@ function beginTurn(request: RunningRequest, delivery: Delivery, servant: Servant
     waves: 0,
     tokens: { prompt: 0, cached: 0, total: 0 },
   }
+  if (turn.workDir !== undefined && !servant.readOnly) request.canWrite = true
   const ticket = request.tickets.get(step)
   if (ticket) {
     ticket.clock = clock

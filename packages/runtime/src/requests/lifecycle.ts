@@ -233,9 +233,24 @@ export function conclude(
   outcome: Outcome,
   request?: RunningRequest,
 ): Effect.Effect<RequestResult> {
+  const end = (changedFiles?: ReadonlyArray<string>) =>
+    storeResult(runtime, stored, journal, outcome, request, changedFiles)
+  if (!journal.tally.hasSnapshot) return end(request?.canWrite && [])
+  // Snapshots that cannot be read must not keep the request from ending.
+  return Effect.matchEffect(runtime.snapshots.finish(stored.id), { onSuccess: end, onFailure: () => end() })
+}
+
+function storeResult(
+  runtime: Runtime,
+  stored: StoredRequest,
+  journal: RequestJournal,
+  outcome: Outcome,
+  request: RunningRequest | undefined,
+  changedFiles: ReadonlyArray<string> | undefined,
+): Effect.Effect<RequestResult> {
   const elapsedMs = request ? runtime.uptime() - request.began : ageOf(runtime, stored)
   passOnUnheard(stored, journal, runtime.now)
-  const result = resultOf(stored, journal.tally, outcome)
+  const result = { ...resultOf(stored, journal.tally, outcome), ...(changedFiles && { changedFiles }) }
   journal.emit("0", {
     event: "request end",
     status: outcome.status,

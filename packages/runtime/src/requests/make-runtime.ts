@@ -22,7 +22,7 @@ import type { ToolSources } from "../tools/tool.ts"
 import { modelSetups } from "../turns/setup.ts"
 
 /** What is plugged into the engine. */
-export interface Features extends Pick<Runtime, "hooks" | "log" | "ownTools"> {
+export interface Features extends Pick<Runtime, "hooks" | "snapshots" | "log" | "ownTools"> {
   readonly tools: ToolSources
   /** Besides judges, people, and servants that are models. */
   readonly members: ReadonlyArray<MemberKind>
@@ -31,6 +31,7 @@ export interface Features extends Pick<Runtime, "hooks" | "log" | "ownTools"> {
 /** The services are looked up here, once, so that no request pays for finding them. */
 export const makeRuntime = Effect.fnUntraced(function* ({
   hooks,
+  snapshots,
   log,
   ownTools,
   tools,
@@ -46,6 +47,7 @@ export const makeRuntime = Effect.fnUntraced(function* ({
     addLesson: (taught) => storeLesson(store, taught),
     runAfterwards: yield* openAfterwards,
     hooks,
+    snapshots,
     log,
     ownTools,
     members: lookUpAmong([modelMembers(modelSetups(tools)), judgeMembers, personMembers, ...members]),

@@ -22,6 +22,7 @@ import type { OpenExchange } from "./open-exchange.ts"
 import type { Quarantine } from "./quarantine.ts"
 import type { EventSinks, RequestJournal } from "./request-journal.ts"
 import type { Requester } from "./requester.ts"
+import type { Snapshots } from "./snapshots.ts"
 import type { Waiting } from "./waiting.ts"
 
 /** What all of a village's requests share. The composition root makes it. */
@@ -34,6 +35,7 @@ export interface Runtime {
   /** Begins what a request has left to be done `afterwards`. */
   readonly runAfterwards: (work: Effect.Effect<void>) => void
   readonly hooks: Hooks
+  readonly snapshots: Snapshots
   /** The names of the tools that the program which opened the village has brought. */
   readonly ownTools: ReadonlyArray<string>
   /** The time of day, which can jump. */
@@ -91,6 +93,8 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "created" | "
   inThread?: Pick<ThreadEntry, "status" | "reply">
   /** What is begun once it has left this process, so that it holds nothing up. */
   afterwards?: Array<Effect.Effect<void>>
+  /** Set once a servant that can write in a work folder has taken a turn. */
+  canWrite?: true
   /** How many writes its tools have made. */
   writes: number
   /** Whether it has been cancelled, or interrupted by a shutdown. */

@@ -31,6 +31,8 @@ export interface ToolAction {
   readonly cumulative?: boolean | undefined
   /** Its result depends on more than this request's writes, so it may be made again and again, as to poll a job. */
   readonly pollable?: boolean
+  /** The only paths in the work folder that a write can change, if they are known. It spares a look at all the others. */
+  readonly touches?: ReadonlyArray<string> | undefined
   /** Comes first, and gives what a person must allow, if anything. */
   readonly permission?: Effect.Effect<Permission | undefined, ToolFailure> | undefined
   /** Waits for what the call must hold while it runs. Until it has that, it has not begun. */

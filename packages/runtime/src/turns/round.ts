@@ -9,6 +9,7 @@ import * as Result from "effect/Result"
 import { approve, wasAsked } from "../approvals/approve.ts"
 import { withImagesStored } from "../attachments/tool-images.ts"
 import { comeBack } from "../delivery/aside.ts"
+import { recordingChanges } from "../state/snapshots.ts"
 import type { Turn, TurnCall } from "../state/turn.ts"
 import { readArguments } from "../tools/arguments.ts"
 import { type Tool, type ToolAction, ToolFailure } from "../tools/tool.ts"
@@ -101,6 +102,13 @@ function noteRefusal({ repeats }: Round, { call, action }: Planned, refusal: str
   if (mayChange(action, false) && refusal !== OVERTAKEN) repeats.note(call, refusal, false)
 }
 
+function write({ action, context }: Planned): Effect.Effect<string | ToolOutput, ToolFailure | JournalError> {
+  const { turn, step, workDir: folder } = context
+  const unknown = Effect.suspend(() => refuse(OUTCOME_UNKNOWN))
+  const once = turn.request.journal.sideEffect(step, action.run, unknown)
+  return folder === undefined ? once : recordingChanges(turn.request, step, { folder, touches: action.touches }, once)
+}
+
 function perform(round: Round, planned: Planned): Effect.Effect<string | ToolOutput, ToolFailure | JournalError> {
   const { action, context } = planned
   const { turn, step } = context
@@ -108,11 +116,7 @@ function perform(round: Round, planned: Planned): Effect.Effect<string | ToolOut
   const { access, run, permission, holding } = action
   const journalled =
     access === "write"
-      ? journal.sideEffect(
-          step,
-          run,
-          Effect.suspend(() => refuse(OUTCOME_UNKNOWN)),
-        )
+      ? write(planned)
       : access === "delegate"
         ? turn.clock.paused(run)
         : Effect.andThen(journal.writer.flush, run)

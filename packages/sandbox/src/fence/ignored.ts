@@ -36,7 +36,7 @@ export async function ignoredSecrets(
 ): Promise<ReadonlyArray<string>> {
   const workDirs = grants.workDirs.map(realPath)
   if (workDirs.some((dir) => isWithin(dir, workTree))) return []
-  const ignored = await listIgnored(workTree, git, signal)
+  const ignored = await listIgnored(workTree, git, signal, ["--others", "--directory"])
 
   const built = ignored.filter(isBuilt)
   // A whole repository is listed for the sake of its sources.
@@ -51,13 +51,18 @@ export async function ignoredSecrets(
 }
 
 /** Only git knows which of the files that match a .gitignore are tracked all the same. */
-async function listIgnored(workTree: string, git: string | undefined, signal: AbortSignal): Promise<Array<string>> {
+export async function listIgnored(
+  workTree: string,
+  git: string | undefined,
+  signal: AbortSignal,
+  which: ReadonlyArray<string>,
+): Promise<Array<string>> {
   if (!git) throw new Error(`git is needed to tell which files in ${workTree} are private. Install it.`)
   const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env
   // A file monitor and a fetch are the two ways in which this listing would run what a repository's settings say.
   const settings = ["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor="]
   const env = { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" }
-  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
+  const list = ["ls-files", "-z", "--ignored", "--exclude-standard", ...which]
   const options = { cwd: workTree, env, signal, timeout: limits.fileToolSecs * 1000, maxBuffer: Infinity }
   try {
     const { stdout } = await promisify(execFile)(git, [...settings, ...list], options)

@@ -5,6 +5,8 @@ import * as Effect from "effect/Effect"
 
 export const dataFolderOf = (workspaceDir: string): string => path.join(workspaceDir, ".village")
 
+export const snapshotsFileOf = (dataFolder: string): string => path.join(dataFolder, "snapshots.db")
+
 /** Makes `.village/` if it is missing: private to the user, and ignored by git. */
 export const makeDataFolder = (workspaceDir: string): Effect.Effect<string, Invalid> =>
   Effect.try({

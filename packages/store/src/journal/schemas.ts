@@ -54,6 +54,8 @@ const STEPS = {
   /** A side effect is about to begin. */
   started: Schema.Literal(true),
   result: ToolResult,
+  /** At step 0: the request has begun to write in a work folder, so there are snapshots to ask about. */
+  snapshot: Schema.Literal(true),
   /** The version of a file that a call read or wrote. */
   seen: Schema.Struct({ file: Schema.String, version: Schema.String }),
   /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */

@@ -4,6 +4,7 @@ import { shown, withParagraph } from "@village/core/delivery/envelope"
 import { filesOf, sharedWordsOf, withoutFiles } from "@village/core/delivery/message"
 import { limits } from "@village/core/limits"
 import { checkOutput, schemaInstruction } from "@village/runtime/schemas/output-schema"
+import { recordingChanges } from "@village/runtime/state/snapshots"
 import type { Turn } from "@village/runtime/state/turn"
 import { hasNews, overtaken } from "@village/runtime/turns/steering"
 import { SandboxFailure, withScript } from "@village/sandbox/processes/confinement"
@@ -36,11 +37,14 @@ export const programTurn = Effect.fnUntraced(function* (
   if (isServantsWord && hasNews(turn) && !journal.recall(delivery.step, "started")) return overtaken(turn)
 
   // No lock on the work folder: a turn may last minutes, and may itself wait on a servant that needs the folder.
-  const { exitCode, stdout, stderr, truncated } = yield* journal.sideEffect(
+  const run = journal.sideEffect(
     delivery.step,
     runProgram(context, { argv: withScript(argv, workspace.dir), input, maxBytes: limits.messageBytes }),
     fail(INTERRUPTED),
   )
+  const { exitCode, stdout, stderr, truncated } = yield* workDir === undefined || servant.readOnly
+    ? run
+    : recordingChanges(request, delivery.step, { folder: workDir }, run)
   if (!servant.readOnly) request.writes++
 
   if (exitCode !== 0) {

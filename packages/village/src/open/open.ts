@@ -23,6 +23,7 @@ import { logFolderOf, openLog } from "@village/store/log/log-file"
 import type { Postgres } from "@village/store/postgres/database"
 import { programMembers } from "@village/tools/commands/program-member"
 import { openMcp } from "@village/tools/mcp/offer"
+import { openSnapshots } from "@village/tools/snapshots/open"
 import { skippedCases } from "@village/workspace/cases"
 import { loadWorkspace } from "@village/workspace/load"
 import { openWorkspace, WorkspaceSource } from "@village/workspace/source"
@@ -146,6 +147,7 @@ export const openRuntime = Effect.fnUntraced(function* (
 
   const runtime = yield* makeRuntime({
     hooks: gateHooks,
+    snapshots: yield* openSnapshots(workspace.dir),
     log,
     ownTools: tools.map(({ name }) => name),
     tools: { fixed: (turn) => enabledTools(turn, tools), changing: yield* openMcp(source) },

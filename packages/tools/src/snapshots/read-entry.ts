@@ -1,0 +1,76 @@
+// Reads one file or link for a snapshot.
+import * as fs from "node:fs"
+import { limits } from "@village/core/limits"
+import { readChecker } from "@village/sandbox/fence/fence"
+import { survey } from "@village/sandbox/fence/survey"
+import type { Entry, RawPath } from "@village/store/snapshots/entry"
+import { bytesOf, textOf } from "./raw-path.ts"
+
+/** For how long after a change another can get the same time: a tick of the kernel's clock, or FAT's two seconds. */
+const settlingMs = (time: number): number => (time % 1000 === 0 ? 2000 : 20)
+
+/** Nothing is there, or nothing that may be looked at. */
+export function statAt(file: RawPath): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(bytesOf(file), { throwIfNoEntry: false })
+  } catch (error) {
+    if (isOutOfReach(error)) return undefined
+    throw error
+  }
+}
+
+const OUT_OF_REACH = new Set(["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM", "ENAMETOOLONG"])
+
+export const isOutOfReach = (error: unknown): boolean => OUT_OF_REACH.has((error as NodeJS.ErrnoException).code ?? "")
+
+export const modeOf = (stats: fs.Stats): number => stats.mode & 0o7777
+
+/** What stands for the content of a file that is not copied. */
+export const signOf = ({ ino, size, mtimeMs }: fs.Stats): string => `${ino}:${size}:${mtimeMs}`
+
+/** A command may put a link or a pipe in a file's place at any moment. */
+export function contentOf(file: RawPath, stats: fs.Stats): Buffer {
+  if (stats.isSymbolicLink()) return fs.readlinkSync(bytesOf(file), "buffer")
+  const descriptor = fs.openSync(bytesOf(file), fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK)
+  try {
+    return fs.readFileSync(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+/** Makes the reader for one snapshot. `keep` stores a copy, and gives its id. */
+export function entryReader(
+  workspaceDir: string,
+  root: string,
+  keep: (bytes: Buffer) => string,
+): (file: RawPath, stats: fs.Stats) => Entry {
+  let whyUnreadable: ReturnType<typeof readChecker> | undefined
+  let room: number = limits.snapshotBytes
+
+  function copy(file: RawPath, stats: fs.Stats): Pick<Entry, "id" | "uncopied"> {
+    if (stats.isFile()) {
+      whyUnreadable ??= readChecker(workspaceDir, survey([root]), { workDirs: [root], listed: [] })
+      if (whyUnreadable(textOf(file))) return { id: signOf(stats), uncopied: "secret" }
+      if (stats.size > Math.min(room, limits.snapshotFileBytes)) return { id: signOf(stats), uncopied: "large" }
+      room -= stats.size
+    }
+    try {
+      return { id: keep(contentOf(file, stats)) }
+    } catch (error) {
+      if (isOutOfReach(error)) return { id: signOf(stats), uncopied: "unreadable" }
+      throw error
+    }
+  }
+
+  return (file, stats) => {
+    const isSettled = Date.now() - stats.ctimeMs > settlingMs(stats.ctimeMs)
+    return {
+      kind: stats.isFile() ? "file" : "link",
+      mode: modeOf(stats),
+      ...copy(file, stats),
+      inode: stats.ino,
+      ...(isSettled && { changed: stats.ctimeMs }),
+    }
+  }
+}

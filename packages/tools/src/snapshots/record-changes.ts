@@ -1,0 +1,102 @@
+// A request's changes are the differences between the snapshots just before and just after each of its writes. What
+// happens between its writes is somebody else's work: a person's, or another request's.
+import { hash, randomUUID } from "node:crypto"
+import path from "node:path"
+import { realPath } from "@village/sandbox/fence/disk"
+import { hasListing, type SnapshotDatabase } from "@village/store/snapshots/database"
+import type { Change, Entry, OpenWrite, RawPath } from "@village/store/snapshots/entry"
+import { toRaw } from "./raw-path.ts"
+import { statAt } from "./read-entry.ts"
+import { type Job, takeSnapshot } from "./take-snapshot.ts"
+
+/** Tells this thread's open writes from those that a crash left. */
+export const OWNER = randomUUID()
+export const HEARTBEAT_MS = 1000
+/** The times of files lag behind the clock by up to this. */
+const LAG_MS = 20
+
+export const isSame = (one: Entry | undefined, other: Entry | undefined): boolean =>
+  one?.kind === other?.kind && one?.mode === other?.mode && (one?.kind === "folder" || one?.id === other?.id)
+
+function* differences(db: SnapshotDatabase, folder: RawPath, from?: string, to?: string): Generator<Change> {
+  if (from === to) return
+  const entriesOf = (id?: string) => new Map(id === undefined ? [] : db.listing(id).entries)
+  const inside = (entry?: Entry) => (hasListing(entry) ? entry.id : undefined)
+  const [earlier, later] = [entriesOf(from), entriesOf(to)]
+  for (const name of new Set([...earlier.keys(), ...later.keys()])) {
+    const [file, before, after] = [path.join(folder, name), earlier.get(name), later.get(name)]
+    if (!isSame(before, after)) yield { path: file, before, after }
+    // What is in a folder that has become readable was there all along.
+    if (before?.kind !== "folder" || hasListing(before)) yield* differences(db, file, inside(before), inside(after))
+  }
+}
+
+/** A tool may act on a link itself, or on what it leads to. */
+function placesOf(root: string, given: string): Array<string> {
+  const spelt = path.isAbsolute(given) ? given : root + path.sep + given
+  return [path.join(realPath(path.dirname(spelt)), path.basename(spelt)), realPath(spelt)]
+}
+
+export async function beginWrite(
+  job: Job,
+  step: string,
+  workDir: string,
+  given?: ReadonlyArray<string>,
+): Promise<void> {
+  const { db, request } = job
+  await endWrites(job, (write) => write.owner !== OWNER || write.step === step)
+  const root = realPath(workDir)
+  const folder = toRaw(root)
+  const touches = given?.flatMap((file) => placesOf(root, file))
+  const before = await takeSnapshot(job, folder, touches)
+  const now = Date.now()
+  db.openWrite({ request, step, folder, touches, before, began: now, owner: OWNER, alive: now })
+}
+
+export async function endWrites(job: Job, isOver: (write: OpenWrite) => boolean): Promise<void> {
+  for (const write of job.db.openWrites(job.request).filter(isOver)) {
+    const after = await takeSnapshot(job, write.folder, write.touches)
+    const found = [...differences(job.db, write.folder, write.before, after)]
+    merge(job, write, write.owner === OWNER ? found : found.filter((change) => !cameAfterCrash(write, change)))
+    job.db.closeWrite(write)
+  }
+}
+
+/** Days may pass before a request is resumed or cancelled, and people go on working. */
+const cameAfterCrash = ({ alive }: OpenWrite, { path: file, after }: Change): boolean =>
+  after?.kind !== "folder" && (statAt(file)?.ctimeMs ?? 0) > alive + 2 * HEARTBEAT_MS
+
+function merge({ db, request }: Job, write: OpenWrite, found: ReadonlyArray<Change>): void {
+  const recorded = new Map(db.changes(request).map((change) => [change.path, change]))
+  const copiedInodes = new Set(
+    found.map(({ path, before }) => recorded.get(path)?.caveat !== "moved in" && before?.inode),
+  )
+
+  function isMovedIn({ path, after }: Change): boolean {
+    if (after?.kind !== "file" || copiedInodes.has(after.inode)) return false
+    const stats = statAt(path)
+    return stats?.nlink === 1 && stats.birthtimeMs > 0 && stats.birthtimeMs < write.began - LAG_MS
+  }
+
+  for (const change of found) {
+    const earlier = recorded.get(change.path)
+    const { before } = earlier ?? change
+    const { after } = change
+    // Two of its own writes may overlap, and then both see one change.
+    if (earlier && isSame(earlier.after, after)) continue
+    const isInterleaved = earlier && !isSame(earlier.after, change.before)
+    const caveat = earlier?.caveat ?? (isInterleaved ? "interleaved" : isMovedIn(change) ? "moved in" : undefined)
+    if (isSame(before, after)) db.deleteChange(request, change.path)
+    else db.setChange(request, { path: change.path, before, after, caveat })
+  }
+}
+
+/** The same for the same names, modes and bytes, whenever they were written. */
+export async function contentId(job: Job, workDir: string): Promise<string> {
+  const digestOf = (listing: string): string => {
+    const { entries } = job.db.listing(listing)
+    const parts = entries.map(([name, entry]) => [name, entry.mode, hasListing(entry) ? digestOf(entry.id) : entry.id])
+    return hash("sha256", JSON.stringify(parts))
+  }
+  return digestOf(await takeSnapshot(job, toRaw(realPath(workDir))))
+}
