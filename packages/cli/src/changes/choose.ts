@@ -11,6 +11,7 @@ export const chooseRequest = Effect.fnUntraced(function* (workspace: string, nam
   const store = yield* openJournal(workspace)
   const snapshots = yield* openSnapshots(yield* findWorkspace(workspace))
   const id = Option.isSome(named) ? named.value : yield* snapshots.latest
-  if (id === undefined) return yield* invalid("no request has written in a work folder yet", "Send one with `village run`.")
+  if (id === undefined)
+    return yield* invalid("no request has written in a work folder yet", "Send one with `village run`.")
   return { snapshots, stored: yield* beginningWith(store, id) }
 })

@@ -1,7 +1,10 @@
-// What a person at a terminal sees while a request runs: who is working, and each decision as it is made.
+// What a person at a terminal sees while a request runs: who is working, each tool call and each decision.
+import { clip } from "@village/core/chat/tool-result"
 import type { EventRecord } from "@village/core/events/event"
 import { readableAnswers } from "@village/core/trace/timeline"
+import type { ToolLine } from "@village/core/trace/tool-line"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { diffLines } from "../terminal/diff.ts"
 import { type Piece, styled } from "../terminal/output.ts"
 import { type Line, spinner } from "../terminal/progress.ts"
 
@@ -16,11 +19,15 @@ interface Turn {
 export interface Activity {
   /** Follows an event, and gives the line that it leaves on the screen, if any. */
   readonly follow: (record: EventRecord) => Line | undefined
+  /** The line that a tool call leaves, and under it an edit's diff. */
+  readonly toolLines: (agent: string, told: ToolLine) => Array<Line>
   /** A line for each turn that is under way. */
   readonly view: () => Array<Line>
 }
 
 const MOST_LINES = 10
+const MOST_DIFF_LINES = 40
+const MOST_DIFF_COLUMNS = 300
 const DOINGS: Readonly<Record<string, string>> = {
   returned: "returns",
   accepted: "accepts the answer",
@@ -86,6 +93,18 @@ export function activityOf({ servants, judges }: Workspace): Activity {
     }
   }
 
+  function toolLines(agent: string, { sentence, trouble, diff = [] }: ToolLine): Array<Line> {
+    const head = [
+      styled("dim", `· ${nameOf(agent)}  `),
+      sentence,
+      ...(trouble ? [styled("yellow", `  ${trouble}`)] : []),
+    ]
+    const shown = diffLines(diff.slice(0, MOST_DIFF_LINES).map((line) => clip(line, MOST_DIFF_COLUMNS)))
+    if (diff.length > shown.length)
+      shown.push(styled("dim", `and ${diff.length - shown.length} more lines: see \`village diff\``))
+    return [head, ...shown.map((line) => ["    ", line])]
+  }
+
   function view(): Array<Line> {
     const all = [...turns.values()]
     const lines = all.slice(0, MOST_LINES).map(({ agent, hop, began, lastTool }): Line => {
@@ -98,5 +117,5 @@ export function activityOf({ servants, judges }: Workspace): Activity {
     return lines.length ? lines : [[spinner()]]
   }
 
-  return { follow, view }
+  return { follow, toolLines, view }
 }

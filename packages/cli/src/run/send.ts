@@ -1,5 +1,6 @@
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
+import { toolLine } from "@village/core/trace/tool-line"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { Accepted, Village } from "@village/runtime/requests/village"
 import type { Requester } from "@village/runtime/state/requester"
@@ -53,6 +54,9 @@ export const watch = Effect.fnUntraced(function* <E>(
     onAnswer(text) {
       if (form !== "json") answer.finish(text)
       onAnswer?.()
+    },
+    onToolCall(agent, call, result) {
+      if (isWatched) for (const line of activity.toolLines(agent, toolLine(call, result))) note(...line)
     },
     onEvent(record) {
       answer.onEvent(record)

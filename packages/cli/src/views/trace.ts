@@ -37,7 +37,7 @@ const latest = Effect.fnUntraced(function* (store: Store): Found {
   return last ?? (yield* invalid("there has been no request yet", "Send one with `village run`."))
 })
 
-const beginningWith = Effect.fnUntraced(function* (store: Store, start: string): Found {
+export const beginningWith = Effect.fnUntraced(function* (store: Store, start: string): Found {
   const [one, other] = yield* findByIdStart(store, start, 2)
   if (!one) return yield* noSuchRequest(start)
   if (!other) return one

@@ -16,7 +16,21 @@ export interface ToolLine {
 const MOST_CHARS = 200
 const EDITORS = new Set(["edit", "sd", "yq"])
 /** The arguments that say what a call is about, in the order in which they are told. Any tool may have them. */
-const TOLD = ["op", "method", "url", "pattern", "query", "name", "path", "file_path", "filePath", "old_path", "new_path", "key", "to"]
+const TOLD = [
+  "op",
+  "method",
+  "url",
+  "pattern",
+  "query",
+  "name",
+  "path",
+  "file_path",
+  "filePath",
+  "old_path",
+  "new_path",
+  "key",
+  "to",
+]
 
 function oneLine(text: string): string {
   const line = visible(text.slice(0, MOST_CHARS).toWellFormed())
@@ -39,7 +53,10 @@ function subjectOf(name: string, args: Record<string, unknown>): string {
   return words(TOLD.map((key) => (key === "pattern" && EDITORS.has(name) ? undefined : args[key])))
 }
 
-export function toolLine({ name, arguments: json }: Pick<ToolCall, "name" | "arguments">, result: ToolResult): ToolLine {
+export function toolLine(
+  { name, arguments: json }: Pick<ToolCall, "name" | "arguments">,
+  result: ToolResult,
+): ToolLine {
   const args = argumentsOf(json)
   const sentence = oneLine(`${name} ${subjectOf(name, args)}`.trim())
   if (!result.ok) return { sentence, trouble: oneLine(result.text.trim().split("\n", 1)[0] ?? "") }

@@ -21,7 +21,13 @@ export const diffOfRequest = (
 ): Effect.Effect<string, Invalid | JournalError> =>
   Effect.andThen(mustBeKept(snapshots, stored), snapshots.diff(stored.id))
 
-export const undoRequest = (snapshots: Snapshots, stored: StoredRequest): Effect.Effect<Undoing, Invalid | JournalError> =>
+export const undoRequest = (
+  snapshots: Snapshots,
+  stored: StoredRequest,
+): Effect.Effect<Undoing, Invalid | JournalError> =>
   stored.result
     ? Effect.andThen(mustBeKept(snapshots, stored), snapshots.undo(stored.id))
-    : invalid(`the request ${stored.id} has not ended, and may write again`, `Run \`village cancel ${stored.id}\` first.`)
+    : invalid(
+        `the request ${stored.id} has not ended, and may write again`,
+        `Run \`village cancel ${stored.id}\` first.`,
+      )

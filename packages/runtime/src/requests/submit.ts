@@ -26,7 +26,7 @@ import type { Village } from "./village.ts"
 /** The part of a village that a cluster does in its own way. */
 export type Requests = Omit<
   Village["Service"],
-  "inbox" | "item" | "events" | "announce" | "source" | "store" | "models"
+  "inbox" | "item" | "events" | "announce" | "source" | "store" | "snapshots" | "models"
 >
 
 /** A process that has not cancelled its request by then is suspended or stuck. The word that was left for it stands. */

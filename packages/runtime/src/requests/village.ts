@@ -14,6 +14,7 @@ import type * as Effect from "effect/Effect"
 import type { Models } from "../models/models.ts"
 import type { Events } from "../state/events.ts"
 import type { Requester, RequesterOf } from "../state/requester.ts"
+import type { Snapshots } from "../state/snapshots.ts"
 
 export type Ended = RequestResult & { readonly status: FinalStatus }
 
@@ -107,6 +108,7 @@ export class Village extends Context.Service<
     readonly heldChars: () => number
     readonly source: WorkspaceSource
     readonly store: Store
+    readonly snapshots: Snapshots
     readonly models: Models
   }
 >()("village/Village") {}

@@ -1,4 +1,6 @@
 import type { Budget } from "@village/core/budget/budget"
+import type { ToolCall } from "@village/core/chat/chat-model"
+import type { ToolResult } from "@village/core/chat/tool-result"
 import type { EventRecord } from "@village/core/events/event"
 import type { ApprovalRequest, PersonsAnswer } from "@village/core/requests/approval"
 import type * as Effect from "effect/Effect"
@@ -18,6 +20,8 @@ export interface Requester {
   readonly onEvent?: ((record: EventRecord) => void) | undefined
   /** Makes the models stream. An attempt is not retried once this has returned true, for "shown", of its text. */
   readonly onText?: ((piece: TextPiece) => boolean) | undefined
+  /** Each tool call once it is over, with the text that events leave out. */
+  readonly onToolCall?: ((agent: string, call: ToolCall, result: ToolResult) => void) | undefined
   /** Gets the answer at once, where a review or a gate keeps the result back for a while. */
   readonly onAnswer?: ((answer: string) => void) | undefined
   /** Without it nobody can answer, and what needs approval is refused at once. */

@@ -188,6 +188,7 @@ function conclude(
   if (!mayChange(action, ok) && !wasOvertaken) repeats.note(call, text, wrote)
   // The finished turns below a delegation are not replayed, so their writes are counted here.
   if (wrote || (action.access === "delegate" && journal.hadEffectUnder(step))) request.writes++
+  if (!journal.recall(step, "result")) request.requester.onToolCall?.(agent, call, result)
   journal.store(step, "result", result)
   onResult(planned.index, result)
   if (fenced) journal.emit(step, { event: "fence refused", agent, name })

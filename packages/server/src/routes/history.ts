@@ -1,4 +1,6 @@
 import { quoted } from "@village/core/problems/problem"
+import { diffOfRequest } from "@village/runtime/requests/changes"
+import type { Store } from "@village/store/journal/journal"
 import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -24,6 +26,10 @@ const summaryOf = ({ id, conversation, created, submission: { to, message }, res
   usage: result?.usage,
 })
 
+const mustFind = Effect.fnUntraced(function* (store: Store, id: string) {
+  return (yield* findRequest(store, id)) ?? (yield* notFound(`there is no request ${quoted(id)}`))
+})
+
 const list = HttpApiEndpoint.get("list", "/v1/requests", {
   query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
   success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
@@ -37,17 +43,26 @@ const timeline = HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", {
   success: Timeline,
 }).annotate(OpenApi.Summary, "A request as the rows of `village trace --text`, as far as it has got")
 
-export const historyRoutes = routes(forOwner("history", list, timeline), (handlers, { village: { store } }) =>
-  handlers.handleAll({
-    list: Effect.fnUntraced(function* ({ query: { before, conversation } }) {
-      const found = yield* listRequests(store, PAGE + 1, { before, conversation })
-      return uncached({ requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id })
+const diff = HttpApiEndpoint.get("diff", "/v1/requests/:id/diff", {
+  params: { id: Schema.String },
+  success: Schema.Struct({ request: Schema.String, diff: Schema.String }),
+}).annotate(OpenApi.Summary, "What a request has changed in its work folder, as `village diff` shows it")
+
+export const historyRoutes = routes(
+  forOwner("history", list, timeline, diff),
+  (handlers, { village: { store, snapshots } }) =>
+    handlers.handleAll({
+      list: Effect.fnUntraced(function* ({ query: { before, conversation } }) {
+        const found = yield* listRequests(store, PAGE + 1, { before, conversation })
+        return uncached({ requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id })
+      }),
+      timeline: Effect.fnUntraced(function* ({ params: { id } }) {
+        const stored = yield* mustFind(store, id)
+        const rows = yield* readTimeline(store, stored, true)
+        return uncached({ ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows })
+      }),
+      diff: Effect.fnUntraced(function* ({ params: { id } }) {
+        return uncached({ request: id, diff: yield* diffOfRequest(snapshots, yield* mustFind(store, id)) })
+      }),
     }),
-    timeline: Effect.fnUntraced(function* ({ params: { id } }) {
-      const stored = yield* findRequest(store, id)
-      if (!stored) return yield* notFound(`there is no request ${quoted(id)}`)
-      const rows = yield* readTimeline(store, stored, true)
-      return uncached({ ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows })
-    }),
-  }),
 )

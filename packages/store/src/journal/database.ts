@@ -31,6 +31,8 @@ export interface Database {
   /** This process, as the requests that it runs name it. */
   readonly owner: string
   readonly isAlive: (owner: string) => Effect.Effect<boolean>
+  /** This machine's `.village/`, for what is deleted with a request and is not in the database. */
+  readonly dataFolder?: string | undefined
   /** What a database has to see to itself when it is a file, and not a server. */
   readonly file?: DatabaseFile | undefined
 }

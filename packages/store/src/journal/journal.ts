@@ -107,6 +107,7 @@ export const makeStore = Effect.fnUntraced(function* (database: Database): Effec
   return {
     owner: database.owner,
     file: database.file,
+    dataFolder: database.dataFolder,
     // A dead process's requests are free to be taken over only once those that it had failed are stored as failed.
     isAlive: (owner) =>
       Effect.flatMap(database.isAlive(owner), (alive) =>

@@ -66,18 +66,26 @@ export async function endWrites(job: Job, isOver: (write: OpenWrite) => boolean)
 const cameAfterCrash = ({ alive }: OpenWrite, { path: file, after }: Change): boolean =>
   after?.kind !== "folder" && (statAt(file)?.ctimeMs ?? 0) > alive + 2 * HEARTBEAT_MS
 
+/** Tells whether a file is older than a write, and yet no copy of it was made before. Then it is the only one. */
+function movedInChecker(db: SnapshotDatabase, write: OpenWrite, recorded: ReadonlyMap<RawPath, Change>) {
+  let copied: ReadonlySet<number | undefined> | undefined
+  return ({ path, before, after }: Change): boolean => {
+    if (after?.kind !== "file" || after.inode === before?.inode) return false
+    // Some file systems do not say.
+    const born = statAt(path)?.birthtimeMs || Infinity
+    if (born > write.began - LAG_MS) return false
+    copied ??= new Set(
+      differences(db, write.folder, write.before)
+        .filter(({ path, before }) => !before?.uncopied && recorded.get(path)?.caveat !== "moved in")
+        .map(({ before }) => before?.inode),
+    )
+    return !copied.has(after.inode)
+  }
+}
+
 function merge({ db, request }: Job, write: OpenWrite, found: ReadonlyArray<Change>): void {
   const recorded = new Map(db.changes(request).map((change) => [change.path, change]))
-  const copiedInodes = new Set(
-    found.map(({ path, before }) => recorded.get(path)?.caveat !== "moved in" && before?.inode),
-  )
-
-  function isMovedIn({ path, after }: Change): boolean {
-    if (after?.kind !== "file" || copiedInodes.has(after.inode)) return false
-    const stats = statAt(path)
-    return stats?.nlink === 1 && stats.birthtimeMs > 0 && stats.birthtimeMs < write.began - LAG_MS
-  }
-
+  const isMovedIn = movedInChecker(db, write, recorded)
   for (const change of found) {
     const earlier = recorded.get(change.path)
     const { before } = earlier ?? change

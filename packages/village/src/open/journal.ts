@@ -19,9 +19,9 @@ export const openDatabase = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Database | Postgres, Invalid, Scope.Scope> {
   const dataDir = yield* makeDataFolder(workspaceDir)
   const url = databaseUrl(env)
-  if (url === undefined) return yield* openSqlite(dataDir, origin)
+  if (url === undefined) return { ...(yield* openSqlite(dataDir, origin)), dataFolder: dataDir }
   const { openPostgres } = yield* Effect.promise(() => import("@village/store/postgres/database"))
-  return yield* openPostgres(url, origin)
+  return { ...(yield* openPostgres(url, origin)), dataFolder: dataDir }
 })
 
 /** The journal of the village in `dir`. A command that only reads what happened needs no more than this. */

@@ -167,6 +167,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     announce,
     source,
     store,
+    snapshots: runtime.snapshots,
     models,
   }
 })
