@@ -1,4 +1,5 @@
-// The package holds sources, and is bundled on first use: npm cannot install globally from git a package that builds itself.
+// A tarball comes with its bundle. Any other copy is bundled on first use, since npm cannot install globally from git a
+// package that has a `prepare` or `prepack` script.
 import { isCheckout, require } from "./node.js"
 
 const fs = process.getBuiltinModule("node:fs")

@@ -5,7 +5,7 @@ import { build } from "rolldown"
 
 export async function bundleConsole(root, dir) {
   const cwd = path.join(root, "packages/console")
-  await build({
+  const built = await build({
     cwd,
     input: { console: "src/main.tsx" },
     platform: "browser",
@@ -16,4 +16,5 @@ export async function bundleConsole(root, dir) {
   const sheets = globSync("src/**/*.css", { cwd }).toSorted()
   writeFileSync(path.join(dir, "console.css"), sheets.map((sheet) => readFileSync(path.join(cwd, sheet))).join("\n"))
   cpSync(path.join(cwd, "src/static"), dir, { recursive: true })
+  return built
 }

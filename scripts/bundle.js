@@ -1,9 +1,11 @@
 // Bundles the command and the library into dist/, or the folder given. Whatever is imported lazily becomes a chunk of its own.
-// An installed copy runs this on first use, so it may use only `dependencies` and what `files` in package.json ships.
+// An install from git runs this on first use, so it may use only what `files` in package.json ships.
+// Only what stays outside the bundle is in `dependencies`, so that an install is small.
 import { globSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { build } from "rolldown"
 import { bundleConsole } from "./bundle-console.js"
+import { licencesIn } from "./bundle-licences.js"
 
 const root = path.dirname(import.meta.dirname)
 const dist = path.join(root, "dist")
@@ -65,6 +67,7 @@ const shared = {
   platform: "node",
   // Otherwise an installed copy would be built with the settings of the project around it.
   tsconfig: false,
+  transform: { target: "node22.19" },
   // Effect names its fields with constants. Written in place, they are plain property accesses, which V8 runs faster.
   optimization: { inlineConst: { mode: "all", pass: 3 } },
   resolve: {
@@ -96,7 +99,7 @@ const from = (name, file) => ({ name, test: (id) => id === path.join(root, "pack
 const library = "packages/village/src/library"
 
 if (dir === dist) rmSync(dist, { recursive: true, force: true })
-await Promise.all([
+const built = await Promise.all([
   build({
     ...shared,
     input: { cli: "packages/cli/src/main.ts" },
@@ -122,7 +125,8 @@ await Promise.all([
   }),
 ])
 
-await bundleConsole(root, path.resolve(dir, "console"))
+built.push(await bundleConsole(root, path.resolve(dir, "console")))
+writeFileSync(path.join(dir, "licences.txt"), licencesIn(built))
 
 // Last, since it tells launch/bundle.js that the bundle is whole, and what it was made from.
 writeFileSync(path.join(dir, "sources.json"), JSON.stringify(Object.fromEntries(sources)))

@@ -6,10 +6,14 @@ import path from "node:path"
 import { promisify } from "node:util"
 import { ROOT, type Running, watch } from "../support/command.ts"
 
-/** The oldest that package.json allows. */
-const OLD_NODE = "20.19.0"
+/** The oldest that package.json allows, and the oldest that runs Village itself. */
+const OLD_NODES = { 20: "20.19.0", 22: "22.19.0" }
+/** What npm needs to reach its registry from this machine. */
+const WAY_OUT = Object.entries(process.env).filter(([name]) =>
+  /^(npm_config_registry|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i.test(name),
+)
 
-export type NodeVersion = 20 | 24
+export type NodeVersion = 20 | 22 | 24
 
 export interface Site {
   readonly dir: string
@@ -28,11 +32,12 @@ export interface UserLaunch {
   readonly uid?: number | undefined
 }
 
-/** A folder with a fresh repository, the tarball packed from it, and both Nodes. */
+/** A folder with a fresh repository, the tarball packed from it, and each Node. */
 export async function makeSite(): Promise<Site> {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "village-install-")))
   fs.chmodSync(dir, 0o755)
-  const folders = { 20: path.join(dir, "old/node_modules/node/bin"), 24: path.dirname(process.execPath) }
+  const oldNode = (major: number) => path.join(dir, `node-${major}/node_modules/node/bin`)
+  const folders = { 20: oldNode(20), 22: oldNode(22), 24: path.dirname(process.execPath) }
   // Nothing of the checkout's may be found by accident, and no setting of the npm that started the tests inherited.
   const systemPath = process.env.PATH!.split(path.delimiter).filter((folder) => !folder.includes("node_modules"))
   const pathWith = (node: NodeVersion) => [folders[node], ...systemPath].join(path.delimiter)
@@ -63,16 +68,21 @@ export async function makeSite(): Promise<Site> {
     fs.cpSync(path.join(ROOT, "LICENSE"), `${repository}/workspace-example/${file}`)
   const tarball = path.join(repository, await shell("npm pack --silent", repository))
 
-  fs.mkdirSync(path.join(dir, "old"))
-  fs.writeFileSync(path.join(dir, "old/package.json"), JSON.stringify({ allowScripts: { node: true } }))
-  await shell(`npm install node@${OLD_NODE}`, path.join(dir, "old"))
+  for (const [major, version] of Object.entries(OLD_NODES)) {
+    const folder = path.join(dir, `node-${major}`)
+    fs.mkdirSync(folder)
+    fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ allowScripts: { node: true } }))
+    await shell(`npm install node@${version}`, folder)
+  }
 
   return {
     dir,
     tarball,
     gitUrl: `git+file://${repository}`,
     shell,
-    start: (node, [program, ...args], { cwd, env, input, uid }) =>
-      watch(spawn(program!, args, { cwd, uid, env: { PATH: pathWith(node), HOME: cwd, ...env } }), input ?? ""),
+    start(node, [program, ...args], { cwd, env, input, uid }) {
+      const variables = { ...Object.fromEntries(WAY_OUT), PATH: pathWith(node), HOME: cwd, ...env }
+      return watch(spawn(program!, args, { cwd, uid, env: variables }), input ?? "")
+    },
   }
 }

@@ -27,17 +27,20 @@ async function exampleModels() {
   return { ...chat, TYPESAFE_BASE_URL: url, TYPESAFE_API_KEY: "key" }
 }
 
-test("the tarball holds no built files, tests or private data", async () => {
+test("the tarball holds the bundle with its licences, and no sources, tests or private data", async () => {
   const files = (await site.shell(`tar -tzf ${site.tarball}`, site.dir)).split("\n")
-  expect(files).toContain("package/workspace-example/world.json")
-  expect(files.filter((file) => /^package\/(dist|tests)\/|\.test\.ts$|\/\.env$|\/\.village\//.test(file))).toEqual([])
+  for (const file of ["workspace-example/world.json", "dist/cli.js", "dist/licences.txt"])
+    expect(files).toContain(`package/${file}`)
+  expect(files.filter((file) => /^package\/(packages|tests)\/|\.test\.ts$|\/\.env$|\/\.village\//.test(file))).toEqual(
+    [],
+  )
 })
 
 describe.each([
   { from: "tarball", global: false, by: 20, readOnly: false },
   { from: "gitUrl", global: false, by: 24, readOnly: false },
-  { from: "gitUrl", global: true, by: 20, readOnly: false },
-  { from: "tarball", global: true, by: 24, readOnly: true },
+  { from: "gitUrl", global: true, by: 20, readOnly: true },
+  { from: "tarball", global: true, by: 24, readOnly: false },
 ] as const)("from the $from, global: $global, read-only: $readOnly", ({ from, global, by, readOnly }) => {
   let project: string, installed: string, command: string, cache: string
   // Root can write anywhere.
@@ -77,8 +80,35 @@ describe.each([
     return { cwd, start, village: (...args: Array<string>) => start([command, ...args]).done }
   }
 
+  if (from === "tarball") {
+    test.each([22, 24] as const)("on Node %i, the first run needs no network", async (node) => {
+      const { village } = user(node, { npm_config_offline: "true" })
+      expect(await village("--version")).toMatchObject({ code: 0, stderr: "" })
+    })
+  }
+
+  test("a first run that cannot fetch what it needs says what to do", async () => {
+    const { code, stderr } = await user(20, { npm_config_offline: "true" }).village("--version")
+    expect(code).toBe(1)
+    expect(stderr).toMatch(/could not fetch Node .* or use Node 22\.19 or later/)
+  })
+
+  test("first runs at the same time all work, and only they tell of what they fetch", async () => {
+    const version = { code: 0, stdout: `village v${manifest.version}\n` }
+    const [old, recent] = await Promise.all([user(20).village("--version"), user(24).village("--version")])
+    expect(old).toMatchObject({ ...version, stderr: expect.stringMatching(/^Village is fetching Node 24/) })
+    expect(recent).toMatchObject({ ...version, stderr: from === "tarball" ? "" : expect.stringMatching(/built from/) })
+    expect(await user(20).village("--version")).toMatchObject({ ...version, stderr: "" })
+    expect(fs.existsSync(path.join(installed, "dist"))).toBe(!readOnly)
+  })
+
+  test("it takes at most 170 MB, and brings no `node` for the project's scripts to run on", async () => {
+    expect(Number.parseInt(await site.shell("du -sm node_modules", project))).toBeLessThanOrEqual(170)
+    expect(await site.shell("find . -path '*/.bin/node'", project)).toBe("")
+  })
+
   if (!global && from === "tarball") {
-    test("before any run, strict compilers accept the manual's examples and refuse wrong uses", async () => {
+    test("strict compilers accept the manual's examples and refuse wrong uses", async () => {
       const beside = [`zod@${devDependencies.zod}`, `effect@${dependencies.effect}`, "@types/node@20", "typescript@5"]
       await site.shell(`npm install ${beside.join(" ")}`, project, by)
       const examples = examplesIn("docs/library.md")
@@ -90,18 +120,10 @@ describe.each([
         for (const rest of ["--skipLibCheck *.ts", "--lib es2022 example-[0-3].ts"])
           expect(await site.shell(`'${tsc}' ${strict} ${rest} || true`, project)).toBe("")
       }
-      expect(fs.existsSync(path.join(installed, "dist"))).toBe(false)
     })
   }
 
-  test("two first runs at once both work, and say nothing of the build", async () => {
-    const outcomes = await Promise.all([user(20).village("--version"), user(24).village("--version")])
-    for (const outcome of outcomes)
-      expect(outcome).toMatchObject({ code: 0, stdout: `village v${manifest.version}\n`, stderr: "" })
-    expect(fs.existsSync(path.join(installed, "dist"))).toBe(!readOnly)
-  })
-
-  test.each([20, 24] as const)("on Node %i, init, run and the library do their job", async (node) => {
+  test.each([20, 22, 24] as const)("on Node %i, init, run and the library do their job", async (node) => {
     const { village, start } = user(node, await exampleModels())
     expect(await village("init")).toMatchObject({ code: 0, stderr: "" })
     expect(await village("init", "coding", "--template", "coding")).toMatchObject({ code: 0, stderr: "" })
@@ -119,7 +141,7 @@ describe.each([
     expect(used.json).toMatchObject({ node, ...routed })
   })
 
-  test.each([20, 24] as const)("on Node %i, the layer runs a request on the installed Effect", async (node) => {
+  test.each([20, 22, 24] as const)("on Node %i, the layer runs a request on the installed Effect", async (node) => {
     const { url } = await startModelServer({ luna: () => "Hello" })
     const { cwd, start } = user(node)
     writeWorld(cwd, url)
@@ -181,7 +203,7 @@ describe.each([
     })
   }
 
-  if (from === "tarball") {
+  if (readOnly || (from === "tarball" && !global)) {
     test("the embedded runtime is left out, and the step that the error states brings it", async () => {
       const hub = await listen(createServer((_, response) => response.writeHead(503).end()))
       const { village } = user(20, { HF_ENDPOINT: `http://127.0.0.1:${hub}` })

@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import path from "node:path"
 import { limits } from "@village/core/limits"
+import { escape } from "effect/RegExp"
 import * as Result from "effect/Result"
 import { entryAt, expandPath, foldName, isWithin, selfAndAncestors, realPath } from "./disk.ts"
 import { type FencedPath, repositoryFence } from "./fenced-paths.ts"
 
-const fencedNames = repositoryFence.map((fenced) => RegExp.escape(fenced.path)).join("|")
+const fencedNames = repositoryFence.map((fenced) => escape(fenced.path)).join("|")
 // Submodules and linked worktrees keep their own settings and hooks further down.
 const FENCED_BY_NAME = new RegExp(`/\\.git(?:$|/(?:(?:modules|worktrees)/.+/)?(?:${fencedNames})(?:$|/))`, "s")
 

@@ -1,5 +1,6 @@
 // Names of fields would be much of what steps and results store, so the commonest are stored as one character each.
 // Those are control characters, which JSON always escapes, so plain JSON is valid shorthand too.
+import { escape } from "effect/RegExp"
 
 /** Part of the journal's format: a fragment's place is its code. */
 const FRAGMENTS = [
@@ -39,7 +40,7 @@ const CODES = Array.from({ length: 32 }, (_, code) => String.fromCharCode(code))
 
 function replacing(from: ReadonlyArray<string>, to: ReadonlyArray<string>): (text: string) => string {
   const replacements = new Map(from.map((found, index) => [found, to[index]]))
-  const pattern = new RegExp(from.map((found) => RegExp.escape(found)).join("|"), "g")
+  const pattern = new RegExp(from.map(escape).join("|"), "g")
   return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found)
 }
 
