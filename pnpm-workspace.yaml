@@ -6,3 +6,8 @@ allowBuilds:
   node: true
   better-sqlite3: false
   onnxruntime-node: false
+permissions:
+  ai:
+    skills: false
+# Packages run on the Node that is installed with them, not on the one that runs pnpm.
+nodeVersion: 24.18.1
