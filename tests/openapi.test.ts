@@ -122,6 +122,12 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
   await call("GET /mcp", 405)
   await call("DELETE /mcp", 405)
 
+  await call("POST /v1/requests", 200, { message: "go", to: "typed", customer: "ann", wait: true })
+  await call("POST /v1/requests", 200, { message: "go", to: "typed", conversation: "brief", wait: true })
+  await call("DELETE /v1/customers/ann", 200)
+  await call("DELETE /v1/customers/ann", 404)
+  await call("DELETE /v1/conversations/brief", 200)
+
   await call("POST /v1/requests", 400, { message: 1 })
   await call("POST /v1/requests", 415, { message: "go" }, { "content-type": "text/plain" })
   await call("GET /v1/requests/none", 404)

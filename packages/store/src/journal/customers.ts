@@ -66,6 +66,15 @@ export const conversationsOf = (store: Querying, customer: string): Effect.Effec
     [customer, customer],
   ).pipe(Effect.map((rows) => rows.map(({ conversation }) => conversation)))
 
+/** By request: whose were those on which a judge was taught. */
+export const customersOfLessons = (store: Querying, judge: string): Effect.Effect<Map<string, string>, JournalError> =>
+  query<{ request: string; customer: string }>(
+    store,
+    `SELECT request, owned.customer FROM lessons JOIN requests ON requests.id = request
+     JOIN customer_conversations AS owned USING (conversation) WHERE judge = ?`,
+    [judge],
+  ).pipe(Effect.map((rows) => new Map(rows.map(({ request, customer }) => [request, customer]))))
+
 /** The customers that have a conversation or a memory, and whose stored names end in `ending`. */
 export const customersEndingIn = (store: Querying, ending: string): Effect.Effect<Array<string>, JournalError> =>
   query<{ customer: string }>(

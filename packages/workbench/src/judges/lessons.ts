@@ -8,6 +8,7 @@ import { BY_MODEL, Notebook, type Taught } from "@village/core/learning/taught"
 import { Invalid, invalid } from "@village/core/problems/problem"
 import { studiesOf } from "@village/runtime/learning/course"
 import type { Models } from "@village/runtime/models/models"
+import { customersOfLessons } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { readLessons } from "@village/store/journal/lessons"
@@ -26,6 +27,7 @@ export const taughtCases = Effect.fnUntraced(function* (
   store: Store,
 ): Effect.fn.Return<TaughtCases, JournalError> {
   const { taught } = new Notebook(yield* readLessons(store, id))
+  const customers = yield* customersOfLessons(store, id)
   const lines: Array<object> = []
   let modelLabelled = 0
   for (const ofCall of Map.groupBy(taught, ({ request, step }) => `${request}/${step}`).values()) {
@@ -38,7 +40,9 @@ export const taughtCases = Effect.fnUntraced(function* (
     if (answers.size === 0 && !expect) continue
     const source = taughtBy === BY_MODEL ? { taughtBy, modelLabelled: true } : { taughtBy }
     if (taughtBy === BY_MODEL) modelLabelled++
-    const turns = turnsOf(last, answers, expect)
+    // By this, `forget` finds the lines once they are in cases.jsonl.
+    const customer = customers.get(last.request)
+    const turns = turnsOf(last, answers, expect).map((turn) => (customer ? { ...turn, customer } : turn))
     lines.push(...turns.slice(0, -1), { ...turns.at(-1), ...source })
   }
   return { lines, modelLabelled }
