@@ -320,6 +320,9 @@ importers:
       '@village/core':
         specifier: workspace:*
         version: link:../core
+      '@village/models':
+        specifier: workspace:*
+        version: link:../models
       '@village/runtime':
         specifier: workspace:*
         version: link:../runtime

@@ -17,6 +17,7 @@ const WHO: Record<string, Array<string>> = {
   "GET /": ANYONE,
   "GET /console/:name": ANYONE,
   "GET /healthz": ANYONE,
+  "POST /hooks/:id": ANYONE,
   "GET /v1/me": ["owner", "caller", "person"],
 
   "POST /v1/requests": CALLERS,

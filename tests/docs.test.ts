@@ -39,7 +39,7 @@ const WORLD = {
   modelTemplates: [{ id: "main", provider: "auto" }],
   agents: [{ id: "luna", modelTemplateId: "main" }],
 }
-const WORLD_KEYS = ["callers", "agents", "modelTemplates", "decisionModel", "gates", "answerReview"]
+const WORLD_KEYS = ["callers", "notify", "agents", "modelTemplates", "decisionModel", "gates", "answerReview"]
 
 type Trial = readonly [files: Files, ...args: Array<string>]
 
@@ -58,6 +58,7 @@ function trialsOfJson(text: string): Array<Trial> {
   if (json.mcpServers) return [[{ "mcp.json": text }, "check"]]
   if (json.allow) return [[{ "agents/ix/run.json": text }, "check"]]
   if (json[0]?.recurrence) return [[{ "schedules.json": text }, "check"]]
+  if (json[0]?.verify) return [[{ "hooks.json": text }, "check"]]
   if (json[0]?.groupId) return [[{ "set.json": text }, "review", "eval", "set.json"]]
   if (json.message) return [casesTrial("jsonl", text)]
   if (json.id) return [[{ "world.json": { ...WORLD, agents: [json] } }, "check"]]

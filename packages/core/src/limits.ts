@@ -6,6 +6,9 @@ export const limits = {
   messageBytes: 8 * MIB,
   /** Room for a message and its attachments in base64. */
   bodyBytes: 32 * MIB,
+  /** The body of one delivery to a hook, and how many may wait for their `before` or for room. */
+  hookBytes: 8 * MIB,
+  unsentHooks: 1000,
   /** The files of one message, and the images and PDFs of one model call: how many, and their bytes together. */
   attachments: 20,
   attachmentBytes: 16 * MIB,

@@ -25,6 +25,7 @@ import { consoleRoutes } from "./routes/console.ts"
 import { deletionRoutes } from "./routes/deletion.ts"
 import { emptyApi, forOwner, json, routes } from "./routes/group.ts"
 import { historyRoutes } from "./routes/history.ts"
+import { hookRoutes } from "./routes/hooks.ts"
 import { inboxRoutes } from "./routes/inbox.ts"
 import { judgeRoutes } from "./routes/judges.ts"
 import { mcpRoutes } from "./routes/mcp.ts"
@@ -64,6 +65,7 @@ const ALL_ROUTES = [
   judgeRoutes,
   openAiRoutes,
   mcpRoutes,
+  hookRoutes,
   meRoutes,
   healthRoutes,
   metricsRoutes,
@@ -86,6 +88,8 @@ const NOT_JSON = responseTo(
     message: "the body must be JSON. Send `Content-Type: application/json`.",
   }),
 )
+
+const HOOK_URL = /^\/hooks\/[\w-]+\/?(\?|$)/
 
 export const makeApp = Effect.fnUntraced(function* (
   daemon: Daemon,
@@ -115,8 +119,9 @@ export const makeApp = Effect.fnUntraced(function* (
   )
   const routed = Effect.catchCause(router, answer)
   const checkHeaders = headerChecker(host, allowHosts)
-  return HttpServerRequest.use(({ headers }) => {
-    const error = checkHeaders(headers)
+  return HttpServerRequest.use(({ headers, method, url }) => {
+    // A hook comes by whatever name a proxy has, and no other site's page could sign one.
+    const error = method === "POST" && HOOK_URL.test(url) ? undefined : checkHeaders(headers)
     return error ? Effect.succeed(responseTo(error)) : routed
   })
 })

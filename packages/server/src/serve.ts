@@ -13,9 +13,11 @@ import type { Daemon } from "./daemon/daemon.ts"
 import { makeIntake } from "./daemon/intake.ts"
 import { LiveText } from "./daemon/live-text.ts"
 import { watchMetrics } from "./daemon/metrics.ts"
+import { openHooks } from "./hooks/hooks.ts"
 import { type Address, listen } from "./http/listen.ts"
 import { watchTokens } from "./http/token-holders.ts"
 import { loadToken, type Pass, type Token } from "./http/token.ts"
+import { openNotifier } from "./notices/notifier.ts"
 import { openScheduler } from "./schedules/scheduler.ts"
 
 export { newPass } from "./http/token.ts"
@@ -62,9 +64,11 @@ export const startDaemon = Effect.fnUntraced(function* (
   const identify = yield* watchTokens(village.source, token, options)
   const requester: Requester = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, requester)
+  const hooks = yield* openHooks(village, intake, warn)
   const daemon: Daemon = {
     village: { ...village, store: forOnlookers(village.store) },
     intake,
+    hooks,
     checkJournal: reporting(checkHealth(village.store), warn),
     liveText: new LiveText(village.events),
     metrics: yield* watchMetrics(village),
@@ -73,21 +77,22 @@ export const startDaemon = Effect.fnUntraced(function* (
   const app = yield* makeApp(daemon, identify, options)
   const scheduler = yield* openScheduler(village, warn)
 
+  const notifier = yield* openNotifier(village, warn)
+  const keepDoing = (everyMs: number, chore: Effect.Effect<unknown, JournalError>, trouble: string) =>
+    inBackground(everyMs, Effect.uninterruptible(Effect.ignore(reporting(chore, (why) => warn(trouble + why)))), {
+      atOnce: true,
+    })
+
   // What is set up after the drain stops before it, and the server goes on answering until it is over.
   const url = yield* listen(app, options)
-  const scheduledWork = Effect.timeoutOption(scheduler.idle, graceSecs * 1000)
-  yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), scheduledWork], { concurrency: 2 }))
-  const { file } = village.store
-  const chores = [
-    [LOOK_MS, village.resume(requester), "cannot look for unfinished requests: "],
-    [WAKE_MS, village.wakeDue, "cannot wake the requests that wait: "],
-    [TICK_MS, scheduler.tick, "cannot run the schedules: "],
-    [LOOK_MS, file?.ensureInPlace ?? Effect.void, ""],
-  ] as const
-  for (const [everyMs, chore, trouble] of chores) {
-    const reported = Effect.ignore(reporting(chore, (why) => warn(trouble + why)))
-    yield* inBackground(everyMs, Effect.uninterruptible(reported), { atOnce: true })
-  }
+  yield* keepDoing(WAKE_MS, notifier.tick, "cannot send the notices: ")
+  const commands = Effect.timeoutOption(Effect.andThen(scheduler.idle, hooks.idle), graceSecs * 1000)
+  yield* Effect.addFinalizer(() => Effect.all([intake.drain(graceSecs), commands], { concurrency: 2 }))
+  yield* keepDoing(LOOK_MS, village.resume(requester), "cannot look for unfinished requests: ")
+  yield* keepDoing(WAKE_MS, village.wakeDue, "cannot wake the requests that wait: ")
+  yield* keepDoing(TICK_MS, scheduler.tick, "cannot run the schedules: ")
+  yield* keepDoing(TICK_MS, hooks.tick, "cannot run the hooks' commands: ")
+  yield* keepDoing(LOOK_MS, village.store.file?.ensureInPlace ?? Effect.void, "")
   // Reading the workspace is what reports a broken edit, which should not wait for the next request.
   yield* inBackground(LOOK_MS, village.source.current)
   return { url, token }

@@ -4,13 +4,18 @@ import { Invalid, placeOf } from "@village/core/problems/problem"
 import { withUnixLines } from "@village/core/text/encoding"
 import { type Environment, environmentOf, variable } from "@village/core/world/environment"
 import * as Effect from "effect/Effect"
-import { readOptionalText } from "./text-file.ts"
+import * as Result from "effect/Result"
+import { readOptionalText, readTextSync } from "./text-file.ts"
 
 /** What `parseEnv` reads: blanks, comments and assignments. It skips any other line, and keeps a quote that never closes. */
 const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`|(?![ \t"'`])).*/gy
 
 /** With this text for .env. A line that sets nothing is passed over. */
 export const environmentWith = (text: string): Environment => environmentOf(process.env, parseEnv(withUnixLines(text)))
+
+/** With .env as it is at this moment, for a secret that can be added or replaced without a restart. */
+export const environmentNow = (dir: string): Environment =>
+  environmentWith(Result.getOrUndefined(readTextSync(path.join(dir, ".env"))) ?? "")
 
 /** The process's variables and the workspace's .env. The file stays out of `process.env`, which children inherit. */
 export const loadEnvironment = Effect.fnUntraced(function* (dir: string): Effect.fn.Return<Environment, Invalid> {

@@ -14,6 +14,8 @@ export interface WorkspaceSource {
   readonly first: Workspace
   /** The workspace for a request that starts now: the same object for as long as nothing changes. */
   readonly current: Effect.Effect<Workspace>
+  /** What `current` last gave, for whoever cannot wait. In a daemon it is at most a few seconds old. */
+  readonly latest: () => Workspace
   /** Goes up whenever the folder may have changed. Until then, what was found in it can be trusted. */
   readonly edition: () => number
   /** The workspace that a stored request first saw, with today's keys. */
@@ -44,14 +46,16 @@ export const openWorkspace = Effect.fnUntraced(function* (
   return {
     first,
     restore: (files) => workspaceFrom(first.dir, files, first.env),
-    ...(watch ? yield* following(first, onBroken) : { current: Effect.succeed(first), edition: () => 0 }),
+    ...(watch
+      ? yield* following(first, onBroken)
+      : { current: Effect.succeed(first), latest: () => first, edition: () => 0 }),
   }
 })
 
 const following = Effect.fnUntraced(function* (
   first: Workspace,
   onBroken: SourceOptions["onBroken"],
-): Effect.fn.Return<Pick<WorkspaceSource, "current" | "edition">, never, Scope.Scope> {
+): Effect.fn.Return<Pick<WorkspaceSource, "current" | "latest" | "edition">, never, Scope.Scope> {
   let workspace = first
   let reported: ReadonlyMap<string, Invalid> = new Map()
   let touched = true
@@ -82,5 +86,5 @@ const following = Effect.fnUntraced(function* (
     if (touched || performance.now() - (readAt ?? 0) > TRUSTED_MS) refresh()
     return workspace
   })
-  return { current, edition: () => edition }
+  return { current, latest: () => workspace, edition: () => edition }
 })

@@ -3,7 +3,10 @@ import { desktopSettings } from "@village/core/workspace/ignored-settings"
 import { judgeProblems, judgeStatus, usesDecisionModel } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { readTokens } from "@village/core/world/tokens"
-import { inspectSchedules } from "@village/server/schedules/file"
+import { hooksFile } from "@village/server/hooks/file"
+import { inspectReceivers } from "@village/server/notices/inspect"
+import { schedulesFile } from "@village/server/schedules/file"
+import { inspectTriggers } from "@village/server/triggers/file"
 import { inspectCommands } from "@village/tools/commands/inspect"
 import { inspectMcp } from "@village/tools/mcp/inspect"
 import { idleToolSettings, missingFirstTools } from "@village/village/tools/inspect"
@@ -50,8 +53,10 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
   const tools = [
     yield* inspectCommands(workspace),
     inspectMcp(workspace),
-    inspectSchedules(workspace),
     readTokens(workspace.world, workspace.env),
+    inspectTriggers(workspace, schedulesFile),
+    inspectTriggers(workspace, hooksFile),
+    inspectReceivers(workspace),
   ]
   return {
     judges: judges.map((judge) => ({ id: judge.id, name: judge.name, status: judgeStatus(workspace, judge).status })),

@@ -9,6 +9,7 @@ import { type Check, fromProblem, type Status } from "./check.ts"
 import { checkFence } from "./fence.ts"
 import { callPostgres, checkSqlite, IN_POSTGRES } from "./journal.ts"
 import { checkModels } from "./models.ts"
+import { checkHooks, checkNotices } from "./notices.ts"
 import { checkWorkspace } from "./workspace.ts"
 
 const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), problem: styled("red", "✗") }
@@ -21,6 +22,8 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
     ...checkWorkspace(workspace),
     isPostgres ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
+    ...checkHooks(workspace),
+    ...(yield* checkNotices(workspace)),
     ...(yield* checkFence(workspace, servers)),
     ...problems.map((problem) => fromProblem(problem.path ?? "mcp.json", "problem", problem)),
     ...warnings.map((warning) => fromProblem(warning.path ?? "mcp.json", "warning", warning)),

@@ -1,4 +1,5 @@
-import { parseSchedules, readSchedulesText, SCHEDULES_PATH } from "@village/server/schedules/file"
+import { schedulesFile } from "@village/server/schedules/file"
+import { readTriggersText } from "@village/server/triggers/file"
 import { nextRun, readStates } from "@village/store/journal/schedules"
 import { openJournal } from "@village/village/open/journal"
 import { loadWorkspace } from "@village/workspace/load"
@@ -14,7 +15,7 @@ const local = (time: Date): string => time.toLocaleString("sv")
 
 export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(function* ({ workspace, json }) {
   const { dir, reception } = yield* loadWorkspace(workspace)
-  const schedules = yield* Effect.fromResult(Result.flatMap(readSchedulesText(dir), parseSchedules))
+  const schedules = yield* Effect.fromResult(Result.flatMap(readTriggersText(dir, schedulesFile), schedulesFile.parse))
   const states = yield* readStates(yield* openJournal(dir))
   const now = yield* Clock.currentTimeMillis
   const listed = schedules.map((schedule) => {
@@ -26,7 +27,7 @@ export const list: Handler<{ readonly json: boolean }> = Effect.fnUntraced(funct
   })
 
   if (json) return printJson(listed)
-  if (listed.length === 0) return note(`There are no schedules in ${SCHEDULES_PATH}.`)
+  if (listed.length === 0) return note(`There are no schedules in ${schedulesFile.path}.`)
   printTable(
     ["SCHEDULE", "TO", "RECURRENCE", "NEXT RUN", "LAST RUN"],
     listed.map(({ id, to, recurrence, next, last }) => [

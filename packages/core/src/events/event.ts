@@ -141,6 +141,10 @@ interface Fields {
   "mcp unavailable": { agent: Id; server: Id }
   /** `sent` is the request's id. */
   schedule: { schedule: Id; outcome: RunOutcome; sent?: string }
+  /** A delivery was verified. A `repeat` had been taken before. */
+  hook: { hook: Id; outcome: "sent" | "repeat" | "called_off" | "not_sent"; sent?: string | undefined }
+  /** The last attempt at a notice is over. `id` is its `webhook-id`, and `about` its request. */
+  notice: { id: string; about: string; outcome: "delivered" | "given_up"; attempts: number }
   /** An edit broke a file, whose last good version goes on serving. `file` is a path made of fixed names and ids. */
   "reload refused": { file: string; problems: number }
   /** Another daemon of the cluster has other workspace files. `ours` and `theirs` are digests. */

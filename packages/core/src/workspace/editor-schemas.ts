@@ -2,6 +2,7 @@
 import * as JsonSchema from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import {
   FactTables,
   LearningTable,
@@ -11,8 +12,9 @@ import {
   RuleTable,
   TopTable,
 } from "../judges/file/shape.ts"
-import { descriptions } from "../world/descriptions.ts"
-import { WORLD_PATH } from "../world/layout.ts"
+import { descriptions, hookDescriptions } from "../world/descriptions.ts"
+import { HOOKS_PATH, WORLD_PATH } from "../world/layout.ts"
+import { Hook } from "../world/triggers.ts"
 import { World } from "../world/world.ts"
 
 const FOLDER = ".schemas"
@@ -62,8 +64,16 @@ function draft7(
   return { $schema: JsonSchema.META_SCHEMA_URI_DRAFT_07, title, ...schema, definitions }
 }
 
-export const editorSchema = (file: "world" | "judge"): JsonSchema.JsonSchema =>
-  file === "world" ? worldSchema() : draft7("judge.toml", JudgeToml, "error")
+const SCHEMAS = { world: worldSchema, judge: () => draft7("judge.toml", JudgeToml, "error"), hooks: hooksSchema }
+
+export const editorSchema = (file: keyof typeof SCHEMAS): JsonSchema.JsonSchema => SCHEMAS[file]()
+
+function hooksSchema(): JsonSchema.JsonSchema {
+  const { $schema, title, definitions, ...hook } = draft7(HOOKS_PATH, Hook, "ignore")
+  describe(hook, hookDescriptions, Schema.decodeSync(Hook)({ id: "a", message: "a", verify: "token", secretEnv: "A" }))
+  const hooks = { type: "array", items: hook }
+  return { $schema, title, anyOf: [hooks, { type: "object", properties: { hooks }, required: ["hooks"] }], definitions }
+}
 
 function worldSchema(): JsonSchema.JsonSchema {
   const root = draft7(WORLD_PATH, World, "ignore")
@@ -92,13 +102,10 @@ function describe(shape: SchemaNode, texts: Texts, defaults: unknown): void {
   }
 }
 
-/** Both schemas as a new workspace holds them, by path. */
+/** The schemas as a new workspace holds them, by path. */
 export const editorSchemaFiles = (): Record<string, string> =>
   Object.fromEntries(
-    (["world", "judge"] as const).map((file) => [
-      `${FOLDER}/${file}.json`,
-      `${JSON.stringify(editorSchema(file), null, 2)}\n`,
-    ]),
+    Struct.keys(SCHEMAS).map((file) => [`${FOLDER}/${file}.json`, `${JSON.stringify(editorSchema(file), null, 2)}\n`]),
   )
 
 /** A workspace's file with the line that points an editor at its schema, if it has one. */

@@ -1,4 +1,5 @@
-// What an editor says of each key of world.json. Kept apart from the Schemas, so that a run does not load it.
+// What an editor says of each key of world.json and hooks.json. Kept apart from the Schemas, so that a run does not load it.
+import type { Hook } from "./triggers.ts"
 import type { World } from "./world.ts"
 
 type Entry<A> = A extends ReadonlyArray<infer Item> ? Extract<Item, object> : Extract<A, object>
@@ -182,4 +183,22 @@ export const descriptions: Descriptions<World> = {
   answerReview: ["Whether and how final answers are reviewed.", review],
   notify: ["The addresses that the daemon tells when a request ends, or waits for a person.", receiver],
   topologyPositions: "Where the desktop app draws each servant and judge.",
+}
+
+export const hookDescriptions: Descriptions<Hook> = {
+  id: "Unique among hooks. The daemon serves POST /hooks/<id>.",
+  verify: "Who sends to it, and so how a delivery proves itself.",
+  secretEnv: "The name of the variable that holds the secret. Never the secret itself.",
+  to: "The servant, judge or person that gets the request. The reception if unset.",
+  message: "The request's text. {{issue.title}} stands for that value of the delivery's body.",
+  conversation:
+    "A template for the conversation's name. If it is unset or a value is missing, the conversation is new.",
+  customer: "A template for whom the request is for.",
+  facts: "Values for judges' facts. Text is a template.",
+  enabled: "A disabled hook answers 404.",
+  timeoutSecs: "The request's deadline.",
+  before: "A program and its arguments. It reads the message and may add to it. Exit code 1 calls the request off.",
+  onResult: "A program and its arguments. It reads the result as one line of JSON.",
+  commandTimeoutSecs: "The deadline of each command.",
+  env: "The names of variables to pass to the commands.",
 }

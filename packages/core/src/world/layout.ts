@@ -2,6 +2,7 @@
 export const WORLD_PATH = "world.json"
 export const ORDINANCE_PATH = "Ordinance.md"
 export const MCP_PATH = "mcp.json"
+export const HOOKS_PATH = "hooks.json"
 
 /** Where a work folder keeps what `projectInstructions` reads. The first that has any text counts. */
 export const PROJECT_INSTRUCTIONS = ["AGENTS.md", "CLAUDE.md"]

@@ -145,13 +145,10 @@ function* badTimeouts({ people }: World): Generator<JsonMistake> {
   }
 }
 
-function* badReceivers({ notify, people }: World): Generator<JsonMistake> {
-  const ids = people.map(({ id }) => id)
-  const known = referenceTo("person", "`people`", ids)
+function* badReceivers({ notify }: World): Generator<JsonMistake> {
   for (const [index, { on, caller, person }] of notify.entries()) {
     if (person === undefined) continue
     const at = ["notify", index, "person"]
-    yield* known(person, at)
     if (caller !== undefined) yield { at, message: "`person` cannot go with `caller`", fix: "give each an entry" }
     if (!on.includes("waiting"))
       yield { at, message: "a person is told only of what waits for them", fix: 'add "waiting" to `on`' }

@@ -17,6 +17,7 @@ import { addAudit, waitId } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import type { BudgetExhausted } from "../budget/reservation.ts"
 import { decide } from "../calls/decide.ts"
+import { leaveNotices } from "../state/notices.ts"
 import { RequestJournal } from "../state/request-journal.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
 import { itemFor, type LearningCall, placeOf } from "./call.ts"
@@ -42,6 +43,7 @@ export function beginAudit(
   const item = { id: waitId(id, `${step}.audit`), to: learning.ask, request: id, conversation: conversation.id }
   const asked = { ...itemFor(call), audit }
   addAudit(journal.writer, { ...item, kind: "audit", time, expires: time + PERSONS_AUDIT_MS, asked })
+  leaveNotices(runtime, journal.writer, request, { ...item, kind: "audit" })
 }
 
 /** The request has left this process and may be running in another, so nothing is added to its steps. */

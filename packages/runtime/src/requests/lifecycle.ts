@@ -23,6 +23,7 @@ import { lostCalls } from "../budget/lost-calls.ts"
 import { deliver } from "../delivery/deliver.ts"
 import type { Conversation } from "../state/conversation.ts"
 import type { Conclusion } from "../state/hooks.ts"
+import { leaveNotices } from "../state/notices.ts"
 import { RequestJournal } from "../state/request-journal.ts"
 import type { Requester } from "../state/requester.ts"
 import type { RunningRequest, Runtime } from "../state/running.ts"
@@ -260,17 +261,20 @@ function storeResult(
   recordResult(stored, journal, result, request)
   if (stored.submission.attended || journal.tally.hasWaited) closeWaits(journal.writer, stored.id)
   writeResult(journal.writer, stored.owner, result)
+  leaveNotices(runtime, journal.writer, stored)
   return onceStored(runtime, stored, journal, result)
 }
 
 const onceStored = (
-  { store }: Runtime,
+  runtime: Runtime,
   stored: StoredRequest,
   journal: RequestJournal,
   result: RequestResult,
 ): Effect.Effect<RequestResult> =>
   Effect.catch(Effect.as(journal.writer.flush, result), (error) =>
-    store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error))),
+    runtime.store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error)), (writer) =>
+      leaveNotices(runtime, writer, stored),
+    ),
   )
 
 /** When its `timeoutSecs` are up, by the time of day. */

@@ -4,6 +4,7 @@ import type { Settled } from "@village/core/requests/inbox"
 import { type JournalError, NEVER } from "@village/store/journal/database"
 import { addWait, type Asked, closeWait, expireWait, findWait, type Wait, waitId } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
+import { leaveNotices } from "./notices.ts"
 import type { RunningRequest } from "./running.ts"
 
 export type NewItem = Asked & {
@@ -30,6 +31,7 @@ export function awaitItem(
   const expires = Math.min(deadline, Math.ceil(time + timeoutSecs * 1000))
   const wait: Wait = { ...item, id, request: request.id, conversation: conversation.id, time, expires }
   addWait(journal.writer, wait)
+  leaveNotices(runtime, journal.writer, request, wait)
   waiting.addItem(wait)
   announce(id)
 

@@ -19,6 +19,7 @@ const workspaceFence: ReadonlyArray<FencedPath> = [
   { path: "world.json", kind: "file", unreadable: false },
   { path: "Ordinance.md", kind: "file", unreadable: false },
   { path: "schedules.json", kind: "file", unreadable: false },
+  { path: "hooks.json", kind: "file", unreadable: false },
   { path: "mcp.json", kind: "file", unreadable: true },
   { path: ".env", kind: "file", unreadable: true },
   { path: ".village", kind: "folder", unreadable: true },

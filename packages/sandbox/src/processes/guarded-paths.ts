@@ -90,6 +90,7 @@ export const hasEmptyForm = (fenced: FencedPath): boolean =>
 const EMPTY_CONTENTS: Readonly<Record<string, string>> = {
   "mcp.json": `{ "mcpServers": {} }\n`,
   "schedules.json": "[]\n",
+  "hooks.json": "[]\n",
 }
 
 const emptyContents = (file: string): string => EMPTY_CONTENTS[path.basename(file)] ?? ""

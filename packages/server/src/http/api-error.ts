@@ -114,11 +114,13 @@ export function foreseenError(error: unknown): ApiError | undefined {
   const { reason, request } = error
   if (reason._tag === "RouteNotFound")
     return notFound(`there is no route ${request.method} ${request.url.split("?")[0]}. See /openapi.json.`)
-  if (reason._tag !== "RequestParseError") return undefined
-  return reason.reason === "BodyTooLarge"
-    ? tooLarge()
-    : new ApiError({ status: 400, code: "invalid", message: "the body could not be read" })
+  return reason._tag === "RequestParseError" ? unreadableBody(error) : undefined
 }
+
+export const unreadableBody = ({ reason }: HttpServerError, limit?: number): ApiError =>
+  reason._tag === "RequestParseError" && reason.reason === "BodyTooLarge"
+    ? tooLarge("body", limit)
+    : new ApiError({ status: 400, code: "invalid", message: "the body could not be read" })
 
 export const tooLarge = (what = "body", limit: number = limits.bodyBytes): ApiError =>
   new ApiError({

@@ -6,7 +6,7 @@ import { JournalError } from "@village/store/journal/database"
 import { findKeyed } from "@village/store/journal/requests"
 import { conclude, concludeWaiting, putRunAside, release, type WaitingRun } from "@village/store/journal/schedules"
 import * as Effect from "effect/Effect"
-import { runCommand } from "./command.ts"
+import { commandsOf } from "../triggers/commands.ts"
 import type { Schedule } from "./file.ts"
 
 export interface Run {
@@ -17,9 +17,6 @@ export interface Run {
   readonly resumed: boolean
   readonly warn: (message: string) => void
 }
-
-/** As with `grep` and `test`: 1 is a plain no, and anything higher is an error. */
-const CALLED_OFF = 1
 
 const ask = Effect.fnUntraced(function* (
   village: Village["Service"],
@@ -34,12 +31,8 @@ const ask = Effect.fnUntraced(function* (
     if (before) return yield* invalid("the daemon stopped during `before`, which is not run twice")
   }
 
-  let { message } = schedule
-  if (before) {
-    const { exitCode, stdout } = yield* runCommand(village.source.first, schedule, before, message, [0, CALLED_OFF])
-    if (exitCode === CALLED_OFF) return "called_off"
-    if (stdout.trim()) message += `\n\n${stdout.trimEnd()}`
-  }
+  const message = yield* commandsOf(village.source.first, "schedule", schedule).before(schedule.message)
+  if (message === undefined) return "called_off"
   const submission = { message, to, conversation, facts, timeoutSecs, idempotencyKey, standalone: true }
   return yield* (yield* village.submit(submission, { onWarning: warn })).endedOrWaiting
 })
@@ -87,12 +80,7 @@ const report = Effect.fnUntraced(function* (
   result: RequestResult,
   outcome: FinalStatus,
 ): Effect.fn.Return<void> {
-  const { id, onResult } = schedule
-  village.announce({ event: "schedule", schedule: id, outcome, sent: result.request })
+  village.announce({ event: "schedule", schedule: schedule.id, outcome, sent: result.request })
   if (result.error) warn(`${outcome}: ${result.error}`)
-  if (!onResult) return
-  const input = `${JSON.stringify({ schedule: id, ...result })}\n`
-  yield* Effect.catch(runCommand(village.source.first, schedule, onResult, input, [0]), ({ message }) =>
-    Effect.sync(() => warn(`\`onResult\` failed for the request ${result.request}: ${message}`)),
-  )
+  yield* commandsOf(village.source.first, "schedule", schedule).onResult(result, warn)
 })

@@ -1,5 +1,5 @@
 // Starts the runs that are due, and takes up those that a dead daemon left.
-import { formatProblem, type Invalid } from "@village/core/problems/problem"
+import type { Invalid } from "@village/core/problems/problem"
 import type { Village } from "@village/runtime/requests/village"
 import type { JournalError } from "@village/store/journal/database"
 import {
@@ -15,9 +15,9 @@ import {
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as FiberMap from "effect/FiberMap"
-import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import { inspectSchedules, parseSchedules, readSchedulesText, type Schedule, SCHEDULES_PATH } from "./file.ts"
+import { followTriggers } from "../triggers/file.ts"
+import { type Schedule, schedulesFile } from "./file.ts"
 import { completeRun, completeWaitingRun, type Run } from "./run.ts"
 
 export interface Scheduler {
@@ -27,39 +27,13 @@ export interface Scheduler {
   readonly idle: Effect.Effect<void>
 }
 
-/** An effect that reads the schedules as the file now has them. After a broken edit, the last good ones stay. */
-function reloadingSchedules(village: Village["Service"], warn: (message: string) => void) {
-  const { dir } = village.source.first
-  let seen: string | undefined
-  let schedules: ReadonlyArray<Schedule> = []
-
-  return Effect.gen(function* () {
-    const text = readSchedulesText(dir)
-    const workspace = yield* village.source.current
-    const { timeZone } = workspace.world
-    const version = `${timeZone} ${Result.getOrElse(text, ({ message }) => message)}`
-    if (version === seen) return schedules
-    seen = version
-    const parsed = Result.flatMap(text, (read) => parseSchedules(read, { timeZone }))
-    if (Result.isFailure(parsed)) {
-      village.announce({ event: "reload refused", file: SCHEDULES_PATH, problems: parsed.failure.problems.length })
-      warn(`${SCHEDULES_PATH} is broken, so its last good version stays in use\n${parsed.failure.message}`)
-      return schedules
-    }
-    const { problems, warnings } = inspectSchedules(workspace)
-    for (const doubt of [...problems, ...warnings]) warn(formatProblem(doubt))
-    return (schedules = parsed.success)
-  })
-}
-
 /** Fails if schedules.json is broken from the start, when there is no good version to keep. */
 export const openScheduler = Effect.fnUntraced(function* (
   village: Village["Service"],
   warn: (message: string) => void,
 ): Effect.fn.Return<Scheduler, Invalid, Scope.Scope> {
-  const { store, source } = village
-  yield* Effect.fromResult(Result.flatMap(readSchedulesText(source.first.dir), parseSchedules))
-  const current = reloadingSchedules(village, warn)
+  const { store } = village
+  const current = yield* followTriggers(village, schedulesFile, warn)
   const runs = yield* FiberMap.make<string, void, never>()
 
   function start(

@@ -8,8 +8,10 @@ import { customerConversationsTable, forgottenTable } from "./customers.ts"
 import { dailySpendTable } from "./daily-spend.ts"
 import { exchangesTable } from "./exchanges.ts"
 import { factsTable } from "./facts.ts"
+import { hookRunsTable } from "./hook-runs.ts"
 import { lessonsTable } from "./lessons.ts"
 import { memoriesTable } from "./memories.ts"
+import { noticesTable } from "./notices.ts"
 import { requestsTable } from "./requests.ts"
 import { schedulesTable, waitingRunsTable } from "./schedules.ts"
 import type { Table } from "./sql.ts"
@@ -49,5 +51,7 @@ export const TABLES: ReadonlyArray<Table> = [
   lessonsTable,
   schedulesTable,
   waitingRunsTable,
+  hookRunsTable,
+  noticesTable,
   dailySpendTable,
 ]

@@ -15,8 +15,10 @@ import { waitingRunsTable } from "../journal/schedules.ts"
 import { commit, query, type Table, write } from "../journal/sql.ts"
 import { factsTable } from "../journal/facts.ts"
 import { steeringKeysTable, steeringTable } from "../journal/steering.ts"
+import { hookRunsTable } from "../journal/hook-runs.ts"
 import { lessonsTable } from "../journal/lessons.ts"
 import { memoriesTable } from "../journal/memories.ts"
+import { noticesTable } from "../journal/notices.ts"
 import { entriesTable, writeStep } from "../journal/steps.ts"
 import { pack, textHoldersTable, textsTable } from "../journal/texts.ts"
 import { heardTable, threadsTable } from "../journal/threads.ts"
@@ -143,6 +145,8 @@ export const upgradeVersion1 = Effect.fnUntraced(function* (journal: Upgrading):
   yield* journal.create(steeringTable)
   yield* journal.create(steeringKeysTable)
   yield* journal.create(waitingRunsTable)
+  yield* journal.create(hookRunsTable)
+  yield* journal.create(noticesTable)
   yield* journal.create(factsTable)
   yield* journal.create(customerConversationsTable)
   yield* journal.create(memoriesTable)

@@ -7,6 +7,7 @@ import { services } from "@village/core/world/access"
 import { variable } from "@village/core/world/environment"
 import { expandPath } from "@village/sandbox/fence/disk"
 import type { Variables } from "@village/sandbox/processes/variables"
+import { daemonSecrets } from "@village/sandbox/processes/variables"
 import { readTextSync } from "@village/workspace/text-file"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
@@ -44,11 +45,14 @@ function hostsOfKey(name: string, { world, models, decisionModel }: Workspace): 
   return service ? [service.url, ...urls] : urls
 }
 
-/** The variables of an entry's `envFile`. It is often the workspace's own .env, so the models' keys are left out. */
+/** The variables of an entry's `envFile`. It is often the workspace's own .env, so the models' keys and the daemon's secrets are left out. */
 function readEnvFile(file: string, workspace: Workspace): Result.Result<Record<string, string>, string> {
   const text = Result.getOrUndefined(readTextSync(expandPath(workspace.dir, file)))
   if (text === undefined) return Result.fail(`its \`envFile\` ${file} cannot be read`)
-  const entries = Object.entries(parseEnv(text)).filter(([name]) => !hostsOfKey(name, workspace))
+  const secrets = daemonSecrets(workspace)
+  const entries = Object.entries(parseEnv(text)).filter(
+    ([name]) => !hostsOfKey(name, workspace) && !secrets.includes(name),
+  )
   return Result.succeed(Record.fromIterableWith(entries, ([name, value = ""]) => [name, value]))
 }
 

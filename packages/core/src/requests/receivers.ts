@@ -1,7 +1,15 @@
 // `notify` in world.json: the addresses that are told when a request ends, or waits for a person.
 import { hash } from "node:crypto"
-import { type InboxItem, USER } from "../requests/inbox.ts"
-import type { Receiver } from "./world.ts"
+import * as Function from "effect/Function"
+import type { Receiver, World } from "../world/world.ts"
+import type { InboxItem } from "./inbox.ts"
+
+/** One for a caller or a person who has been taken out of world.json hears no more. */
+export const receiversOf = Function.memoize(({ notify, callers, people }: World): ReadonlyArray<Receiver> => {
+  const isIn = (list: ReadonlyArray<{ readonly id: string }>, wanted: string | undefined): boolean =>
+    wanted === undefined || list.some(({ id }) => id === wanted)
+  return notify.filter(({ caller, person }) => isIn(callers, caller) && isIn(people, person))
+})
 
 /** What a notice is about. With no `item`, it is the request's end. */
 export interface Occasion {
@@ -10,12 +18,12 @@ export interface Occasion {
   readonly item?: Pick<InboxItem, "kind" | "to"> | undefined
 }
 
-/** A caller hears only what is addressed to the user of its own requests, and a person only of their own inbox. */
+/** A caller hears only of its own requests, none of which waits for an audit, and a person only of their own inbox. */
 export function isToldOf(receiver: Receiver, { caller, item }: Occasion): boolean {
   if (!receiver.on.includes(item ? "waiting" : "ended")) return false
   if (receiver.person !== undefined) return item?.to === receiver.person
   if (receiver.caller === undefined) return true
-  return receiver.caller === caller && (!item || (item.kind === "question" && item.to === USER))
+  return receiver.caller === caller && item?.kind !== "audit"
 }
 
 /** All that tells receivers apart, but for their addresses. */

@@ -1,0 +1,37 @@
+// The request that a delivery asks for.
+import { hash } from "node:crypto"
+import { type Invalid, invalid } from "@village/core/problems/problem"
+import { isCallersName } from "@village/core/requests/caller-names"
+import type { Submission } from "@village/core/requests/submission"
+import type { Hook } from "@village/core/world/triggers"
+import * as Record from "effect/Record"
+import * as Result from "effect/Result"
+import { fill, fillWholly } from "./payload.ts"
+
+export type KeyedSubmission = Submission & { readonly idempotencyKey: string }
+
+/** `identity` is what the sender repeats when it sends the delivery again. */
+export function submissionOf(
+  hook: Hook,
+  payload: unknown,
+  identity: string | Uint8Array,
+): Result.Result<KeyedSubmission, Invalid> {
+  const digest = hash("sha256", identity).slice(0, 32)
+  const conversation = hook.conversation && fillWholly(hook.conversation, payload)
+  // With no customer at all, what a servant remembered of this stranger would go into everybody's prompt.
+  const customer = hook.customer && (fillWholly(hook.customer, payload) ?? `unknown-${digest}`)
+  const reachesCaller = (name = "", template = "") => isCallersName(name) && !isCallersName(template)
+  if (reachesCaller(conversation, hook.conversation) || reachesCaller(customer, hook.customer))
+    return Result.fail(invalid("the delivery names a conversation or a customer that is a caller's"))
+
+  const facts =
+    hook.facts &&
+    Record.filterMap(hook.facts, (value) =>
+      Result.fromNullishOr(typeof value === "string" ? fillWholly(value, payload) : value, () => undefined),
+    )
+  const { id, to, timeoutSecs } = hook
+  // No header can hold a line break, so no caller's key is ever the same.
+  const idempotencyKey = `hook\n${id}\n${digest}`
+  const message = fill(hook.message, payload)
+  return Result.succeed({ message, to, conversation, customer, facts, timeoutSecs, idempotencyKey })
+}

@@ -1,0 +1,129 @@
+// The deliveries of hooks that have a command. One is kept here from before it is acknowledged, so that whichever daemon
+// is alive can run its `before`, send its request and call its `onResult`.
+import type { Submission } from "@village/core/requests/submission"
+import * as Effect from "effect/Effect"
+import type { JournalError } from "./database.ts"
+import type { Store } from "./journal.ts"
+import { commit, query, type Table, write } from "./sql.ts"
+
+export const hookRunsTable: Table = {
+  name: "hook_runs",
+  // status goes from 'unsent' to 'called_off', or else to 'sent' and then 'over'. Only an unsent run has a submission,
+  // which is ready once `before` has had its say.
+  create: `
+    CREATE TABLE hook_runs (
+      key TEXT PRIMARY KEY, hook TEXT NOT NULL, time BIGINT NOT NULL, status TEXT NOT NULL, owner TEXT NOT NULL,
+      conversation TEXT, submission TEXT, ready INTEGER NOT NULL DEFAULT 0, request TEXT
+    );
+    CREATE INDEX hook_runs_at ON hook_runs (status, time);
+    CREATE INDEX hook_runs_of ON hook_runs (request);`,
+  deletedWith: { request: "request = ?" },
+}
+
+export interface HookRun {
+  /** The idempotency key of its request. */
+  readonly key: string
+  readonly hook: string
+  readonly conversation: string | null
+  readonly owner: string
+}
+
+export const hasRun = (store: Store, key: string): Effect.Effect<boolean, JournalError> =>
+  Effect.map(query(store, "SELECT 1 FROM hook_runs WHERE key = ?", [key]), (rows) => rows.length > 0)
+
+/** Adds nothing if the key is taken. Once it returns, the run would survive a power cut. */
+export function addRun(
+  store: Store,
+  { key, hook, conversation, owner }: HookRun,
+  submission: Submission,
+  now: number,
+): Effect.Effect<void, JournalError> {
+  const writer = store.writer()
+  write(
+    writer,
+    `INSERT INTO hook_runs (key, hook, time, status, owner, conversation, submission)
+     VALUES (?, ?, ?, 'unsent', ?, ?, ?) ON CONFLICT DO NOTHING`,
+    [key, hook, now, owner, conversation, JSON.stringify(submission)],
+  )
+  writer.sync()
+  return writer.flush
+}
+
+/** Oldest first. */
+export const unsentRuns = (store: Store): Effect.Effect<ReadonlyArray<HookRun>, JournalError> =>
+  query(store, "SELECT key, hook, conversation, owner FROM hook_runs WHERE status = 'unsent' ORDER BY time")
+
+const UNSENT = "key = ? AND owner = ? AND status = 'unsent'"
+
+/** Takes a run that its owner left unsent, unless another process got there first. */
+export const adoptRun = (store: Store, { key, owner }: HookRun): Effect.Effect<void, JournalError> =>
+  query(store, `UPDATE hook_runs SET owner = ? WHERE ${UNSENT}`, [store.owner, key, owner])
+
+/** What a run is to send, if it has yet to and is this process's. */
+export const findUnsent = (
+  store: Store,
+  key: string,
+): Effect.Effect<{ readonly submission: Submission; readonly isReady: boolean } | undefined, JournalError> =>
+  Effect.map(
+    query<{ submission: string; ready: number }>(store, `SELECT submission, ready FROM hook_runs WHERE ${UNSENT}`, [
+      key,
+      store.owner,
+    ]),
+    ([row]) => row && { submission: JSON.parse(row.submission) as Submission, isReady: row.ready === 1 },
+  )
+
+export const markReady = (store: Store, key: string, submission: Submission): Effect.Effect<void, JournalError> =>
+  query(store, `UPDATE hook_runs SET submission = ?, ready = 1 WHERE ${UNSENT}`, [
+    JSON.stringify(submission),
+    key,
+    store.owner,
+  ])
+
+const SETTLE = `UPDATE hook_runs SET conversation = NULL, submission = NULL, status = ?, request = ? WHERE ${UNSENT}`
+
+/** `isAwaited` says that something is to be done with the request's result. */
+export const markSent = (
+  store: Store,
+  key: string,
+  request: string,
+  isAwaited: boolean,
+): Effect.Effect<void, JournalError> => query(store, SETTLE, [isAwaited ? "sent" : "over", request, key, store.owner])
+
+/** Longer than senders go on repeating a delivery. */
+const CALLED_OFF_KEPT_MS = 7 * 86_400_000
+
+/** Such a run has no request to be deleted with, so it goes by its age. */
+export const markCalledOff = (store: Store, key: string, now: number): Effect.Effect<void, JournalError> =>
+  commit(store, (writer) => {
+    write(writer, "DELETE FROM hook_runs WHERE status = 'called_off' AND time < ?", [now - CALLED_OFF_KEPT_MS])
+    write(writer, SETTLE, ["called_off", null, key, store.owner])
+  })
+
+/** Forgets a run that could not be sent, so that its delivery is taken if it comes again. */
+export const dropRun = (store: Store, key: string): Effect.Effect<void, JournalError> =>
+  query(store, `DELETE FROM hook_runs WHERE ${UNSENT}`, [key, store.owner])
+
+export interface EndedRun {
+  readonly hook: string
+  readonly request: string
+}
+
+/** A delivery that answered a question has the request of an earlier one, and the two count as one here. */
+export const endedRuns = (store: Store): Effect.Effect<ReadonlyArray<EndedRun>, JournalError> =>
+  query(
+    store,
+    `SELECT DISTINCT hook, request FROM hook_runs
+     WHERE status = 'sent' AND (SELECT result IS NOT NULL FROM requests WHERE id = request)
+     ORDER BY request`,
+  )
+
+/** Whether this process is the one to pass the result on. */
+export const claimResult = (store: Store, { hook, request }: EndedRun): Effect.Effect<boolean, JournalError> =>
+  Effect.map(
+    query(
+      store,
+      "UPDATE hook_runs SET status = 'over' WHERE hook = ? AND request = ? AND status = 'sent' RETURNING key",
+      [hook, request],
+    ),
+    (rows) => rows.length > 0,
+  )
