@@ -18,6 +18,7 @@ const WHO: Record<string, Array<string>> = {
   "GET /console/:name": ANYONE,
   "GET /healthz": ANYONE,
   "POST /hooks/:id": ANYONE,
+  "GET /.well-known/agent-card.json": ANYONE,
   "GET /v1/me": ["owner", "caller", "person"],
 
   "POST /v1/requests": CALLERS,
@@ -30,6 +31,10 @@ const WHO: Record<string, Array<string>> = {
   "POST /v1/chat/completions": CALLERS,
   "GET /v1/models": CALLERS,
   "GET /v1/models/:model": CALLERS,
+  "POST /v1/responses": CALLERS,
+  "GET /v1/responses/:id": CALLERS,
+  "POST /v1/responses/:id/cancel": CALLERS,
+  "POST /a2a": CALLERS,
   "POST /mcp": CALLERS,
   "GET /mcp": CALLERS,
   "DELETE /mcp": CALLERS,

@@ -114,6 +114,14 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
   await call("POST /v1/chat/completions", 502, chat("broken"))
   await call("POST /v1/chat/completions", 422, chat("desk"))
 
+  const response = await call("POST /v1/responses", 200, { model: "ix", input: "go" })
+  await call("POST /v1/responses", 200, { model: "ix", input: "go", stream: true })
+  await call("POST /v1/responses", 502, { model: "broken", input: "go" })
+  await call(`GET /v1/responses/${response.id}`, 200)
+  await call(`POST /v1/responses/${response.id}/cancel`, 200)
+  await call("GET /.well-known/agent-card.json", 200)
+  await call("POST /a2a", 200, { jsonrpc: "2.0", id: 1, method: "GetTask", params: { id: ended[0].request } })
+
   const accept = { accept: "application/json, text/event-stream" }
   const list = { jsonrpc: "2.0", id: 1, method: "tools/list" }
   await call("POST /mcp", 200, list, accept)

@@ -20,6 +20,7 @@ import { ApiError, ErrorResponses, foreseenError, responseTo } from "./http/api-
 import { headerChecker } from "./http/check-headers.ts"
 import type { App } from "./http/listen.ts"
 import type { Identify } from "./http/token-holders.ts"
+import { a2aRoutes, agentCardRoutes } from "./routes/a2a.ts"
 import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
 import { deletionRoutes } from "./routes/deletion.ts"
@@ -33,6 +34,7 @@ import { meRoutes } from "./routes/me.ts"
 import { healthRoutes, metricsRoutes } from "./routes/monitoring.ts"
 import { openAiRoutes } from "./routes/openai.ts"
 import { requestRoutes } from "./routes/requests.ts"
+import { responseRoutes } from "./routes/responses.ts"
 import { statsRoutes } from "./routes/stats.ts"
 import { villageRoutes } from "./routes/village.ts"
 
@@ -64,8 +66,11 @@ const ALL_ROUTES = [
   villageRoutes,
   judgeRoutes,
   openAiRoutes,
+  responseRoutes,
   mcpRoutes,
   hookRoutes,
+  agentCardRoutes,
+  a2aRoutes,
   meRoutes,
   healthRoutes,
   metricsRoutes,

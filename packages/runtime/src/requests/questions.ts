@@ -27,11 +27,12 @@ export const answerQuestion = Effect.fnUntraced(function* (
   to: string | undefined,
 ): Effect.fn.Return<string | undefined, JournalError> {
   const { conversation, submission } = stored
-  const { message, idempotencyKey: key, facts = {} } = submission
+  const { message, idempotencyKey: key, answers, facts = {} } = submission
   const answeredBefore = key === undefined ? Effect.undefined : answeredUnder(store, key)
   for (const question of yield* questionsIn(store, conversation)) {
     // A repeat answers nothing, whether the first with its key was an answer or became a request.
     if (key !== undefined && ((yield* answeredBefore) || (yield* findKeyed(store, key)))) break
+    if (answers !== undefined && question.request !== answers) continue
     if (to !== undefined && (yield* findRequest(store, question.request))?.submission.to !== to) continue
     // What comes with the answer goes first, since the request may go on, or this process die, as soon as that is stored.
     const writer = store.writer()

@@ -30,11 +30,10 @@ export const awaitNews = (news: Latch.Latch, withinMs: number): Effect.Effect<bo
 /** Server-sent events. `next` is run only once the reader has taken what came before, so nothing piles up. */
 export function eventStream<E>(
   next: Effect.Effect<Frames, E>,
-  { opening, headers }: { readonly opening?: string; readonly headers?: Record<string, string> } = {},
+  headers?: Record<string, string>,
 ): HttpServerResponse.HttpServerResponse {
   const frames = Stream.fromEffectRepeat(next).pipe(
     Stream.takeUntil(({ last }) => last),
-    Stream.prepend(opening ? [{ text: opening }] : []),
     Stream.map(({ text }) => Buffer.from(text)),
   )
   return HttpServerResponse.stream(frames, {

@@ -29,7 +29,7 @@ export const ChatRequest = Schema.Struct({
       [Schema.Record(Schema.String, Schema.Unknown)],
     ),
   ),
-  user: optional(Schema.String),
+  user: optional(Schema.String.annotate({ description: "The customer whom the request is for" })),
   n: optional(Schema.Int),
   tool_choice: optional(Schema.Unknown),
 }).annotate({ identifier: "ChatRequest" })
@@ -38,12 +38,12 @@ export type ChatRequest = typeof ChatRequest.Type
 const isSystem = ({ role }: Message): boolean => role === "system" || role === "developer"
 
 /** What cannot be honoured is refused, where ignoring it would give a wrong answer that looks right. */
-function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest): ApiError | undefined {
+function unsupported({ messages, n = 1, tool_choice: toolChoice }: ChatRequest, field: string): ApiError | undefined {
   if (messages.findLast((message) => !isSystem(message))?.role !== "user")
-    return badField("messages", "`messages` must end with a message from the user")
+    return badField(field, `\`${field}\` must end with a message from the user`)
   for (const [at, message] of messages.entries()) {
     const why = whyUnreadable(message)
-    if (why) return badField(`messages[${at}].content`, why)
+    if (why) return badField(`${field}[${at}].content`, why)
   }
   if (n !== 1) return badField("n", "`n` must be 1")
   if (toolChoice && toolChoice !== "auto" && toolChoice !== "none")
@@ -67,10 +67,10 @@ function exchangesOf(messages: ChatRequest["messages"]): Array<QuotedExchange> {
 
 /**
  * The last user message is the message, and those before it are the thread. The client keeps that, and may edit it, so
- * each call is a new conversation unless it names one.
+ * each call is a new conversation unless it names one. `field` is what the client calls its messages.
  */
-export function submissionOf(request: ChatRequest): Effect.Effect<Submission, ApiError> {
-  const error = unsupported(request)
+export function submissionOf(request: ChatRequest, field: string): Effect.Effect<Submission, ApiError> {
+  const error = unsupported(request, field)
   if (error) return error
   const { model: to, messages, metadata, response_format: format } = request
   const said = messages.filter((message) => !isSystem(message))
@@ -80,6 +80,7 @@ export function submissionOf(request: ChatRequest): Effect.Effect<Submission, Ap
     attachments: uploadsIn(said).at(-1),
     to,
     conversation: metadata?.conversation,
+    customer: request.user || undefined,
     endsOnQuestion: metadata?.conversation === undefined,
     earlier: earlier.length > 0 ? earlier : undefined,
     instructions: messages.filter(isSystem).map(textOf).join("\n\n").trim() || undefined,

@@ -1,4 +1,5 @@
 // A request's result, in the shapes that OpenAI's clients read.
+import { timeOf } from "@village/core/requests/request-id"
 import type { RequestResult } from "@village/core/requests/result"
 import * as Schema from "effect/Schema"
 import { ApiError, describeErrors, Failure } from "../http/api-error.ts"
@@ -29,9 +30,11 @@ export const Completion = Schema.Struct({
 }).annotate({ identifier: "ChatCompletion" })
 export type Completion = typeof Completion.Type
 
-export const headOf = (request: string, model: string, now: number): Pick<Completion, "id" | "created" | "model"> => ({
+export const createdOf = (request: string): number => Math.floor(timeOf(request) / 1000)
+
+export const headOf = (request: string, model: string): Pick<Completion, "id" | "created" | "model"> => ({
   id: `chatcmpl-${request}`,
-  created: Math.floor(now / 1000),
+  created: createdOf(request),
   model,
 })
 
@@ -49,6 +52,8 @@ export function postscriptOf(result: RequestResult): string {
   return warnings && `\n\n${warnings}`
 }
 
+export const contentOf = (result: RequestResult): string => result.answer + postscriptOf(result)
+
 export const usageOf = ({
   usage: { inputTokens, cachedTokens, outputTokens },
 }: RequestResult): Completion["usage"] => ({
@@ -58,13 +63,13 @@ export const usageOf = ({
   prompt_tokens_details: { cached_tokens: cachedTokens },
 })
 
-export const completionOf = (result: RequestResult, model: string, now: number): Completion => ({
-  ...headOf(result.request, model, now),
+export const completionOf = (result: RequestResult, model: string): Completion => ({
+  ...headOf(result.request, model),
   object: "chat.completion",
   choices: [
     {
       index: 0,
-      message: { role: "assistant", content: result.answer + postscriptOf(result), refusal: null },
+      message: { role: "assistant", content: contentOf(result), refusal: null },
       finish_reason: finishOf(result),
       logprobs: null,
     },

@@ -10,7 +10,7 @@ const ContentPart = Schema.Struct({
   image_url: optional(Schema.Struct({ url: Schema.String.annotate({ description: "A data URL, in base64" }) })),
   file: optional(Schema.Struct({ filename: optional(Schema.String), file_data: optional(Schema.String) })),
 })
-type ContentPart = typeof ContentPart.Type
+export type ContentPart = typeof ContentPart.Type
 
 export const Message = Schema.Struct({
   role: Schema.Literals(["system", "developer", "user", "assistant", "tool", "function"]),

@@ -1,4 +1,4 @@
-// A request's answer as a stream of completion chunks.
+// A request's answer as a stream, whichever of OpenAI's protocols carries it.
 import type { RequestResult } from "@village/core/requests/result"
 import type { Requester } from "@village/runtime/state/requester"
 import * as Effect from "effect/Effect"
@@ -6,12 +6,26 @@ import type { HttpServerResponse } from "effect/http/HttpServerResponse"
 import * as Latch from "effect/Latch"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import type { ChatCompletionChunk } from "openai/resources/chat/completions"
-import { errorBody, type Failure, toApiError } from "../http/api-error.ts"
-import { awaitNews, eventStream, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
-import type { ChatRequest } from "./chat-request.ts"
-import { type Completion, finishOf, headOf, postscriptOf, usageOf, warningsOf, whyUnanswered } from "./completion.ts"
+import { type ApiError, type Failure, toApiError } from "../http/api-error.ts"
+import { awaitNews, eventStream, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
+import { postscriptOf, whyUnanswered } from "./completion.ts"
 import type { Remember } from "./transcript.ts"
+
+/** One protocol's frames for one request. Each is asked for in the order in which they are sent. */
+export interface Framing {
+  readonly opening: () => string
+  readonly text: (piece: string) => string
+  /** `whole` is all the text that has been sent. */
+  readonly ending: (result: RequestResult, whole: string) => string
+  readonly failure: (error: ApiError) => string
+}
+
+export interface Streamed {
+  /** `begin` starts the stream without waiting for any text. */
+  readonly run: (requester: Requester, begin: (request: string) => void) => Effect.Effect<RequestResult, Failure>
+  readonly framingOf: (request: string) => Effect.Effect<Framing, Failure>
+  readonly remember: Remember
+}
 
 /**
  * The text that the caller has yet to be sent. A slow reader gets it in larger pieces, so no more is held than the
@@ -38,9 +52,10 @@ class Draft {
   }
 
   /** An answer that no model streamed, such as a bundle, goes out whole. */
-  finish(answer: string): void {
+  finish(answer: string, postscript: string): void {
     this.#writer = undefined
     if (answer.trim() !== this.#reply.trim()) this.add("", answer)
+    this.#unsent += postscript
   }
 
   /** All that the caller will have been sent. */
@@ -57,25 +72,20 @@ class Draft {
 }
 
 /** The response begins with the first text, so that a request which fails before any still gets its HTTP status. */
-export const streamCompletion = Effect.fnUntraced(function* (
-  run: (requester: Requester) => Effect.Effect<RequestResult, Failure>,
-  { model, stream_options: options }: ChatRequest,
-  remember: Remember,
-): Effect.fn.Return<HttpServerResponse, Failure, Scope.Scope> {
+export const streamAnswer = Effect.fnUntraced(function* ({
+  run,
+  framingOf,
+  remember,
+}: Streamed): Effect.fn.Return<HttpServerResponse, Failure, Scope.Scope> {
   const draft = new Draft()
   const news = Latch.makeUnsafe()
-  let head = headOf("", model, 0)
+  // The answer to a question goes on with the request that asked, which may give no event before its result.
   let request = ""
   let ended: Result.Result<RequestResult, Failure> | undefined
 
-  /** The answer to a question goes on with the request that asked, which may give no event before its result. */
-  function name(id: string, time: number): void {
-    if (!request) head = headOf((request = id), model, time)
-  }
-
   const requester: Requester = {
     onEvent(record) {
-      name(record.request ?? "", record.time)
+      request ||= record.request ?? ""
       if (record.event === "model") draft.endReply(record.agent)
     },
     onText({ agent, text, toUser }) {
@@ -85,12 +95,16 @@ export const streamCompletion = Effect.fnUntraced(function* (
       return true
     },
   }
-  yield* run(requester).pipe(
+  function begin(id: string): void {
+    request = id
+    news.openUnsafe()
+  }
+  yield* run(requester, begin).pipe(
     Effect.flatMap((result) => whyUnanswered(result) ?? Effect.succeed(result)),
     Effect.tap((result) => {
-      name(result.request, Date.now())
-      draft.finish(result.answer)
-      return remember(result, draft.whole + postscriptOf(result))
+      request = result.request
+      draft.finish(result.answer, postscriptOf(result))
+      return remember(result, draft.whole)
     }),
     Effect.result,
     Effect.map((outcome) => {
@@ -100,30 +114,27 @@ export const streamCompletion = Effect.fnUntraced(function* (
     Effect.forkScoped,
   )
 
-  const chunk = (rest: Pick<ChatCompletionChunk, "choices" | "usage"> & Pick<Completion, "warnings">): string =>
-    frame({ ...head, object: "chat.completion.chunk", ...rest } satisfies ChatCompletionChunk)
-  const delta = (change: ChatCompletionChunk.Choice.Delta): string =>
-    chunk({ choices: [{ index: 0, delta: change, finish_reason: null }] })
-  const ending = Result.match({
-    onFailure: (failure: Failure) => frame(errorBody(toApiError(failure))),
-    onSuccess: (result: RequestResult) => {
-      const usage = options?.include_usage ? chunk({ choices: [], usage: usageOf(result) }) : ""
-      const content = postscriptOf(result)
-      const last = chunk({ choices: [{ index: 0, delta: {}, finish_reason: finishOf(result) }], ...warningsOf(result) })
-      return `${content && delta({ content })}${last}${usage}data: [DONE]\n\n`
-    },
+  let framing: Framing | undefined
+  const next = Effect.gen(function* (): Effect.fn.Return<Frames, Failure> {
+    news.closeUnsafe()
+    if (!request && !ended) return { text: KEEP_ALIVE, last: false }
+    let text = ""
+    if (!framing) {
+      framing = yield* framingOf(request)
+      text = framing.opening()
+    }
+    const piece = draft.take()
+    if (piece) text += framing.text(piece)
+    if (!ended) return { text: text || KEEP_ALIVE, last: false }
+    const ending = Result.isSuccess(ended)
+      ? framing.ending(ended.success, draft.whole)
+      : framing.failure(toApiError(ended.failure))
+    return { text: text + ending, last: true }
   })
 
   const heard = awaitNews(news, KEEP_ALIVE_MS)
-  const next = Effect.sync((): Frames => {
-    news.closeUnsafe()
-    const content = draft.take()
-    const text = (content && delta({ content })) + (ended ? ending(ended) : "")
-    return { text: text || KEEP_ALIVE, last: ended !== undefined }
-  })
-
   yield* heard
   if (ended && Result.isFailure(ended)) return yield* ended.failure
-  const opening = delta({ role: "assistant", content: "" })
-  return eventStream(Effect.andThen(heard, next), { opening, headers: { "x-request-id": request } })
+  news.openUnsafe()
+  return eventStream(Effect.andThen(heard, next), { "x-request-id": request })
 })

@@ -1,3 +1,4 @@
+import type { InboxItem } from "@village/core/requests/inbox"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { Language } from "@village/core/world/world"
@@ -7,11 +8,18 @@ const WITH_A_PERSON: Record<Language, (names: ReadonlyArray<string>) => string> 
   ja: (names) => `メッセージは担当者（${names.join("、")}）がお預かりしています。`,
 }
 
-/** For clients that know only replies. That of a request which waits is its oldest question, or else who has it. */
-export function asReply({ world, people }: Workspace, result: RequestResult): RequestResult {
-  const { waitingFor, error } = result
-  if (!waitingFor || error) return result
+/** The oldest, which the user's next message answers. */
+export const openQuestionOf = ({ waitingFor }: Pick<RequestResult, "waitingFor">): InboxItem | undefined =>
+  waitingFor?.find(({ kind }) => kind === "question")
+
+/** What the user is told while a request waits for these items. */
+export function whileWaiting({ world, people }: Workspace, waitingFor: ReadonlyArray<InboxItem>): string {
   const names = new Set(waitingFor.map(({ to }) => people.get(to)?.name ?? to))
-  const question = waitingFor.find(({ kind }) => kind === "question")
-  return { ...result, status: "answered", answer: question?.text ?? WITH_A_PERSON[world.language]([...names]) }
+  return openQuestionOf({ waitingFor })?.text ?? WITH_A_PERSON[world.language]([...names])
+}
+
+/** For clients that know only replies. That of a request which waits is its oldest question, or else who has it. */
+export function asReply(workspace: Workspace, result: RequestResult): RequestResult {
+  const { waitingFor, error } = result
+  return !waitingFor || error ? result : { ...result, status: "answered", answer: whileWaiting(workspace, waitingFor) }
 }

@@ -169,9 +169,7 @@ export interface RequestFilter {
   readonly customer?: string | undefined
 }
 
-/** The newest first. */
-export function listRequests(store: Store, limit: number, filter: RequestFilter = {}): Found {
-  const { before, conversation, caller, customer } = filter
+function conditionOf({ before, conversation, caller, customer }: RequestFilter) {
   // Each half of the second condition has an index of its own.
   const where = [
     before ? "id < ?" : "TRUE",
@@ -180,7 +178,19 @@ export function listRequests(store: Store, limit: number, filter: RequestFilter 
     customer ? "customer = ?" : "TRUE",
   ]
   const params = [before, conversation, conversation, caller, customer].flatMap((given) => given || [])
-  return select(store, `${where.join(" AND ")} ORDER BY id DESC LIMIT ?`, [...params, limit])
+  return { where: where.join(" AND "), params }
+}
+
+/** The newest first. */
+export function listRequests(store: Store, limit: number, filter: RequestFilter = {}): Found {
+  const { where, params } = conditionOf(filter)
+  return select(store, `${where} ORDER BY id DESC LIMIT ?`, [...params, limit])
+}
+
+export function countRequests(store: Store, filter: RequestFilter): Effect.Effect<number, JournalError> {
+  const { where, params } = conditionOf(filter)
+  const counted = query<{ count: number }>(store, `SELECT count(*) AS count FROM requests WHERE ${where}`, params)
+  return Effect.map(counted, ([row]) => row?.count ?? 0)
 }
 
 /** Spelt so that each half has an index. */

@@ -114,6 +114,8 @@ export type RunOptions = Input<
     | "standalone"
     | "sharedCost"
     | "endsOnQuestion"
+    | "answers"
+    | "echo"
     | "workDir"
   >
 > &

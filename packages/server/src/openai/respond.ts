@@ -1,0 +1,177 @@
+// Creating a response.
+//
+// The first call that follows a response goes on in its conversation, with its tool results, facts and open question. Any
+// other call that follows the same one is a branch: a new conversation, which begins with what had been said by then.
+import { quoted } from "@village/core/problems/problem"
+import { ownName } from "@village/core/requests/caller-names"
+import type { RequestResult } from "@village/core/requests/result"
+import type { Submission } from "@village/core/requests/submission"
+import type { Requester } from "@village/runtime/state/requester"
+import { hasLaterRequest } from "@village/store/journal/requests"
+import * as Effect from "effect/Effect"
+import type { HttpServerResponse } from "effect/http/HttpServerResponse"
+import * as Record from "effect/Record"
+import type * as Scope from "effect/Scope"
+import * as Struct from "effect/Struct"
+import type { Daemon } from "../daemon/daemon.ts"
+import type { OwnRequests } from "../daemon/own-requests.ts"
+import { ApiError, badField, type Failure } from "../http/api-error.ts"
+import { readCall } from "./call.ts"
+import { contentOf, whyUnanswered } from "./completion.ts"
+import type { Message } from "./content.ts"
+import { responseEvents } from "./response-events.ts"
+import { asChatRequest, Echo, isReference, itemsOf, messageOf, type ResponseRequest } from "./response-request.ts"
+import { formatId, parseId, type ResponseBody, type ResponseId, responseOf } from "./response.ts"
+import { answeredQuestions, conversationUpTo, findResponse, type StoredResponse } from "./stored-response.ts"
+import { streamAnswer } from "./stream.ts"
+import type { Remember } from "./transcript.ts"
+
+type Send = (submission: Submission, requester: Requester) => Effect.Effect<RequestResult, Failure>
+
+const noPrevious = (id: string): ApiError =>
+  new ApiError({
+    status: 400,
+    code: "previous_response_not_found",
+    param: "previous_response_id",
+    message: `there is no response ${quoted(id)}. Send the earlier messages in \`input\` instead.`,
+  })
+
+/** The response that a call follows, if any, and the messages that come after it. */
+const readInput = Effect.fnUntraced(function* (daemon: Daemon, own: OwnRequests, request: ResponseRequest) {
+  const { previous_response_id: named } = request
+  const items = itemsOf(request)
+  let previous: StoredResponse | undefined
+  if (named !== undefined) {
+    if (request.conversation)
+      return yield* badField("conversation", "give `conversation` or `previous_response_id`, not both")
+    previous = (yield* findResponse(daemon, own, parseId("resp", named))) ?? (yield* noPrevious(named))
+  } else {
+    // A client that sends its whole history answers a question by putting its message after it.
+    const last = yield* findResponse(daemon, own, parseId("msg", items.at(-2)?.id ?? ""))
+    if (last?.question === "open") previous = last
+  }
+
+  const repeatedUpTo = items.findLastIndex(({ id }) => previous && id === formatId("msg", previous.id))
+  const messages: Array<Message> = []
+  for (const [at, item] of items.entries()) {
+    const isInstruction = item.role === "system" || item.role === "developer"
+    if (at <= repeatedUpTo && !isInstruction) messages.push({ role: "assistant" })
+    else if (!isReference(item)) messages.push(messageOf(item))
+    else {
+      const found = yield* findResponse(daemon, own, parseId("msg", item.id ?? ""))
+      if (!found)
+        return yield* badField(`input[${at}].id`, `there is no item ${quoted(item.id ?? "")}. Send its text instead.`)
+      messages.push({ role: "assistant", content: contentOf(found.reply) })
+    }
+  }
+  return { previous, messages }
+})
+
+/** Undefined if another call has gone on from `previous`, or gets in first. */
+const goOn = Effect.fnUntraced(
+  function* (
+    { village: { store } }: Daemon,
+    { id, stored, result, question }: StoredResponse,
+    submission: Submission,
+    requester: Requester,
+    send: Send,
+  ): Effect.fn.Return<RequestResult | undefined, Failure> {
+    if (submission.earlier || question === "answered") return undefined
+    if (!question && (yield* hasLaterRequest(store, stored.conversation, stored.id))) return undefined
+
+    let hasStarted = false
+    const onEvent: Requester["onEvent"] = (record) => {
+      hasStarted ||= record.event === "request start"
+      requester.onEvent?.(record)
+    }
+    const next: Submission = {
+      ...submission,
+      conversation: result.conversation,
+      ...(question ? { answers: stored.id } : { standalone: true }),
+      // The journal takes only one message with this key, whichever daemons the others come to.
+      idempotencyKey: `response\n${formatId("resp", id)}`,
+    }
+    const outcome = yield* send(next, { ...requester, onEvent })
+    if (outcome.request !== stored.id) return hasStarted ? outcome : undefined
+    const taken = (yield* answeredQuestions(store, stored.id))[id.answers]
+    return !taken || taken.answer === submission.message ? outcome : undefined
+  },
+  Effect.catchIf(
+    (error) => error instanceof ApiError && error.code === "idempotency_conflict",
+    () => Effect.undefined,
+  ),
+)
+
+const follow = Effect.fnUntraced(function* (
+  daemon: Daemon,
+  previous: StoredResponse,
+  given: Submission,
+  requester: Requester,
+  send: Send,
+): Effect.fn.Return<RequestResult, Failure> {
+  const { customer: before } = previous.stored.submission
+  const customer = before === undefined ? given.customer : ownName(given.caller, before)
+  if (given.customer !== undefined && given.customer !== customer)
+    return yield* badField("user", "the previous response was for another `user`")
+  const submission = { ...given, customer }
+  const continued = yield* goOn(daemon, previous, submission, requester, send)
+  if (continued) return continued
+
+  const past = yield* conversationUpTo(daemon.village.store, previous)
+  const earlier = [...(past.earlier ?? []), ...(submission.earlier ?? [])]
+  const facts = { ...past.facts, ...submission.facts }
+  return yield* send({ ...submission, earlier, facts: Record.isEmptyRecord(facts) ? undefined : facts }, requester)
+})
+
+export const respond = Effect.fnUntraced(function* (
+  daemon: Daemon,
+  own: OwnRequests,
+  request: ResponseRequest,
+): Effect.fn.Return<{ id: ResponseId; body: ResponseBody } | HttpServerResponse, Failure, Scope.Scope> {
+  const { previous, messages } = yield* readInput(daemon, own, request)
+  const chat = asChatRequest(request, messages)
+  // The previous response says which conversation it is.
+  const metadata = previous && chat.metadata ? Struct.omit(chat.metadata, ["conversation"]) : chat.metadata
+  const call = yield* readCall(daemon, own, { ...chat, metadata }, "input")
+  const echo: Echo = Struct.pick(request, Struct.keys(Echo.fields))
+  // A question waits only if a later call is likely to name it.
+  const keepsOwnHistory = request.store === false || (!previous && call.submission.earlier !== undefined)
+  const submission = { ...call.submission, echo, endsOnQuestion: call.submission.endsOnQuestion && keepsOwnHistory }
+
+  const start = (requester: Requester, send: Send) =>
+    previous ? follow(daemon, previous, submission, requester, send) : send(submission, requester)
+  const leave: Send = (sent, requester) =>
+    Effect.flatMap(own.submit(sent, requester), (accepted) => own.status(accepted.request))
+
+  const idOf = Effect.fnUntraced(function* (id: string) {
+    if (id === previous?.id.request) return { request: id, answers: previous.id.answers + 1 }
+    const mayBeAnswer = submission.conversation !== undefined
+    return { request: id, answers: mayBeAnswer ? (yield* answeredQuestions(daemon.village.store, id)).length : 0 }
+  })
+
+  // A reference to the message gives only the answer, without what was streamed on the way to it.
+  const remember: Remember = (result, content) =>
+    previous
+      ? Effect.void
+      : Effect.forEach(new Set([content, contentOf(result)]), (text) => call.remember(result, text), { discard: true })
+
+  if (request.stream) {
+    const inBackground = Effect.fnUntraced(function* (requester: Requester, begin: (request: string) => void) {
+      const { request: id } = yield* start(requester, leave)
+      begin(id)
+      yield* daemon.intake.outcome(daemon.village.find(id))
+      return yield* own.status(id)
+    })
+    return yield* streamAnswer({
+      run: (requester, begin) =>
+        Effect.map(request.background ? inBackground(requester, begin) : start(requester, own.run), call.reply),
+      framingOf: (id) => Effect.map(idOf(id), (known) => responseEvents(known, echo)),
+      remember,
+    })
+  }
+
+  const result = request.background ? yield* start({}, leave) : call.reply(yield* start({}, own.run))
+  if (!request.background) yield* whyUnanswered(result) ?? remember(result, contentOf(result))
+  const id = yield* idOf(result.request)
+  return { id, body: responseOf(id, echo, result) }
+})
