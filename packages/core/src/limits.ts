@@ -26,6 +26,10 @@ export const limits = {
   responseBytes: 64 * MIB,
   replyDepth: 256,
   commandOutputBytes: 16 * 1024,
+  savedOutputBytes: 16 * MIB,
+  /** For all the processes of a command together, unless its servant sets others. */
+  commandMemoryMb: 4096,
+  commandProcesses: 512,
   toolResultChars: 32_000,
   toolResultLines: 500,
   fileToolSecs: 30,

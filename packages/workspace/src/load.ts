@@ -6,7 +6,7 @@ import { withUnixLines } from "@village/core/text/encoding"
 import { assemble, parseWorld } from "@village/core/workspace/assemble"
 import type { Workspace } from "@village/core/workspace/workspace"
 import type { Environment } from "@village/core/world/environment"
-import { ORDINANCE_PATH, promptPaths, WORLD_PATH } from "@village/core/world/layout"
+import { ORDINANCE_PATH, promptPaths, runRulesPath, WORLD_PATH } from "@village/core/world/layout"
 import type { World } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -53,15 +53,17 @@ export const readWorkspace = Effect.fnUntraced(function* (
   return markUntaught({ ...workspace, judges })
 })
 
-/** The prompts and judges' files that `world` calls for, by path. Those that do not exist are left out. */
+/** The servants' and judges' files that `world` calls for, by path. Those that do not exist are left out. */
 export function readMembersFiles(
   root: string,
   world: World,
 ): { readonly files: Record<string, string>; readonly unreadable: Map<string, Invalid> } {
   const files: Record<string, string> = {}
   const unreadable = new Map<string, Invalid>()
-  const prompts = world.agents.flatMap(({ id }) => (fs.existsSync(`${root}/agents/${id}`) ? promptPaths(id) : []))
-  for (const name of [ORDINANCE_PATH, ...prompts, ...world.judges.map(({ id }) => judgePath(id))]) {
+  const ofServants = world.agents.flatMap(({ id }) =>
+    fs.existsSync(`${root}/agents/${id}`) ? [...promptPaths(id), runRulesPath(id)] : [],
+  )
+  for (const name of [ORDINANCE_PATH, ...ofServants, ...world.judges.map(({ id }) => judgePath(id))]) {
     const text = readTextSync(`${root}/${name}`, name)
     if (Result.isFailure(text)) unreadable.set(name, text.failure)
     // A checkout on Windows must send the models the same bytes as any other.

@@ -43,6 +43,8 @@ const servant = {
   env: "The names of variables to pass to its commands.",
   readPaths: "More files and folders that its commands may read, and secrets, such as a .env.test, that its tools may.",
   writePaths: "More files and folders that its commands may write.",
+  maxMemoryMb: "The memory, in MiB, past which a command is stopped. The default is 4096, and none for a program.",
+  maxProcesses: "The processes past which a command is stopped. The default is 512, and none for a program.",
 }
 
 const judge = { ...member, enabled: "A disabled judge keeps its file and its edges, and has no tool." }

@@ -11,5 +11,8 @@ export const PROJECT_INSTRUCTIONS = ["AGENTS.md", "CLAUDE.md"]
 export const promptPaths = (id: string): Array<string> =>
   ["Construct.md", "SKILL.md", "Memory.md"].map((name) => `agents/${id}/${name}`)
 
+/** Which commands a servant may run. */
+export const runRulesPath = (id: string): string => `agents/${id}/run.json`
+
 /** The files that name a servant's MCP servers: the village's, then its own. */
 export const mcpPaths = (id: string): Array<string> => [MCP_PATH, `agents/${id}/${MCP_PATH}`]

@@ -42,3 +42,9 @@ export const ASK_USER = "ask_user"
 /** A question stops a request until somebody answers, so no pattern gives the tool: a servant must name it. */
 export const asksUser = ({ enabledTools }: { readonly enabledTools?: ReadonlyArray<string> }): boolean =>
   enabledTools?.includes(ASK_USER) ?? false
+
+export const BASH = "bash"
+
+/** Nor does a pattern give a shell, which no list of allowed commands bounds. */
+export const namesBash = ({ enabledTools }: { readonly enabledTools?: ReadonlyArray<string> }): boolean =>
+  enabledTools?.includes(BASH) ?? false

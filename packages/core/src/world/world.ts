@@ -45,6 +45,8 @@ export const ServantEntry = Schema.Struct({
   env: withDefault(Schema.Array(VariableName), []),
   readPaths: withDefault(Strings, []),
   writePaths: withDefault(Strings, []),
+  maxMemoryMb: optional(Count),
+  maxProcesses: optional(Count),
 })
 
 const JudgeEntry = Schema.Struct({

@@ -8,6 +8,7 @@ import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
 import { BudgetExhausted } from "../budget/reservation.ts"
 import { endpointsOf } from "../models/endpoints.ts"
 import type { Member, MemberKind } from "../state/member.ts"
@@ -60,7 +61,7 @@ export function servantMember(workspace: Workspace, servant: Servant, takeTurn: 
       const timed = request.runtime.within(Effect.catch(taken, unanswered), isLate, () => timedOut)
       return Effect.onExit(timed, (exit) => {
         endTurn(turn, Exit.isSuccess(exit) ? exit.value : CANCELLED)
-        return Effect.void
+        return turn.scope ? Scope.close(turn.scope, exit) : Effect.void
       })
     },
   }

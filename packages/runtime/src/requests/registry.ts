@@ -60,6 +60,7 @@ function holdsNothing(member: Live): boolean {
 
 const onlyAwaitsApproval = ({ members }: Group): boolean =>
   members.values().every((member) => canSleep(member) && !member.request.requester.keepsAwake) &&
+  members.values().every(({ request }) => !request.inBackground) &&
   members.values().some(({ request }) => request.waiting.awaitsApproval)
 
 export const makeRegistry = Effect.fnUntraced(function* (

@@ -95,6 +95,8 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "created" | "
   afterwards?: Array<Effect.Effect<void>>
   /** Set once a servant that can write in a work folder has taken a turn. */
   canWrite?: true
+  /** How many of its turns have processes running in the background, which would not survive its falling asleep. */
+  inBackground?: number
   /** How many writes its tools have made. */
   writes: number
   /** Whether it has been cancelled, or interrupted by a shutdown. */

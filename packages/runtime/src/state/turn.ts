@@ -9,6 +9,7 @@ import type { MessageItem, RoundItem } from "@village/core/prompt/history"
 import type { Servant } from "@village/core/workspace/workspace"
 import type { Workplace } from "@village/core/workspace/workspace"
 import type { MemoryOwner } from "@village/store/journal/memories"
+import * as Scope from "effect/Scope"
 import type { RunningRequest } from "./running.ts"
 import type { WorkClock } from "./work-clock.ts"
 
@@ -38,6 +39,8 @@ export interface Turn {
   counted?: CountedCall & { readonly model: string }
   /** Set by a transfer that was accepted. */
   transfer?: Delivery
+  /** What its tools hold until it ends. Unset until one holds something. */
+  scope?: Scope.Closeable
 }
 
 /** As much of a turn as its prompt and its tools depend on. `doctor` makes one with no request behind it. */
@@ -53,6 +56,8 @@ export interface TurnCall extends Workplace {
   readonly turn: Turn
   readonly step: string
 }
+
+export const scopeOf = (turn: Turn): Scope.Scope => (turn.scope ??= Scope.makeUnsafe())
 
 export function noteFiles(turn: Turn, files: ReadonlyArray<Attachment> | undefined): void {
   for (const file of files ?? []) (turn.files ??= new Map()).set(file.name, file)

@@ -51,7 +51,10 @@ export async function ignoredSecrets(
 }
 
 /** Only git knows which of the files that match a .gitignore are tracked all the same. */
-export async function listIgnored(
+export const listIgnored: typeof listFiles = (workTree, git, signal, which) =>
+  listFiles(workTree, git, signal, ["--ignored", "--exclude-standard", ...which])
+
+export async function listFiles(
   workTree: string,
   git: string | undefined,
   signal: AbortSignal,
@@ -62,7 +65,7 @@ export async function listIgnored(
   // A file monitor and a fetch are the two ways in which this listing would run what a repository's settings say.
   const settings = ["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor="]
   const env = { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" }
-  const list = ["ls-files", "-z", "--ignored", "--exclude-standard", ...which]
+  const list = ["--literal-pathspecs", "ls-files", "-z", ...which]
   const options = { cwd: workTree, env, signal, timeout: limits.fileToolSecs * 1000, maxBuffer: Infinity }
   try {
     const { stdout } = await promisify(execFile)(git, [...settings, ...list], options)

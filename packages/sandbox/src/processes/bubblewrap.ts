@@ -9,12 +9,19 @@ export const ISOLATION = ["--unshare-pid", "--die-with-parent", "--cap-drop", "A
 /** Keeps a program from making namespaces in which to undo the mounts. It needs bubblewrap 0.8. */
 export const NO_NESTING = ["--unshare-user", "--disable-userns"] as const
 
-function mount([place, access]: readonly [string, Access], { blanks }: Layout): ReadonlyArray<string> {
+function mount([place, access]: readonly [string, Access], { blanks, mountedAtTmp }: Layout): ReadonlyArray<string> {
+  if (place === "/tmp" && mountedAtTmp) return ["--bind", mountedAtTmp, place]
   if (access === "write") return ["--bind", place, place]
   if (access === "read") return ["--ro-bind", place, place]
   // Devices do not work through a bind mount, so a file that is covered by one cannot be opened.
   return entryAt(place)?.isDirectory() ? ["--tmpfs", place] : ["--ro-bind", blanks?.get(place) ?? "/dev/null", place]
 }
+
+/** The folders whose files take up memory. */
+export const foldersInMemory = ({ places, mountedAtTmp }: Layout): ReadonlyArray<string> => [
+  "/dev",
+  ...places.flatMap(([place, access]) => (access === "scratch" && !(mountedAtTmp && place === "/tmp") ? place : [])),
+]
 
 export function bubblewrapArguments(layout: Layout, confinement: Confinement, cwd: string): ReadonlyArray<string> {
   const hiddenFolders = layout.places.filter(([place, access]) => access === "hidden" && entryAt(place)?.isDirectory())

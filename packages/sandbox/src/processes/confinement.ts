@@ -1,4 +1,5 @@
 import path from "node:path"
+import { limits } from "@village/core/limits"
 import type { Servant, Workplace, Workspace } from "@village/core/workspace/workspace"
 import * as Data from "effect/Data"
 import { entryAt, expandPath, realPath } from "../fence/disk.ts"
@@ -21,6 +22,15 @@ export interface Confinement extends ReadGrants {
   /** Fenced besides the workspace's own paths. */
   readonly instructions?: ReadonlyArray<FencedPath>
   readonly network: boolean
+  readonly limits?: UsageLimits | undefined
+  /** A folder for temporary files that outlasts the program. */
+  readonly tmp?: string
+}
+
+/** For all the processes of a program together. */
+export interface UsageLimits {
+  readonly memoryMb: number
+  readonly processes: number
 }
 
 /** A program could not be started, or was stopped to keep the fence whole. The message says what to do. */
@@ -28,6 +38,14 @@ export class SandboxFailure extends Data.TaggedError("SandboxFailure")<{ readonl
 
 /** A servant that is a program is often there to call a service of its own. A model's commands have to be given it. */
 export const hasNetwork = ({ network, command }: Servant): boolean => network ?? command !== undefined
+
+/** A person chose what a servant that is a program runs, so it has only the limits that they set. */
+function limitsOf({ command, maxMemoryMb, maxProcesses }: Servant): UsageLimits | undefined {
+  if (!command)
+    return { memoryMb: maxMemoryMb ?? limits.commandMemoryMb, processes: maxProcesses ?? limits.commandProcesses }
+  const isLimited = maxMemoryMb !== undefined || maxProcesses !== undefined
+  return isLimited ? { memoryMb: maxMemoryMb ?? Infinity, processes: maxProcesses ?? Infinity } : undefined
+}
 
 export function confinementOf({ workspace, servant, workDir }: Workplace): Confinement {
   const expand = (written: string) => expandPath(workspace.dir, written)
@@ -51,6 +69,7 @@ export function confinementOf({ workspace, servant, workDir }: Workplace): Confi
     writable: [...(servant.readOnly ? [] : workDirs), ...writePaths],
     instructions: instructionPaths(workspace, { servant, workDir }),
     network: hasNetwork(servant),
+    limits: limitsOf(servant),
   }
 }
 

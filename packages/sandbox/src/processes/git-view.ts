@@ -3,6 +3,7 @@
 import { truncateSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
+import { listFiles } from "../fence/ignored.ts"
 import { gitDirsOf, workTreeOf } from "../fence/repositories.ts"
 import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
@@ -12,13 +13,35 @@ import type { Variables } from "./variables.ts"
 const MAX_BLANK_BYTES = 1024 * 1024
 
 export interface GitView {
-  /** By hidden file, the one to show in its place. Only git gets these: any other program should fail to read. */
+  /** By hidden file, the one to show in its place. Only git and a shell get these: any other program should fail to read. */
   readonly blanks: ReadonlyMap<string, string>
   readonly variables: Variables
 }
 
+/** The hidden files that a program needs blanks for. A shell may start git, and so gets them for what git tracks. */
+async function toBlank(
+  command: string,
+  hidden: ReadonlyArray<string>,
+  git: string | undefined,
+  signal: AbortSignal,
+): Promise<ReadonlyArray<string>> {
+  if (path.basename(command) === "git") return hidden.filter(workTreeOf)
+  if (path.basename(command) !== "bash" || !git) return []
+  const byWorkTree = Map.groupBy(hidden, workTreeOf)
+  const tracked = Array.from(byWorkTree, async ([workTree, files]) =>
+    workTree === undefined ? [] : listFiles(workTree, git, signal, ["--", ...files]),
+  )
+  return (await Promise.all(tracked)).flat()
+}
+
 /** Writes what is needed into `folder`, which the program must be able to read. No repository is changed. */
-export function gitView({ argv: [command = ""] }: Program, { places }: Layout, folder: string): GitView {
+export async function gitView(
+  { argv: [command = ""] }: Program,
+  { places }: Layout,
+  folder: string,
+  git: string | undefined,
+  signal: AbortSignal,
+): Promise<GitView> {
   const hidden = places.flatMap(([file, access]) => (access === "hidden" && entryAt(file)?.isFile() ? file : []))
   const standIns = places.flatMap(([file, access]) => (access === "read" && isEmpty(file) ? file : []))
   let written = 0
@@ -54,7 +77,7 @@ export function gitView({ argv: [command = ""] }: Program, { places }: Layout, f
     truncateSync(blank, Math.min(Number(entryAt(file)?.size), MAX_BLANK_BYTES))
     return blank
   }
-  const blanked = path.basename(command) === "git" ? hidden.filter(workTreeOf) : []
+  const blanked = await toBlank(command, hidden, git, signal)
   return {
     blanks: new Map(blanked.map((file) => [file, blankOf(file)])),
     variables: settings.length > 0 ? { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: `${workTrees.length}` } : {},

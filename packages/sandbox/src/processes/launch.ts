@@ -7,21 +7,29 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
+import { foldersInMemory } from "./bubblewrap.ts"
 import { findSandbox } from "./find-sandbox.ts"
 import { gitView } from "./git-view.ts"
+import { withTmp } from "./lasting-tmp.ts"
 import { layOut } from "./layout.ts"
 import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
+import { trustedCopyOf } from "./toolchains.ts"
 import { inheritedVariables } from "./variables.ts"
 import { watchFence } from "./watch-fence.ts"
+import { watchUsage } from "./watch-usage.ts"
 import { explainDenials, findWithheld } from "./withheld.ts"
 
 export interface Launched extends ProcessTree {
   /** Set once a fenced path has changed under the program. It has then been killed, and its output is not to be used. */
   readonly breach: () => SandboxFailure | undefined
-  /** Lines that say how to open the hidden files that some of its output complains of. */
+  /** Lines that say which limit it passed, and how to open the hidden files that some of its output complains of. */
   readonly explain: (output: string) => string
-  /** Whether a secret has appeared that it could read. A program that is used again and again is then started anew. */
+  /** Whether something has appeared that its fence should cover. A program that is used again and again is then started anew. */
   readonly isOutdated: () => boolean
+  /** It has processes and mounts of its own. */
+  readonly isNamespaced: boolean
+  /** The path by which it knows its confinement's `tmp`. */
+  readonly tmp: string | undefined
 }
 
 /** Starts a program, with its `variables` added to the harmless ones of ours. Its whole tree ends with the scope. */
@@ -32,13 +40,12 @@ export const launch = Effect.fnUntraced(function* (
   const cwd = realPath(program.cwd)
   if (!entryAt(cwd)?.isDirectory()) return yield* new SandboxFailure({ message: `The folder ${cwd} does not exist.` })
   const variables = { ...inheritedVariables(confinement.network || confinement.form === "off"), ...program.variables }
-  if (confinement.form === "off")
-    return {
-      ...(yield* startTree({ ...program, variables }, true)),
-      breach: () => undefined,
-      explain: () => "",
-      isOutdated: () => false,
-    }
+  const { tmp } = confinement
+  if (confinement.form === "off") {
+    const tree = yield* startTree({ ...program, variables: { ...variables, ...(tmp && { TMPDIR: tmp }) } }, true)
+    const explain = yield* watchUsage(tree, confinement.limits)
+    return { ...tree, breach: () => undefined, explain, isOutdated: () => false, isNamespaced: false, tmp }
+  }
 
   const sandbox = yield* findSandbox(confinement.writable)
   const namespaced = sandbox.name === "bubblewrap"
@@ -47,14 +54,17 @@ export const launch = Effect.fnUntraced(function* (
     try: (signal) => findWithheld(confinement, variables, signal),
     catch: notSetUp,
   })
-  const { layout, gitVariables } = yield* Effect.try({
-    try: () => {
+  const { layout, gitVariables } = yield* Effect.tryPromise({
+    try: async (signal) => {
       const own = namespaced
         ? { readable: [...confinement.readable, scratch] }
         : { writable: [...confinement.writable, scratch] }
-      const laidOut = layOut({ ...program, cwd, variables }, { ...confinement, ...own }, withheld)
+      const fenced = layOut({ ...program, cwd, variables }, { ...confinement, ...own }, withheld)
+      const laidOut = tmp === undefined ? fenced : withTmp(fenced, tmp, namespaced)
       // A loose program reads the person's own git settings, which these would override.
-      const view = namespaced && confinement.form === "strict" ? gitView(program, laidOut, scratch) : undefined
+      const git = trustedCopyOf("git", confinement.writable)
+      const view =
+        namespaced && confinement.form === "strict" ? await gitView(program, laidOut, scratch, git, signal) : undefined
       return { layout: { ...laidOut, blanks: view?.blanks }, gitVariables: view?.variables }
     },
     catch: notSetUp,
@@ -63,14 +73,19 @@ export const launch = Effect.fnUntraced(function* (
   let tree: ProcessTree | undefined
   const breach = yield* watchFence(layout, () => tree?.kill())
   const argv = [...sandbox.prefix(layout, confinement, cwd), ...program.argv]
-  const added = namespaced ? gitVariables : { TMPDIR: scratch }
+  const tmpInside = layout.mountedAtTmp ? "/tmp" : tmp
+  const TMPDIR = tmpInside ?? (namespaced ? undefined : scratch)
+  const added = { ...gitVariables, ...(TMPDIR && { TMPDIR }) }
   tree = yield* startTree({ argv, cwd, variables: { ...variables, ...added } }, !namespaced)
   if (breach()) tree.kill()
+  const excess = yield* watchUsage(tree, confinement.limits, namespaced ? foldersInMemory(layout) : [])
   return {
     ...tree,
     breach,
-    explain: (output) => explainDenials(output, layout.withheld, cwd),
+    explain: (output) => excess() + explainDenials(output, layout.withheld, cwd),
     isOutdated: withheld.hasGrown,
+    isNamespaced: namespaced,
+    tmp: tmpInside,
   }
 })
 

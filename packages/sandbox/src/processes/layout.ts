@@ -34,6 +34,8 @@ export interface Layout {
   readonly watched: ReadonlyArray<string>
   /** Those of `watched` that no mount can keep the program from making. */
   readonly forbidden: ReadonlyArray<string>
+  /** The folder to show at /tmp, in place of an empty one. */
+  readonly mountedAtTmp?: string
   /** Files to show in place of some hidden ones. */
   readonly blanks?: ReadonlyMap<string, string> | undefined
 }

@@ -6,6 +6,7 @@ import { errorMessage } from "@village/core/problems/error-message"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SandboxFailure } from "./confinement.ts"
+import { treeMembers } from "./tree-members.ts"
 import type { Variables } from "./variables.ts"
 import { startWatchdog, TREE_VARIABLE } from "./watchdog.ts"
 
@@ -23,6 +24,8 @@ export interface ProcessTree {
   /** Settles when the tree is gone and its output has been read. A signal gives 128 and its number, as in a shell. */
   readonly exitCode: Promise<number>
   readonly kill: () => void
+  /** The ids of its processes, on Linux. */
+  readonly members: () => ReadonlyArray<number>
 }
 
 /**
@@ -84,5 +87,6 @@ async function start(
       })
     })
   })
-  return { child, exitCode, kill }
+  const members = treeMembers(Number(child.pid))
+  return { child, exitCode, kill, members: () => (gone ? [] : members()) }
 }

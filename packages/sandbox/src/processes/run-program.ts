@@ -6,8 +6,8 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { capture } from "./capture.ts"
-import { confinementOf, type SandboxFailure } from "./confinement.ts"
-import { launch } from "./launch.ts"
+import { type Confinement, confinementOf, type SandboxFailure } from "./confinement.ts"
+import { launch, type Launched } from "./launch.ts"
 import { cannotStart, type ProcessTree } from "./process-tree.ts"
 import { listedVariables, redact } from "./variables.ts"
 
@@ -49,16 +49,24 @@ export const feedAndFinish = Effect.fnUntraced(function* (
   return { exitCode, stdout, stderr, truncated, stderrTruncated }
 })
 
+/** Starts a program in the servant's work folder and sandbox. */
+export const launchFor = Effect.fnUntraced(function* (
+  context: Workplace,
+  argv: ReadonlyArray<string>,
+  confinement: Confinement = confinementOf(context),
+): Effect.fn.Return<Launched, SandboxFailure, Scope.Scope> {
+  const cwd = context.workDir ?? context.workspace.dir
+  // As for the file tools, a work folder need not exist yet. If it cannot be made, `launch` says that it is missing.
+  yield* Effect.ignore(Effect.try(() => mkdirSync(cwd, { recursive: true })))
+  return yield* launch({ argv, cwd, variables: listedVariables(context) }, confinement)
+})
+
 /** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */
 export const runProgram = Effect.fnUntraced(function* (
   context: Workplace,
   { argv, ...command }: Command,
 ): Effect.fn.Return<Finished, SandboxFailure, Scope.Scope> {
-  const variables = listedVariables(context)
-  const cwd = context.workDir ?? context.workspace.dir
-  // As for the file tools, a work folder need not exist yet. If it cannot be made, `launch` says that it is missing.
-  yield* Effect.ignore(Effect.try(() => mkdirSync(cwd, { recursive: true })))
-  const tree = yield* launch({ argv, cwd, variables }, confinementOf(context))
+  const tree = yield* launchFor(context, argv)
   const finished = yield* feedAndFinish(tree, command)
 
   const breach = tree.breach()
@@ -69,5 +77,6 @@ export const runProgram = Effect.fnUntraced(function* (
   const stderr = finished.stderr + tree.explain(exitCode === 0 ? finished.stderr : `${stdout}\n${finished.stderr}`)
   if (exitCode === 0) return { ...finished, stderr }
   // A program that fails may quote the key that it was refused with.
+  const variables = listedVariables(context)
   return { ...finished, stdout: redact(stdout, variables), stderr: redact(stderr, variables) }
 }, Effect.scoped)

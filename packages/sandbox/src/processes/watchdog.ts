@@ -8,19 +8,21 @@ import { spawn } from "node:child_process"
 export const TREE_VARIABLE = "VILLAGE_PROCESS_TREE"
 
 // The brackets keep a search from finding its own command line.
-const MARKED =
+const marked = (variable: string): string =>
   process.platform === "linux"
-    ? `grep -als "${TREE_VARIABLE}=$2" /proc/[0-9]*/environ | cut -d/ -f3`
-    : `ps -AEww -o pid=,command= | awk "/${TREE_VARIABLE}[=]$2/ { print \\$1 }"`
+    ? `grep -als "${variable}=$2" /proc/[0-9]*/environ | cut -d/ -f3`
+    : `ps -AEww -o pid=,command= | awk "/${variable}[=]$2/ { print \\$1 }"`
 
-/** `read` fails only if we have died. A process may start another before it is killed, so the search is repeated. */
-const SCRIPT = `
-read _ || kill -s KILL -- "-$1"
+/** A script that kills each process whose `variable` is `$2`. One may start another first, so the search is repeated. */
+export const endMarked = (variable: string): string => `
 for pass in 1 2 3 4 5; do
-  found=$(${MARKED})
+  found=$(${marked(variable)})
   [ -n "$found" ] || break
   kill -s KILL $found
 done`
+
+/** `read` fails only if we have died. */
+const SCRIPT = `read _ || kill -s KILL -- "-$1"${endMarked(TREE_VARIABLE)}`
 
 /** Gives what to call once the group has been ended. That settles when those who left the group have been ended too. */
 export function startWatchdog(group: number, mark: string): () => Promise<void> {

@@ -27,7 +27,7 @@ export interface Withheld {
   readonly others: ReadonlyArray<string>
   /** The repositories in its own folders. */
   readonly workTrees: ReadonlyArray<string>
-  /** Looks again, and tells whether a secret has appeared in its own folders since. */
+  /** Looks again, and tells whether a secret has appeared in its own folders since, or for a command a socket or a repository. */
   readonly hasGrown: () => boolean
 }
 
@@ -69,10 +69,22 @@ export async function findWithheld(
       ...unlessOpened(own.unsearchable),
     ],
     workTrees: own.workTrees,
-    hasGrown: () =>
-      ownSecrets(survey(roots))
-        .keys()
-        .some((file) => !known.has(file)),
+    hasGrown() {
+      const now = survey(roots)
+      if (
+        ownSecrets(now)
+          .keys()
+          .some((file) => !known.has(file))
+      )
+        return true
+      if (form !== "strict") return false
+      // Sockets that it has made itself are in its own network, which we do not see.
+      const outsiders = network ? [] : boundSockets().filter((socket) => now.sockets.includes(socket))
+      return (
+        outsiders.some((socket) => !sockets.includes(socket)) ||
+        now.workTrees.some((tree) => !own.workTrees.includes(tree))
+      )
+    },
   }
 }
 

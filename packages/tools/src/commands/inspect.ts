@@ -3,13 +3,13 @@ import path from "node:path"
 import type { Problem } from "@village/core/problems/problem"
 import type { Servant, Workspace } from "@village/core/workspace/workspace"
 import { variable } from "@village/core/world/environment"
-import { WORLD_PATH } from "@village/core/world/layout"
-import { matchesTool } from "@village/core/world/tool-names"
+import { runRulesPath, WORLD_PATH } from "@village/core/world/layout"
+import { matchesTool, namesBash } from "@village/core/world/tool-names"
 import { entryAt, expandPath } from "@village/sandbox/fence/disk"
 import { withScript } from "@village/sandbox/processes/confinement"
 import { installedAs } from "@village/sandbox/processes/toolchains"
 import * as Effect from "effect/Effect"
-import { parsePattern, readRunRules, type RunRules, runRulesPath } from "./run-rules.ts"
+import { denyBesideBash, parsePattern, readRunRules, type RunRules } from "./run-rules.ts"
 
 export interface Inspection {
   readonly problems: ReadonlyArray<Problem>
@@ -19,7 +19,8 @@ export interface Inspection {
 
 const hasRun = ({ enabledTools = [] }: Servant): boolean => enabledTools.some((pattern) => matchesTool(pattern, "run"))
 
-export const startsPrograms = (servant: Servant): boolean => servant.command !== undefined || hasRun(servant)
+export const startsPrograms = (servant: Servant): boolean =>
+  servant.command !== undefined || hasRun(servant) || namesBash(servant)
 
 export const inspectCommands = Effect.fnUntraced(function* (workspace: Workspace): Effect.fn.Return<Inspection> {
   const problems: Array<Problem> = []
@@ -27,7 +28,10 @@ export const inspectCommands = Effect.fnUntraced(function* (workspace: Workspace
   for (const servant of workspace.servants.values()) {
     yield* Effect.match(readRunRules(workspace.dir, servant.id), {
       onFailure: (error) => problems.push(...error.problems),
-      onSuccess: (rules) => warnings.push(...ruleWarnings(servant, rules)),
+      onSuccess: (rules) => {
+        if (namesBash(servant) && rules.deny.length > 0) problems.push(denyBesideBash(servant.id))
+        warnings.push(...ruleWarnings(servant, rules))
+      },
     })
     if (startsPrograms(servant)) warnings.push(...servantWarnings(servant, workspace))
   }

@@ -2,6 +2,7 @@
 import type { ToolOutput } from "@village/core/chat/tool-result"
 import type { Permission } from "@village/core/requests/approval"
 import type { Workplace } from "@village/core/workspace/workspace"
+import { runRulesPath } from "@village/core/world/layout"
 import type { TurnCall } from "@village/runtime/state/turn"
 import { ToolFailure } from "@village/runtime/tools/tool"
 import { OUTCOME_UNKNOWN } from "@village/runtime/turns/round"
@@ -10,10 +11,10 @@ import { findSandbox } from "@village/sandbox/processes/find-sandbox"
 import { type Finished, runProgram } from "@village/sandbox/processes/run-program"
 import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
-import { readRunRules, ruleFor, type RunRules, runRulesPath } from "./run-rules.ts"
+import { readRunRules, ruleFor, type RunRules } from "./run-rules.ts"
 
-const refuse = (message: string) => Effect.fail(new ToolFailure({ message }))
-const asResult = Effect.mapError(({ message }: Error) => new ToolFailure({ message }))
+export const refuse = (message: string) => Effect.fail(new ToolFailure({ message }))
+export const asResult = Effect.mapError(({ message }: Error) => new ToolFailure({ message }))
 
 const rulesUnlessDenied = Effect.fnUntraced(function* (
   argv: ReadonlyArray<string>,

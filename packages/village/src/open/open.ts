@@ -22,6 +22,7 @@ import { findItem, listInbox } from "@village/store/journal/waits"
 import { logFolderOf, openLog } from "@village/store/log/log-file"
 import type { Postgres } from "@village/store/postgres/database"
 import { programMembers } from "@village/tools/commands/program-member"
+import { removeTmpAtRequestEnd, sweepTmp } from "@village/tools/commands/request-tmp"
 import { openMcp } from "@village/tools/mcp/offer"
 import { openSnapshots } from "@village/tools/snapshots/open"
 import { skippedCases } from "@village/workspace/cases"
@@ -144,6 +145,10 @@ export const openRuntime = Effect.fnUntraced(function* (
   const sweeping = keepRetention(source, store, models, now)
   yield* inBackground(HOUR_MS, sweeping)
   if (workspace.world.retentionDays !== undefined) yield* sweeping
+
+  yield* removeTmpAtRequestEnd(workspace.dir, events)
+  yield* sweepTmp(workspace.dir, store)
+  yield* inBackground(HOUR_MS, sweepTmp(workspace.dir, store))
 
   const runtime = yield* makeRuntime({
     hooks: gateHooks,

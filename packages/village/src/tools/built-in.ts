@@ -1,10 +1,12 @@
 // The tools that `enabledTools` governs, and who can have each.
-import { ASK_USER, asksUser, matchesTool } from "@village/core/world/tool-names"
+import type { Workspace } from "@village/core/workspace/workspace"
+import { ASK_USER, asksUser, BASH, matchesTool, namesBash } from "@village/core/world/tool-names"
 import { askUserTool } from "@village/runtime/delivery/ask-user"
 import type { Turn, TurnCall } from "@village/runtime/state/turn"
 import { locking } from "@village/runtime/tools/folder-lock"
 import type { Tool } from "@village/runtime/tools/tool"
-import { runTool } from "@village/tools/commands/run-tool"
+import { bashTool } from "@village/tools/commands/bash-tool"
+import { RUN, runTool } from "@village/tools/commands/run-tool"
 import { blackboardTool, roomLogTool } from "@village/tools/conversation/conversation-tools"
 import { fileTools } from "@village/tools/files/file-tools"
 import { rememberTool } from "@village/tools/files/remember-tool"
@@ -17,16 +19,17 @@ interface Offer {
   readonly byDefault: boolean
 }
 
-type Holder = Pick<Turn, "servant" | "workDir">
+type Holder = Pick<Turn, "servant" | "workDir"> & { readonly request: { readonly workspace: Workspace } }
 
-function builtIn({ servant, workDir }: Holder): Array<Offer> {
+function builtIn({ servant, workDir, request: { workspace } }: Holder): Array<Offer> {
   const offer = (when: boolean, byDefault: boolean, ...tools: Array<Tool<TurnCall>>): Array<Offer> =>
     when ? tools.map((tool) => ({ tool, byDefault })) : []
   return [
     ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
     ...offer(servant.ragSources.length > 0, true, ragTool),
     ...offer(true, false, rememberTool),
-    ...offer(workDir !== undefined, false, locking(runTool)),
+    ...offer(workDir !== undefined, false, locking(runTool(workspace, servant))),
+    ...(workDir !== undefined && namesBash(servant) ? offer(true, false, locking(bashTool(workspace, servant))) : []),
     ...offer(servant.hearsRoomLog, true, roomLogTool),
     ...offer(servant.usesBlackboard, true, blackboardTool),
   ]
@@ -36,7 +39,9 @@ function builtIn({ servant, workDir }: Holder): Array<Offer> {
 const GATE_TOOLS = ["completion_gate", "explorer_gate"]
 
 export const builtInNames = (): Array<string> => [
-  ...[...fileTools, ragTool, rememberTool, runTool, roomLogTool, blackboardTool, askUserTool].map(({ name }) => name),
+  ...[...fileTools, ragTool, rememberTool, roomLogTool, blackboardTool, askUserTool].map(({ name }) => name),
+  RUN,
+  BASH,
   ...GATE_TOOLS,
 ]
 

@@ -32,7 +32,7 @@ const missingFirstTool = Effect.fnUntraced(function* (workspace: Workspace, serv
   const { id, firstTool } = servant
   if (firstTool === undefined || firstTool.startsWith("mcp__")) return undefined
   // `--work-dir` can give it a folder.
-  const enabled = yield* enabledTools({ servant, workDir: servant.workDir ?? "." }, [])
+  const enabled = yield* enabledTools({ servant, workDir: servant.workDir ?? ".", request: { workspace } }, [])
   const offered = [...edgeToolNames(workspace, servant), ...enabled.map(({ name }) => name)]
   if (offered.includes(firstTool)) return undefined
   const meant = didYouMean(firstTool, offered)
