@@ -149,7 +149,7 @@ test.each([{ network: true }, { sandbox: false }])(
 test("the fence holds, and covers a secret that appears while a server runs", async () => {
   const village = await villageWith(
     [
-      "cat .env; echo x >> world.json; echo x > agents/ix/run.json; sleep 60 &",
+      "cat .env; echo x >> world.json; mkdir agents/new; sleep 60 &",
       () => {
         village.write("work/.env.local", "KEY=SECRET")
         return "cat work/.env.local"
