@@ -165,11 +165,11 @@ test("what cannot be done is the protocol's own error, and a request that fails 
     [() => send("more", { taskId: id }), "UnsupportedOperationError"],
     [() => send("more", { taskId: id, contextId: "another" }), "RequestMalformedError"],
     [() => send("", { parts: [{ url: "http://127.0.0.1:1/a.png" }] }), "ContentTypeNotSupportedError"],
-    [() => send("go", { metadata: { to: 7 } }), "RequestMalformedError"],
     [() => readStream(client.sendMessageStream(saying("go", to("nobody")))), "RequestMalformedError"],
     [() => send(" "), "RequestMalformedError"],
   ]
   for (const [call, name] of refusals) await expect(call()).rejects.toMatchObject({ name })
+  await expect(send("go", { metadata: { to: 7 } })).rejects.toThrow("`metadata.to` must be")
   const codeOf = async (body: string, headers = {}) =>
     (await (await daemon.fetch("/a2a", undefined, { method: "POST", body, headers })).json()).error.code
   expect([await codeOf("{"), await codeOf("{}", { "a2a-version": "2.0" })]).toEqual([-32700, -32009])

@@ -262,6 +262,28 @@ test("what cannot be taken or answered is an error in OpenAI's shape, which name
   expect(await say("go", undefined, { model: "long" })).toMatchObject({ status: "incomplete", output_text: "So" })
 })
 
+test("a customer keeps what was said, though it began with no customer or its name is another's", async () => {
+  const { responses, say, shownWith } = await open()
+  await say("two", await say("one"), { user: "ann" })
+  expect(shownWith("two")).toContain("Re: one")
+
+  const anns = await say("mine", undefined, { user: "ann", conversation: "room" })
+  const input = ["before", "now"].map((content) => ({ role: "user" as const, content }))
+  await responses.create({ model: "luna", user: "bob", conversation: "room", input })
+  expect(shownWith("now")).toContain("before")
+  expect(shownWith("now")).not.toContain("mine")
+  const reference = { type: "item_reference", id: anns.output[0].id! } as const
+  const borrowed = responses.create({ model: "luna", user: "bob", input: [reference, ...input] })
+  await expect(borrowed).rejects.toMatchObject({ status: 400, param: "user" })
+})
+
+test("references cannot stand for more text than a body may have", async () => {
+  const { responses, say } = await open({ servants: { luna: { script: () => "x".repeat(2 ** 20) } } })
+  const references = Array(33).fill({ type: "item_reference", id: (await say("one")).output[0].id })
+  const input = [...references, { role: "user", content: "two" }]
+  await expect(responses.create({ model: "luna", input })).rejects.toMatchObject({ status: 413 })
+})
+
 test("a caller goes on with its own responses, as their customer, and cannot name another's", async () => {
   const { village, daemon, shownWith } = await open(withCallers({}, { to: ["luna", "asker"] }))
   const [shop, blog] = [clientOf(daemon, TOKENS.shop), clientOf(daemon, TOKENS.blog)]

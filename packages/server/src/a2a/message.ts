@@ -7,6 +7,7 @@ import {
   RequestMalformedError,
 } from "@a2a-js/sdk/errors"
 import type { Upload } from "@village/core/chat/attachment"
+import { mistakesOf } from "@village/core/json/issues"
 import { Submission } from "@village/core/requests/submission"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -15,7 +16,7 @@ import * as Schema from "effect/Schema"
 export const KEY_START = "a2a\n"
 
 const { to, customer, facts } = Submission.fields
-const readMetadata = Schema.decodeUnknownEffect(Schema.Struct({ to, customer, facts }))
+const readMetadata = Schema.decodeUnknownEffect(Schema.Struct({ to, customer, facts }), { reportInput: true })
 
 export const malformed = (why: string): Effect.Effect<never, A2AError> => Effect.fail(new RequestMalformedError(why))
 
@@ -41,8 +42,12 @@ export const submissionOf = Effect.fnUntraced(function* ({
     return yield* Effect.fail(new ContentTypeNotSupportedError("send a file's bytes: a village fetches no address"))
   if (configuration?.taskPushNotificationConfig) return yield* Effect.fail(noPush())
 
-  const settings = yield* Effect.catch(readMetadata({ ...metadata, ...message.metadata }), (error) =>
-    malformed(`in \`metadata\`: ${error.message}`),
+  const settings = yield* Effect.catch(readMetadata({ ...metadata, ...message.metadata }), ({ issue }) =>
+    malformed(
+      mistakesOf(issue, ["metadata"])
+        .map((mistake) => mistake.message)
+        .join("; "),
+    ),
   )
   const attachments = parts.flatMap(uploadsIn)
   return {

@@ -28,7 +28,9 @@ export const send = Effect.fnUntraced(function* (backend: Backend, request: Send
   if (hasEnded(task)) return yield* unsupported(`the task ${id} has ended. Send only its \`contextId\` to go on.`)
   if (needsInput(task)) {
     const { to } = (yield* own.find(id)).submission
-    return (yield* own.submit({ ...submission, to, conversation: task.contextId, answers: id }, requester)).request
+    // With no customer of its own, the answer is for whoever the conversation is for.
+    const answer = { ...submission, to, customer: undefined, conversation: task.contextId, answers: id }
+    return (yield* own.submit(answer, requester)).request
   }
   if (attachments)
     return yield* unsupported(`the task ${id} is at work, and takes only text. Send the file as a new task.`)

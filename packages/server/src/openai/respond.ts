@@ -2,8 +2,6 @@
 //
 // The first call that follows a response goes on in its conversation, with its tool results, facts and open question. Any
 // other call that follows the same one is a branch: a new conversation, which begins with what had been said by then.
-import { quoted } from "@village/core/problems/problem"
-import { ownName } from "@village/core/requests/caller-names"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { Requester } from "@village/runtime/state/requester"
@@ -15,68 +13,29 @@ import type * as Scope from "effect/Scope"
 import * as Struct from "effect/Struct"
 import type { Daemon } from "../daemon/daemon.ts"
 import type { OwnRequests } from "../daemon/own-requests.ts"
-import { ApiError, badField, type Failure } from "../http/api-error.ts"
+import { ApiError, type Failure } from "../http/api-error.ts"
 import { readCall } from "./call.ts"
 import { contentOf, whyUnanswered } from "./completion.ts"
-import type { Message } from "./content.ts"
 import { responseEvents } from "./response-events.ts"
-import { asChatRequest, Echo, isReference, itemsOf, messageOf, type ResponseRequest } from "./response-request.ts"
-import { formatId, parseId, type ResponseBody, type ResponseId, responseOf } from "./response.ts"
-import { answeredQuestions, conversationUpTo, findResponse, type StoredResponse } from "./stored-response.ts"
+import { readInput } from "./response-input.ts"
+import { asChatRequest, Echo, type ResponseRequest } from "./response-request.ts"
+import { formatId, type ResponseBody, type ResponseId, responseOf } from "./response.ts"
+import { answeredQuestions, conversationUpTo, type StoredResponse } from "./stored-response.ts"
 import { streamAnswer } from "./stream.ts"
 import type { Remember } from "./transcript.ts"
 
 type Send = (submission: Submission, requester: Requester) => Effect.Effect<RequestResult, Failure>
 
-const noPrevious = (id: string): ApiError =>
-  new ApiError({
-    status: 400,
-    code: "previous_response_not_found",
-    param: "previous_response_id",
-    message: `there is no response ${quoted(id)}. Send the earlier messages in \`input\` instead.`,
-  })
-
-/** The response that a call follows, if any, and the messages that come after it. */
-const readInput = Effect.fnUntraced(function* (daemon: Daemon, own: OwnRequests, request: ResponseRequest) {
-  const { previous_response_id: named } = request
-  const items = itemsOf(request)
-  let previous: StoredResponse | undefined
-  if (named !== undefined) {
-    if (request.conversation)
-      return yield* badField("conversation", "give `conversation` or `previous_response_id`, not both")
-    previous = (yield* findResponse(daemon, own, parseId("resp", named))) ?? (yield* noPrevious(named))
-  } else {
-    // A client that sends its whole history answers a question by putting its message after it.
-    const last = yield* findResponse(daemon, own, parseId("msg", items.at(-2)?.id ?? ""))
-    if (last?.question === "open") previous = last
-  }
-
-  const repeatedUpTo = items.findLastIndex(({ id }) => previous && id === formatId("msg", previous.id))
-  const messages: Array<Message> = []
-  for (const [at, item] of items.entries()) {
-    const isInstruction = item.role === "system" || item.role === "developer"
-    if (at <= repeatedUpTo && !isInstruction) messages.push({ role: "assistant" })
-    else if (!isReference(item)) messages.push(messageOf(item))
-    else {
-      const found = yield* findResponse(daemon, own, parseId("msg", item.id ?? ""))
-      if (!found)
-        return yield* badField(`input[${at}].id`, `there is no item ${quoted(item.id ?? "")}. Send its text instead.`)
-      messages.push({ role: "assistant", content: contentOf(found.reply) })
-    }
-  }
-  return { previous, messages }
-})
-
-/** Undefined if another call has gone on from `previous`, or gets in first. */
+/** Undefined if the conversation cannot take the message as it is, or another call has gone on from there first. */
 const goOn = Effect.fnUntraced(
   function* (
     { village: { store } }: Daemon,
-    { id, stored, result, question }: StoredResponse,
+    { id, stored, customer, result, question }: StoredResponse,
     submission: Submission,
     requester: Requester,
     send: Send,
   ): Effect.fn.Return<RequestResult | undefined, Failure> {
-    if (submission.earlier || question === "answered") return undefined
+    if (submission.earlier || submission.customer !== customer || question === "answered") return undefined
     if (!question && (yield* hasLaterRequest(store, stored.conversation, stored.id))) return undefined
 
     let hasStarted = false
@@ -109,11 +68,7 @@ const follow = Effect.fnUntraced(function* (
   requester: Requester,
   send: Send,
 ): Effect.fn.Return<RequestResult, Failure> {
-  const { customer: before } = previous.stored.submission
-  const customer = before === undefined ? given.customer : ownName(given.caller, before)
-  if (given.customer !== undefined && given.customer !== customer)
-    return yield* badField("user", "the previous response was for another `user`")
-  const submission = { ...given, customer }
+  const submission = { ...given, customer: given.customer ?? previous.customer }
   const continued = yield* goOn(daemon, previous, submission, requester, send)
   if (continued) return continued
 

@@ -1,9 +1,11 @@
 // Earlier responses. Nothing is kept for them but their requests, so they last as long as those do.
 import { type Attachment, excessOf, type Upload } from "@village/core/chat/attachment"
 import { entryOfRequest } from "@village/core/delivery/thread"
+import { ownName } from "@village/core/requests/caller-names"
 import type { AnsweredQuestion } from "@village/core/requests/inbox"
 import type { RequestResult } from "@village/core/requests/result"
 import type { Addressed, Submission } from "@village/core/requests/submission"
+import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { requestsIn, type StoredRequest } from "@village/store/journal/requests"
@@ -22,6 +24,8 @@ export interface StoredResponse {
   readonly id: ResponseId
   readonly stored: StoredRequest
   readonly echo: Echo
+  /** Whose conversation it is in, as the caller names them. */
+  readonly customer: string | undefined
   /** `answered` if it ends with a question, and `running` while a person has the message. */
   readonly result: RequestResult
   /** What a client that waited for it was told. */
@@ -51,6 +55,8 @@ export const findResponse = Effect.fnUntraced(
     const lastKnown = questions.length + (latest.status === "running" ? 1 : 0)
     if (echo.store === false || id.answers > lastKnown) return undefined
 
+    const whose = stored.submission.customer ?? (yield* customerOf(store, stored.conversation))
+    const common = { id, stored, echo, customer: whose && ownName(own.caller, whose) }
     const asked = questions[id.answers]
     if (asked) {
       const { request, conversation, usage } = latest
@@ -63,11 +69,11 @@ export const findResponse = Effect.fnUntraced(
         usage,
         ...nothingAmiss,
       } as const
-      return { id, stored, echo, result, reply: result, question: "answered" }
+      return { ...common, result, reply: result, question: "answered" }
     }
     const reply = asReply(yield* source.current, latest)
     const question = openQuestionOf(latest) && "open"
-    return { id, stored, echo, result: question ? reply : latest, reply, question }
+    return { ...common, result: question ? reply : latest, reply, question }
   },
   Effect.catchTag("ApiError", (error) => (error.status === 404 ? Effect.undefined : error)),
 )

@@ -8,6 +8,7 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { QuotedExchange } from "@village/core/requests/thread"
 import { readAnswers, writeAnswer } from "@village/store/journal/answers"
+import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { hasThreads, readRoutings } from "@village/store/journal/threads"
@@ -43,6 +44,14 @@ function digestsOf(
   })
 }
 
+/** Whether the village has the thread of the conversation that is named. Another customer's has none of this one's. */
+const hasOwnThread = Effect.fnUntraced(function* (store: Store, { conversation, customer, caller }: Submission) {
+  if (conversation === undefined) return false
+  const name = storedName(caller, conversation)
+  if (customer !== undefined && (yield* customerOf(store, name)) !== storedName(caller, customer)) return false
+  return yield* hasThreads(store, name)
+})
+
 /** Says who gave each reply of the transcript. A named conversation that has begun has its own thread in place of that. */
 export const recognise = Effect.fnUntraced(function* (
   store: Store,
@@ -50,10 +59,8 @@ export const recognise = Effect.fnUntraced(function* (
   submission: Submission,
 ): Effect.fn.Return<Submission, JournalError> {
   const { earlier, ...alone } = submission
-  const { conversation, caller } = submission
-  if (!earlier || (conversation !== undefined && (yield* hasThreads(store, storedName(caller, conversation)))))
-    return alone
-  const digests = digestsOf(request, caller, earlier)
+  if (!earlier || (yield* hasOwnThread(store, submission))) return alone
+  const digests = digestsOf(request, submission.caller, earlier)
   const known = yield* readAnswers(store, digests.slice(-RECOGNISED).flat())
   const givenAt = (index: number) => digests[index]?.map((digest) => known.get(digest)).find(Boolean)
   return { ...submission, earlier: earlier.map((exchange, index) => ({ ...exchange, ...givenAt(index) })) }
