@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util"
 import { expect, test } from "vitest"
 import { type Running, until } from "./support/command.ts"
 import { serve, type TestDaemon } from "./support/daemon.ts"
+import { SECRET, startReceiver } from "./support/hooks.ts"
 import { makeVillage } from "./support/village.ts"
 
 async function kill({ child, done }: Running): Promise<void> {
@@ -17,13 +18,13 @@ const limitFiles = ({ child }: Running, bytes: 0 | "unlimited") =>
   execFileSync("prlimit", ["--pid", `${child.pid}`, `--fsize=${bytes}:`])
 
 /** A village whose model, at its first call, takes all room from the process that `fills` names. */
-async function filling() {
+async function filling(spec = {}) {
   let victim: Running
   const script = () => {
     if (v.chats.length === 1) limitFiles(victim, 0)
     return "done"
   }
-  const v = await makeVillage({ servants: { luna: { script } } })
+  const v = await makeVillage({ servants: { luna: { script } }, ...spec })
   return { v, fills: <A extends Running>(running: A) => (victim = running) as A }
 }
 
@@ -34,6 +35,15 @@ test("a command's request that was reported as failed is not resumed", async () 
   expect((await v.cli("resume")).stderr).toContain("nothing to resume")
   expect((await v.cli("cancel", json.request, "--json")).json.status).toBe("failed")
   expect(v.chats).toHaveLength(1)
+})
+
+test("a receiver is told of a failure that only a later process could store", async () => {
+  const { entry, notices } = await startReceiver()
+  const { v, fills } = await filling({ world: { notify: [entry] }, env: { HOOK_SECRET: SECRET } })
+  const { request } = (await fills(v.start(["run", "--json", "go"])).done).json
+  await serve(v)
+  await until(() => notices.length)
+  expect(notices).toMatchObject([{ type: "request.ended", data: { request, status: "failed" } }])
 })
 
 test.each([

@@ -229,6 +229,18 @@ describe("a hook's commands", () => {
     expect(village.chats.map(({ message }) => /slow|quick/.exec(message)?.[0])).toEqual(["slow", "quick"])
   })
 
+  test("send nothing for a customer who is forgotten meanwhile", async () => {
+    const { village, send, stored } = await served([
+      hook("in", { conversation: "c", customer: "{{who}}", before: waitsForGo }),
+    ])
+    await send("in", { text: "slow", who: "ann" })
+    expect((await village.cli("forget", "ann")).code).toBe(0)
+    village.write("go", "")
+    await send("in", { text: "next", who: "bob" })
+    await until(() => village.chats.length)
+    expect(await stored()).toEqual(["next"])
+  })
+
   test("hold a delivery until a full daemon has room, where a hook with none is refused", async () => {
     const reply = Promise.withResolvers<string>()
     const { village, daemon, send } = await served(
@@ -276,6 +288,15 @@ describe("hooks.json", () => {
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)])
     expect(stderr).toContain("hooks.json")
     expect(stderr).not.toContain(SECRET)
+  })
+
+  test("keeps its secrets from a servant whose `env` names them", async () => {
+    const command = node("console.log(process.env.HOOK_SECRET, process.env.MODE)")
+    const village = await villageWith([hook("in")], {
+      servants: { luna: { command, sandbox: false, env: ["HOOK_SECRET", "MODE"] } },
+      env: { MODE: "fast" },
+    })
+    expect((await village.cli("run", "--json", "go")).json.answer.trim()).toBe("undefined fast")
   })
 
   test("has a schema for editors, and no servant can write it", async () => {

@@ -136,6 +136,11 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
   await call("DELETE /v1/customers/ann", 404)
   await call("DELETE /v1/conversations/brief", 200)
 
+  village.write(".env", "HOOK_SECRET=of-the-hook")
+  village.write("hooks.json", [{ id: "in", to: "typed", verify: "token", secretEnv: "HOOK_SECRET", message: "go" }])
+  await call("POST /hooks/in", 202, {}, { authorization: "Bearer of-the-hook" })
+  await call("POST /hooks/in", 401, {})
+
   await call("POST /v1/requests", 400, { message: 1 })
   await call("POST /v1/requests", 415, { message: "go" }, { "content-type": "text/plain" })
   await call("GET /v1/requests/none", 404)

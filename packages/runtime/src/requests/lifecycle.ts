@@ -266,15 +266,13 @@ function storeResult(
 }
 
 const onceStored = (
-  runtime: Runtime,
+  { store }: Runtime,
   stored: StoredRequest,
   journal: RequestJournal,
   result: RequestResult,
 ): Effect.Effect<RequestResult> =>
   Effect.catch(Effect.as(journal.writer.flush, result), (error) =>
-    runtime.store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error)), (writer) =>
-      leaveNotices(runtime, writer, stored),
-    ),
+    store.unstored.fail(stored, resultOf(stored, journal.tally, failure(error))),
   )
 
 /** When its `timeoutSecs` are up, by the time of day. */

@@ -8,7 +8,7 @@ import type { Runtime } from "./running.ts"
 
 /** Tells of the `item` that has just been written, or else of the request's result. */
 export function leaveNotices(
-  { source, now }: Runtime,
+  { source, now }: Pick<Runtime, "source" | "now">,
   writer: Writing,
   { id: request, submission: { caller } }: Pick<StoredRequest, "id" | "submission">,
   item?: Pick<InboxItem, "id" | "kind" | "to">,

@@ -24,6 +24,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as FiberMap from "effect/FiberMap"
+import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
@@ -47,6 +48,8 @@ const ANSWER_WITHIN_MS = 1500
 const COMMANDS_AT_ONCE = 8
 
 const hasStatus = (error: unknown, status: number): boolean => error instanceof ApiError && error.status === status
+
+const UNTIL_THERE_IS_ROOM = { schedule: Schedule.spaced(1000), while: (error: Failure) => hasStatus(error, 429) }
 
 /** The journal is out of reach, or the daemon is stopping. The run stays stored, and is taken up again. */
 const isPassing = (error: unknown): boolean => error instanceof JournalError || hasStatus(error, 503)
@@ -79,32 +82,38 @@ export const openRuns = Effect.fnUntraced(function* (
   /** By conversation: its newest run. Each waits for the one before, so that a slow command changes no order. */
   const newest = new Map<string, Fiber.Fiber<unknown, unknown>>()
 
-  const send = Effect.fnUntraced(function* ({ key, hook: id }: HookRun, hook: Hook | undefined) {
+  const runBefore = Effect.fnUntraced(
+    function* (key: string, hook: Hook) {
+      const unsent = yield* findUnsent(store, key)
+      if (!unsent || unsent.isReady) return
+      const message = yield* commandsOf(source.first, "hook", hook).before(unsent.submission.message)
+      if (message !== undefined) return yield* markReady(store, key, { ...unsent.submission, message })
+      yield* markCalledOff(store, key, yield* Clock.currentTimeMillis)
+      village.announce({ event: "hook", hook: hook.id, outcome: "called_off" })
+    },
+    (work) => befores.withPermit(work),
+  )
+
+  /** Its key makes this safe to repeat, if a daemon died before it could mark the run as sent. */
+  const submitStored = Effect.fnUntraced(function* (key: string, hook: Hook) {
+    // It may have been called off by now, or its customer forgotten.
     const unsent = yield* findUnsent(store, key)
     if (!unsent) return undefined
-    if (!hook) return yield* invalid("it has been taken out of hooks.json")
-    let { submission } = unsent
-    if (hook.before && !unsent.isReady) {
-      const message = yield* befores.withPermit(commandsOf(source.first, "hook", hook).before(submission.message))
-      if (message === undefined) {
-        yield* markCalledOff(store, key, yield* Clock.currentTimeMillis)
-        village.announce({ event: "hook", hook: id, outcome: "called_off" })
-        return undefined
-      }
-      submission = { ...submission, message }
-      yield* markReady(store, key, submission)
-    }
-    // Its key makes this safe to repeat, if a daemon died before it could mark the run as sent.
-    const whenThereIsRoom = { schedule: Schedule.spaced(1000), while: (error: Failure) => hasStatus(error, 429) }
-    const { request } = yield* Effect.retry(submit(submission), whenThereIsRoom)
+    const { request } = yield* submit(unsent.submission)
     yield* markSent(store, key, request, hook.onResult !== undefined)
-    village.announce({ event: "hook", hook: id, outcome: "sent", sent: request })
+    village.announce({ event: "hook", hook: hook.id, outcome: "sent", sent: request })
     return request
+  })
+
+  const send = Effect.fnUntraced(function* (key: string, hook: Hook | undefined) {
+    if (!hook) return yield* invalid("it has been taken out of hooks.json")
+    if (hook.before) yield* runBefore(key, hook)
+    return yield* Effect.retry(submitStored(key, hook), UNTIL_THERE_IS_ROOM)
   })
 
   const sendOrDrop = (run: HookRun, hook: Hook | undefined): Effect.Effect<string | undefined, Failure> =>
     Effect.catch(
-      send(run, hook),
+      send(run.key, hook),
       Effect.fnUntraced(function* (error) {
         if (isPassing(error)) return undefined
         yield* dropRun(store, run.key)
@@ -118,7 +127,7 @@ export const openRuns = Effect.fnUntraced(function* (
   function start(run: HookRun, hook: Hook | undefined): Fiber.Fiber<string | undefined, Failure> {
     const { key, conversation } = run
     const begun = FiberMap.getUnsafe(sending, key)
-    if (begun._tag === "Some") return begun.value
+    if (Option.isSome(begun)) return begun.value
     if (conversation === null) return forkSending(key, sendOrDrop(run, hook))
     const ahead = newest.get(conversation)
     const fiber = forkSending(key, Effect.andThen(ahead ? Fiber.await(ahead) : Effect.void, sendOrDrop(run, hook)))
@@ -128,11 +137,14 @@ export const openRuns = Effect.fnUntraced(function* (
   }
 
   /** The claim comes first, so that a crash never makes `onResult` run twice. */
-  const report = Effect.fnUntraced(function* (run: EndedRun, hook: Hook | undefined) {
-    const result = yield* village.status(run.request)
-    if (!(yield* claimResult(store, run)) || !result || !hook) return
-    yield* commandsOf(source.first, "hook", hook).onResult(result, (why) => warn(`hook \`${hook.id}\`: ${why}`))
-  }, onResults.withPermit)
+  const report = Effect.fnUntraced(
+    function* (run: EndedRun, hook: Hook | undefined) {
+      const result = yield* village.status(run.request)
+      if (!(yield* claimResult(store, run)) || !result || !hook) return
+      yield* commandsOf(source.first, "hook", hook).onResult(result, (why) => warn(`hook \`${hook.id}\`: ${why}`))
+    },
+    (work) => onResults.withPermit(work),
+  )
 
   return {
     take: Effect.fnUntraced(function* (hook, submission) {

@@ -4,16 +4,20 @@ import { audienceOf, receiverKey, receiversOf } from "@village/core/requests/rec
 import type { Receiver } from "@village/core/world/world"
 import { undiciHttp } from "@village/models/http/undici-http"
 import type { Village } from "@village/runtime/requests/village"
+import { leaveNotices } from "@village/runtime/state/notices"
 import type { JournalError } from "@village/store/journal/database"
 import {
   claimNotice,
+  deleteNotice,
   dueReceivers,
   type Notice,
   passNoticesOn,
   receiversOwed,
   recordAttempt,
   releaseNotices,
+  UNADDRESSED,
 } from "@village/store/journal/notices"
+import { findRequest } from "@village/store/journal/requests"
 import { environmentNow } from "@village/workspace/environment"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -73,12 +77,21 @@ export const openNotifier = Effect.fnUntraced(function* (
     announce({ event: "notice", id: notice.id, about: notice.request, outcome, attempts: notice.attempts + 1 })
   })
 
+  const address = Effect.fnUntraced(function* (notice: Notice) {
+    const request = yield* findRequest(store, notice.request)
+    const writer = store.writer()
+    if (request) leaveNotices({ source, now: () => notice.time }, writer, request)
+    deleteNotice(writer, notice)
+    yield* writer.flush
+  })
+
   const claim = (receiver: string) =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => claimNotice(store, receiver, now))
 
   /** Goes on to the receiver's next notice for as long as one is due. */
   const keepSending = Effect.fnUntraced(function* (first: Notice) {
-    for (let notice: Notice | undefined = first; notice; notice = yield* claim(first.receiver)) yield* attempt(notice)
+    const seeTo = first.receiver === UNADDRESSED ? address : attempt
+    for (let notice: Notice | undefined = first; notice; notice = yield* claim(first.receiver)) yield* seeTo(notice)
   })
 
   const busyWith = (receiver: string): number => busy.get(receiver) ?? 0

@@ -6,6 +6,7 @@ import { listApprovals, settleApproval } from "./approvals.ts"
 import { mustExist } from "./conversations.ts"
 import { conversationsOf, customerOf } from "./customers.ts"
 import { JournalError } from "./database.ts"
+import { deleteUnsentOf } from "./hook-runs.ts"
 import type { Store, Writer } from "./journal.ts"
 import { deleteMemories } from "./memories.ts"
 import { findRequest, IN_CONVERSATION } from "./requests.ts"
@@ -87,9 +88,9 @@ export const deleteCustomer = Effect.fnUntraced(function* (
   store: Store,
   customer: string,
 ): Effect.fn.Return<Record<"conversations" | "requests" | "memories", number>, Invalid | JournalError> {
+  let requests = yield* deleteUnsentOf(store, customer)
   const conversations = yield* conversationsOf(store, customer)
   yield* revokeCommandsOf(store, customer)
-  let requests = 0
   for (const name of conversations) requests += yield* deleteConversationRows(store, name)
   return { conversations: conversations.length, requests, memories: yield* deleteMemories(store, customer) }
 })

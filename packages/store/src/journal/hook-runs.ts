@@ -13,7 +13,7 @@ export const hookRunsTable: Table = {
   create: `
     CREATE TABLE hook_runs (
       key TEXT PRIMARY KEY, hook TEXT NOT NULL, time BIGINT NOT NULL, status TEXT NOT NULL, owner TEXT NOT NULL,
-      conversation TEXT, submission TEXT, ready INTEGER NOT NULL DEFAULT 0, request TEXT
+      conversation TEXT, customer TEXT, submission TEXT, ready INTEGER NOT NULL DEFAULT 0, request TEXT
     );
     CREATE INDEX hook_runs_at ON hook_runs (status, time);
     CREATE INDEX hook_runs_of ON hook_runs (request);`,
@@ -41,9 +41,9 @@ export function addRun(
   const writer = store.writer()
   write(
     writer,
-    `INSERT INTO hook_runs (key, hook, time, status, owner, conversation, submission)
-     VALUES (?, ?, ?, 'unsent', ?, ?, ?) ON CONFLICT DO NOTHING`,
-    [key, hook, now, owner, conversation, JSON.stringify(submission)],
+    `INSERT INTO hook_runs (key, hook, time, status, owner, conversation, customer, submission)
+     VALUES (?, ?, ?, 'unsent', ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+    [key, hook, now, owner, conversation, submission.customer ?? null, JSON.stringify(submission)],
   )
   writer.sync()
   return writer.flush
@@ -59,17 +59,18 @@ const UNSENT = "key = ? AND owner = ? AND status = 'unsent'"
 export const adoptRun = (store: Store, { key, owner }: HookRun): Effect.Effect<void, JournalError> =>
   query(store, `UPDATE hook_runs SET owner = ? WHERE ${UNSENT}`, [store.owner, key, owner])
 
+interface Unsent {
+  readonly submission: Submission
+  readonly isReady: boolean
+}
+
 /** What a run is to send, if it has yet to and is this process's. */
-export const findUnsent = (
-  store: Store,
-  key: string,
-): Effect.Effect<{ readonly submission: Submission; readonly isReady: boolean } | undefined, JournalError> =>
-  Effect.map(
-    query<{ submission: string; ready: number }>(store, `SELECT submission, ready FROM hook_runs WHERE ${UNSENT}`, [
-      key,
-      store.owner,
-    ]),
-    ([row]) => row && { submission: JSON.parse(row.submission) as Submission, isReady: row.ready === 1 },
+export const findUnsent = (store: Store, key: string): Effect.Effect<Unsent | undefined, JournalError> =>
+  query<{ submission: string; ready: number }>(store, `SELECT submission, ready FROM hook_runs WHERE ${UNSENT}`, [
+    key,
+    store.owner,
+  ]).pipe(
+    Effect.map(([row]) => row && { submission: JSON.parse(row.submission) as Submission, isReady: row.ready === 1 }),
   )
 
 export const markReady = (store: Store, key: string, submission: Submission): Effect.Effect<void, JournalError> =>
@@ -79,7 +80,7 @@ export const markReady = (store: Store, key: string, submission: Submission): Ef
     store.owner,
   ])
 
-const SETTLE = `UPDATE hook_runs SET conversation = NULL, submission = NULL, status = ?, request = ? WHERE ${UNSENT}`
+const SETTLE = `UPDATE hook_runs SET conversation = NULL, customer = NULL, submission = NULL, status = ?, request = ? WHERE ${UNSENT}`
 
 /** `isAwaited` says that something is to be done with the request's result. */
 export const markSent = (
@@ -102,6 +103,12 @@ export const markCalledOff = (store: Store, key: string, now: number): Effect.Ef
 /** Forgets a run that could not be sent, so that its delivery is taken if it comes again. */
 export const dropRun = (store: Store, key: string): Effect.Effect<void, JournalError> =>
   query(store, `DELETE FROM hook_runs WHERE ${UNSENT}`, [key, store.owner])
+
+/** Deletes a customer's deliveries that have yet to become requests, and gives how many. */
+export const deleteUnsentOf = (store: Store, customer: string): Effect.Effect<number, JournalError> =>
+  query(store, "DELETE FROM hook_runs WHERE status = 'unsent' AND customer = ? RETURNING key", [customer]).pipe(
+    Effect.map((rows) => rows.length),
+  )
 
 export interface EndedRun {
   readonly hook: string

@@ -19,6 +19,9 @@ export const noticesTable: Table = {
   deletedWith: { request: "request = ?" },
 }
 
+/** Stands for the receivers where the writer has no workspace to name them by. A daemon puts them in its place. */
+export const UNADDRESSED = ""
+
 export interface Notice {
   /** Names the event, and so is the same for every attempt and receiver. */
   readonly id: string
@@ -97,6 +100,9 @@ export const passNoticesOn = (store: Store, from: string, to: string): Effect.Ef
        SELECT 1 FROM notices AS own WHERE own.request = notices.request AND own.id = notices.id AND own.receiver = ?)`,
     [to, from, to],
   )
+
+export const deleteNotice = (writer: Writing, { request, id, receiver }: Notice): void =>
+  write(writer, "DELETE FROM notices WHERE request = ? AND id = ? AND receiver = ?", [request, id, receiver])
 
 export const receiversOwed = (store: Store): Effect.Effect<ReadonlyArray<string>, JournalError> =>
   Effect.map(

@@ -11,19 +11,17 @@ import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { type Database, JournalError, NOBODY } from "./database.ts"
 import { schemas } from "./decoding.ts"
+import { addNotice, UNADDRESSED } from "./notices.ts"
 import type { StoredRequest } from "./requests.ts"
-import { commit, directly, write, type Writing } from "./sql.ts"
+import { commit, directly, write } from "./sql.ts"
 import { type EventsRow, recordsOf } from "./steps.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 type Named = Pick<StoredRequest, "id" | "conversation">
 
-/** Writes what goes into the same commit as a result. */
-type WithResult = (writer: Writing) => void
-
 export interface Unstored {
   /** Fails the request if that can be made to last, and gives what its caller may be told. */
-  readonly fail: (request: StoredRequest, failed: RequestResult, also: WithResult) => Effect.Effect<RequestResult>
+  readonly fail: (request: StoredRequest, failed: RequestResult) => Effect.Effect<RequestResult>
   /** The result of a request that has failed, though the database has had no room to say so. */
   readonly failureOf: (request: Named) => RequestResult | undefined
   /** Puts all such results into the database, whichever process left them. */
@@ -72,13 +70,11 @@ export const keepUnstored = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Unstored, never, Scope.Scope> {
   const { query, owner, file } = database
   const store = directly(database)
-  /** By request, for as long as `fail` or `catchUp` may yet store its result. */
-  const companions = new Map<string, WithResult>()
   const storeResult = (result: RequestResult, where: string, ...params: Array<string>) =>
     commit(store, (writer) => {
       const packed = pack(writer, { request: result.request, ifStored: true }, result)
       write(writer, `UPDATE requests SET result = ? WHERE ${where}`, [packed, ...params])
-      companions.get(result.request)?.(writer)
+      addNotice(writer, { receiver: UNADDRESSED, request: result.request, item: null, time: Date.now() })
     })
   /** What this process's callers were told, by request, until the database agrees. */
   const told = new Map<string, RequestResult>()
@@ -104,7 +100,6 @@ export const keepUnstored = Effect.fnUntraced(function* (
         marks?.remove(id)
       } else yield* query(`UPDATE requests SET owner = ? WHERE ${UNFINISHED} AND owner = ?`, [NOBODY, id, owner])
       told.delete(id)
-      companions.delete(id)
     }
   })
 
@@ -125,9 +120,8 @@ export const keepUnstored = Effect.fnUntraced(function* (
     }),
   )
 
-  const fail: Unstored["fail"] = Effect.fnUntraced(function* (request, failed, also) {
+  const fail: Unstored["fail"] = Effect.fnUntraced(function* (request, failed) {
     const { id } = request
-    companions.set(id, also)
     yield* Effect.ignore(storeResult(failed, `${UNFINISHED} AND owner = ?`, id, request.owner))
     // A commit that seemed to fail may have been made, so only what is read back counts.
     const [row] = yield* Effect.orElseSucceed(
@@ -139,7 +133,6 @@ export const keepUnstored = Effect.fnUntraced(function* (
       ),
       () => [{ owner: request.owner, result: null }],
     )
-    if (!row || row.result !== null) companions.delete(id)
     if (!row) return failed
     if (row.result !== null) return Result.getOrElse((yield* schemas).decodeResult(row.result), () => failed)
     const result = row.owner === request.owner && marks?.add(id) ? failed : unfinished(request, failed)

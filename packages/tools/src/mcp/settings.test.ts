@@ -76,7 +76,7 @@ describe("placeholders", () => {
     const workspace = {
       dir: servantContext({}, files).dir,
       env,
-      world: { modelTemplates: [{ apiKeyEnv: "GATEWAY_KEY" }] },
+      world: { modelTemplates: [{ apiKeyEnv: "GATEWAY_KEY" }], callers: [], people: [], notify: [] },
       models: new Map([["gateway", Result.succeed(gateway)]]),
     }
     const [server] = Result.getOrThrow(parse({ inputs: [{ id: "port", default: "80" }], servers: { lab: entry } }))
@@ -131,5 +131,10 @@ describe("placeholders", () => {
     })
     const entry = { ...lab, envFile: "${workspaceFolder}/.env", env: { KEY: "${OPENAI_API_KEY}" } }
     expect(filled(entry, { ".env": "GATEWAY_KEY=k3\nMODE=fast" }).env).toEqual({ MODE: "fast", KEY: "k2" })
+  })
+
+  test("give none of the daemon's secrets through envFile", () => {
+    const files = { ".env": "VILLAGE_TOKEN=a\nHOOK=b\nMODE=fast", "hooks.json": '[{ "secretEnv": "HOOK" }]' }
+    expect(filled({ ...lab, envFile: ".env" }, files).env).toEqual({ MODE: "fast" })
   })
 })
