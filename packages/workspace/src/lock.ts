@@ -3,7 +3,6 @@ import path from "node:path"
 import { fileProblem } from "@village/core/problems/file-problem"
 import type { Invalid } from "@village/core/problems/problem"
 import * as Effect from "effect/Effect"
-import { lock } from "proper-lockfile"
 
 // It waits for longer than it takes the lock of a process that was killed to go stale.
 const LOCK_OPTIONS = { stale: 10_000, retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true } }
@@ -12,9 +11,11 @@ const LOCK_OPTIONS = { stale: 10_000, retries: { retries: 300, minTimeout: 20, m
 export const whileLocked = <A, E>(file: string, edit: Effect.Effect<A, E>): Effect.Effect<A, E | Invalid> =>
   Effect.acquireUseRelease(
     Effect.tryPromise({
-      try: () => {
+      try: async () => {
         // The lock is a folder beside the file. Where none can be made, waiting would not help.
         fs.accessSync(path.dirname(file), fs.constants.W_OK)
+        // Loading it makes SIGXFSZ fatal, so a daemon that only might lock a file would die at a file size limit.
+        const { lock } = await import("proper-lockfile")
         return lock(file, { ...LOCK_OPTIONS, realpath: false })
       },
       catch: (cause) => fileProblem(path.basename(file), "written", cause),
