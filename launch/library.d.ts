@@ -125,6 +125,10 @@ export type RunOptions = {
       }
   /** Has the completion gate asked at the end, unless a servant asked it. */
   readonly requireComplete?: undefined | boolean
+  /** Has the required checks run at the end, unless they have run since the last write. */
+  readonly requireChecks?: undefined | boolean
+  /** Its checks run on what git would commit. */
+  readonly staged?: undefined | boolean
   /** A repeat gets the first request that had this key. */
   readonly idempotencyKey?: undefined | string
   /** The caller's span, as W3C Trace Context writes it. The exported trace goes under it. */

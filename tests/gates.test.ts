@@ -59,9 +59,14 @@ describe("the completion gate in a village", () => {
       checks: [{ status: "passed" }],
       gate: { auto_apply: true },
     })
-    expect(village.decisions.map(({ state }) => state)).toEqual([
-      { ...ACCOUNT, verification: [expect.stringMatching(/: passed \(exit code 0\)$/)], deterministic_pass: true },
+    expect(village.decisions.map(({ state }) => state)).toMatchObject([
+      {
+        task_summary: "go",
+        verification: [expect.stringMatching(/: passed \(exit code 0\)$/)],
+        deterministic_pass: true,
+      },
     ])
+    expect(JSON.stringify(village.decisions)).not.toContain("trust me")
   })
 
   test("in shadow records the servant's decision first, and shows its verdict only to the person", async () => {
@@ -97,17 +102,52 @@ describe("the completion gate in a village", () => {
     expect(resultsOf(village)[0]).toMatch(/\n.*ok 1 - total is 3|\ntotal is 3/)
   })
 
-  test("gives the same verdict for the same state, without asking or checking again", async () => {
+  test("gives the same verdict to a reworded summary, without asking or checking again", async () => {
     let asked = 0
     const decide = (call) => saying({ next_action: asked++ ? "complete" : "retry_fix" })(call)
     const again = callTool("completion_gate", {
-      decision: "retry_fix",
-      ...Object.fromEntries(Object.entries(ACCOUNT).reverse()),
+      ...ACCOUNT,
+      implementation_summary: "It really is mended.",
+      decision: "complete",
     })
     const village = await workshop({ mode: "active", calls: [COMPLETE, again], decide })
     await village.cli("run", "go")
     expect(resultsOf(village)).toEqual([expect.stringContaining("`retry_fix`"), resultsOf(village)[0]])
     expect([asked, village.read("work/runs")]).toEqual([1, "x"])
+  })
+
+  test("gives no second try for a write that changes nothing, and one for a write that does", async () => {
+    const write = (content) => callTool("file", { op: "write", path: "a.txt", content, overwrite: true })
+    const script = calling(write("one"), COMPLETE, write("one"), COMPLETE, write("two"), COMPLETE)
+    const luna = { workDir: "work", sandbox: false, enabledTools: ["file", "completion_gate"], script }
+    let asked = 0
+    const decide = (call) => saying({ next_action: asked++ ? "complete" : "retry_fix" })(call)
+    const village = await workshop({ mode: "active", servants: { luna }, decide })
+    await village.cli("run", "go")
+    const verdicts = resultsOf(village).flatMap((text) => /decided `(\w+)`/.exec(text)?.[1] ?? [])
+    expect(verdicts).toEqual(["retry_fix", "retry_fix", "complete"])
+  })
+
+  test.each([
+    [0, { calls: [FIX] }, 1, true],
+    [0, { calls: [COMPLETE, FIX] }, 2, true],
+    [1, { calls: [FIX], decide: saying({ next_action: "retry_fix" }) }, 1, false],
+    [4, { calls: [FIX], checks: [check("process.exitCode = 1")] }, 0, false],
+    [0, { calls: [] }, 0, false],
+  ])(
+    "in active mode is asked by the runtime about work that has no verdict: exit %i (%#)",
+    async (exit, spec, asked, complete) => {
+      const village = await workshop({ mode: "active", ...spec })
+      const { code, json } = await village.cli("run", "--json", "go")
+      expect([code, village.decisions.length, json.completion.complete]).toEqual([exit, asked, complete])
+    },
+  )
+
+  test("does not count the time in checks against the servant or whoever asked it", async () => {
+    const fixer = { workDir: "work", sandbox: false, enabledTools: ["completion_gate"], script: calling(COMPLETE) }
+    const checks = [check("setTimeout(() => {}, 3500)")]
+    const village = await workshop({ calls: [FIX], checks, servants: { fixer }, world: { askTimeoutSecs: 3 } })
+    expect((await village.cli("run", "--json", "go")).json).toMatchObject({ status: "answered", partial: false })
   })
 
   test("runs the checks again after a write", async () => {
@@ -118,7 +158,7 @@ describe("the completion gate in a village", () => {
   })
 
   test("counts for nothing once something else is written", async () => {
-    const village = await workshop({ mode: "active", calls: [COMPLETE, FIX] })
+    const village = await workshop({ calls: [COMPLETE, FIX] })
     const { completion } = (await village.cli("run", "--json", "go")).json
     expect(completion).toMatchObject({ complete: false, checks: [{ status: "unverified", reason: "stale" }] })
     expect(completion).not.toHaveProperty("gate")
@@ -141,7 +181,8 @@ describe("the completion gate in a village", () => {
 
   test("keeps its verdict and the checks' record across a crash", async () => {
     let crashed = false
-    const script = (call) => (call.results.length === 2 && !crashed ? hang() : calling(FIX, COMPLETE, COMPLETE)(call))
+    const reworded = callTool("completion_gate", { ...ACCOUNT, root_cause_summary: "A sign.", decision: "complete" })
+    const script = (call) => (call.results.length === 2 && !crashed ? hang() : calling(FIX, COMPLETE, reworded)(call))
     const luna = { connectedAgents: ["fixer"], enabledTools: ["completion_gate"], script }
     const village = await workshop({ mode: "active", servants: { luna } })
     const { child, done } = village.start(["run", "go"])
@@ -176,7 +217,7 @@ describe("run --require-complete", () => {
     expect((await village.cli("run", "--require-complete", "Mend the total.")).code).toBe(0)
     expect(village.decisions[0].state).toMatchObject({
       task_summary: "Mend the total.",
-      implementation_summary: "luna answers",
+      claim: { implementation_summary: "luna answers" },
     })
   })
 })
@@ -203,6 +244,16 @@ describe("the explorer gate in a village", () => {
     const { stderr } = await village.cli("run", "--log", "go")
     expect(linesOf(stderr, "ask refused")).toEqual([expect.stringContaining("to=fixer via=ask reason=explore_more")])
     expect([resultsOf(village)[2], village.read("work/fixed")]).toEqual(["scout answers", "x"])
+  })
+
+  test("gives the same verdict to a reworded claim, until something more has been looked at", async () => {
+    const calls = [explore("a"), explore("b"), callTool("ask_scout", { message: "Look." }), explore("c")]
+    const village = await workshop({ mode: "active", calls, decide: more })
+    await village.cli("run", "Why?")
+    expect(village.decisions.map(({ state }) => [state.task_summary, state.explorer_claim])).toEqual([
+      ["Why?", "a"],
+      ["Why?", "c"],
+    ])
   })
 
   test("holds them back for three rounds at most", async () => {

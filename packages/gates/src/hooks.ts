@@ -13,7 +13,7 @@ const isReviewed = ({ workspace }: RunningRequest): boolean => workspace.world.a
 const isGated = ({ workspace, submission, journal }: RunningRequest): boolean =>
   workspace.world.gates !== undefined || submission.requireComplete === true || journal.tally.gates.length > 0
 
-/** The answer is reviewed first, and then the completion gate is asked, if that is required. */
+/** The answer is reviewed first, and then the checks run and the completion gate is asked, where that is required. */
 const secondOpinion = Effect.fnUntraced(function* (
   request: RunningRequest,
   first: Outcome,
@@ -27,9 +27,9 @@ const secondOpinion = Effect.fnUntraced(function* (
   }
   if (!isGated(request)) return { outcome }
 
-  const { completionReport, requireVerdict } = yield* Effect.promise(() => import("./gate-run/completion-report.ts"))
-  if (request.submission.requireComplete && outcome.status === "answered")
-    outcome = yield* Effect.raceFirst(Effect.as(requireVerdict(request, outcome), outcome), deadline)
+  const { completionReport, meetRequirements } = yield* Effect.promise(() => import("./gate-run/completion-report.ts"))
+  if (outcome.status === "answered")
+    outcome = yield* Effect.raceFirst(Effect.as(meetRequirements(request, outcome), outcome), deadline)
   return { outcome, completion: yield* completionReport(request) }
 })
 

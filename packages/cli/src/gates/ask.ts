@@ -4,15 +4,15 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import { completionGate } from "@village/gates/gate-policy/completion"
 import { explorerGate } from "@village/gates/gate-policy/explorer"
 import type { Gate, GateState } from "@village/gates/gate-policy/gate"
-import { gateExitCode } from "@village/gates/gate-policy/verdict"
 import { askStandalone, type GateOptions, loadStandalone } from "@village/gates/gate-run/standalone"
 import { openJournal } from "@village/village/open/journal"
 import { openModels } from "@village/village/open/models"
 import * as Effect from "effect/Effect"
-import { ExitCode } from "../program/exit-code.ts"
+import { ExitCode, gateExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { readStandardInput } from "../program/message.ts"
 import { print, printJson } from "../terminal/output.ts"
+import { requireChecks } from "./checks.ts"
 
 const GATES = { completion: completionGate, explorer: explorerGate }
 
@@ -27,7 +27,12 @@ const readState = Effect.fnUntraced(function* (gate: Gate): Effect.fn.Return<Gat
   return yield* Effect.fromResult(decodeJson("standard input", text, gate.state))
 })
 
-export const ask = (name: GateName): Handler<GateOptions & { readonly example: boolean; readonly exitCode: boolean }> =>
+interface Input extends GateOptions {
+  readonly example: boolean
+  readonly exitCode: boolean
+}
+
+export const ask = (name: GateName): Handler<Input> =>
   Effect.fnUntraced(function* ({ workspace, example, exitCode, ...options }) {
     const gate = GATES[name]
     if (example) return print(JSON.stringify(gate.example, null, 2))
@@ -37,3 +42,6 @@ export const ask = (name: GateName): Handler<GateOptions & { readonly example: b
     printJson(verdict)
     return exitCode ? gateExitCode(verdict) : ExitCode.ok
   })
+
+export const completion: Handler<Input & { readonly requireChecks: boolean; readonly staged: boolean }> = (input) =>
+  input.requireChecks || input.staged ? requireChecks({ ...input, json: true }) : ask("completion")(input)

@@ -1,6 +1,7 @@
 import { describeCheck } from "@village/core/assessment/check"
 import type { CompletionReport } from "@village/core/assessment/completion-report"
 import type { GateVerdict } from "@village/core/assessment/gate-verdict"
+import { completionExitCode, ExitCode } from "../program/exit-code.ts"
 
 function describeVerdict({ gate, mode, status, action, unmet, detail, decided }: GateVerdict): string {
   const said = {
@@ -12,8 +13,13 @@ function describeVerdict({ gate, mode, status, action, unmet, detail, decided }:
 }
 
 /** Includes the verdicts of gates in shadow mode, which no servant sees. */
-export const describeCompletion = ({ checks, explorer, gate }: CompletionReport): ReadonlyArray<string> => [
-  ...(explorer ? [describeVerdict(explorer)] : []),
-  ...checks.map((check) => `check ${describeCheck(check)}`),
-  ...(gate ? [describeVerdict(gate)] : []),
-]
+export function describeCompletion(report: CompletionReport): ReadonlyArray<string> {
+  const { checks, explorer, gate } = report
+  return [
+    ...(explorer ? [describeVerdict(explorer)] : []),
+    ...checks.map((check) => `check ${describeCheck(check)}`),
+    ...(gate?.pointed_out ?? []).map((change) => `changed a test or what a check runs: ${change}`),
+    ...(gate ? [describeVerdict(gate)] : []),
+    ...(completionExitCode(report) === ExitCode.ok ? [] : ["The work is not complete."]),
+  ]
+}

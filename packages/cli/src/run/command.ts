@@ -1,6 +1,7 @@
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
+import { checkFlags } from "../gates/flags.ts"
 import { json, toggle } from "../program/flags.ts"
 import { lazy } from "../program/lazy.ts"
 import { attach, requestFlags } from "./flags.ts"
@@ -22,6 +23,7 @@ export const run = Command.make(
       "require-complete",
       "Exit 0 only if the completion gate finds the work complete; 4 if it is unavailable",
     ),
+    ...checkFlags,
     json,
   },
   lazy(async () => (await import("./run.ts")).run),

@@ -1,4 +1,3 @@
-import { gateExitCode } from "@village/gates/gate-policy/verdict"
 import { readUploads } from "@village/workspace/uploads"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
@@ -14,6 +13,8 @@ interface Input extends RequestFlags {
   readonly attach: ReadonlyArray<string>
   readonly stream: Option.Option<boolean>
   readonly requireComplete: boolean
+  readonly requireChecks: boolean
+  readonly staged: boolean
   readonly json: boolean
 }
 
@@ -23,10 +24,16 @@ export const run: Handler<Input> = Effect.fnUntraced(function* ({
   attach,
   stream,
   requireComplete,
+  staged,
   json,
   ...flags
 }) {
   const settings = yield* settingsOf(flags)
+  const requireChecks = flags.requireChecks || staged
+  if (requireChecks && !requireComplete && words.length === 0 && attach.length === 0) {
+    const checks = yield* Effect.promise(() => import("../gates/checks.ts"))
+    return yield* checks.requireChecks({ workspace, staged, workDir: settings.workDir, json })
+  }
   const attachments = yield* readUploads(attach)
   const message = words.length === 0 && attach.length > 0 ? "" : yield* messageOf(words)
   const village = yield* openForCommand(workspace, { log: flags.log })
@@ -34,8 +41,8 @@ export const run: Handler<Input> = Effect.fnUntraced(function* ({
   const streams = Option.getOrElse(stream, () => process.stdout.isTTY && !settings.schema)
   const result = yield* send(
     village,
-    { ...settings, message, attachments, requireComplete },
+    { ...settings, message, attachments, requireComplete, ...(requireChecks && { requireChecks, staged }) },
     { form: json ? "json" : streams ? "stream" : "whole" },
   )
-  return requireComplete && result.status === "answered" ? gateExitCode(result.completion?.gate) : exitCodeOf(result)
+  return exitCodeOf(result)
 })

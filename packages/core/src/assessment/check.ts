@@ -1,7 +1,16 @@
 // How one required check stands.
 import * as Schema from "effect/Schema"
+import type { Problem } from "../problems/problem.ts"
+import { WORLD_PATH } from "../world/layout.ts"
 import type { CheckReport } from "./completion-report.ts"
 import { TapSummary } from "./tap.ts"
+
+/** With none, `--require-checks` would pass any work. */
+export const NO_CHECKS: Problem = {
+  path: WORLD_PATH,
+  message: "the required checks were asked for, and there are none",
+  fix: 'List them in `gates.completion.checks`, such as [["npm", "test"]].',
+}
 
 /** How a check's command ended, and the tests that it reported. */
 export const CheckRun = Schema.Struct({

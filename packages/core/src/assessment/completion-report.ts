@@ -27,6 +27,8 @@ export type CheckReport = typeof CheckReport.Type
 export const CompletionReport = Schema.Struct({
   /** The completion gate, in `active` mode, applied `complete` to the work as it now stands. */
   complete: Schema.Boolean,
+  /** What the work has to pass, besides being answered. The exit code follows it. */
+  required: Schema.optional(Schema.Literals(["gate", "checks"])),
   checks: Schema.Array(CheckReport),
   /** The completion gate's verdict, unless something has been written since. */
   gate: Schema.optional(GateVerdict),

@@ -38,6 +38,8 @@ export const GateVerdict = Schema.Struct({
     ]),
   ),
   detail: Schema.optional(Schema.String),
+  /** The changed files that are tests, or that decide what a check runs. */
+  pointed_out: Schema.optional(Schema.Array(Schema.String)),
   /** The caller's own decision. */
   decided: Schema.optional(GateAction),
 })
@@ -48,8 +50,8 @@ export const AskedGate = Schema.Struct({
   /** Of the state. */
   digest: Schema.String,
   verdict: GateVerdict,
-  /** The request's last write at the time. A later one outdates a completion verdict. */
-  asOf: Schema.optional(Schema.Int),
+  /** A digest of what the verdict rests on. It stands for as long as that is unchanged. */
+  basis: Schema.optional(Schema.String),
   /** What the caller said of the tests. */
   explanation: Schema.optional(Schema.String),
 })

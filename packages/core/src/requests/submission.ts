@@ -40,6 +40,10 @@ export const Submission = Schema.Struct({
   schema: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),
   /** Has the completion gate asked at the end, unless a servant asked it. */
   requireComplete: Schema.optional(Schema.Boolean),
+  /** Has the required checks run at the end, unless they have run since the last write. */
+  requireChecks: Schema.optional(Schema.Boolean),
+  /** Its checks run on what git would commit. */
+  staged: Schema.optional(Schema.Boolean),
   /** Someone will answer its approvals over the API, so they wait rather than being refused. */
   attended: Schema.optional(Schema.Boolean),
   /** It is a request of its own, even if a question is open in its conversation, as a batch's row is. */

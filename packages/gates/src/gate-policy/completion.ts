@@ -6,21 +6,22 @@ import { type Gate, Items, Prose } from "./gate.ts"
 
 const Notes = Schema.Union([Schema.Array(Schema.String), Schema.String])
 
-/** The part of the state that only whoever did the work can tell. */
-export const CompletionSummary = Schema.Struct({
-  task_summary: Schema.NonEmptyString.annotate({ description: "What was asked for, with every part of it" }),
+/** What whoever did the work says of it. */
+export const CompletionClaim = Schema.Struct({
+  task_summary: Schema.optionalKey(
+    Schema.String.annotate({ description: "What was asked for, if the user's last message alone does not say" }),
+  ),
   root_cause_summary: Schema.String.annotate({ description: "The cause, and how it was established" }),
   implementation_summary: Schema.String.annotate({ description: "What was changed, as the diff shows it" }),
-  changed_files: Schema.Array(Schema.String),
-  diff_stats: Schema.String.annotate({ description: "Such as `2 files, +14 -3`" }),
   tests_summary: Schema.String.annotate({ description: "Which tests cover the change, and which were not run" }),
   remaining_issues: Notes.annotate({ description: "Whatever is still open" }),
   review_findings: Notes.annotate({ description: "What reading the diff turned up" }),
 })
-export type CompletionSummary = typeof CompletionSummary.Type
+export type CompletionClaim = typeof CompletionClaim.Type
 
+/** As `village gate completion` reads it. */
 const CompletionState = Schema.Struct({
-  task_summary: CompletionSummary.fields.task_summary,
+  task_summary: Schema.NonEmptyString,
   root_cause_summary: Prose,
   implementation_summary: Prose,
   changed_files: Items,
@@ -32,7 +33,9 @@ const CompletionState = Schema.Struct({
   deterministic_pass: Schema.Boolean,
 })
 
-const WEIGH = "Weigh the evidence that is reported, not how confident its wording is."
+const WEIGH =
+  "Weigh the evidence, not how confident its wording is. `claim` is only what the author says, and a check proves " +
+  "nothing if `changes_to_tests` or `changes_to_checks` shows that it was weakened."
 
 const questions = new Map<string, Question>([
   [
@@ -41,7 +44,8 @@ const questions = new Map<string, Question>([
       type: "noul",
       ask: `Does the evidence show that the request in \`task_summary\` was met? ${WEIGH}`,
       trueIf: "Each part of the request has a matching change, and a check or test that exercised it and passed",
-      falseIf: "Some part of the request has no matching change, or its success is only asserted",
+      falseIf:
+        "Some part of the request has no matching change, or its success is only asserted or rests on a weakened check",
     },
   ],
   [

@@ -1,3 +1,4 @@
+import * as Predicate from "effect/Predicate"
 import type * as Schema from "effect/Schema"
 import type { GateState } from "./gate.ts"
 
@@ -29,6 +30,13 @@ function cutList(items: ReadonlyArray<Schema.Json>, room: number): Schema.Json {
   return kept
 }
 
+function cutValue(value: Schema.Json, room: number): Schema.Json {
+  if (Array.isArray(value)) return cutList(value, room)
+  // An object keeps its fields if each can have room for its name and a mark.
+  const least = Predicate.isObject(value) ? size(Object.keys(value).map((name) => [name, MARK])) : Infinity
+  return least <= room ? cutState(value as GateState, room) : cutText(value, room)
+}
+
 /** The state in at most `limit` characters of JSON. Fields share the room equally, so only the longest lose any. */
 export function cutState(state: GateState, limit: number): GateState {
   const fields = Object.entries(state)
@@ -38,7 +46,7 @@ export function cutState(state: GateState, limit: number): GateState {
   let room = limit - size(state) + fields.reduce((sum, { length }) => sum + length, 0)
   for (const [index, { name, value, length }] of fields.entries()) {
     const share = Math.floor(room / (fields.length - index))
-    if (length > share) cut[name] = Array.isArray(value) ? cutList(value, share) : cutText(value, share)
+    if (length > share) cut[name] = cutValue(value, share)
     room -= Math.min(length, share)
   }
   return cut

@@ -5,7 +5,7 @@ import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
 import { completionGate } from "./completion.ts"
 import { explorerGate } from "./explorer.ts"
-import { verdictWithoutModel, gateExitCode, holdsWriters, verdictOn } from "./verdict.ts"
+import { verdictWithoutModel, holdsWriters, verdictOn } from "./verdict.ts"
 
 const settings = (mode, thresholds = {}) =>
   Schema.decodeSync(GateSettings)({ completion: { mode, thresholds }, explorer: { mode, thresholds } })
@@ -104,17 +104,6 @@ describe("the completion gate", () => {
       would_auto_apply: false,
       reason,
     })
-  })
-
-  test("gives CI 0 for complete work, 4 when unavailable and 1 otherwise", () => {
-    const failed = verdictOn(completionGate, settings("active"), { decided: false, reason: "timeout", detail: "" })
-    const verdicts = [
-      completion({}, settings("shadow")),
-      failed,
-      completion({ action: "retry_fix" }),
-      completion({ confidence: 0 }),
-    ]
-    expect(verdicts.map(gateExitCode)).toEqual([0, 4, 1, 1])
   })
 })
 

@@ -67,7 +67,3 @@ export function holdsWriters(asked: ReadonlyArray<AskedGate>): boolean {
   if (!latest || !blocks(latest)) return false
   return new Set(asked.filter(blocks).map(({ digest }) => digest)).size <= EXPLORE_ROUNDS
 }
-
-/** For CI: 0 only for work that `active` mode would call complete. */
-export const gateExitCode = (verdict: GateVerdict | undefined): 0 | 1 | 4 =>
-  verdict?.would_auto_apply ? 0 : !verdict || verdict.status === "unavailable" ? 4 : 1

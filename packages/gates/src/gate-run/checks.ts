@@ -1,86 +1,66 @@
-// The required checks, which the runtime itself runs and keeps the record of.
-import { type CheckRun, checkReport } from "@village/core/assessment/check"
+// A request's required checks, which the runtime itself runs and keeps the record of.
+import { checkReport } from "@village/core/assessment/check"
 import type { CheckReport } from "@village/core/assessment/completion-report"
-import { readTap } from "@village/core/assessment/tap"
-import { limits } from "@village/core/limits"
-import type { Servant } from "@village/core/workspace/workspace"
-import type { Workplace } from "@village/core/workspace/workspace"
 import type { RunningRequest } from "@village/runtime/state/running"
-import { workDirOf } from "@village/runtime/state/turn"
+import { recordingChanges } from "@village/runtime/state/snapshots"
 import { withFolderLock } from "@village/runtime/tools/folder-lock"
-import { runProgram } from "@village/sandbox/processes/run-program"
 import type { JournalError } from "@village/store/journal/database"
-import { lastSideEffect, readValues } from "@village/store/journal/steps"
+import { readValues } from "@village/store/journal/steps"
 import * as Effect from "effect/Effect"
-
-/** How much of a check's output is kept, from its end, for the servant who must mend it. */
-const OUTPUT_CHARS = 4000
+import * as Result from "effect/Result"
+import type * as Scope from "effect/Scope"
+import { type CheckPlace, runCheck, stagedPlace } from "./run-check.ts"
+import { contentOf, lastWrite } from "./work.ts"
 
 export interface CheckResult {
   readonly report: CheckReport
   readonly output: string
 }
 
-/**
- * A mark that changes whenever one of the request's side effects begins or ends. It is read from the journal, which
- * also knows of the writes that came before a restart.
- */
-export const lastWrite = ({ id, runtime }: RunningRequest): Effect.Effect<number, JournalError> =>
-  lastSideEffect(runtime.store, id)
+export const isDue = ({ reason }: CheckReport): boolean => reason === "missing" || reason === "stale"
 
-/** Each required check, by its latest run. */
+/** Each required check, by its latest run. A write that changed only ignored files, as an install does, outdates it too. */
 export const recordedChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
 ): Effect.fn.Return<ReadonlyArray<CheckResult>, JournalError> {
   const runs = yield* readValues(request.runtime.store, request.id, "check")
   const now = yield* lastWrite(request)
+  const left = runs.at(-1)?.content
+  const isEdited = left !== undefined && left !== (yield* contentOf(request))
   return (request.workspace.world.gates?.completion.checks ?? []).map((command, index) => {
     const run = runs.findLast((each) => each.index === index)
-    return { report: checkReport(command, run, run?.asOf !== now), output: run?.output ?? "" }
+    return { report: checkReport(command, run, isEdited || run?.asOf !== now), output: run?.output ?? "" }
   })
 })
-
-/** The caller's work folder, or else the first servant's that has one; confined as that folder's first writer is. */
-export function workplaceOf(request: RunningRequest, caller: Servant): Workplace & { readonly workDir: string } {
-  const { workspace } = request
-  const servants = [caller, ...workspace.servants.values()]
-  const workDir = servants.map((servant) => workDirOf(request, servant)).find(Boolean) ?? workspace.dir
-  const writer = servants.find((servant) => !servant.readOnly && workDirOf(request, servant) === workDir)
-  return { workspace, workDir, servant: writer ?? { ...caller, readOnly: false } }
-}
-
-function runCheck(
-  context: Workplace,
-  argv: ReadonlyArray<string>,
-  timeoutSecs: number,
-): Effect.Effect<CheckRun & Pick<CheckResult, "output">> {
-  return Effect.match(runProgram(context, { argv, timeoutSecs, maxBytes: limits.checkOutputBytes }), {
-    onFailure: ({ message }) => ({ ended: "not_started" as const, output: message }),
-    onSuccess: ({ exitCode, stdout, stderr, truncated }) => {
-      const output = `${stdout}\n${stderr}`.trim()
-      const tail = output.slice(-OUTPUT_CHARS).toWellFormed()
-      return { ended: exitCode ?? ("timeout" as const), tests: readTap(output), truncated, output: tail }
-    },
-  })
-}
 
 /** Runs the checks that have not run since the last write, one at a time, and gives how all of them stand. */
 export const runChecks = Effect.fnUntraced(function* (
   request: RunningRequest,
   step: string,
-  caller: Servant,
-): Effect.fn.Return<ReadonlyArray<CheckResult>, JournalError> {
-  const settings = request.workspace.world.gates?.completion
-  if (!settings) return []
-  const context = workplaceOf(request, caller)
-  for (const [index, { report }] of (yield* recordedChecks(request)).entries()) {
-    if (report.reason !== "missing" && report.reason !== "stale") continue
-    const run = Effect.zipWith(
-      lastWrite(request),
-      runCheck(context, report.command, settings.checkTimeoutSecs),
-      (asOf, ran) => ({ ...ran, index, asOf }),
-    )
-    yield* withFolderLock(context.workDir, true, request.journal.once(`${step}.${index}`, "check", run))
+  own: CheckPlace,
+): Effect.fn.Return<ReadonlyArray<CheckResult>, JournalError, Scope.Scope> {
+  const { workspace, submission, journal } = request
+  const settings = workspace.world.gates?.completion
+  const recorded = yield* recordedChecks(request)
+  if (!settings || !recorded.some(({ report }) => isDue(report))) return recorded
+
+  const place = submission.staged ? yield* Effect.result(stagedPlace(own)) : Result.succeed(own)
+  for (const [index, { report }] of recorded.entries()) {
+    if (!isDue(report)) continue
+    const checkStep = `${step}.${index}`
+    const run = Effect.gen(function* () {
+      const asOf = yield* lastWrite(request)
+      const ran = Result.isFailure(place)
+        ? { ended: "not_started" as const, output: place.failure.message }
+        : yield* recordingChanges(
+            request,
+            checkStep,
+            { folder: own.workDir },
+            runCheck(place.success, report.command, settings.checkTimeoutSecs),
+          )
+      return { ...ran, index, asOf, content: yield* contentOf(request) }
+    })
+    yield* withFolderLock(own.workDir, true, journal.once(checkStep, "check", run))
   }
   return yield* recordedChecks(request)
-})
+}, Effect.scoped)

@@ -7,7 +7,8 @@ import { defineTool, type Tool, type ToolAction } from "@village/runtime/tools/t
 import type { JournalError } from "@village/store/journal/database"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { CompletionSummary } from "../gate-policy/completion.ts"
+import * as Struct from "effect/Struct"
+import { CompletionClaim } from "../gate-policy/completion.ts"
 import { ExplorerSummary } from "../gate-policy/explorer.ts"
 import { holdsWriters } from "../gate-policy/verdict.ts"
 import type { CheckResult } from "./checks.ts"
@@ -39,13 +40,14 @@ const completionTool = defineTool({
   name: "completion_gate",
   description:
     "Ask whether the work may be called finished. Call it once, when the changes are made and you have read them. " +
-    "It runs the required checks itself. Summarise: give no transcript, file contents or secret.",
-  args: Schema.Struct({ ...CompletionSummary.fields, decision: CompletionAction.annotate(OWN_DECISION) }),
-  supplies: ["verification", "deterministic_pass"],
-  action: ({ decision: decided, ...summary }, call: TurnCall) => {
+    "It sees the changed files and runs the required checks itself, and its verdict stands until a file changes. " +
+    "Summarise: give no transcript, file contents or secret.",
+  args: Schema.Struct({ ...CompletionClaim.fields, decision: CompletionAction.annotate(OWN_DECISION) }),
+  supplies: ["changed_files", "diff_stats", "verification", "deterministic_pass"],
+  action: ({ decision: decided, ...claim }, call: TurnCall) => {
     const asked = askCompletionGate(
       { request: call.turn.request, step: call.step, caller: call.servant, decided },
-      summary,
+      claim,
     )
     return alone(
       call,
@@ -62,7 +64,11 @@ const explorerTool = defineTool({
   description:
     "Ask whether an investigation has found enough to hand to whoever makes the change. Call it before any change. " +
     "Summarise: give no transcript, file contents or secret.",
-  args: Schema.Struct({ ...ExplorerSummary.fields, decision: ExplorerAction.annotate(OWN_DECISION) }),
+  args: Schema.Struct({
+    ...Struct.omit(ExplorerSummary.fields, ["task_summary"]),
+    decision: ExplorerAction.annotate(OWN_DECISION),
+  }),
+  supplies: ["task_summary"],
   action: ({ decision: decided, ...state }, call: TurnCall) => {
     const { request } = call.turn
     const asked = askExplorerGate({ request, step: call.step, caller: call.servant, decided }, state)

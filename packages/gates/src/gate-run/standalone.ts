@@ -7,7 +7,7 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import { assemble } from "@village/core/workspace/assemble"
 import { decisionEndpoint } from "@village/core/workspace/endpoints"
 import type { Environment } from "@village/core/world/environment"
-import { defaultGateSettings, type GateMode } from "@village/core/world/gate-settings"
+import { defaultGateSettings, type GateMode, type GateSettings } from "@village/core/world/gate-settings"
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { World } from "@village/core/world/world"
 import { decisionModelOutside } from "@village/runtime/calls/decide-outside"
@@ -19,15 +19,20 @@ import { loadEnvironment } from "@village/workspace/environment"
 import { readWorkspace } from "@village/workspace/load"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import { type Assessor, assessorOf, type ModelSettings } from "../assessor/assessor.ts"
 import type { Gate, GateState } from "../gate-policy/gate.ts"
 import { askGate } from "./ask-gate.ts"
+import { evidenceOf, pointedOut } from "./evidence.ts"
+import { uncommittedChanges } from "./git.ts"
 
 export interface Standalone {
   readonly dir: string
   readonly world: Pick<World, "gates" | "answerReview" | "dailyTokenBudget">
+  /** The first servant's work folder, or else `dir`. */
+  readonly workDir: string
   readonly assessor: Result.Result<Assessor, string>
 }
 
@@ -55,8 +60,27 @@ export const loadStandalone = Effect.fnUntraced(function* <R>(
     : withoutWorkspace(env, overrides)
   const { decisionModel: endpoint, world } = found
   const model = endpoint && (yield* decisionModelOutside(models, endpoint, world.dailyTokenBudget, openStore))
+  const workDir = path.resolve(
+    saved?.dir ?? dir,
+    saved?.servants.values().find((servant) => servant.workDir)?.workDir ?? ".",
+  )
   // With no endpoint there is no assessor.
-  return { dir, world, assessor: assessorOf(found, (request) => model!.decide(request)) }
+  return { dir, world, workDir, assessor: assessorOf(found, (request) => model!.decide(request)) }
+})
+
+/** Where git has changes to show, they take the place of the caller's account, which becomes its claim. */
+const withEvidence = Effect.fnUntraced(function* (
+  state: GateState,
+  workDir: string,
+  { checks }: GateSettings["completion"],
+): Effect.fn.Return<{ readonly state: GateState; readonly pointed_out?: GateVerdict["pointed_out"] }, Invalid> {
+  const changes = yield* uncommittedChanges(workDir)
+  if (changes.files.length === 0) return { state }
+  const evidence = yield* evidenceOf(changes, checks, workDir)
+  const given = ["task_summary", "verification", "deterministic_pass"]
+  const claim = Record.filter(state, (_, name) => !given.includes(name))
+  const rest = Record.filter(state, (_, name) => given.includes(name))
+  return { state: { ...rest, ...evidence, claim }, pointed_out: pointedOut(evidence) }
 })
 
 export interface GateOptions {
@@ -67,14 +91,16 @@ export interface GateOptions {
 }
 
 export const askStandalone = Effect.fnUntraced(function* (
-  { dir, world, assessor }: Standalone,
+  { dir, world, workDir, assessor }: Standalone,
   gate: Gate,
-  state: GateState,
+  given: GateState,
   { mode, decided }: GateOptions,
 ): Effect.fn.Return<GateVerdict, Invalid, Scope.Scope> {
   const saved = world.gates ?? defaultGateSettings()
   const settings = mode ? { ...saved, [gate.name]: { ...saved[gate.name], mode } } : saved
-  const ask = askGate(gate, settings, state, assessor)
+  const { state, pointed_out } =
+    gate.name === "completion" ? yield* withEvidence(given, workDir, saved.completion) : { state: given }
+  const ask = Effect.map(askGate(gate, settings, state, assessor), (verdict) => ({ ...verdict, pointed_out }))
   if (!decided) return yield* ask
 
   const log = yield* openLog(yield* makeDataFolder(dir))

@@ -1,5 +1,6 @@
 // What is checked before a request is accepted, so that a mistake costs nothing and changes nothing.
 import * as fs from "node:fs"
+import { NO_CHECKS } from "@village/core/assessment/check"
 import { chatTariff, decisionTariff } from "@village/core/budget/price"
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import { asksDecisionModel, type JudgeFile, judgePath } from "@village/core/judges/judge"
@@ -121,7 +122,16 @@ export function problemsAnywhere(workspace: Workspace, to: string, priced: boole
 /** Gives the member that the request goes to. `priced` says that its cost is limited. */
 export const preflight = Effect.fnUntraced(function* (
   workspace: Workspace,
-  { message, attachments, caller, to = receptionOf(workspace, caller), workDir, schema, customer }: Submission,
+  {
+    message,
+    attachments,
+    caller,
+    to = receptionOf(workspace, caller),
+    workDir,
+    schema,
+    customer,
+    requireChecks,
+  }: Submission,
   priced: boolean,
 ): Effect.fn.Return<string, Invalid> {
   if (!/\S/.test(message) && !attachments?.length)
@@ -146,6 +156,8 @@ export const preflight = Effect.fnUntraced(function* (
   if (workDir !== undefined && !fs.statSync(workDir, { throwIfNoEntry: false })?.isDirectory()) {
     return yield* invalid(`the work folder ${workDir} does not exist`, "Create it, or name another.")
   }
+  if (requireChecks && !workspace.world.gates?.completion.checks.length)
+    return yield* new Invalid({ problems: [NO_CHECKS] })
   const validator = schema && (yield* validatorOf(schema))
   if (validator && Result.isFailure(validator))
     return yield* invalid(`the schema is not a valid JSON Schema: ${validator.failure}`)

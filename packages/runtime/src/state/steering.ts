@@ -53,6 +53,8 @@ const SETTINGS = [
   "workDir",
   "schema",
   "requireComplete",
+  "requireChecks",
+  "staged",
   "attended",
 ] as const
 

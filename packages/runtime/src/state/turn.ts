@@ -63,8 +63,12 @@ export function noteFiles(turn: Turn, files: ReadonlyArray<Attachment> | undefin
   for (const file of files ?? []) (turn.files ??= new Map()).set(file.name, file)
 }
 
+export interface WorkDirSettings extends Pick<RunningRequest, "workspace"> {
+  readonly submission: Pick<RunningRequest["submission"], "workDir">
+}
+
 /** `--work-dir` takes the place of each servant's own. It gives one to the others only where nobody has any. */
-export function workDirOf({ workspace, submission }: RunningRequest, servant: Servant): string | undefined {
+export function workDirOf({ workspace, submission }: WorkDirSettings, servant: Servant): string | undefined {
   if (servant.workDir !== undefined) return submission.workDir ?? path.resolve(workspace.dir, servant.workDir)
   return submission.workDir && workspace.world.agents.every(({ workDir }) => workDir === undefined)
     ? submission.workDir

@@ -27,6 +27,7 @@ const NewRequest = Schema.Struct({
   maxCost,
   schema,
   requireComplete,
+  requireChecks: Submission.fields.requireChecks,
   attended,
   wait: option("Answer with the result, once the request has ended or waits for a person"),
   stream: option("Add the text, as it is written, to the request's events"),

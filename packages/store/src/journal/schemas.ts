@@ -58,8 +58,14 @@ const STEPS = {
   snapshot: Schema.Literal(true),
   /** The version of a file that a call read or wrote. */
   seen: Schema.Struct({ file: Schema.String, version: Schema.String }),
-  /** A run of the `index`th required check, with the request's last write at the time and the end of its output. */
-  check: Schema.Struct({ ...CheckRun.fields, index: Schema.Int, asOf: Schema.Int, output: Schema.String }),
+  /** A run of the `index`th required check: the request's last write then, the end of its output, and what it left. */
+  check: Schema.Struct({
+    ...CheckRun.fields,
+    index: Schema.Int,
+    asOf: Schema.Int,
+    output: Schema.String,
+    content: Schema.optional(Schema.String),
+  }),
   steering: SteeringMessage,
   heard: Hearing,
   "passed on": PassedOn,

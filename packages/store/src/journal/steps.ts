@@ -9,7 +9,7 @@
 //   0.then1    under a judge, a step of its `then`; `0.retry2.0` is a writer's next try
 //   0.label0   under a judge, the wait for its teacher
 //   1          the review of the answer
-//   2          the completion gate, when the runtime itself asks it
+//   2          the completion gate or the required checks, when the runtime itself comes to them
 //   3.1        the second message that the user added while it ran
 import type { EventRecord } from "@village/core/events/event"
 import * as Effect from "effect/Effect"

@@ -56,6 +56,8 @@ const RUN: Kinds<RunOptions> = {
   workDir: "string",
   schema: "object",
   requireComplete: "boolean",
+  requireChecks: "boolean",
+  staged: "boolean",
   idempotencyKey: "string",
   traceparent: "string",
   ...RESUME,
