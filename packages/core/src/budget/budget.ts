@@ -31,8 +31,10 @@ export interface Budget {
   waiters: Set<() => void> | undefined
   /** The part of other processes' shares that they have only reserved, and may yet give back. */
   reservedElsewhere: number
-  /** For a budget that other processes draw on too: tells them of our share, and lowers `limit` by theirs. */
-  readonly reconcile?: Effect.Effect<void>
+  /** For a budget that other processes draw on too: tells them of our share, with the journal's next commit. */
+  readonly publish?: () => void
+  /** For such a budget: waits for that commit, and then lowers `limit` by their shares. */
+  readonly refresh?: Effect.Effect<void>
 }
 
 export const makeBudget = (unit: Budget["unit"], limit: number, setting: string, spent = 0): Budget => ({

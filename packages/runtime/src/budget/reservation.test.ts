@@ -17,7 +17,11 @@ const contending = Effect.fnUntraced(function* (outputs, budget = makeBudget("to
     )
     return Effect.as(Effect.forkChild(taken, { startImmediately: true }), reservation)
   })
-  const settle = (index) => Effect.andThen(attempts[index].settle(), quiet)
+  const settle = (index) =>
+    Effect.andThen(
+      Effect.sync(() => attempts[index].settle()),
+      quiet,
+    )
   return { admitted, settle }
 })
 
@@ -36,7 +40,7 @@ it.effect("attempts that wait go in their order, so a large one is not overtaken
 it.effect("a settlement lets a waiting attempt see what another process has freed", () =>
   Effect.gen(function* () {
     let limit = 8000
-    const shared = { ...makeBudget("tokens", limit, ""), reconcile: Effect.sync(() => (shared.limit = limit)) }
+    const shared = { ...makeBudget("tokens", limit, ""), refresh: Effect.sync(() => (shared.limit = limit)) }
     const { admitted, settle } = yield* contending([1000, 1000, 2000], shared)
     limit = 12_000
     yield* settle(0)

@@ -23,7 +23,7 @@ interface Place {
  */
 export class Reservation {
   readonly #budgets: ReadonlyArray<Budget>
-  readonly #reconcile: Effect.Effect<void> | undefined
+  readonly #refresh: Effect.Effect<void> | undefined
   #claimed = false
   #place: Place | undefined
   #release: ((used?: Usage) => void) | undefined
@@ -31,8 +31,8 @@ export class Reservation {
   constructor(budgets: ReadonlyArray<Budget>, tariff: Tariff) {
     const pays = ({ unit }: Budget): boolean => tariff[unit] !== undefined
     this.#budgets = budgets.every(pays) ? budgets : budgets.filter(pays)
-    this.#reconcile = this.#budgets.reduce<Budget["reconcile"]>(
-      (before, { reconcile }) => (before && reconcile ? Effect.andThen(before, reconcile) : (before ?? reconcile)),
+    this.#refresh = this.#budgets.reduce<Budget["refresh"]>(
+      (before, { refresh }) => (before && refresh ? Effect.andThen(before, refresh) : (before ?? refresh)),
       undefined,
     )
   }
@@ -45,14 +45,14 @@ export class Reservation {
 
   /** Sets aside the most that the attempt can cost, waiting if it must, and gives the output cap to send. */
   take(demand: Demand): Taking {
-    return this.#reconcile ? Effect.flatMap(this.#reconcile, () => this.#fit(demand)) : this.#fit(demand)
+    return this.#refresh ? Effect.flatMap(this.#refresh, () => this.#fit(demand)) : this.#fit(demand)
   }
 
-  settle(used?: Usage): Effect.Effect<void> {
+  settle(used?: Usage): void {
     if (this.#claimed) for (const budget of this.#budgets) budget.claims--
     this.#claimed = false
     this.#leaveQueue()
-    return this.#giveUp(used)
+    this.#giveUp(used)
   }
 
   #fit(demand: Demand): Taking {
@@ -67,13 +67,14 @@ export class Reservation {
     }
     this.#release = hold(this.#budgets, demand, answer.cap)
     this.#leaveQueue()
-    if (!this.#reconcile) return Effect.succeed(answer.cap)
+    if (!this.#refresh) return Effect.succeed(answer.cap)
     // Each process writes its share and then reads the others', so of two that race, at least one sees both.
-    return Effect.flatMap(this.#reconcile, () =>
-      this.#budgets.some(isOverdrawn)
-        ? Effect.flatMap(this.#giveUp(), () => this.take(demand))
-        : Effect.succeed(answer.cap),
-    )
+    this.#publish()
+    return Effect.flatMap(this.#refresh, () => {
+      if (!this.#budgets.some(isOverdrawn)) return Effect.succeed(answer.cap)
+      this.#giveUp()
+      return this.take(demand)
+    })
   }
 
   /** Only the first in a queue is woken: when an attempt settles, and when the one before it leaves. */
@@ -102,10 +103,14 @@ export class Reservation {
     wakeFirst(place.budget)
   }
 
-  #giveUp(used?: Usage): Effect.Effect<void> {
+  #giveUp(used?: Usage): void {
     const release = this.#release
     this.#release = undefined
     release?.(used)
-    return this.#reconcile ?? Effect.void
+    if (release) this.#publish()
+  }
+
+  #publish(): void {
+    for (const { publish } of this.#budgets) publish?.()
   }
 }

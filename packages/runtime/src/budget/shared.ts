@@ -3,7 +3,7 @@ import { makeBudget, type Budget } from "@village/core/budget/budget"
 import { tidy } from "@village/core/budget/price"
 import type { SharedCost } from "@village/core/requests/submission"
 import { localDay } from "@village/core/time/local-day"
-import { readOtherShares, storeShare } from "@village/store/journal/daily-spend"
+import { readOtherShares, writeShare } from "@village/store/journal/daily-spend"
 import type { Store } from "@village/store/journal/journal"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
@@ -17,8 +17,17 @@ interface Shared {
 /** A process must open each name only once, since its row in the journal holds all that it has spent. */
 function openShared(store: Store, name: string, own: Budget): Shared {
   let writes = 0
-  const reconcile = Effect.gen(function* () {
-    yield* storeShare(store, name, { spent: budget.spent, reserved: budget.reserved, version: ++writes })
+  let isQueued = false
+  function publish(): void {
+    if (isQueued) return
+    isQueued = true
+    const writer = store.writer()
+    writer.lastly(() => {
+      isQueued = false
+      writeShare(writer, store.owner, name, { spent: budget.spent, reserved: budget.reserved, version: ++writes })
+    })
+  }
+  const refresh = Effect.gen(function* () {
     const { total, reservations } = yield* readOtherShares(store, name)
     // What a process had reserved when it died stays counted: those calls may well have been billed.
     const live = yield* Effect.filter(reservations, ({ owner }) => store.isAlive(owner))
@@ -28,7 +37,7 @@ function openShared(store: Store, name: string, own: Budget): Shared {
     // A journal that cannot be written stops the attempt at its next flush, before it is sent.
     Effect.catch(() => Effect.sync(() => void (budget.reservedElsewhere = 0))),
   )
-  const budget: Budget = { ...own, reconcile }
+  const budget: Budget = { ...own, publish, refresh }
   const shared: Shared = { budget, limit: own.limit }
   return shared
 }
@@ -73,9 +82,10 @@ export const openSharedCost = Effect.fnUntraced(function* <E>(
   spent: Effect.Effect<number, E>,
 ): Effect.fn.Return<Budget, E> {
   const budget = sharedCostBudget(store, cost)
-  yield* budget.reconcile!
+  yield* budget.refresh!
   const spentElsewhere = cost.dollars - budget.limit - budget.reservedElsewhere
   budget.spent = tidy((yield* spent) - spentElsewhere)
-  yield* budget.reconcile!
+  budget.publish!()
+  yield* budget.refresh!
   return budget
 })

@@ -103,7 +103,7 @@ function attemptWith(
     return model.slots ? caller.clock.whileQueued(model.slots.withPermits(1), call) : call
   })
   return Effect.flatMap(
-    Effect.onExit(called, (exit) => settle(attempt, exit)),
+    Effect.onExit(called, (exit) => Effect.sync(() => settle(attempt, exit))),
     (reply) => (reply.cutOff ? afterCutOff(attempt, reply) : Effect.succeed(reply)),
   )
 }
@@ -191,7 +191,7 @@ function usageOf(attempt: Attempt, error: ChatError | undefined, elapsedMs: numb
   return brokenOffUsage({ error, stopped, elapsedMs, streamedChars, cap, ...input })
 }
 
-function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.Effect<void> {
+function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): void {
   const { caller, step, endpoint, demand, reservation, sentAt, reply } = attempt
   if (sentAt === undefined) return reservation.settle()
   const failed = Option.getOrUndefined(Exit.findErrorOption(exit))
@@ -210,5 +210,5 @@ function settle(attempt: Attempt, exit: Exit.Exit<ChatReply, Failure>): Effect.E
     ...(dollars && { cost: priceOf(dollars, used) }),
     elapsed_ms: elapsedMs,
   })
-  return reservation.settle(used)
+  reservation.settle(used)
 }

@@ -59,6 +59,6 @@ const paidFrom = (budgetAt: (now: number) => Budget, models: Models): ChatAttemp
       )
       used = reply.usage ?? { inputTokens: estimatedInput, cachedTokens: 0, outputTokens: tokensOf(reply.message) }
       return reply
-    }).pipe(Effect.onExit(() => reservation.settle(used)))
+    }).pipe(Effect.onExit(() => Effect.sync(() => reservation.settle(used))))
     return yield* slots ? slots.withPermit(send) : send
   })

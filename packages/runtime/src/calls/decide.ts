@@ -58,7 +58,7 @@ export function decide(
   const reserve = () => reservation.take({ tariff, inputTokens: mostTokens(asked), outputTokens: 0 })
   const paid = budgets.length > 0 ? Effect.andThen(Effect.suspend(reserve), send) : send
 
-  const settle = (decision: Decision | undefined): Effect.Effect<void> => {
+  const settle = (decision: Decision | undefined): void => {
     if (sentAt === undefined) return reservation.settle()
     const { inputTokens = 0, outputTokens = 0 } = decision ?? {}
     // A call that was answered, or was cut short on its way, is never free just because it reported nothing.
@@ -75,12 +75,12 @@ export function decide(
       elapsed_ms: runtime.uptime() - sentAt,
       ...(decision?.decided && statedMark(decision.answers)),
     })
-    return reservation.settle(used)
+    reservation.settle(used)
   }
 
   return journal.once(
     step,
     "decision",
-    Effect.onExit(paid, (exit) => settle(Exit.isSuccess(exit) ? exit.value : undefined)),
+    Effect.onExit(paid, (exit) => Effect.sync(() => settle(Exit.isSuccess(exit) ? exit.value : undefined))),
   )
 }

@@ -86,7 +86,7 @@ export const checkForward = Effect.fnUntraced(function* (
   const { leastCall } = runtime.members(workspace, to)
   if (!leastCall) return
   const budgets = budgetsOf(runtime, workspace, submission, usage)()
-  for (const { reconcile } of budgets) if (reconcile) yield* reconcile
+  for (const { refresh } of budgets) if (refresh) yield* refresh
   const empty = emptyBudget(budgets, leastCall)
   if (empty)
     return yield* refused(`\`${to}\` cannot take it: ${exhausted(empty)}. Answer it, or forward it to a person.`)

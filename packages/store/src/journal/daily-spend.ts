@@ -4,7 +4,7 @@
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { query, type Table } from "./sql.ts"
+import { query, type Table, write, type Writing } from "./sql.ts"
 
 export const dailySpendTable: Table = {
   name: "daily_spend",
@@ -31,16 +31,12 @@ export interface OtherShares {
 
 const reservedOn = (day: string): string => `${day} reserved`
 
-export const storeShare = (
-  store: Store,
-  day: string,
-  { spent, reserved, version }: Share,
-): Effect.Effect<void, JournalError> =>
-  query(
-    store,
+export const writeShare = (writer: Writing, owner: string, day: string, { spent, reserved, version }: Share): void =>
+  write(
+    writer,
     `INSERT INTO daily_spend VALUES (?, ?, ?, ?), (?, ?, ?, ?) ON CONFLICT (day, owner)
      DO UPDATE SET tokens = excluded.tokens, version = excluded.version WHERE excluded.version > daily_spend.version`,
-    [day, store.owner, spent + reserved, version, reservedOn(day), store.owner, reserved, version],
+    [day, owner, spent + reserved, version, reservedOn(day), owner, reserved, version],
   )
 
 /** One statement reads both, so that they are of the same moment. */
