@@ -111,3 +111,39 @@ test("null is an argument left out, in tools that are not about files too", asyn
   const v = await makeVillage({ servants: { ix: { script } } })
   expect(JSON.parse((await v.cli("run", "go")).stdout)).toEqual(["The blackboard is empty."])
 })
+
+test("writers get edit by default, and take the arguments that other agents' tools have", async () => {
+  const script = inTurn(
+    ["grep", { pattern: "A - B", include: "*.js", "-i": true }],
+    ["edit", { file_path: "add.js", old_string: "a - b", new_string: "a + b" }],
+    ["file", { op: "read", path: "add.js", numbered: true }],
+  )
+  const v = await makeVillage({
+    servants: { ix: { workDir: "work", script }, scout: { workDir: "work", readOnly: true } },
+    files: { "work/add.js": "a - b\n" },
+  })
+  expect(JSON.parse((await v.cli("run", "fix it")).stdout)).toEqual([
+    "add.js:1:a - b",
+    "1 replacement. Written to add.js.\n--- add.js\n+++ add.js\n@@ -1 +1 @@\n-a - b\n+a + b",
+    "1\ta + b\n",
+  ])
+  await v.cli("run", "--to", "scout", "look")
+  expect(v.chatsOf("scout")[0].tools).not.toContain("edit")
+})
+
+test("a library's own tool wins over a built-in one of its name", async () => {
+  const names = ["edit", "http", "bash", "skill"]
+  const script = inTurn(...names.map((name) => [name, {}]))
+  const v = await makeVillage({
+    servants: {
+      ix: { workDir: ".", http: [{ url: "https://example.com/*" }], skills: ["skills"], enabledTools: names, script },
+    },
+    files: { "skills/a/SKILL.md": "A skill" },
+  })
+  const { stdout } = await v.library(`
+    const own = (name) => [name, { description: name, parameters: { type: "object" }, run: () => "own " + name }]
+    const village = await openVillage(".", { tools: Object.fromEntries(${JSON.stringify(names)}.map(own)) })
+    console.log((await village.run("go")).answer)
+    await village.close()`)
+  expect(JSON.parse(stdout)).toEqual(names.map((name) => `own ${name}`))
+})

@@ -3,7 +3,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { TurnCall } from "../../packages/runtime/src/state/turn.ts"
-import { fileTools } from "../../packages/tools/src/files/file-tools.ts"
+import { editTool, fileTools } from "../../packages/tools/src/files/file-tools.ts"
 import { rememberTool } from "../../packages/tools/src/files/remember-tool.ts"
 import { ragTool } from "../../packages/tools/src/rag/rag-tool.ts"
 import { scratchFolder } from "./folder.ts"
@@ -32,7 +32,7 @@ export function scratchVillage(
     turn,
   }
   const prepare = (name: string, args: object) => {
-    const tool = [...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
+    const tool = [editTool, ...fileTools, ragTool, rememberTool].find((known) => known.name === name)!
     return Result.getOrThrow(tool.prepare(args, context as unknown as TurnCall))
   }
 

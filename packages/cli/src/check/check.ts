@@ -8,6 +8,8 @@ import { inspectReceivers } from "@village/server/notices/inspect"
 import { schedulesFile } from "@village/server/schedules/file"
 import { inspectTriggers } from "@village/server/triggers/file"
 import { inspectCommands } from "@village/tools/commands/inspect"
+import { httpWarnings } from "@village/tools/http/inspect"
+import { skillWarnings } from "@village/tools/instructions/inspect"
 import { inspectMcp } from "@village/tools/mcp/inspect"
 import { idleToolSettings, missingFirstTools } from "@village/village/tools/inspect"
 import { warningsAbout } from "@village/workbench/judges/warnings"
@@ -49,6 +51,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
   const doubts = [
     ...(yield* Effect.forEach(judges, (judge) => warningsAbout(workspace, judge))).flat(),
     ...idleToolSettings(workspace, []),
+    ...(yield* Effect.promise(() => skillWarnings(workspace))),
   ]
   const tools = [
     yield* inspectCommands(workspace),
@@ -72,6 +75,7 @@ const inspect = Effect.fnUntraced(function* (workspace: Workspace, strict: boole
       ...workspace.models.values().flatMap((model) => (Result.isFailure(model) ? [model.failure] : [])),
       ...(whyNoDecisionModel && usesDecisionModel(workspace) ? [whyNoDecisionModel] : []),
       ...desktopSettings(workspace),
+      ...httpWarnings(workspace),
       ...tools.flatMap(({ warnings }) => warnings),
       ...(strict ? [] : doubts),
     ],

@@ -7,6 +7,7 @@ import type { Handler } from "../program/lazy.ts"
 import { print, printJson, styled } from "../terminal/output.ts"
 import { type Check, fromProblem, type Status } from "./check.ts"
 import { checkFence } from "./fence.ts"
+import { checkHttp } from "./http.ts"
 import { callPostgres, checkSqlite, IN_POSTGRES } from "./journal.ts"
 import { checkModels } from "./models.ts"
 import { checkHooks, checkNotices } from "./notices.ts"
@@ -22,6 +23,7 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
     ...checkWorkspace(workspace),
     isPostgres ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
+    ...checkHttp(workspace),
     ...checkHooks(workspace),
     ...(yield* checkNotices(workspace)),
     ...(yield* checkFence(workspace, servers)),

@@ -10,6 +10,7 @@ import { endpointsOf } from "@village/runtime/models/endpoints"
 import type { Models } from "@village/runtime/models/models"
 import type { TurnSetting } from "@village/runtime/state/turn"
 import { type ModelSetup, modelSetups } from "@village/runtime/turns/setup"
+import { withInstructions } from "@village/tools/instructions/with-instructions"
 import { type McpTools, openMcp } from "@village/tools/mcp/offer"
 import { enabledTools } from "@village/village/tools/built-in"
 import * as Effect from "effect/Effect"
@@ -36,7 +37,7 @@ export const firstCalls = Effect.fnUntraced(function* (
   const mcpTools = yield* openMcp({ first: workspace, edition: () => 0 }).pipe(
     Effect.catch((error) => Effect.succeed<McpTools>(() => Effect.fail(error))),
   )
-  const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, []), changing: mcpTools })
+  const setupOf = modelSetups({ fixed: (turn) => enabledTools(turn, []), changing: withInstructions(mcpTools) })
   const equipped = yield* Effect.forEach(
     workspace.servants.values().filter((servant) => endpointsOf(workspace, servant).length > 0),
     (servant) => Effect.map(Effect.result(setupOf(settingOf(workspace, servant))), (setup) => ({ servant, setup })),

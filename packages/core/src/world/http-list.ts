@@ -1,21 +1,37 @@
-// A servant's `http` list: the addresses that it may call, and how a URL is held against them.
+// A servant's `http` list: the addresses that it may call.
 import * as Schema from "effect/Schema"
 import { withDefault } from "./fields.ts"
 
 export const HttpMethod = Schema.Literals(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"])
 export type HttpMethod = typeof HttpMethod.Type
 
-/** The scheme, the host, the port, and the path with its query. */
-const PATTERN = /^(https?):\/\/(\[[^\]]*\]|[^/?#:@\\]+)(?::(\d+|\*))?([/?][^#]*)?$/i
+/** The parts of a URL, normalised as `URL` would. In each, a `*` is any text. */
+export interface UrlPattern {
+  readonly protocol: string
+  readonly host: string
+  readonly port: string
+  readonly path: string
+  readonly query: string
+}
 
-function patternFault(pattern: string): string | undefined {
-  const [, scheme, host = "", port = "", rest = ""] = PATTERN.exec(pattern) ?? []
-  if (pattern.includes("${")) return "cannot hold a variable, since the model reads it: put secrets in `headers`"
-  // `example.com*` would also match example.com.evil.test.
-  if (host !== "*" && host.replace(/^\*\./, "").includes("*"))
-    return "can have a * in its host only as the whole host, or at its start as in *.example.com"
-  const sample = `${scheme}://${host.replace("*", "x")}:${port.replace("*", "")}${rest}`
-  return scheme && URL.canParse(sample) ? undefined : "must be like https://example.com/api/*, with no user name or #"
+// A star is a whole host or its first label: `example.com*` would also match example.com.evil.test.
+const PATTERN = /^(https?):\/\/(\*|(?:\*\.)?[^/?#:@*\\[]+|\[[^\]]*\])(?::(\d+|\*))?([/?][^#]*)?$/i
+
+export function parseUrlPattern(written: string): UrlPattern | undefined {
+  const [, scheme, host, port, rest] = PATTERN.exec(written === "*" ? "http://*" : written) ?? []
+  const url = host && URL.parse(`http://${host}${rest ?? (written.endsWith("*") ? "/*" : "")}`)
+  if (!scheme || !url) return undefined
+  const protocol = written === "*" ? "*" : `${scheme.toLowerCase()}:`
+  const usualPort = host === "*" ? "*" : protocol === "https:" ? "443" : "80"
+  const query = url.search.slice(1) || (url.pathname.endsWith("*") ? "*" : "")
+  return { protocol, host: url.hostname, port: port ?? usualPort, path: url.pathname, query }
+}
+
+function patternFault(written: string): string | undefined {
+  if (written.includes("${")) return "cannot hold a variable, since the model reads it: put secrets in `headers`"
+  return parseUrlPattern(written)
+    ? undefined
+    : "must be like https://example.com/api/*, https://*.example.com/* or https://*/*, with no user name or #"
 }
 
 const Headers = Schema.Record(Schema.String, Schema.String).check(

@@ -45,7 +45,7 @@ export const reconsider = Effect.fnUntraced(
     // The turn that answered the user is its request's last.
     const reviewed = history.exchanges.findLastIndex((exchange) => exchange.request === request.id)
     const earlier = { ...history, exchanges: history.exchanges.slice(0, Math.max(0, reviewed)) }
-    const system = systemPrompt(workspace, servant)
+    const system = systemPrompt(workspace, servant, turn.workDir !== undefined)
     const opening = openingOf(request, first)
     const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, opening)
     if (submission.instructions) transcript.preface(instructionMessages(workspace, submission.instructions))

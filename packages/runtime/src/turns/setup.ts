@@ -57,14 +57,13 @@ export const edgeToolNames = (workspace: Workspace, servant: Servant): Array<str
 ]
 
 function makeSetup(
-  workspace: Workspace,
-  servant: Servant,
+  { request: { workspace }, servant, workDir }: TurnSetting,
   offered: ReadonlyArray<Tool<TurnCall>>,
   instructions: string,
 ): ModelSetup {
   const tools = new Map(offered.map((tool) => [tool.name, tool]))
   const specs = [...tools.values()].filter((tool) => !tool.unlisted).map(specOf)
-  const text = [systemPrompt(workspace, servant), instructions].filter(Boolean).join("\n\n")
+  const text = [systemPrompt(workspace, servant, workDir !== undefined), instructions].filter(Boolean).join("\n\n")
   const { firstTool } = servant
   return {
     system: { role: "system", text },
@@ -87,8 +86,7 @@ const prepare = Effect.fnUntraced(function* (
     ...(yield* sources.fixed(turn)),
   ]
   const setup = makeSetup(
-    workspace,
-    servant,
+    turn,
     [...tools, ...withinToolLimit(turn, changing.tools, tools.length)],
     changing.instructions,
   )

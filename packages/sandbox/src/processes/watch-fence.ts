@@ -1,5 +1,5 @@
 // A mount stays with the file that it was put on. An editor saves by replacing the file, which leaves the path unprotected.
-import { rmSync, watch } from "node:fs"
+import { renameSync, watch } from "node:fs"
 import path from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -7,6 +7,15 @@ import { entryAt } from "../fence/disk.ts"
 import { SandboxFailure } from "./confinement.ts"
 import { isEmpty } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
+
+/** Not deleted, since it may be a person who made it while the program ran. */
+function setAside(file: string): void {
+  try {
+    renameSync(file, `${file}.set-aside-${Date.now()}`)
+  } catch (error) {
+    if (entryAt(file)) throw error
+  }
+}
 
 /** Calls `onBreach` as soon as a fenced path is replaced. The function returned checks again, and names the path. */
 export const watchFence = Effect.fnUntraced(function* (
@@ -20,9 +29,7 @@ export const watchFence = Effect.fnUntraced(function* (
   const look = (files: ReadonlyArray<string>) =>
     (replaced ??= files.find((file) => entryAt(file)?.ino !== inodes.get(file) && !standsIn(file)))
 
-  yield* Effect.addFinalizer(() =>
-    Effect.sync(() => forbidden.forEach((file) => rmSync(file, { recursive: true, force: true }))),
-  )
+  yield* Effect.addFinalizer(() => Effect.sync(() => forbidden.forEach(setAside)))
   for (const [dir, files] of Map.groupBy(watched, (file) => path.dirname(file))) {
     if (!entryAt(dir)) continue
     yield* Effect.acquireRelease(

@@ -107,7 +107,7 @@ describe("secrets", () => {
     vi.stubEnv("HOME", scratchFolder({ ".ssh/work": PRIVATE_KEY, ".ssh/config": "D" }).dir)
     const script = `cat ${Object.keys({ ...secrets, ...given }).join(" ")} ~/.ssh/*`
     const program = { argv: ["sh", "-c", script, "../notes", "--db=state.db"], cwd: village.dir, variables: {} }
-    const workspace = { dir: village.dir, servants: new Map([["ix", village.context.servant]]) }
+    const workspace = { ...village.context.workspace, servants: new Map([["ix", village.context.servant]]) }
     const confinement = confinementOfServer(program, { sandbox: true, readPaths: [".env.server"] }, workspace)
     const finished = Effect.flatMap(launch(program, confinement), (tree) => feedAndFinish(tree, {}))
     expect((await Effect.runPromise(Effect.scoped(finished))).stdout).toBe("ABCD")

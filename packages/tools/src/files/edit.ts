@@ -1,8 +1,9 @@
-// The sd, yq and diff tools.
+// The edit, sd, yq and diff tools.
 import type { ToolOutput } from "@village/core/chat/tool-result"
 import { withBomOf, withoutBom } from "@village/core/text/encoding"
+import { entryAt } from "@village/sandbox/fence/disk"
 import { failure } from "./disk-work.ts"
-import type { DiffArgs, FileCall, SdArgs, YqArgs } from "./file-tools.ts"
+import type { DiffArgs, EditArgs, FileCall, SdArgs, YqArgs } from "./file-tools.ts"
 import { offThread } from "./off-thread.ts"
 import { page } from "./page.ts"
 import { versionOf } from "./seen-files.ts"
@@ -17,14 +18,14 @@ interface Edit {
 
 /** Shows the diff of a change to a file's text, and with `apply` writes it. The change never sees a BOM. */
 async function editFile(
-  { path, apply }: { readonly path: string; readonly apply?: boolean },
+  { path, apply, creates }: { readonly path: string; readonly apply?: boolean; readonly creates?: boolean },
   { fence, seen, signal }: FileCall,
   change: (text: string) => Promise<Edit>,
 ): Promise<string | ToolOutput> {
   if (apply) fence.admit("write", path)
   const file = fence.admit("read", path)
   const version = versionOf(file)
-  const saved = await readText(file, path)
+  const saved = creates && !entryAt(file) ? "" : await readText(file, path)
   const text = withoutBom(saved)
   const { after, diff, summary } = await change(text)
   if (diff.length === 0) return `${summary}: ${path} is unchanged.`
@@ -36,10 +37,16 @@ async function editFile(
   return { text: `${summary}. Written to ${path}.\n${shown}`, partial }
 }
 
+export const edit = ({ path, edits }: EditArgs, call: FileCall): Promise<string | ToolOutput> =>
+  editFile({ path, apply: true, creates: edits[0]?.old === "" }, call, async (text) => {
+    const { replaced, ...change } = await offThread("applyEdits", { path, text, edits }, call.signal)
+    return { ...change, summary: `${replaced} ${replaced === 1 ? "replacement" : "replacements"}` }
+  })
+
 export const sd = (args: SdArgs, call: FileCall): Promise<string | ToolOutput> =>
   editFile(args, call, async (text) => {
-    const { matches, ...edit } = await offThread("substitute", { ...args, text }, call.signal)
-    return { ...edit, summary: `${matches || "No"} ${matches === 1 ? "match" : "matches"}` }
+    const { matches, ...change } = await offThread("substitute", { ...args, text }, call.signal)
+    return { ...change, summary: `${matches || "No"} ${matches === 1 ? "match" : "matches"}` }
   })
 
 export async function yq(args: YqArgs, call: FileCall): Promise<string | ToolOutput> {
@@ -51,8 +58,12 @@ export async function yq(args: YqArgs, call: FileCall): Promise<string | ToolOut
   }
   return editFile(args, call, async (text) => {
     if (op === "set" && value === undefined) throw failure("set needs `value`.")
-    const edit = await offThread("editData", { path, text, key, value: op === "set" ? value : undefined }, call.signal)
-    return { ...edit, summary: `${op === "set" ? "Set" : "Remove"} ${key}` }
+    const change = await offThread(
+      "editData",
+      { path, text, key, value: op === "set" ? value : undefined },
+      call.signal,
+    )
+    return { ...change, summary: `${op === "set" ? "Set" : "Remove"} ${key}` }
   })
 }
 

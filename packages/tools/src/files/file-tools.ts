@@ -6,6 +6,7 @@ import type { Fence } from "@village/sandbox/fence/fence"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { diskWork, failure } from "./disk-work.ts"
+import { asEditList, withUsualNames } from "./other-spellings.ts"
 import { type SeenFiles, seenFiles } from "./seen-files.ts"
 
 export interface FileCall {
@@ -23,11 +24,13 @@ const fileTool = <Args>(tool: {
   readonly description: string
   readonly args: Schema.Codec<Args, unknown>
   readonly nullable?: string
+  readonly respell?: Tool["respell"]
   readonly access: (args: Args) => ToolAction["access"]
   readonly cumulative?: (args: Args) => boolean
   readonly load: () => Promise<(args: Args, call: FileCall) => Promise<string | ToolOutput>>
 }): Tool<TurnCall> =>
   defineTool({
+    respell: withUsualNames,
     ...tool,
     action: (args, call: TurnCall) => {
       const { workspace, servant, workDir } = call
@@ -65,9 +68,22 @@ const FileArgs = Schema.Struct({
   overwrite: optional(Schema.Boolean, "Replace a file that exists"),
   line: optional(Positive, "For read: the first line, counted from 1"),
   limit: optional(Positive, "For read: how many lines"),
-  offset: optional(Schema.Natural, "For read: the byte to start at"),
+  numbered: optional(Schema.Boolean, "For read: put each line's number and a tab before it"),
+  offset: optional(Schema.Natural, "For read: the byte to start at, as the last result said. For lines, use line."),
 })
 export type FileArgs = typeof FileArgs.Type
+
+const EditArgs = Schema.Struct({
+  path: Path,
+  edits: Schema.Array(
+    Schema.Struct({
+      old: Schema.String.annotate({ description: "The text to replace, exactly as the file has it" }),
+      new: Schema.String,
+      all: optional(Schema.Boolean, "Replace every occurrence"),
+    }),
+  ).check(Schema.isMinLength(1)),
+})
+export type EditArgs = typeof EditArgs.Type
 
 const SdArgs = Schema.Struct({
   path: Path,
@@ -95,8 +111,27 @@ const SearchArgs = Schema.Struct({
 })
 export type SearchArgs = typeof SearchArgs.Type
 
+const GrepArgs = Schema.Struct({
+  ...SearchArgs.fields,
+  glob: optional(Schema.String, "Only files that match, such as *.{ts,tsx} or src/**/*.py. !*.md leaves files out."),
+  context: optional(Schema.Natural, "Lines to show before and after each match"),
+  ignoreCase: Schema.optionalKey(Schema.Boolean),
+})
+export type GrepArgs = typeof GrepArgs.Type
+
 const DiffArgs = Schema.Struct({ old_path: Path, new_path: Path, offset })
 export type DiffArgs = typeof DiffArgs.Type
+
+export const editTool: Tool<TurnCall> = fileTool({
+  name: "edit",
+  description:
+    "Change a file by replacing exact text, and show the diff. Each `old` must occur exactly once, so quote enough " +
+    "around it, without line numbers. The edits apply in order, and if one fails nothing is written.",
+  args: EditArgs,
+  respell: asEditList,
+  access: () => "write",
+  load: async () => (await import("./edit.ts")).edit,
+})
 
 export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
   fileTool({
@@ -130,10 +165,8 @@ export const fileTools: ReadonlyArray<Tool<TurnCall>> = [
   }),
   fileTool({
     name: "grep",
-    description:
-      "Find the lines that match a regular expression (ripgrep's syntax; begin with (?i) to ignore case). " +
-      "Gives path:line:text.",
-    args: SearchArgs,
+    description: "Find the lines that match a regular expression (ripgrep's syntax). Gives path:line:text.",
+    args: GrepArgs,
     access: () => "read",
     load: async () => (await import("./search.ts")).grep,
   }),

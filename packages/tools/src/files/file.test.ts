@@ -158,6 +158,33 @@ test("a read can ask for lines", async () => {
   expect(await v.call("file", { op: "read", path: "a", line: 300_001 })).toMatch(/^FAILED a ends before that/)
 })
 
+test("numbered pages hold every line once, and each fits a result", async () => {
+  const lines = Array.from({ length: 9000 }, (_, i) => (i % 3 ? "\n" : `é${i}\r\n`))
+  const v = scratchVillage({ a: `\uFEFF${lines.join("")}end` })
+  let whole = ""
+  for (let line = 1; !Number.isNaN(line);) {
+    const result = await v.call("file", { op: "read", path: "a", line, numbered: true })
+    const [part, next] = result.split(/\n\[There is more.*line: (\d+)/)
+    expect(part.length).toBeLessThanOrEqual(limits.toolResultChars)
+    whole += part
+    line = Number(next)
+  }
+  expect(whole).toBe([...lines, "end"].map((text, i) => `${i + 1}\t${text}`).join(""))
+})
+
+test("an offset that may be meant as a line is still a byte, and the result says so", async () => {
+  const v = scratchVillage({ a: "one\ntwo\nthree\nfour\nfive" })
+  const read = (args) => v.call("file", { op: "read", path: "a", ...args })
+  expect(await read({ offset: 4, limit: 1 })).toMatch(/^two\n\n.*counts bytes, not lines.*pass line: 4 /)
+  expect(await read({ offset: 9, numbered: true })).toMatch(/^3\three\n4\tfour\n5\tfive\n.*counts bytes/)
+  expect(await read({ offset: 99 })).toMatch(/^FAILED .*counts bytes/)
+  expect(await read({ offset: 4, line: 2 })).toMatch(/^FAILED Give `line` or `offset`, not both/)
+  expect([await read({ line: 5, offset: 0 }), await read({ line: 6 })]).toEqual([
+    "five",
+    "FAILED a ends before that: it has 5 lines.",
+  ])
+})
+
 test("part of a file that is too large to load can be read", async () => {
   const v = scratchVillage({ huge: "" })
   fs.truncateSync(v.at("huge"), 2 ** 33)

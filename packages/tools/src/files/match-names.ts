@@ -16,12 +16,24 @@ export function matchNames({ pattern, paths, under }: NameSearch): ReadonlyArray
   // A Mac may save é as e and an accent, so both sides are composed first.
   const glob = Glob.make(pattern.normalize(), { dot: true })
   const regex = asRegex(pattern.normalize())
-  const matches = (name: string) => Glob.match(glob, name.normalize()) || regex?.test(name.normalize())
-  return paths.filter((file) =>
-    pattern.includes("/")
-      ? matches(file) || (under !== "" && matches(file.slice(under.length + 1)))
-      : matches(path.basename(file)),
-  )
+  const matches = (name: string) => Glob.match(glob, name) || regex?.test(name)
+  return paths.filter((file) => namesOf(file, pattern, under).some(matches))
+}
+
+/** A glob that begins with `!` names the files to leave out, or the folders that hold them. */
+export function matchGlob({ pattern, paths, under }: NameSearch): ReadonlyArray<string> {
+  const excludes = pattern.startsWith("!")
+  const wanted = pattern.normalize().replace(/^!?(?:\.?\/)?/, "")
+  const glob = Glob.make(wanted, { dot: true })
+  const matches = (file: string) => namesOf(file, wanted, under).some((name) => Glob.match(glob, name))
+  const isExcluded = (file: string): boolean => file !== "." && (matches(file) || isExcluded(path.dirname(file)))
+  return paths.filter((file) => (excludes ? !isExcluded(file) : matches(file)))
+}
+
+/** A pattern with a slash is held against the path, from the work folder or from where the search began. */
+function namesOf(file: string, pattern: string, under: string): Array<string> {
+  const names = pattern.includes("/") ? [file, ...(under ? [file.slice(under.length + 1)] : [])] : [path.basename(file)]
+  return names.map((name) => name.normalize())
 }
 
 function asRegex(pattern: string): RE2JS | undefined {

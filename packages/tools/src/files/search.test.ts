@@ -80,3 +80,23 @@ test("cancelling a search ends ripgrep", async () => {
   await expect(pipe.write("x")).rejects.toThrow("EPIPE")
   await pipe.close()
 })
+
+test.each([
+  [{ glob: "*.{ts,py}" }, "b.py src/a.ts src/test/c.ts"],
+  [{ glob: "src/*.ts" }, "src/a.ts"],
+  [{ glob: "test/**", path: "src" }, "src/test/c.ts"],
+  [{ glob: "!*.ts" }, "b.py"],
+  [{ glob: "!test" }, "b.py src/a.ts"],
+  [{ glob: "**/*" }, "b.py src/a.ts src/test/c.ts"],
+])("grep %j searches %s, and neither ignored files nor secrets", async (args, found) => {
+  const names = ["b.py", "src/a.ts", "src/test/c.ts", "built.ts", "src/.env", ".git/x"]
+  const v = scratchVillage({ ".gitignore": "built.ts", ...Object.fromEntries(names.map((name) => [name, "hit"])) })
+  expect(await v.call("grep", { pattern: "hit", ...args })).toBe(found.replaceAll(/(\S+) ?/g, "$1:1:hit\n").trim())
+})
+
+test("grep shows the lines around a match, and can ignore case", async () => {
+  const v = scratchVillage({ a: "1\n2\nHit\n4\n5\n", b: "hit\n2\n" })
+  expect(await v.call("grep", { pattern: "hit", context: 1, ignoreCase: true })).toBe(
+    "a-2-2\na:3:Hit\na-4-4\n--\nb:1:hit\nb-2-2",
+  )
+})

@@ -3,7 +3,7 @@ import path from "node:path"
 import type { ToolOutput } from "@village/core/chat/tool-result"
 import { limits } from "@village/core/limits"
 import { entryAt } from "@village/sandbox/fence/disk"
-import type { FileCall, SearchArgs } from "./file-tools.ts"
+import type { FileCall, GrepArgs, SearchArgs } from "./file-tools.ts"
 import { offThread } from "./off-thread.ts"
 import { page } from "./page.ts"
 import { listFiles, ripgrep } from "./ripgrep.ts"
@@ -39,16 +39,22 @@ const CUT_BY_RIPGREP = /\[\.\.\. (?:omitted end of long line|\d+ more match(?:es
  * Two passes. The first uses every core to name the files that match. The second prints the lines of only the readable
  * ones that this page needs, in order, so pages follow on from each other and the fence never has to parse a match.
  */
-export async function grep(args: SearchArgs, call: FileCall): Promise<string | ToolOutput> {
-  const matching = ["--crlf", `--regexp=${args.pattern}`]
+export async function grep(args: GrepArgs, call: FileCall): Promise<string | ToolOutput> {
+  const matching = ["--crlf", ...(args.ignoreCase ? ["--ignore-case"] : []), `--regexp=${args.pattern}`]
   const wanted = (args.offset ?? 0) + limits.toolResultLines + 1
   const found = await search(["--files-with-matches", ...matching], args, call)
-  const files = firstReadable(found.files, wanted, call)
+  // Not ripgrep's own --glob, which would bring back the ignored files that it matches.
+  const named = args.glob
+    ? await offThread("matchGlob", { pattern: args.glob, paths: found.files, under: found.target }, call.signal)
+    : found.files
+  const files = firstReadable(named, wanted, call)
 
   const lines: Array<string> = []
-  const printing = [...matching, ...LINE_FORMAT, "--threads=1", `--max-count=${wanted}`, "--"]
+  const context = args.context ? [`--context=${args.context}`] : []
+  const printing = [...matching, ...context, ...LINE_FORMAT, "--threads=1", `--max-count=${wanted}`, "--"]
   const options = { cwd: call.fence.root, separator: "\n", signal: call.signal }
   while (files.length > 0 && lines.length < wanted) {
+    if (args.context && lines.length > 0) lines.push("--")
     // To ripgrep, a bare `-` is standard input.
     const some = files.splice(0, FILES_PER_RUN).map((file) => (file === "-" ? "./-" : file))
     for await (const batch of ripgrep([...printing, ...some], options)) {

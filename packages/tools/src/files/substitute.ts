@@ -1,6 +1,7 @@
 import { limits } from "@village/core/limits"
 import { lineEndOf, withLineEnds } from "@village/core/text/encoding"
 import { type Matcher, RE2JS } from "re2js"
+import { withoutCarriageReturns } from "./unix-view.ts"
 
 export interface Substitution {
   readonly text: string
@@ -76,19 +77,4 @@ function compile(pattern: string): RE2JS {
     const reason = (error as Error).message.slice(0, 300)
     throw new Error(`${reason}. Lookaround and backreferences are not supported. For plain text, pass literal: true.`)
   }
-}
-
-/** The text with each CRLF as LF, and the way from an offset in it back to the original. */
-function withoutCarriageReturns(text: string) {
-  const shortened = Array.from(text.matchAll(/\r\n/g), ({ index }, earlier) => index - earlier)
-  const original = (at: number): number => {
-    let low = 0
-    for (let high = shortened.length; low < high;) {
-      const middle = (low + high) >>> 1
-      if (shortened[middle]! < at) low = middle + 1
-      else high = middle
-    }
-    return at + low
-  }
-  return { text: text.replaceAll("\r\n", "\n"), original }
 }

@@ -20,10 +20,13 @@ const VARIABLE = /^(?:env:)?([A-Za-z_]\w*)(?::-(.*))?$/s
 /** Gemini CLI's `$NAME`. Only a last word in capitals counts, since a password may hold a `$`. */
 const BARE_VARIABLE = /(?<=^| )\$([A-Z_][A-Z\d_]*)$/
 
-export interface FilledSettings extends ServerSettings {
+type Filled<Server> = Server & {
   /** What it was given, to take out of whatever it says of a failure. */
   readonly secrets: Variables
+  /** The variables that were used, by name. */
+  readonly variables: ReadonlyMap<string, string>
 }
+export type FilledSettings = Filled<ServerSettings>
 
 const editorValues = (dir: string) =>
   new Map([
@@ -56,8 +59,19 @@ function readEnvFile(file: string, workspace: Workspace): Result.Result<Record<s
   return Result.succeed(Record.fromIterableWith(entries, ([name, value = ""]) => [name, value]))
 }
 
+type Fillable = Pick<ServerSettings, "command" | "args" | "env" | "envFile" | "cwd" | "url" | "headers" | "inputs">
+
+const NO_PROGRAM = { command: undefined, args: [], env: {}, envFile: undefined, cwd: "", inputs: {} }
+
+/** Headers that go to `url` and belong to no server, under the same rules. */
+export const fillHeaders = (headers: Fillable["headers"], url: string, workspace: Workspace) =>
+  fillIn({ ...NO_PROGRAM, url, headers }, workspace)
+
 /** Fails with every placeholder that cannot be filled in, by name. */
-export function fillIn(server: ServerSettings, workspace: Workspace): Result.Result<FilledSettings, string> {
+export function fillIn<Server extends Fillable>(
+  server: Server,
+  workspace: Workspace,
+): Result.Result<Filled<Server>, string> {
   const faults = new Set<string>()
   const secrets = new Map<string, string>()
   /** The variables that were used anywhere but in a stdio server's `env`. */
@@ -126,5 +140,5 @@ export function fillIn(server: ServerSettings, workspace: Workspace): Result.Res
   }
   if (faults.size > 0) return Result.fail([...faults].join("; "))
   const given = [...secrets.values(), ...Object.values(filled.env), ...Object.values(filled.headers)]
-  return Result.succeed({ ...filled, secrets: Object.fromEntries(given.entries()) })
+  return Result.succeed({ ...filled, secrets: Object.fromEntries(given.entries()), variables: secrets })
 }

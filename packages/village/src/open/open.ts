@@ -23,6 +23,7 @@ import { logFolderOf, openLog } from "@village/store/log/log-file"
 import type { Postgres } from "@village/store/postgres/database"
 import { programMembers } from "@village/tools/commands/program-member"
 import { removeTmpAtRequestEnd, sweepTmp } from "@village/tools/commands/request-tmp"
+import { withInstructions } from "@village/tools/instructions/with-instructions"
 import { openMcp } from "@village/tools/mcp/offer"
 import { openSnapshots } from "@village/tools/snapshots/open"
 import { skippedCases } from "@village/workspace/cases"
@@ -155,7 +156,7 @@ export const openRuntime = Effect.fnUntraced(function* (
     snapshots: yield* openSnapshots(workspace.dir),
     log,
     ownTools: tools.map(({ name }) => name),
-    tools: { fixed: (turn) => enabledTools(turn, tools), changing: yield* openMcp(source) },
+    tools: { fixed: (turn) => enabledTools(turn, tools), changing: withInstructions(yield* openMcp(source)) },
     members: [programMembers],
   }).pipe(
     Effect.provideService(WorkspaceSource, source),

@@ -8,8 +8,10 @@ import type { Tool } from "@village/runtime/tools/tool"
 import { bashTool } from "@village/tools/commands/bash-tool"
 import { RUN, runTool } from "@village/tools/commands/run-tool"
 import { blackboardTool, roomLogTool } from "@village/tools/conversation/conversation-tools"
-import { fileTools } from "@village/tools/files/file-tools"
+import { editTool, fileTools } from "@village/tools/files/file-tools"
 import { rememberTool } from "@village/tools/files/remember-tool"
+import { httpTool } from "@village/tools/http/http-tool"
+import { skillTool } from "@village/tools/instructions/skill-tool"
 import { ragTool } from "@village/tools/rag/rag-tool"
 import * as Effect from "effect/Effect"
 
@@ -26,7 +28,9 @@ function builtIn({ servant, workDir, request: { workspace } }: Holder): Array<Of
     when ? tools.map((tool) => ({ tool, byDefault })) : []
   return [
     ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
+    ...offer(workDir !== undefined && !servant.readOnly, true, locking(editTool)),
     ...offer(servant.ragSources.length > 0, true, ragTool),
+    ...offer(servant.http.length > 0, true, httpTool(servant.http)),
     ...offer(true, false, rememberTool),
     ...offer(workDir !== undefined, false, locking(runTool(workspace, servant))),
     ...(workDir !== undefined && namesBash(servant) ? offer(true, false, locking(bashTool(workspace, servant))) : []),
@@ -39,7 +43,8 @@ function builtIn({ servant, workDir, request: { workspace } }: Holder): Array<Of
 const GATE_TOOLS = ["completion_gate", "explorer_gate"]
 
 export const builtInNames = (): Array<string> => [
-  ...[...fileTools, ragTool, rememberTool, roomLogTool, blackboardTool, askUserTool].map(({ name }) => name),
+  ...[...fileTools, editTool, httpTool([]), skillTool, ragTool, rememberTool].map(({ name }) => name),
+  ...[roomLogTool, blackboardTool, askUserTool].map(({ name }) => name),
   RUN,
   BASH,
   ...GATE_TOOLS,
@@ -52,6 +57,8 @@ export function enabledTools(holder: Holder, ownTools: ReadonlyArray<Tool>): Eff
   const isNamed = (name: string) => patterns?.some((pattern) => matchesTool(pattern, name))
   const tools = offers.filter(({ tool, byDefault }) => isNamed(tool.name) ?? byDefault).map(({ tool }) => tool)
   if (asksUser(holder.servant) && !tools.some(({ name }) => name === ASK_USER)) tools.push(askUserTool)
+  // Its prompt lists its skills, so it needs this whatever `enabledTools` says.
+  if (holder.servant.skills.length > 0 && !tools.some(({ name }) => name === skillTool.name)) tools.push(skillTool)
   if (!GATE_TOOLS.some(isNamed)) return Effect.succeed(tools)
   return Effect.map(
     Effect.promise(() => import("@village/gates/gate-run/gate-tools")),

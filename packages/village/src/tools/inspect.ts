@@ -54,5 +54,10 @@ export function idleToolSettings(workspace: Workspace, own: ReadonlyArray<string
       return [{ at: [...at, "enabledTools", index], message: `there is no tool ${quoted(pattern)}`, fix }]
     }),
   )
-  return placed(workspace, [...unknown, ...settingsThatProgramsIgnore(workspace.world)])
+  const unusedLists = modelServants(workspace).flatMap(({ servant: { id, http, enabledTools }, at }) => {
+    if (http.length === 0 || (enabledTools ?? ["*"]).some((pattern) => matchesTool(pattern, "http"))) return []
+    const message = `\`${id}\` has an \`http\` list, but not the tool`
+    return { at: [...at, "http"], onKey: true, message, fix: 'add "http" to its `enabledTools`' }
+  })
+  return placed(workspace, [...unknown, ...unusedLists, ...settingsThatProgramsIgnore(workspace.world)])
 }
