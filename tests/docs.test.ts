@@ -133,7 +133,8 @@ describe.each(PAGES)("%s", (page) => {
   })
 })
 
-const runnable = (page: string) => typedIn(page).filter((line) => !NOT_RUN.test(line))
+/** tutorial.models.test.ts runs the tutorial whole. */
+const runnable = (page: string) => typedIn(page).filter((line) => page !== "docs/tutorial.md" && !NOT_RUN.test(line))
 
 test.for(PAGES.filter((page) => runnable(page).length))("the commands in %s succeed, in order", async (page) => {
   const village = await manualVillage({ "tickets.csv": "ticket,body\n1,I was charged twice\n" })
