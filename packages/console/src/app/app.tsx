@@ -7,13 +7,15 @@ import { get, token } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
 import { place } from "../daemon/place.ts"
 import { connected, followActivity, inSight, revision, village } from "../daemon/village.ts"
+import { InboxView } from "../inbox/inbox-view.tsx"
+import { JudgeList } from "../judges/judge-list.tsx"
 import { JudgeView } from "../judges/judge-view.tsx"
 import { MapView } from "../map/map-view.tsx"
 import { JudgeCard } from "../members/judge-card.tsx"
 import { Members } from "../members/members.tsx"
 import { RequestList } from "../requests/request-list.tsx"
 import { RequestView } from "../requests/request-view.tsx"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { SignIn } from "./sign-in.tsx"
 import { TopBar } from "./top-bar.tsx"
 
@@ -57,8 +59,10 @@ function SignedIn(): JSX.Element {
 function View({ village }: { village: Village }): JSX.Element {
   const { view, id } = place.value
   if (view === "requests") return id ? <RequestView key={id} id={id} /> : <RequestList />
-  const judge = view === "judges" && village.judges.find((listed) => listed.id === id)
-  return judge ? <JudgeView key={id} judge={judge} /> : <MapView />
+  if (view === "inbox") return <InboxView />
+  if (view !== "judges") return <MapView />
+  const judge = village.judges.find((listed) => listed.id === id)
+  return judge ? <JudgeView key={id} judge={judge} /> : <JudgeList village={village} />
 }
 
 /** A button, because a link's fragment would change the view. */

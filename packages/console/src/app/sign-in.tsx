@@ -2,7 +2,7 @@ import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { Sentence } from "../controls/states.tsx"
 import { token, tokenWasRefused } from "../daemon/client.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { TopBar } from "./top-bar.tsx"
 
 export function SignIn(): JSX.Element {

@@ -2,9 +2,10 @@ import type { JSX } from "preact"
 import { kept } from "../browser/kept.ts"
 import { IconButton } from "../controls/icon.tsx"
 import { token, tokenWasRefused } from "../daemon/client.ts"
-import { linkTo, place } from "../daemon/place.ts"
+import { linkTo, place, VIEWS } from "../daemon/place.ts"
 import { activity, village } from "../daemon/village.ts"
-import { switchLanguage, words } from "../words/language.ts"
+import { switchLanguage } from "../words/language.ts"
+import { words } from "./words.ts"
 
 /** Unset, it follows the system. */
 const theme = kept<"light" | "dark" | undefined>(localStorage, "theme", undefined)
@@ -25,10 +26,10 @@ function Tabs(): JSX.Element {
   const waiting = activity.value?.approvals.length ?? 0
   return (
     <nav aria-label={t.navigation}>
-      {(["members", "map", "requests", "conversation"] as const).map((view) => (
+      {VIEWS.map((view) => (
         <a class={`tab to-${view}`} href={linkTo(view)} aria-current={place.value.view === view ? "page" : undefined}>
           {t.views[view]}
-          {view === "conversation" && waiting > 0 && <span class="count">{waiting}</span>}
+          {view === "inbox" && waiting > 0 && <span class="count">{waiting}</span>}
         </a>
       ))}
     </nav>

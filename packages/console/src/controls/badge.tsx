@@ -1,6 +1,6 @@
 import type { Judge, RequestSummary } from "@village/server/views/bodies"
 import type { JSX } from "preact"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 type Tone = "good" | "live" | "warn" | "bad" | "plain"
 

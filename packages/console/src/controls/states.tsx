@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact"
 import { Refused } from "../daemon/client.ts"
 import type { Loaded } from "../daemon/hooks.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { Icon, type IconName } from "./icon.tsx"
 
 /** A sentence of ours or of the daemon's, in which backticks mark code. */

@@ -1,7 +1,7 @@
 // Who the conversation is with.
 import { computed } from "@preact/signals"
 import { kept } from "../browser/kept.ts"
-import { linkTo } from "../daemon/place.ts"
+import { goTo, linkTo } from "../daemon/place.ts"
 import { village } from "../daemon/village.ts"
 
 export const chosenAddressee = kept<string | undefined>(sessionStorage, "to", undefined)
@@ -16,5 +16,5 @@ export function talkTo(id: string): void {
   chosenAddressee.value = id
   const box = document.getElementById("message")
   if (box?.checkVisibility()) box.focus()
-  else location.hash = linkTo("conversation")
+  else goTo(linkTo("conversations"))
 }

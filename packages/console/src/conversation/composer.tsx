@@ -5,7 +5,7 @@ import { MessageBox } from "../controls/message-box.tsx"
 import { Failure } from "../controls/states.tsx"
 import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { addressee, chosenAddressee } from "./addressee.ts"
 
 const unsent = kept(sessionStorage, "message", "")

@@ -8,7 +8,7 @@ import { get } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
 import { traffic } from "../daemon/village.ts"
 import { Approvals } from "../requests/approvals.tsx"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { Composer } from "./composer.tsx"
 import { Exchange } from "./exchange.tsx"
 
@@ -26,9 +26,9 @@ export function Conversation({ village }: { village: Village }): JSX.Element {
   // Only the oldest at work is followed, to spare the browser's few connections. The rest mostly wait behind it.
   const followed = value?.requests.findLast(({ request, status }) => status === "running" && !waiting[request])
   return (
-    <aside class="conversation" aria-label={t.views.conversation}>
+    <aside class="conversation" aria-label={t.conversation}>
       <header class="row apart">
-        <h2 class="label">{t.views.conversation}</h2>
+        <h2 class="label">{t.conversation}</h2>
         <button class="button quiet" disabled={!value?.requests.length} onClick={() => (name.value = newName())}>
           <Icon name="plus" /> {t.newConversation}
         </button>

@@ -9,7 +9,7 @@ import { useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
 import { activity, inSight, nameOf } from "../daemon/village.ts"
 import { CancelButton } from "../requests/cancel-button.tsx"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { useLiveText, type Writing } from "./use-live-text.ts"
 
 /** Of what a delegate is writing, only this much of the end is shown. */

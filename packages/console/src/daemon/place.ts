@@ -2,17 +2,26 @@
 import { signal } from "@preact/signals"
 import { token } from "./client.ts"
 
-/** `members` and `conversation` are always in sight on a wide window. */
-const VIEWS = ["map", "requests", "judges", "members", "conversation"] as const
+export const VIEWS = ["conversations", "inbox", "requests", "map", "judges", "members"] as const
 export type View = (typeof VIEWS)[number]
+
+/** What else a view keeps in its address, such as a filter or the page of a list. Empty values are left out. */
+export type Query = Readonly<Record<string, string | undefined>>
 
 export interface Place {
   readonly view: View
-  /** A request's or a judge's. */
+  /** Of the conversation, item, request or judge that is open. */
   readonly id?: string | undefined
+  readonly query: Query
 }
 
-export const linkTo = (view: View, id?: string): string => (id ? `#/${view}/${id}` : `#/${view}`)
+export const queryString = (query: Query): string =>
+  new URLSearchParams(Object.entries(query).flatMap(([key, value]) => (value ? [[key, value]] : []))).toString()
+
+export function linkTo(view: View, id?: string, query: Query = {}): string {
+  const path = id ? `#/${view}/${encodeURIComponent(id)}` : `#/${view}`
+  return [path, queryString(query)].filter(Boolean).join("?")
+}
 
 function arrive(): Place {
   const given = new URLSearchParams(location.hash.slice(1)).get("token")
@@ -20,9 +29,20 @@ function arrive(): Place {
     token.value = given
     history.replaceState(null, "", linkTo("map"))
   }
-  const [, view, id] = /^#\/(\w+)(?:\/([\w-]+))?$/.exec(location.hash) ?? []
-  return { view: VIEWS.find((known) => known === view) ?? "map", id }
+  const [, view, id, query] = /^#\/(\w+)(?:\/([^?]+))?(?:\?(.*))?$/.exec(location.hash) ?? []
+  return {
+    view: VIEWS.find((known) => known === view) ?? "map",
+    // Unlike `decodeURIComponent`, this does not throw at a stray `%`.
+    id: id && new URLSearchParams(`id=${id}`).get("id")!,
+    query: Object.fromEntries(new URLSearchParams(query)),
+  }
 }
 
 export const place = signal(arrive())
 addEventListener("hashchange", () => (place.value = arrive()))
+
+/** With `replace`, Back skips the place that is left. */
+export function goTo(link: string, { replace = false } = {}): void {
+  history[replace ? "replaceState" : "pushState"](null, "", link)
+  place.value = arrive()
+}

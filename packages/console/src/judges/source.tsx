@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"
 import { Failure, Pending, Sentence } from "../controls/states.tsx"
 import { useLoaded } from "../daemon/hooks.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import type { CodeEditor } from "./code-editor.ts"
 import type { Draft } from "./use-draft.ts"
 

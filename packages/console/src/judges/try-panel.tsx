@@ -7,7 +7,7 @@ import { Failure } from "../controls/states.tsx"
 import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
 import { nameOf } from "../daemon/village.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 /** `amount=1500 tier=gold`. A name with no value is sent too, so that the daemon says what is wrong. */
 const factsIn = (typed: string): Record<string, string> =>

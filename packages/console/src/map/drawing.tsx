@@ -5,7 +5,7 @@ import { addressee, talkTo } from "../conversation/addressee.ts"
 import { linkTo } from "../daemon/place.ts"
 import { activity, atWork } from "../daemon/village.ts"
 import { showsCard } from "../members/judge-card.tsx"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 type Node = VillageMap["nodes"][number]
 

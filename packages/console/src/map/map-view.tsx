@@ -5,7 +5,7 @@ import { Empty, Pending } from "../controls/states.tsx"
 import { get } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
 import { revision } from "../daemon/village.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { Drawing } from "./drawing.tsx"
 import { useZoom } from "./use-zoom.ts"
 

@@ -5,7 +5,7 @@ import type { JSX } from "preact"
 import { useLayoutEffect, useRef } from "preact/hooks"
 import { JudgeBadge } from "../controls/badge.tsx"
 import { Sentence } from "../controls/states.tsx"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { whyInactive } from "./reason.ts"
 
 const MARGIN = 8

@@ -8,7 +8,7 @@ import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
 import { linkTo, place } from "../daemon/place.ts"
 import { atWork } from "../daemon/village.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 import { showsCard } from "./judge-card.tsx"
 import { whyInactive } from "./reason.ts"
 

@@ -1,5 +1,5 @@
 import type { Judge } from "@village/server/views/bodies"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 /** Empty for an active judge. */
 export function whyInactive({ status, missingTargets, problem }: Judge): string {

@@ -5,7 +5,7 @@ import { call, get } from "../daemon/client.ts"
 import { useAction, useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
 import { nameOf, waitingApprovals } from "../daemon/village.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 /** `query` picks those that are loaded, and `show` those of them that are shown. */
 export function Approvals({ query, show }: { query: string; show: (approval: Approval) => boolean }): JSX.Element {

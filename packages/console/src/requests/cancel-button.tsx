@@ -2,7 +2,7 @@ import type { JSX } from "preact"
 import { Failure } from "../controls/states.tsx"
 import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 export function CancelButton({ request }: { request: string }): JSX.Element {
   const cancel = useAction(() => call("POST", `requests/${request}/cancel`))

@@ -8,7 +8,7 @@ import { useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
 import { nameOf, traffic } from "../daemon/village.ts"
 import { figure, moment } from "../words/figures.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 export function RequestList(): JSX.Element {
   const t = words()

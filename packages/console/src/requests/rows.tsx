@@ -3,7 +3,7 @@ import type { Timeline } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { nameOf } from "../daemon/village.ts"
 import { dollars, duration, figure } from "../words/figures.ts"
-import { words } from "../words/language.ts"
+import { words } from "./words.ts"
 
 type Row = Timeline["rows"][number]
 

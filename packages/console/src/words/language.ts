@@ -2,8 +2,7 @@ import { computed } from "@preact/signals"
 import type { Village } from "@village/server/views/bodies"
 import { kept } from "../browser/kept.ts"
 import { village } from "../daemon/village.ts"
-import { en, type Words } from "./en.ts"
-import { ja } from "./ja.ts"
+import { shared } from "./shared.ts"
 
 type Language = Village["language"]
 
@@ -17,5 +16,8 @@ language.subscribe((now) => (document.documentElement.lang = now))
 
 export const switchLanguage = (): void => void (chosen.value = language.value === "ja" ? "en" : "ja")
 
-/** A component that calls this is drawn again when the language changes. */
-export const words = (): Words => (language.value === "ja" ? ja : en)
+/** A folder's words, with the shared ones. A component that asks for them is drawn again when the language changes. */
+export function wordsIn<Own>(own: Record<Language, Own>): () => typeof shared.en & Own {
+  const words = computed(() => ({ ...shared[language.value], ...own[language.value] }))
+  return () => words.value
+}

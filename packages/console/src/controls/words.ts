@@ -1,0 +1,35 @@
+import { wordsIn } from "../words/language.ts"
+
+const en = {
+  loading: "Loading…",
+  retry: "Try again",
+  unreachable: "The daemon did not answer.",
+  requestStatus: {
+    running: "Running",
+    answered: "Answered",
+    returned: "Returned",
+    failed: "Failed",
+    budget_exhausted: "Out of budget",
+    timeout: "Timed out",
+    undecided: "Undecided",
+    cancelled: "Cancelled",
+  },
+}
+
+const ja: typeof en = {
+  loading: "読み込み中…",
+  retry: "再試行",
+  unreachable: "デーモンから応答がありません。",
+  requestStatus: {
+    running: "実行中",
+    answered: "回答済み",
+    returned: "返送",
+    failed: "失敗",
+    budget_exhausted: "予算切れ",
+    timeout: "時間切れ",
+    undecided: "判断できず",
+    cancelled: "中止済み",
+  },
+}
+
+export const words = wordsIn({ en, ja })
