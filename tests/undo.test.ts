@@ -1,17 +1,114 @@
-import { execFileSync } from "node:child_process"
 import * as fs from "node:fs"
 import path from "node:path"
 import { expect, test } from "vitest"
-import { inTurn } from "./support/replies.ts"
+import { until } from "./support/command.ts"
+import { serve } from "./support/daemon.ts"
+import { callTool, hang, inTurn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
 const write = (path, content) => ["file", { op: "write", path, content, overwrite: true }] as const
+const files = { "work/a.txt": "old text\n", "work/.gitignore": "*.local\n", "work/notes.local": "mine\n" }
+const villageWith = (script, more = {}) =>
+  makeVillage({ servants: { ix: { workDir: "work", script, ...more } }, files })
 
-test("a result lists the files that the request changed", async () => {
-  const v = await makeVillage({
-    servants: { ix: { workDir: "work", script: inTurn(write("a.txt", "new\n"), write("src/b.txt", "b\n")) } },
-    files: { "work/a.txt": "old\n", "work/c.txt": "c\n" },
+/** Writes a.txt, and then does as `next` says. */
+const afterWriting = (next) => (call) => (call.results.length === 0 ? callTool(...write("a.txt", "new\n")) : next(call))
+
+test("a result lists what was changed, `diff` shows it, and `undo` puts it back once", async () => {
+  const v = await villageWith(inTurn(write("a.txt", "new\n"), write("src/b.txt", "b\n"), write("notes.local", "x")))
+  const { request, changedFiles } = (await v.cli("run", "--json", "go")).json
+  expect(changedFiles).toEqual(["a.txt", "notes.local", "src/b.txt"])
+  expect((await v.cli("diff")).stdout).toContain("--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old text\n+new\n")
+
+  v.write("work/src/b.txt", "edited\n")
+  expect(await v.cli("undo")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("src/b.txt has been edited since"),
   })
-  const ran = await v.cli("run", "--json", "go")
-  expect(JSON.parse(ran.stdout).changedFiles, ran.stdout).toEqual(["a.txt", "src/b.txt"])
+  expect(v.read("work/a.txt")).toBe("new\n")
+
+  v.write("work/src/b.txt", "b\n")
+  expect(await v.cli("undo", request)).toMatchObject({
+    code: 0,
+    stdout: "restored a.txt\nrestored notes.local\nremoved  src/b.txt\n",
+  })
+  expect([v.read("work/a.txt"), v.read("work/notes.local"), v.exists("work/src")]).toEqual([
+    "old text\n",
+    "mine\n",
+    false,
+  ])
+  expect(await v.cli("undo")).toMatchObject({ code: 0, stderr: expect.stringContaining("already undone") })
+})
+
+test("a request that cannot write makes no snapshot", async () => {
+  const v = await villageWith(inTurn(write("a.txt", "new\n")), { readOnly: true })
+  expect((await v.cli("run", "--json", "go")).json).not.toHaveProperty("changedFiles")
+  expect(v.exists(".village/snapshots.db")).toBe(false)
+  expect(await v.cli("undo")).toMatchObject({ code: 0, stderr: expect.stringContaining("nothing to undo") })
+})
+
+test("a program that wrote through the library gets the list, and ends without closing the village", async () => {
+  const v = await villageWith(inTurn(write("a.txt", "new\n")))
+  const ran = await v.library(`const village = await openVillage(".")
+    console.log(JSON.stringify((await village.run("go")).changedFiles))`)
+  expect(ran).toMatchObject({ code: 0, json: ["a.txt"] })
+})
+
+test("a program's changes are listed, though it fails", async () => {
+  const v = await villageWith(undefined, {
+    command: ["sh", "-c", "rm a.txt; exit 1"],
+    sandbox: false,
+    modelTemplateId: undefined,
+  })
+  expect((await v.cli("run", "--json", "go")).json).toMatchObject({ status: "failed", changedFiles: ["a.txt"] })
+  await v.cli("undo")
+  expect(v.read("work/a.txt")).toBe("old text\n")
+})
+
+test.each([
+  ["resume", "answered"],
+  ["cancel", "cancelled"],
+])(
+  "after kill -9 a request can be undone once `%s` has ended it, and a person's edit stays",
+  async (command, status) => {
+    let isKilled = false
+    const v = await villageWith(afterWriting(() => (isKilled ? "done" : hang())))
+    const { child, done } = v.start(["run", "go"])
+    await until(() => v.chats.length === 2)
+    isKilled = child.kill("SIGKILL")
+    await done
+    v.write("work/mine.txt", "mine\n")
+    const refused = await v.cli("undo")
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("has not ended") })
+    const request = /village cancel (\w+)/.exec(refused.stderr)[1]
+    expect([(await v.cli(command, request, "--json")).json].flat()).toMatchObject([{ status, changedFiles: ["a.txt"] }])
+    await v.cli("undo")
+    expect([v.read("work/a.txt"), v.read("work/mine.txt")]).toEqual(["old text\n", "mine\n"])
+  },
+)
+
+test("the daemon serves a request's diff, across a wait for a person", async () => {
+  const script = inTurn(write("a.txt", "new\n"), ["ask_user", { question: "More?" }], write("b.txt", "b\n"))
+  const v = await villageWith(script, { enabledTools: ["file", "ask_user"] })
+  const daemon = await serve(v)
+  const { request, conversation } = await daemon.ask("go")
+  expect((await daemon.call(`/v1/requests/${request}/diff`)).body.diff).toContain("+new\n")
+  v.write("work/mine.txt", "mine\n")
+  expect((await daemon.ask("yes", { conversation })).changedFiles).toEqual(["a.txt", "b.txt"])
+  expect((await daemon.call("/v1/requests/none/diff")).status).toBe(404)
+})
+
+test.each(["conversation rm", "retention"])("%s takes a request's snapshots off the disk", async (how) => {
+  const v = await villageWith(afterWriting(() => respond(400)))
+  const stored = () => fs.readFileSync(path.join(v.dir, ".village/snapshots.db"), "latin1")
+  const { conversation, changedFiles } = (await v.cli("run", "--json", "go")).json
+  expect(changedFiles).toEqual(["a.txt"])
+  expect(stored()).toContain("old text")
+  if (how === "retention") {
+    v.write("world.json", { ...JSON.parse(v.read("world.json")), retentionDays: 1 })
+    const later = "const { now } = Date; Date.now = () => now() + 2 * 86_400_000"
+    await v.start(["resume"], { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(later)}` } })
+      .done
+  } else await v.cli("conversation", "rm", conversation)
+  expect(stored()).not.toContain("old text")
 })

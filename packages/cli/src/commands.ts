@@ -3,6 +3,7 @@ import * as Command from "effect/cli/Command"
 import { agent } from "./agents/command.ts"
 import { approvals } from "./approvals/command.ts"
 import { batch } from "./batch/command.ts"
+import { diff, undo } from "./changes/command.ts"
 import { chat } from "./chat/command.ts"
 import { check } from "./check/command.ts"
 import { conversation, forget } from "./conversations/command.ts"
@@ -36,6 +37,8 @@ export const village = Command.make("village").pipe(
     inbox,
     resume,
     cancel,
+    diff,
+    undo,
     conversation,
     forget,
     check,

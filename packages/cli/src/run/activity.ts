@@ -20,7 +20,7 @@ export interface Activity {
   /** Follows an event, and gives the line that it leaves on the screen, if any. */
   readonly follow: (record: EventRecord) => Line | undefined
   /** The line that a tool call leaves, and under it an edit's diff. */
-  readonly toolLines: (agent: string, told: ToolLine) => Array<Line>
+  readonly toolLines: (agent: string, told: ToolLine) => Array<Piece>
   /** A line for each turn that is under way. */
   readonly view: () => Array<Line>
 }
@@ -93,7 +93,7 @@ export function activityOf({ servants, judges }: Workspace): Activity {
     }
   }
 
-  function toolLines(agent: string, { sentence, trouble, diff = [] }: ToolLine): Array<Line> {
+  function toolLines(agent: string, { sentence, trouble, diff = [] }: ToolLine): Array<Piece> {
     const head = [
       styled("dim", `· ${nameOf(agent)}  `),
       sentence,
@@ -102,7 +102,7 @@ export function activityOf({ servants, judges }: Workspace): Activity {
     const shown = diffLines(diff.slice(0, MOST_DIFF_LINES).map((line) => clip(line, MOST_DIFF_COLUMNS)))
     if (diff.length > shown.length)
       shown.push(styled("dim", `and ${diff.length - shown.length} more lines: see \`village diff\``))
-    return [head, ...shown.map((line) => ["    ", line])]
+    return [...head, ...shown.flatMap((line) => ["\n    ", line])]
   }
 
   function view(): Array<Line> {

@@ -56,7 +56,7 @@ export const watch = Effect.fnUntraced(function* <E>(
       onAnswer?.()
     },
     onToolCall(agent, call, result) {
-      if (isWatched) for (const line of activity.toolLines(agent, toolLine(call, result))) note(...line)
+      if (isWatched) note(...activity.toolLines(agent, toolLine(call, result)))
     },
     onEvent(record) {
       answer.onEvent(record)
@@ -80,12 +80,17 @@ export const send = (village: Village["Service"], submission: Submission, displa
   )
 
 export function showResult(workspace: Workspace, result: RequestResult, writer: AnswerWriter, inChat = false): void {
-  const { status, answer, error, partial, truncated, request, review, completion, waitingFor, next } = result
+  const { status, answer, error, partial, truncated, request, review, completion, waitingFor, next, changedFiles } =
+    result
   // The first answer is out already, so this comes between it and a reconsidered one.
   if (review) note(styled("dim", `answer review: ${describeReview(review)}`))
   writer.finish(answer)
   if (next && !inChat) note(styled("dim", `A message came too late to be heard, and is now the request ${next}.`))
   if (waitingFor && !error) return showWaiting(workspace, waitingFor, inChat)
+  if (isWatched && changedFiles?.length) {
+    const count = changedFiles.length === 1 ? "1 file" : `${changedFiles.length} files`
+    note(styled("dim", `Changed ${count}: see \`village diff\`, or \`village undo\`.`))
+  }
   for (const line of completion ? describeCompletion(completion) : []) note(styled("dim", line))
   if (status === "running" && !error)
     return note(`The request ${request} has not ended: see \`village trace ${request}\`.`)

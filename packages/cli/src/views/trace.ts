@@ -32,7 +32,7 @@ const COLOURS = {
 
 type Found = Effect.fn.Return<StoredRequest, Invalid | JournalError>
 
-const latest = Effect.fnUntraced(function* (store: Store): Found {
+export const latest = Effect.fnUntraced(function* (store: Store): Found {
   const [last] = yield* listRequests(store, 1)
   return last ?? (yield* invalid("there has been no request yet", "Send one with `village run`."))
 })

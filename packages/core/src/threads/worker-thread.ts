@@ -24,6 +24,8 @@ export interface ThreadOptions {
    * process alive until it is closed. Any other is terminated when a job is aborted, so give it one job at a time.
    */
   readonly native?: boolean
+  /** A `native` thread that runs no native code between its jobs lets the process end then. */
+  readonly restsWhenIdle?: boolean
 }
 
 export interface WorkerThread<Input, Output, Progress = never> {
@@ -37,7 +39,7 @@ export function workerThread<Input, Output, Progress = never>(
   options: ThreadOptions,
 ): WorkerThread<Input, Output, Progress> {
   type Job = PromiseWithResolvers<Output> & { readonly onProgress: ((progress: Progress) => void) | undefined }
-  const { name, beside, memoryMb, native = false } = options
+  const { name, beside, memoryMb, native = false, restsWhenIdle = !native } = options
   let current: ReturnType<typeof start> | undefined
   let count = 0
 
@@ -64,6 +66,7 @@ export function workerThread<Input, Output, Progress = never>(
   async function close(): Promise<void> {
     const thread = current
     current = undefined
+    thread?.worker.ref()
     if (native) thread?.send({ kind: "close" })
     else await thread?.worker.terminate()
     await thread?.exited
@@ -86,7 +89,7 @@ export function workerThread<Input, Output, Progress = never>(
     } finally {
       jobs.delete(id)
       signal.removeEventListener("abort", abort)
-      if (!native && jobs.size === 0) worker.unref()
+      if (restsWhenIdle && jobs.size === 0 && current?.worker === worker) worker.unref()
     }
   }
 

@@ -10,6 +10,7 @@ import { deleteUnsentOf } from "./hook-runs.ts"
 import type { Store, Writer } from "./journal.ts"
 import { deleteMemories } from "./memories.ts"
 import { findRequest, IN_CONVERSATION } from "./requests.ts"
+import { pruneSnapshots } from "./snapshots.ts"
 import { query, write } from "./sql.ts"
 import { TABLES } from "./tables.ts"
 import { workspaceDigest } from "./workspaces.ts"
@@ -44,6 +45,7 @@ export const finishDeleting = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, JournalError> {
   const today = yield* Effect.match(onDisk, { onSuccess: ({ files }) => workspaceDigest(files), onFailure: () => "" })
   for (const { prune } of TABLES) if (prune) yield* prune(store, today)
+  yield* pruneSnapshots(store)
   if (store.file) yield* store.file.erase(effort)
 })
 

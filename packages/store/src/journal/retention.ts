@@ -11,6 +11,7 @@ import { deleteConversationIfEmpty, deleteRequestRows, type FilesOnDisk, finishD
 import { deleteExchangesUpTo, forksWithCopiesBefore } from "./exchanges.ts"
 import type { Store, Writer } from "./journal.ts"
 import { endedBefore } from "./requests.ts"
+import { pruneSnapshots } from "./snapshots.ts"
 import { deleteThreadsUpTo } from "./threads.ts"
 
 const DAY_MS = 86_400_000
@@ -92,7 +93,8 @@ export const sweep = Effect.fnUntraced(function* (
 
   const deleted =
     (yield* deleteRequests(store, firstIdAt(cutoff), Math.floor(now - cutoff))) + (yield* trimForks(store, cutoff))
-  if (deleted === 0) return
+  // Another machine of a cluster may have deleted requests whose snapshots are here.
+  if (deleted === 0) return yield* pruneSnapshots(store, firstIdAt(cutoff))
   yield* deleteSpendBefore(store, dayOf(cutoff - DAY_MS))
   yield* finishDeleting(store, onDisk, "quick")
 })

@@ -14,12 +14,19 @@ const withSnapshots = <A>(dataFolder: string, work: (db: SnapshotDatabase) => A)
     catch: (error) => new JournalError({ message: `cannot delete from .village/snapshots.db: ${errorMessage(error)}` }),
   })
 
-/** Takes off this machine's disk the snapshots of every request that has been deleted, by whichever process. */
-export const pruneSnapshots = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<void, JournalError> {
+/** Takes off this machine's disk the snapshots of the requests that have been deleted: all, or those `before` an id. */
+export const pruneSnapshots = Effect.fnUntraced(function* (
+  store: Store,
+  before?: string,
+): Effect.fn.Return<void, JournalError> {
   const { dataFolder } = store
   if (dataFolder === undefined || !fs.existsSync(snapshotsFileOf(dataFolder))) return
   const isGone = (id: string) =>
     Effect.map(query(store, "SELECT 1 FROM requests WHERE id = ?", [id]), (rows) => rows.length === 0)
-  const gone = yield* Effect.filter(yield* withSnapshots(dataFolder, (db) => db.requests()), isGone)
+  const kept = yield* withSnapshots(dataFolder, (db) => db.requests())
+  const gone = yield* Effect.filter(
+    kept.filter((id) => before === undefined || id < before),
+    isGone,
+  )
   if (gone.length > 0) yield* withSnapshots(dataFolder, (db) => db.deleteRequests(gone))
 })

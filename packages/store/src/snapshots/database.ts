@@ -125,8 +125,10 @@ export class SnapshotDatabase {
     this.#run("DELETE FROM writes WHERE request = ? AND step = ?", request, step)
   }
 
-  markAlive(owner: string, now: number): void {
-    this.#run("UPDATE writes SET value = json_set(value, '$.alive', ?) WHERE value ->> 'owner' = ?", now, owner)
+  /** False if the owner has no write open. */
+  markAlive(owner: string, now: number): boolean {
+    const sql = "UPDATE writes SET value = json_set(value, '$.alive', ?) WHERE value ->> 'owner' = ?"
+    return this.#statement(sql).run(now, owner).changes > 0
   }
 
   /** In order of path, so a folder comes before what it holds. */

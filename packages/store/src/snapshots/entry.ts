@@ -27,8 +27,8 @@ export interface Change {
   readonly path: RawPath
   readonly before?: Entry | undefined
   readonly after?: Entry | undefined
-  /** Somebody else changed it between two of the writes; or it was moved here from where no snapshot looks. */
-  readonly caveat?: "interleaved" | "moved in" | undefined
+  /** Somebody else changed it between two of the writes; it was moved here from where no snapshot looks; or the sandbox made it. */
+  readonly caveat?: "interleaved" | "moved in" | "stand-in" | undefined
 }
 
 /** A call that may be writing. It is stored, so that what it wrote can be found after a crash. */

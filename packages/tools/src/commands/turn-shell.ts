@@ -1,5 +1,6 @@
 // A turn keeps its sandbox only while something runs there in the background. Otherwise each command has a new one,
 // whose fence is up to date.
+import { leaveBackground } from "@village/runtime/state/snapshots"
 import { scopeOf, type Turn, type TurnCall } from "@village/runtime/state/turn"
 import type { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { openShell, type Shell, type ShellResult } from "@village/sandbox/processes/shell"
@@ -31,10 +32,7 @@ const open = Effect.fnUntraced(function* (call: TurnCall, tmp: string): Effect.f
   const scope = yield* Scope.fork(scopeOf(call.turn))
   const close = Scope.close(scope, Exit.void)
   request.inBackground = (request.inBackground ?? 0) + 1
-  yield* Scope.addFinalizer(
-    scope,
-    Effect.sync(() => (request.inBackground = (request.inBackground ?? 1) - 1)),
-  )
+  yield* Scope.addFinalizer(scope, leaveBackground(request))
   const shell = yield* openShell(call, tmp).pipe(
     Scope.provide(scope),
     Effect.onError(() => close),

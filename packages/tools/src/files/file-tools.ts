@@ -19,7 +19,11 @@ export interface FileCall {
 // A call may take a thread or a process, and a wide fan-out can make hundreds at once.
 const slots = Semaphore.makeUnsafe(16)
 
-const fileTool = <Args>(tool: {
+/** No file tool writes anywhere but at these. */
+const pathsIn = ({ path, to }: { readonly path?: unknown; readonly to?: unknown }): Array<string> =>
+  [path, to].filter((given) => typeof given === "string")
+
+const fileTool = <Args extends object>(tool: {
   readonly name: string
   readonly description: string
   readonly args: Schema.Codec<Args, unknown>
@@ -37,6 +41,7 @@ const fileTool = <Args>(tool: {
       const seen = seenFiles(call)
       return {
         access: tool.access(args),
+        touches: pathsIn(args),
         cumulative: tool.cumulative?.(args),
         run: diskWork(async (signal) => {
           if (workDir === undefined) throw failure("You have no work folder, so you cannot use files.")

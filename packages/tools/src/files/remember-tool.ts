@@ -45,6 +45,7 @@ export const rememberTool: Tool<TurnCall> = defineTool({
   action: ({ text }, call: TurnCall) => ({
     // Only a write is refused to a servant that is read-only.
     access: call.turn.memories && !call.servant.readOnly ? "note" : "write",
+    touches: [],
     run: remember(text, call),
   }),
 })

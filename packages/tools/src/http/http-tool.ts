@@ -21,6 +21,7 @@ export const httpTool = (list: ReadonlyArray<HttpEntry>): Tool =>
     respell: (args) => (typeof args.method === "string" ? { ...args, method: args.method.toUpperCase() } : args),
     action: ({ method = "GET", ...call }, place) => ({
       access: method === "GET" ? "read" : "write",
+      touches: [],
       pollable: method === "GET",
       run: diskWork(async (signal) => (await import("./call.ts")).callHttp({ ...call, method }, place, signal)),
     }),

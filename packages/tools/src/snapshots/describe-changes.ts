@@ -31,7 +31,7 @@ export function shown(base: RawPath, changes: ReadonlyArray<Change>): Array<Show
   const unlessFolder = (entry?: Entry) => (entry?.kind === "folder" ? undefined : entry)
   return changes.flatMap((change): Array<ShownChange> => {
     const [before, after] = [unlessFolder(change.before), unlessFolder(change.after)]
-    if (!(before || after) || !isWithin(base, change.path)) return []
+    if (!(before || after) || change.caveat === "stand-in" || !isWithin(base, change.path)) return []
     const rawPath = path.relative(base, change.path)
     const kind = before && after ? "modified" : after ? "added" : "deleted"
     return [{ path: textOf(rawPath), rawPath, kind, before, after }]

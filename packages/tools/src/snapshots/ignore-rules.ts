@@ -73,8 +73,10 @@ export class RuleBook {
     return isIgnored(rules, this.#root, true) ? NO_RULES : rules
   }
 
-  async enter(folder: string, outer: Rules): Promise<Rules> {
-    const own = this.#met.get(folder) ?? (await this.#read(folder))
+  /** `names` are those in the folder. Knowing them spares two looks at the disk for each. */
+  async enter(folder: string, outer: Rules, names?: ReadonlyArray<string>): Promise<Rules> {
+    const hasNone = names?.every((name) => name !== ".gitignore" && name !== ".git")
+    const own = this.#met.get(folder) ?? (hasNone ? {} : await this.#read(folder))
     this.#met.set(folder, own)
     for (const file of own.tracked ?? []) this.tracked.push(file)
     const { digest, layers } = own.isRepository ? NO_RULES : outer

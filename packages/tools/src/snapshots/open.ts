@@ -22,7 +22,7 @@ export const openSnapshots = Effect.fnUntraced(function* (
       Effect.tryPromise({
         async try(signal): Promise<OutputOf<Name>> {
           thread ??= import("@village/core/threads/worker-thread").then(({ workerThread }) =>
-            workerThread({ name: "snapshots", beside: import.meta.url, native: true }),
+            workerThread({ name: "snapshots", beside: import.meta.url, native: true, restsWhenIdle: true }),
           )
           const output = await (await thread).run({ workspaceDir, request, name, args }, signal)
           return output as OutputOf<Name>
@@ -34,6 +34,7 @@ export const openSnapshots = Effect.fnUntraced(function* (
   return {
     begin: job("begin"),
     end: job("end"),
+    endBackground: job("endBackground"),
     finish: job("finish"),
     changes: job("changes"),
     diff: job("diff"),

@@ -5,8 +5,9 @@ import path from "node:path"
 import { realPath } from "@village/sandbox/fence/disk"
 import { hasListing, type SnapshotDatabase } from "@village/store/snapshots/database"
 import type { Change, Entry, OpenWrite, RawPath } from "@village/store/snapshots/entry"
-import { toRaw } from "./raw-path.ts"
+import { textOf, toRaw } from "./raw-path.ts"
 import { statAt } from "./read-entry.ts"
+import { standInChecker } from "./stand-ins.ts"
 import { type Job, takeSnapshot } from "./take-snapshot.ts"
 
 /** Tells this thread's open writes from those that a crash left. */
@@ -31,6 +32,11 @@ function* differences(db: SnapshotDatabase, folder: RawPath, from?: string, to?:
   }
 }
 
+/** While a request has processes in the background, the time between its calls counts as a write, under this step. */
+const backgroundIn = (folder: RawPath): string => `background in ${folder}`
+
+export const isBackground = ({ step, folder }: OpenWrite): boolean => step === backgroundIn(folder)
+
 /** A tool may act on a link itself, or on what it leads to. */
 function placesOf(root: string, given: string): Array<string> {
   const spelt = path.isAbsolute(given) ? given : root + path.sep + given
@@ -44,9 +50,9 @@ export async function beginWrite(
   given?: ReadonlyArray<string>,
 ): Promise<void> {
   const { db, request } = job
-  await endWrites(job, (write) => write.owner !== OWNER || write.step === step)
   const root = realPath(workDir)
   const folder = toRaw(root)
+  await endWrites(job, (write) => write.owner !== OWNER || [step, backgroundIn(folder)].includes(write.step))
   const touches = given?.flatMap((file) => placesOf(root, file))
   const before = await takeSnapshot(job, folder, touches)
   const now = Date.now()
@@ -60,6 +66,13 @@ export async function endWrites(job: Job, isOver: (write: OpenWrite) => boolean)
     merge(job, write, write.owner === OWNER ? found : found.filter((change) => !cameAfterCrash(write, change)))
     job.db.closeWrite(write)
   }
+}
+
+/** Ends some writes, and goes on watching their folders for what background processes do. */
+export async function goOnInBackground(job: Job, after: (write: OpenWrite) => boolean): Promise<void> {
+  const writes = job.db.openWrites(job.request).filter(after)
+  await endWrites(job, after)
+  for (const { folder } of writes) await beginWrite(job, backgroundIn(folder), textOf(folder))
 }
 
 /** Days may pass before a request is resumed or cancelled, and people go on working. */
@@ -83,28 +96,39 @@ function movedInChecker(db: SnapshotDatabase, write: OpenWrite, recorded: Readon
   }
 }
 
-function merge({ db, request }: Job, write: OpenWrite, found: ReadonlyArray<Change>): void {
+function merge({ db, request, workspaceDir }: Job, write: OpenWrite, found: ReadonlyArray<Change>): void {
   const recorded = new Map(db.changes(request).map((change) => [change.path, change]))
   const isMovedIn = movedInChecker(db, write, recorded)
+  const isStandIn = standInChecker(workspaceDir)
+
+  function caveatOf(change: Change, earlier: Change | undefined): Change["caveat"] {
+    if (earlier?.caveat && earlier.caveat !== "stand-in") return earlier.caveat
+    if (earlier && !isSame(earlier.after, change.before)) return "interleaved"
+    if (!change.before && isStandIn(change.path)) return "stand-in"
+    return isMovedIn(change) ? "moved in" : undefined
+  }
+
   for (const change of found) {
     const earlier = recorded.get(change.path)
     const { before } = earlier ?? change
     const { after } = change
     // Two of its own writes may overlap, and then both see one change.
     if (earlier && isSame(earlier.after, after)) continue
-    const isInterleaved = earlier && !isSame(earlier.after, change.before)
-    const caveat = earlier?.caveat ?? (isInterleaved ? "interleaved" : isMovedIn(change) ? "moved in" : undefined)
     if (isSame(before, after)) db.deleteChange(request, change.path)
-    else db.setChange(request, { path: change.path, before, after, caveat })
+    else db.setChange(request, { path: change.path, before, after, caveat: caveatOf(change, earlier) })
   }
 }
 
 /** The same for the same names, modes and bytes, whenever they were written. */
 export async function contentId(job: Job, workDir: string): Promise<string> {
-  const digestOf = (listing: string): string => {
-    const { entries } = job.db.listing(listing)
-    const parts = entries.map(([name, entry]) => [name, entry.mode, hasListing(entry) ? digestOf(entry.id) : entry.id])
+  const isStandIn = standInChecker(job.workspaceDir)
+  function digestOf(folder: RawPath, listing: string): string {
+    const parts = job.db.listing(listing).entries.flatMap(([name, entry]) => {
+      const file = folder + path.sep + name
+      return isStandIn(file) ? [] : [name, entry.mode, hasListing(entry) ? digestOf(file, entry.id) : entry.id]
+    })
     return hash("sha256", JSON.stringify(parts))
   }
-  return digestOf(await takeSnapshot(job, toRaw(realPath(workDir))))
+  const root = toRaw(realPath(workDir))
+  return digestOf(root, await takeSnapshot(job, root))
 }

@@ -6,7 +6,7 @@ import * as fc from "fast-check"
 import { expect, test, vi } from "vitest"
 import { scratchFolder } from "../../../../tests/support/folder.ts"
 import { countLines, diffOf, shownChanges } from "./describe-changes.ts"
-import { beginWrite, contentId, endWrites } from "./record-changes.ts"
+import { beginWrite, contentId, endWrites, goOnInBackground, isBackground } from "./record-changes.ts"
 import { undo } from "./undo.ts"
 
 /** A work folder, in which `sh` is a person at work and `write` is a request's command. */
@@ -31,7 +31,7 @@ function workFolder(setUp: string) {
     root,
     sh,
     job,
-    async write(script: string, { request = "1", touches = undefined, folder = root }: Record<string, any> = {}) {
+    async write(script: string, { request = "1", touches, folder = root }: Record<string, any> = {}) {
       await job((job) => beginWrite(job, "0", folder, touches), request)
       sh(script)
       await job((job) => endWrites(job, () => true), request)
@@ -161,6 +161,21 @@ test("a person's edit between two writes to one file is not undone with them", a
   w.sh("echo person >> a")
   await w.write("echo 2 >> a")
   expect((await w.undo()).conflicts).toEqual([{ path: "a", why: expect.stringContaining("while the request ran") }])
+})
+
+test("what background processes write between two calls is the request's, until they end", async () => {
+  const w = workFolder("echo 0 | tee a b mine")
+  await w.job((job) => beginWrite(job, "0", w.root))
+  await w.job((job) => goOnInBackground(job, () => true))
+  w.sh("echo server >> a")
+  await w.job((job) => beginWrite(job, "1", w.root, ["a"]))
+  w.sh("echo edit >> a")
+  await w.job((job) => goOnInBackground(job, () => true))
+  w.sh("echo server >> b")
+  await w.job((job) => endWrites(job, isBackground))
+  w.sh("echo person >> mine")
+  await w.undo()
+  expect(w.sh("cat a b mine")).toBe("0\n0\n0\nperson\n")
 })
 
 test("after a crash, a write keeps what it had done by then, and not what people did long after", async () => {

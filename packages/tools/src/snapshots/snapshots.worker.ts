@@ -1,20 +1,31 @@
 import { serveJobs } from "@village/core/threads/worker-thread"
 import { dataFolderOf } from "@village/store/files/data-folder"
 import { SnapshotDatabase } from "@village/store/snapshots/database"
-import { beginWrite, contentId, endWrites, HEARTBEAT_MS, OWNER } from "./record-changes.ts"
+import {
+  beginWrite,
+  contentId,
+  endWrites,
+  goOnInBackground,
+  HEARTBEAT_MS,
+  isBackground,
+  OWNER,
+} from "./record-changes.ts"
 import type { Job } from "./take-snapshot.ts"
 
 const describing = () => import("./describe-changes.ts")
 
-/** What a crash cut short counts as soon as anybody asks. */
+/** It includes what a crash cut short, and what background processes have done by now. */
 async function changesSoFar(job: Job, folder?: string) {
   await endWrites(job, ({ owner }) => owner !== OWNER)
+  await goOnInBackground(job, isBackground)
   return (await describing()).shownChanges(job, folder)
 }
 
 const jobs = {
   begin: beginWrite,
-  end: (job: Job, step: string) => endWrites(job, (write) => write.step === step),
+  end: (job: Job, step: string, goesOn = false) =>
+    (goesOn ? goOnInBackground : endWrites)(job, (write) => write.step === step),
+  endBackground: (job: Job) => endWrites(job, isBackground),
   contentId,
   async changes(job: Job, folder?: string) {
     const { countLines } = await describing()
@@ -26,6 +37,7 @@ const jobs = {
     return changes.map((change) => diffOf(job, change)).join("")
   },
   async finish(job: Job) {
+    if (job.db.folders(job.request).length === 0) return undefined
     await endWrites(job, () => true)
     job.db.collectGarbageIfGrown()
     return (await changesSoFar(job)).map(({ path }) => path)
@@ -49,18 +61,18 @@ function inTurn<A>(workspaceDir: string, work: (db: SnapshotDatabase) => A | Pro
   return done
 }
 
-const writing = new Set<string>()
+let mayBeWriting = false
 let heartbeat: NodeJS.Timeout | undefined
 
 function markAlive(workspaceDir: string): void {
-  if (writing.size > 0) inTurn(workspaceDir, (db) => db.markAlive(OWNER, Date.now())).catch(() => {})
+  if (mayBeWriting) inTurn(workspaceDir, (db) => (mayBeWriting = db.markAlive(OWNER, Date.now()))).catch(() => {})
 }
 
-serveJobs(async ({ workspaceDir, request, name, args }: Order, { signal }) => {
+serveJobs(({ workspaceDir, request, name, args }: Order, { signal }) => {
   heartbeat ??= setInterval(markAlive, HEARTBEAT_MS, workspaceDir).unref()
   const run = jobs[name] as (job: Job, ...args: ReadonlyArray<unknown>) => unknown
-  if (name === "end") writing.delete(`${request} ${String(args[0])}`)
-  const output = await inTurn(workspaceDir, (db) => run({ db, workspaceDir, request, signal }, ...args))
-  if (name === "begin") writing.add(`${request} ${String(args[0])}`)
-  return output
+  return inTurn(workspaceDir, (db) => {
+    mayBeWriting ||= name === "begin"
+    return run({ db, workspaceDir, request, signal }, ...args)
+  })
 })

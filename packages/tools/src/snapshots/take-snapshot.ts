@@ -68,7 +68,7 @@ export async function takeSnapshot(job: Job, root: RawPath, touches?: ReadonlyAr
     }
     const names = namesIn(folder)
     if (!names) return undefined
-    const rules = await book.enter(textOf(folder), outer)
+    const rules = await book.enter(textOf(folder), outer, names)
     for (const file of book.tracked.splice(0)) if (!touches) named.add(file)
     const lastListing = last === undefined ? undefined : db.listing(last)
     const known = new Map(lastListing?.entries)
@@ -94,7 +94,7 @@ export async function takeSnapshot(job: Job, root: RawPath, touches?: ReadonlyAr
       const isMarkedRight = Boolean(was?.ignored) === ignored
       const mark = ignored && { ignored }
       if (isFolder) {
-        const inner = whole.has(foldName(textOf(file))) ? "all" : ignored ? "named" : reach
+        const inner = touches && whole.has(foldName(textOf(file))) ? "all" : ignored ? "named" : reach
         const id = await list(file, rules, inner, hasListing(was) ? was.id : undefined)
         const content = id === undefined ? ({ id: "", uncopied: "unreadable" } as const) : { id }
         const isSame = was?.id === content.id && was.mode === modeOf(stats) && isMarkedRight

@@ -12,7 +12,7 @@ import { bytesOf, textOf } from "./raw-path.ts"
 import { contentOf, modeOf, signOf, statAt } from "./read-entry.ts"
 import type { Job } from "./take-snapshot.ts"
 
-/** The nearest of the folders above a path that is now something else, such as a link to another place. */
+/** A folder above a path that is now something else, such as a link to another place. */
 const blockerOf = (file: RawPath): RawPath | undefined =>
   selfAndAncestors(path.dirname(file)).findLast((place) => statAt(place)?.isDirectory() === false)
 
@@ -23,6 +23,10 @@ function isOnDisk(file: RawPath, entry: Entry | undefined): boolean {
   if (!isOfKind || modeOf(stats) !== entry.mode) return false
   return entry.kind === "folder" || entry.id === (entry.uncopied ? signOf(stats) : objectId(contentOf(file, stats)))
 }
+
+/** A stand-in that a person has filled in is theirs. */
+const isPending = ({ path, before, after, caveat }: Change): boolean =>
+  caveat === "stand-in" ? isOnDisk(path, after) : !isOnDisk(path, before)
 
 const namesIn = (folder: RawPath): Array<RawPath> => fs.readdirSync(bytesOf(folder), "latin1")
 
@@ -79,7 +83,7 @@ export function undo(job: Job): Undoing {
       return why ? [{ path: textOf(path.relative(base, change.path)), why }] : []
     })
 
-  const pending = job.db.changes(job.request).filter((change) => !isOnDisk(change.path, change.before))
+  const pending = job.db.changes(job.request).filter(isPending)
   const isAnyLost = pending.some(({ before, after }) => before?.uncopied && !after)
   const changes = pending.filter((change) => !whyLeft(change, isAnyLost))
   const byPath = new Map(changes.map((change) => [change.path, change]))
