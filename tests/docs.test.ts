@@ -96,7 +96,7 @@ async function helpOf(words: Array<string>, named: Array<string> = []): Promise<
 }
 
 /** These do not end by themselves, or need a database server or a repository. */
-const NOT_RUN = /^village (serve|mcp|journal)\b|--follow|--require-complete/
+const NOT_RUN = /^village (serve|mcp|journal)\b|--follow|--require-(complete|checks)/
 
 const anchorsOf = (page: string) =>
   Array.from(proseOf(page).matchAll(/^#+ (.*)$/gm), ([, title]) =>
