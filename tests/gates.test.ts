@@ -143,6 +143,13 @@ describe("the completion gate in a village", () => {
     },
   )
 
+  test("in active mode fails a batch whose row it does not find complete", async () => {
+    const village = await workshop({ mode: "active", calls: [FIX], decide: saying({ next_action: "retry_fix" }) })
+    village.write("rows.jsonl", '{"message":"go"}\n')
+    const { code, stderr } = await village.cli("batch", "rows.jsonl")
+    expect([code, stderr]).toEqual([1, expect.stringContaining("rows.jsonl:1: the completion gate")])
+  })
+
   test("does not count the time in checks against the servant or whoever asked it", async () => {
     const fixer = { workDir: "work", sandbox: false, enabledTools: ["completion_gate"], script: calling(COMPLETE) }
     const checks = [check("setTimeout(() => {}, 3500)")]

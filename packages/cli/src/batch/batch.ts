@@ -51,7 +51,7 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
     { ...personAtCommand, onEvent: (record) => tally.add(record) },
   )
 
-  const rows = { answered: 0, returned: 0, waiting: 0, earlier: 0, unanswered: 0 }
+  const rows = { answered: 0, returned: 0, waiting: 0, earlier: 0, unanswered: 0, incomplete: 0 }
   function summary(): string {
     const { inputTokens, outputTokens, cost } = tally.usage
     const earlier = rows.earlier > 0 ? ` (${rows.earlier} by an earlier run)` : ""
@@ -70,6 +70,10 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
       if (exitCodeOf(outcome.result) === ExitCode.waiting) rows.waiting++
       else rows[returned ? "returned" : status === "answered" ? "answered" : "unanswered"]++
       if (outcome.earlier) rows.earlier++
+      if (status === "answered" && exitCodeOf(outcome.result) !== ExitCode.ok) {
+        rows.incomplete++
+        warn(`${file}:${outcome.line}: the completion gate did not find the work complete`)
+      }
       // A table has no column for it.
       if (columns && error) warn(`${file}:${outcome.line}: ${error}`)
     }
@@ -87,5 +91,5 @@ export const batch: Handler<Input> = Effect.fnUntraced(function* (flags) {
   note(summary(), rows.unanswered > 0 ? ". Run it again to go on with the rows that were not answered." : "")
   if (rows.waiting > 0)
     note("`village inbox` lists what the rows wait for. Run the batch again to pick up the answers.")
-  return rows.unanswered > 0 ? ExitCode.failed : rows.waiting > 0 ? ExitCode.waiting : ExitCode.ok
+  return rows.unanswered + rows.incomplete > 0 ? ExitCode.failed : rows.waiting > 0 ? ExitCode.waiting : ExitCode.ok
 })

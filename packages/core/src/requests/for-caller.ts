@@ -19,10 +19,11 @@ export const itemFor = (caller: string, item: InboxItem): InboxItem => ({
   text: item.kind === "question" ? item.text : "",
 })
 
-const withoutRemarks = ({ complete, checks, gate }: CompletionReport): CompletionReport => ({
+const withoutRemarks = ({ complete, required, checks, gate }: CompletionReport): CompletionReport => ({
   complete,
+  required,
   checks,
-  ...(gate && { gate: Struct.omit(gate, ["detail"]) }),
+  ...(gate && { gate: Struct.omit(gate, ["detail", "pointed_out"]) }),
 })
 
 /** Each key is named, so that one which is added to results reaches no caller until it is named here too. */
