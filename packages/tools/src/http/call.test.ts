@@ -104,13 +104,15 @@ test("nothing is sent with a variable that is unset, or with a model's key", asy
 
 test("HTML comes back as Markdown, in its own character set", async () => {
   const html = `<!DOCTYPE html><html><head><style>p{}</style></head><body><script>track()</script>
-    <h1>Café</h1><p>See <a href="/b">this</a>.</p><ul><li>one</li></ul></body></html>`
+    <h1>Café</h1><p>See <a href="/b">this</a>.</p><ul><li>one</li></ul><img alt="Logo" src="data:image/png;base64,AAAA"></body></html>`
   const { url } = await site(() => [
     200,
     { "content-type": "text/html; charset=iso-8859-1" },
     Buffer.from(html, "latin1"),
   ])
-  expect(await caller({ url: `${url}/*` })(url)).toBe("HTTP 200 OK\n\n# Café\n\nSee [this](/b).\n\n* one")
+  expect(await caller({ url: `${url}/*` })(url)).toBe(
+    "HTTP 200 OK\n\n# Café\n\nSee [this](/b).\n\n- one\n\n![Logo](data:…)",
+  )
 })
 
 test("a long response is read in parts, and no further than the limit however well it is compressed", async () => {

@@ -1,8 +1,6 @@
-// A large or deeply nested page takes seconds to convert, and must stall nobody.
+// A large page takes seconds to convert, and must stall nobody.
+import { htmlToMarkdown } from "@mdream/js"
 import { serveJobs } from "@village/core/threads/worker-thread"
-import { NodeHtmlMarkdown } from "node-html-markdown"
 
-// The converter takes a doctype for text.
-serveJobs((html: string) =>
-  NodeHtmlMarkdown.translate(html.replace(/<!doctype[^>]*>/i, ""), { ignore: ["svg", "noscript", "template"] }),
-)
+// The bytes of an inline picture would fill the result, and mean nothing to a model.
+serveJobs((html: string) => htmlToMarkdown(html).replaceAll(/\]\(data:[^\s)]*/g, "](data:…"))
