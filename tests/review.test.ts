@@ -62,6 +62,14 @@ test("a delegate's failing run is held against the answer, however much was read
 })
 
 describe("a finding", () => {
+  test("is reconsidered under the project's instructions", async () => {
+    const village = await reviewed({ luna: { projectInstructions: true } })
+    village.write("work/AGENTS.md", "Name the file.")
+    await run(village)
+    expect(secondTries(village)[0].system).toBe(village.chats[0].system)
+    expect(village.chats[0].system).toContain("Name the file.")
+  })
+
   test("buys one reconsideration with no tools, and the result keeps both answers", async () => {
     const village = await reviewed()
     const result = await run(village)

@@ -10,6 +10,8 @@ export interface AnsweringTurn {
   readonly delivery: Delivery
   /** The model template that wrote the answer. */
   readonly model: string
+  /** What its prompt took from the work folder and its skills. */
+  readonly instructions: string | undefined
   readonly tools: ReadonlyArray<ToolRecord>
   /** Those of the request's other turns. */
   readonly delegated: ReadonlyArray<ToolRecord>
@@ -55,5 +57,9 @@ export const answeringTurn = Effect.fnUntraced(function* (
     ]
   })
   const tools = records.filter(({ servant }) => servant === undefined)
-  return { delivery, model: last.model, tools, delegated: records.filter(({ servant }) => servant !== undefined) }
+  const delegated = records.filter(({ servant }) => servant !== undefined)
+  const [instructions] = steps.flatMap(({ step, kind, value }) =>
+    kind === "instructions" && step === delivery.step ? value : [],
+  )
+  return { delivery, model: last.model, instructions, tools, delegated }
 })

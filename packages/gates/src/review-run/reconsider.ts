@@ -34,7 +34,7 @@ function openingOf({ workspace, submission, journal }: Turn["request"], { messag
 }
 
 export const reconsider = Effect.fnUntraced(
-  function* (turn: Turn, { model, tools, delivery: first }: AnsweringTurn, answer: string) {
+  function* (turn: Turn, { model, instructions, tools, delivery: first }: AnsweringTurn, answer: string) {
     const { request, servant, delivery } = turn
     const { workspace, submission } = request
     const endpoint = endpointsOf(workspace, servant).find(({ id }) => id === model)
@@ -45,7 +45,9 @@ export const reconsider = Effect.fnUntraced(
     // The turn that answered the user is its request's last.
     const reviewed = history.exchanges.findLastIndex((exchange) => exchange.request === request.id)
     const earlier = { ...history, exchanges: history.exchanges.slice(0, Math.max(0, reviewed)) }
-    const system = systemPrompt(workspace, servant, turn.workDir !== undefined)
+    const system = [systemPrompt(workspace, servant, turn.workDir !== undefined), instructions]
+      .filter(Boolean)
+      .join("\n\n")
     const opening = openingOf(request, first)
     const transcript = new Transcript({ role: "system", text: system }, estimateTokens(system), earlier, opening)
     if (submission.instructions) transcript.preface(instructionMessages(workspace, submission.instructions))
