@@ -45,6 +45,7 @@ const WHO: Record<string, Array<string>> = {
   "POST /v1/inbox/:id": PEOPLE,
 
   "GET /v1/requests": OWNER,
+  "GET /v1/conversations": OWNER,
   "GET /v1/requests/:id/timeline": OWNER,
   "GET /v1/stats": OWNER,
   "GET /v1/approvals": OWNER,

@@ -132,6 +132,7 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
 
   await call("POST /v1/requests", 200, { message: "go", to: "typed", customer: "ann", wait: true })
   await call("POST /v1/requests", 200, { message: "go", to: "typed", conversation: "brief", wait: true })
+  await call("GET /v1/conversations", 200)
   await call("DELETE /v1/customers/ann", 200)
   await call("DELETE /v1/customers/ann", 404)
   await call("DELETE /v1/conversations/brief", 200)

@@ -1,7 +1,10 @@
 import { quoted } from "@village/core/problems/problem"
 import { diffOfRequest } from "@village/runtime/requests/changes"
 import type { Store } from "@village/store/journal/journal"
-import { findRequest, listRequests, type StoredRequest } from "@village/store/journal/requests"
+import { isCallersName, storedName } from "@village/core/requests/caller-names"
+import { FinalStatus } from "@village/core/requests/result"
+import { findRequest, type StoredRequest } from "@village/store/journal/requests"
+import { latestConversations, searchRequests } from "@village/store/journal/search"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
@@ -15,28 +18,56 @@ import { forOwner, routes, uncached } from "./group.ts"
 const PAGE = 30
 const SHOWN_CHARS = 2000
 
-const summaryOf = ({ id, conversation, created, submission: { to, message }, result }: StoredRequest) => ({
+const shown = (text: string): string =>
+  text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text
+
+const summaryOf = ({ id, conversation, created, submission, result }: StoredRequest) => ({
   request: id,
   conversation,
   created,
-  to,
-  message: message.length > SHOWN_CHARS ? `${message.slice(0, SHOWN_CHARS).toWellFormed()}…` : message,
+  to: submission.to,
+  message: shown(submission.message),
+  caller: submission.caller,
+  customer: submission.customer,
   status: result?.status ?? ("running" as const),
+  answer: result && shown(result.answer),
+  from: result?.from,
+  error: result?.error,
   returned: result?.returned,
   usage: result?.usage,
 })
 
-const mustFind = Effect.fnUntraced(function* (store: Store, id: string) {
-  return (yield* findRequest(store, id)) ?? (yield* notFound(`there is no request ${quoted(id)}`))
-})
+const filter = (description: string) =>
+  Schema.optionalKey(Schema.String.check(Schema.isMaxLength(1000)).annotate({ description }))
+const before = filter("The last page's `next`")
+const next = Schema.optionalKey(Schema.String)
 
 const list = HttpApiEndpoint.get("list", "/v1/requests", {
-  query: { before: Schema.optionalKey(Schema.String), conversation: Schema.optionalKey(Schema.String) },
-  success: Schema.Struct({ requests: Schema.Array(RequestSummary), next: Schema.optionalKey(Schema.String) }),
+  query: {
+    before,
+    conversation: Schema.optionalKey(Schema.String),
+    q: filter("Text in the message or the answer"),
+    status: Schema.optionalKey(Schema.Literals(["running", "waiting", "returned", ...FinalStatus.literals])),
+    member: filter("It was sent to this member, or they judged it, were routed it or answered it"),
+    route: filter("A judge, or `JUDGE/MEMBER`, or `JUDGE/OUTCOME` such as `desk/returned`"),
+    caller: filter("A caller's id"),
+    customer: filter("A customer's id. With `caller`, as that caller gives it."),
+  },
+  success: Schema.Struct({ requests: Schema.Array(RequestSummary), next }),
 }).annotate(
   OpenApi.Summary,
-  `Requests, newest first and ${PAGE} at a time. Give \`next\` as \`before\` for older ones.`,
+  `Requests, newest first and up to ${PAGE} at a time. Give \`next\` as \`before\` for older ones.`,
 )
+
+const conversations = HttpApiEndpoint.get("conversations", "/v1/conversations", {
+  query: { before },
+  success: Schema.Struct({
+    conversations: Schema.Array(
+      Schema.Struct({ conversation: Schema.String, requests: Schema.Int, latest: RequestSummary }),
+    ),
+    next,
+  }),
+}).annotate(OpenApi.Summary, `Conversations, each with its latest request, newest first and ${PAGE} at a time`)
 
 const timeline = HttpApiEndpoint.get("timeline", "/v1/requests/:id/timeline", {
   params: { id: Schema.String },
@@ -49,12 +80,28 @@ const diff = HttpApiEndpoint.get("diff", "/v1/requests/:id/diff", {
 }).annotate(OpenApi.Summary, "What a request has changed in its work folder, as `village diff` shows it")
 
 export const historyRoutes = routes(
-  forOwner("history", list, timeline, diff),
+  forOwner("history", list, conversations, timeline, diff),
   (handlers, { village: { store, snapshots } }) =>
     handlers.handleAll({
-      list: Effect.fnUntraced(function* ({ query: { before, conversation } }) {
-        const found = yield* listRequests(store, PAGE + 1, { before, conversation })
-        return uncached({ requests: found.slice(0, PAGE).map(summaryOf), next: found[PAGE] && found[PAGE - 1]?.id })
+      list: Effect.fnUntraced(function* ({ query: { q, route = "", customer, ...filters } }) {
+        const [judge, to] = route.split("/")
+        const page = yield* searchRequests(store, PAGE, {
+          ...filters,
+          text: q,
+          route: judge ? { judge, to } : undefined,
+          customer:
+            customer && filters.caller && !isCallersName(customer) ? storedName(filters.caller, customer) : customer,
+        })
+        return uncached({ requests: page.requests.map(summaryOf), next: page.next })
+      }),
+      conversations: Effect.fnUntraced(function* ({ query }) {
+        const page = yield* latestConversations(store, PAGE, query.before)
+        const rows = page.conversations.map(({ requests, latest }) => ({
+          conversation: latest.conversation,
+          requests,
+          latest: summaryOf(latest),
+        }))
+        return uncached({ conversations: rows, next: page.next })
       }),
       timeline: Effect.fnUntraced(function* ({ params: { id } }) {
         const stored = yield* mustFind(store, id)

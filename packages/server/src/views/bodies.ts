@@ -178,7 +178,12 @@ export const RequestSummary = Struct({
   created: Int,
   to: Text,
   message: Text.annotate({ description: "Cut short, if it is long" }),
+  caller: optionalKey(Text),
+  customer: optionalKey(Text),
   status: RequestResult.fields.status,
+  answer: optionalKey(Text).annotateKey({ description: "Once it has ended. Cut short, if it is long." }),
+  from: RequestResult.fields.from,
+  error: RequestResult.fields.error,
   returned: RequestResult.fields.returned,
   usage: optionalKey(RequestResult.fields.usage),
 }).annotate({ identifier: "RequestSummary" })

@@ -133,6 +133,8 @@ const select = (store: Store, where: string, params: ReadonlyArray<Param> = []):
     ),
   )
 
+export { select as selectRequests }
+
 export const findRequest = (store: Store, id: string): Effect.Effect<StoredRequest | undefined, JournalError> =>
   Effect.map(select(store, "id = ?", [id]), ([found]) => found)
 

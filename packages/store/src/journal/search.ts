@@ -1,0 +1,187 @@
+// Finding past requests and conversations. No index serves this alone, so that a request's commits cost no more for it.
+//
+// SQL picks the rows whose stored JSON could match, which is quick but lets some through: "routes" is in every result.
+// Those rows are then read, and checked exactly.
+import { countedAs, type FinalStatus, type Route } from "@village/core/requests/result"
+import * as Effect from "effect/Effect"
+import type { JournalError, Param } from "./database.ts"
+import type { Store } from "./journal.ts"
+import { IN_CONVERSATION, selectRequests, type StoredRequest } from "./requests.ts"
+import { shorten } from "./shorthand.ts"
+import { query } from "./sql.ts"
+
+export interface RequestSearch {
+  /** A request's id. */
+  readonly before?: string | undefined
+  readonly conversation?: string | undefined
+  readonly caller?: string | undefined
+  readonly customer?: string | undefined
+  /** In the message or the answer. */
+  readonly text?: string | undefined
+  /** Those that are `waiting` for a person are `running` too, and those that were `returned` are `answered`. */
+  readonly status?: FinalStatus | "running" | "waiting" | "returned" | undefined
+  /** It was sent to the member, or the member judged it, was routed it or answered it. */
+  readonly member?: string | undefined
+  /** `to` is a member, or an outcome such as `returned`. */
+  readonly route?: { readonly judge: string; readonly to?: string | undefined } | undefined
+}
+
+export interface RequestPage {
+  readonly requests: ReadonlyArray<StoredRequest>
+  /** The `before` of the next page, if there may be one. */
+  readonly next: string | undefined
+}
+
+interface Condition {
+  readonly sql: string
+  readonly params: ReadonlyArray<Param>
+  /** Unset where the SQL is exact. */
+  readonly holds?: (request: StoredRequest) => boolean
+}
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
+
+/** For stored JSON that has these pieces, in this order. */
+const having = (...pieces: Array<string>): string =>
+  `%${pieces.map((piece) => piece.replaceAll(/[!%_]/g, "!$&")).join("%")}%`
+
+const LIKE = "LIKE ? ESCAPE '!'"
+const ROUTES = '"routes":['
+const ANSWER = shorten('","status":"answered","answer":"')
+const A_LARGE_TEXT = having(shorten("$text:"))
+
+function withText(store: Store, text: string): Condition {
+  // SQLite's LIKE is PostgreSQL's ILIKE.
+  const like = store.file ? LIKE : `I${LIKE}`
+  const piece = shorten(inJson(text))
+  const wanted = text.toLowerCase()
+  return {
+    sql: `submitted ${like} OR result ${like} OR (submitted ${LIKE} OR result ${LIKE}) AND (
+      SELECT 1 FROM text_holders JOIN texts USING (digest) WHERE fork = '' AND request = requests.id
+      AND (submitted LIKE '%' || digest || '%' OR result LIKE '%' || digest || '%') AND json ${like} LIMIT 1) = 1`,
+    params: [
+      having('"message":"', piece),
+      having(ANSWER, piece, ROUTES),
+      A_LARGE_TEXT,
+      A_LARGE_TEXT,
+      having(inJson(text)),
+    ],
+    holds: ({ submission, result }) =>
+      [submission.message, result?.answer].some((said) => said?.toLowerCase().includes(wanted)),
+  }
+}
+
+function withStatus(status: NonNullable<RequestSearch["status"]>): Condition {
+  if (status === "running") return { sql: "result IS NULL", params: [] }
+  if (status === "waiting")
+    return { sql: "id IN (SELECT request FROM waits WHERE status = 'open' AND kind <> 'audit')", params: [] }
+  const stored = status === "returned" ? '"returned":true' : status === "answered" ? ANSWER : `"status":"${status}"`
+  return {
+    sql: `result ${LIKE}`,
+    params: [having(stored)],
+    holds: ({ result }) => result !== undefined && (result.status === status || countedAs(result) === status),
+  }
+}
+
+const targetsOf = ({ to, then = [] }: Route): ReadonlyArray<string> => [...to, ...then]
+
+const withMember = (member: string): Condition => ({
+  sql: `submitted ${LIKE} OR result ${LIKE} OR result ${LIKE}`,
+  params: [having(`"to":"${inJson(member)}`), having(`"from":"${inJson(member)}"`), having(ROUTES, inJson(member))],
+  holds: ({ submission, result }) =>
+    submission.to === member ||
+    result?.from === member ||
+    (result?.routes ?? []).some((route) => route.judge === member || targetsOf(route).includes(member)),
+})
+
+const withRoute = ({ judge, to }: NonNullable<RequestSearch["route"]>): Condition => ({
+  sql: `result ${LIKE}`,
+  // The commonest outcome is part of a shorthand.
+  params: [having(ROUTES, inJson(judge), to === undefined || to === "routed" ? "" : inJson(to))],
+  holds: ({ result }) =>
+    (result?.routes ?? []).some(
+      (route) => route.judge === judge && (to === undefined || route.outcome === to || targetsOf(route).includes(to)),
+    ),
+})
+
+function conditionsOf(store: Store, search: RequestSearch): Array<Condition> {
+  const { conversation, caller, customer, status, route, member, text } = search
+  return [
+    conversation && { sql: IN_CONVERSATION, params: [conversation, conversation] },
+    caller && { sql: "caller = ?", params: [caller] },
+    customer && { sql: "customer = ?", params: [customer] },
+    status && withStatus(status),
+    route && withRoute(route),
+    member && withMember(member),
+    text && withText(store, text),
+  ].flatMap((condition) => condition || [])
+}
+
+/** Sorts after the digits and letters of which ids are made. */
+const AFTER_EVERY_ID = "~"
+
+/** After this many pages' worth of rows that did not match after all, a page goes out short. */
+const MOST_READS = 30
+
+/** The newest first. */
+export const searchRequests = Effect.fnUntraced(function* (
+  store: Store,
+  limit: number,
+  search: RequestSearch,
+): Effect.fn.Return<RequestPage, JournalError> {
+  const conditions = conditionsOf(store, search)
+  const where = ["id < ?", ...conditions.map(({ sql }) => `(${sql})`)].join(" AND ")
+  const params = conditions.flatMap((condition) => condition.params)
+  const found: Array<StoredRequest> = []
+  let before = search.before || AFTER_EVERY_ID
+  for (let reads = 0; reads < MOST_READS; reads++) {
+    const rows = yield* selectRequests(store, `${where} ORDER BY id DESC LIMIT ?`, [before, ...params, limit + 1])
+    found.push(...rows.filter((request) => conditions.every(({ holds }) => holds?.(request) ?? true)))
+    if (found.length > limit) return { requests: found.slice(0, limit), next: found[limit - 1]!.id }
+    if (rows.length <= limit) return { requests: found, next: undefined }
+    before = rows.at(-1)!.id
+  }
+  return { requests: found, next: before }
+})
+
+export interface ConversationPage {
+  readonly conversations: ReadonlyArray<{ readonly requests: number; readonly latest: StoredRequest }>
+  readonly next: string | undefined
+}
+
+/** The rows that one query looks at. It is asked once of each of their conversations whether it has gone on since. */
+const SLICE = 2000
+
+const LATEST_IN_SLICE = `
+  SELECT conversation, max(id) AS id, min(id) AS first
+  FROM (SELECT id, conversation FROM requests WHERE id < ? ORDER BY id DESC LIMIT ${SLICE}) AS slice
+  GROUP BY conversation ORDER BY max(id) DESC`
+
+/** Those that have a request, by their latest, the newest first. */
+export const latestConversations = Effect.fnUntraced(function* (
+  store: Store,
+  limit: number,
+  start: string | undefined,
+): Effect.fn.Return<ConversationPage, JournalError> {
+  const found: Array<ConversationPage["conversations"][number]> = []
+  const seen = new Set<string>()
+  for (let before = start || AFTER_EVERY_ID; ;) {
+    const slice = yield* query<Record<"conversation" | "id" | "first", string>>(store, LATEST_IN_SLICE, [before])
+    if (slice.length === 0) return { conversations: found, next: undefined }
+    for (const { conversation, id, first } of slice) {
+      if (first < before) before = first
+      if (seen.has(conversation)) continue
+      seen.add(conversation)
+      const [whole] = yield* query<{ requests: number; last: string }>(
+        store,
+        `SELECT count(*) AS requests, max(id) AS last FROM requests WHERE ${IN_CONVERSATION}`,
+        [conversation, conversation],
+      )
+      // One that has gone on was on an earlier page.
+      if (whole?.last !== id) continue
+      if (found.length === limit) return { conversations: found, next: found.at(-1)!.latest.id }
+      for (const latest of yield* selectRequests(store, "id = ?", [id]))
+        found.push({ requests: whole.requests, latest })
+    }
+  }
+})

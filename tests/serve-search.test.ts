@@ -1,0 +1,86 @@
+import { expect, test } from "vitest"
+import { TOKENS, withCallers } from "./support/callers.ts"
+import { serve } from "./support/daemon.ts"
+import { desk, deskAnswers } from "./support/desk.ts"
+import { hang, respond } from "./support/replies.ts"
+import { makeVillage } from "./support/village.ts"
+
+const PADDING = "word ".repeat(100)
+
+test("requests are found by their text, status, member, route, caller and customer", async () => {
+  const village = await makeVillage(
+    withCallers(
+      desk({
+        servants: {
+          ix: { script: () => "Refunded." },
+          zari: { script: () => `${PADDING}Rebooted.` },
+          stuck: { script: hang },
+          broken: { script: () => respond(401) },
+        },
+        decide: ({ state }) =>
+          deskAnswers(/down/.test(`${state.message}`) ? "outage" : "billing", /!/.test(`${state.message}`) ? 0.9 : 0.1),
+        world: { reception: "desk" },
+      }),
+    ),
+  )
+  const daemon = await serve(village)
+  const ids = {
+    bill: (await daemon.ask('50% off "C:\\見積"', { customer: "ann" })).request,
+    down: (await daemon.as(TOKENS.shop).ask(`${PADDING}Printer down`, { customer: "ann" })).request,
+    angry: (await daemon.ask("500 off!")).request,
+    failed: (await daemon.ask("ix and zari", { to: "broken" })).request,
+    asked: (await daemon.ask("Hello", { to: "duty" })).request,
+    stuck: await daemon.submit("Hello", { to: "stuck" }),
+  }
+  async function found(search: Record<string, string>): Promise<string> {
+    const { requests } = (await daemon.call(`/v1/requests?${new URLSearchParams(search)}`)).body
+    return requests.map(({ request }) => Object.keys(ids).find((name) => ids[name] === request)).join()
+  }
+  const expected: Array<[Record<string, string>, string]> = [
+    [{ q: "50% OFF" }, "bill"],
+    [{ q: '"C:\\見積' }, "bill"],
+    [{ q: "refunded" }, "bill"],
+    [{ q: "printer" }, "down"],
+    [{ q: "rebooted" }, "down"],
+    [{ q: "customer" }, ""],
+    [{ status: "answered" }, "angry,down,bill"],
+    [{ status: "returned" }, "angry"],
+    [{ status: "failed" }, "failed"],
+    [{ status: "running" }, "stuck,asked"],
+    [{ status: "waiting" }, "asked"],
+    [{ member: "ix" }, "bill"],
+    [{ member: "stuck" }, "stuck"],
+    [{ route: "desk" }, "angry,down,bill"],
+    [{ route: "desk/zari" }, "down"],
+    [{ route: "desk/routed" }, "down,bill"],
+    [{ route: "desk/returned" }, "angry"],
+    [{ caller: "shop" }, "down"],
+    [{ customer: "ann" }, "bill"],
+    [{ caller: "shop", customer: "ann" }, "down"],
+    [{ q: "off", member: "ix", status: "answered" }, "bill"],
+  ]
+  for (const [search, names] of expected) expect.soft(await found(search), JSON.stringify(search)).toBe(names)
+  expect((await daemon.call("/v1/requests?status=done")).status).toBe(400)
+})
+
+test("each conversation is listed once with its latest exchange, and its requests page back to the first", async () => {
+  const daemon = await serve(await makeVillage({ servants: { luna: { script: () => "Yes." } } }))
+  const lone: Array<string> = []
+  for (let turn = 0; turn < 32; turn++) {
+    lone.push((await daemon.ask("alone")).request)
+    await daemon.ask(`turn ${turn}`, { conversation: "long" })
+  }
+  await daemon.ask("back again", { conversation: lone[0] })
+  async function allOf(route: string, key: string) {
+    const first = (await daemon.call(route)).body
+    const second = (await daemon.call(`${route}&before=${first.next}`)).body
+    expect(second.next).toBeUndefined()
+    return [...first[key], ...second[key]]
+  }
+
+  const conversations = await allOf("/v1/conversations?", "conversations")
+  expect(conversations.map(({ conversation }) => conversation)).toEqual([lone[0], "long", ...lone.slice(1).reverse()])
+  expect(conversations[1]).toMatchObject({ requests: 32, latest: { message: "turn 31", answer: "Yes.", from: "luna" } })
+  const requests = await allOf("/v1/requests?conversation=long", "requests")
+  expect(requests.map(({ message }) => message)).toEqual(lone.map((_, turn) => `turn ${turn}`).reverse())
+})
