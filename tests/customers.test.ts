@@ -1,5 +1,6 @@
 // Customers through the real command and daemon: nothing of one reaches another's prompt, and `forget` leaves no byte.
 import fs from "node:fs"
+import { createServer } from "node:http"
 import path from "node:path"
 import { expect, test } from "vitest"
 import { TOKENS, withCallers } from "./support/callers.ts"
@@ -7,7 +8,8 @@ import { until } from "./support/command.ts"
 import { serve } from "./support/daemon.ts"
 import { DESK, desk } from "./support/desk.ts"
 import { withoutHub } from "./support/learning.ts"
-import { callTool, hang, type Script } from "./support/replies.ts"
+import { listen } from "./support/loopback.ts"
+import { callTool, hang, passOn, type Script } from "./support/replies.ts"
 import { makeVillage, type VillageSpec } from "./support/village.ts"
 
 /** Does as its message says: "remember X", "note X", "look", "ask" or "hang". */
@@ -109,6 +111,41 @@ test("customers who give the same conversation name share nothing, and each goes
 
   const together = await Promise.all(["c", "d", "e", "f"].map((customer) => ask("hello", customer, "rush")))
   expect(new Set(together.map(({ conversation }) => conversation)).size).toBe(4)
+})
+
+test("an OpenAI client's `user` is its customer, and keeps what it had said when it is set apart", async () => {
+  const village = await shop()
+  const daemon = await serve(village)
+  const chat = (user, ...said) =>
+    daemon.call("/v1/chat/completions", {
+      model: "luna",
+      user,
+      metadata: { conversation: "room" },
+      messages: said.map((content, at) => ({ role: at % 2 ? "assistant" : "user", content })),
+    })
+  await chat("ann", "remember SECRET-ANN")
+  await chat("bob", "EARLIER-BOB", "Yes?", "hello")
+  expect(lastPrompt(village)).toContain("EARLIER-BOB")
+  expect(lastPrompt(village)).not.toContain("SECRET-ANN")
+
+  const { id } = (await daemon.call("/v1/responses", { model: "luna", input: "BEFORE-SIGNING-IN" })).body
+  await daemon.call("/v1/responses", { model: "luna", input: "hello", user: "ann", previous_response_id: id })
+  expect(lastPrompt(village)).toMatch(/SECRET-ANN.*BEFORE-SIGNING-IN/)
+})
+
+test("forgetting a customer takes the snapshots of their requests, and the notices that were never delivered", async () => {
+  const receiver = await listen(createServer((_, response) => response.writeHead(503).end()))
+  const village = await makeVillage({
+    servants: { luna: { workDir: "work", script: passOn("file", { op: "write", path: "a.txt", content: "ANNMARK" }) } },
+    world: { notify: [{ url: `http://127.0.0.1:${receiver}`, secretEnv: "NOTICE_SECRET" }] },
+    files: { "work/.keep": "" },
+    env: { NOTICE_SECRET: `whsec_${btoa("x".repeat(32))}` },
+  })
+  const daemon = await serve(village)
+  const { request } = await daemon.ask("ANNMARK", { customer: "ann" })
+  expect((await village.cli("diff", request)).stdout).toContain("+ANNMARK")
+  await erase(daemon, "/v1/customers/ann")
+  expect(filesWith(village.dir, "ANNMARK")).toEqual([path.join(village.dir, "work/a.txt")])
 })
 
 test("a turn that is resumed after a kill sees the memories that it began with, and keeps a note once", async () => {

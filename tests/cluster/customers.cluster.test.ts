@@ -11,7 +11,9 @@ const script: Script = ({ message, results }) => {
 }
 
 test("every daemon shows a customer their memories, gives a name to one customer, and forgets them for all", async () => {
-  const { chats, database, daemons } = await makeCluster(3, { servants: { luna: { script, enabledTools: ["remember"] } } })
+  const { chats, database, daemons } = await makeCluster(3, {
+    servants: { luna: { script, enabledTools: ["remember"] } },
+  })
   const ann = { customer: "ANNMARK-id", conversation: "ANNMARK-room" }
   await daemons[0].ask("keep", ann)
   for (const daemon of daemons) {
@@ -20,7 +22,9 @@ test("every daemon shows a customer their memories, gives a name to one customer
     await daemon.ask("hello", { customer: "bob" })
     expect(chats.at(-1).system).not.toContain("ANNMARK")
   }
-  const rush = await Promise.all(daemons.map((daemon, at) => daemon.ask("hi", { customer: `c${at}`, conversation: "x" })))
+  const rush = await Promise.all(
+    daemons.map((daemon, at) => daemon.ask("hi", { customer: `c${at}`, conversation: "x" })),
+  )
   expect(new Set(rush.map(({ conversation }) => conversation)).size).toBe(3)
 
   await daemons[1].submit("hang ANNMARK", ann)
