@@ -143,7 +143,7 @@ test("forgetting a customer takes the snapshots of their requests, and the notic
   })
   const daemon = await serve(village)
   const { request } = await daemon.ask("ANNMARK", { customer: "ann" })
-  expect((await village.cli("diff", request)).stdout).toContain("+ANNMARK")
+  expect(await (await daemon.fetch(`/v1/requests/${request}/diff`)).text()).toContain("+ANNMARK")
   await erase(daemon, "/v1/customers/ann")
   expect(filesWith(village.dir, "ANNMARK")).toEqual([path.join(village.dir, "work/a.txt")])
 })
@@ -175,7 +175,7 @@ test.each(["command", "daemon"])(
     const ann = { customer, conversation: "ANNMARK-room" }
     const attached = Buffer.from("ANNMARK in a file ".repeat(50)).toString("base64")
     await daemon.ask("remember BOBMARK", { customer: "bob", conversation: "bobs" })
-    await daemon.ask("remember ANNMARK", { customer })
+    const { request: killed } = await daemon.ask("remember ANNMARK", { customer })
     await daemon.ask(`note ${"ANNMARK ".repeat(200)}`, { ...ann, attachments: [{ name: "a.txt", data: attached }] })
     await daemon.ask("ANNMARK with no customer", { conversation: ann.conversation })
     await village.cli("conversation", "fork", ann.conversation, "copy")
@@ -183,6 +183,8 @@ test.each(["command", "daemon"])(
     const running = await daemon.submit("hang ANNMARK", { customer })
     await until(() => village.chats.at(-1).message.includes("hang"))
     await daemon.call(`/v1/requests/${running}/messages`, { message: "hang ANNMARK again" })
+
+    village.write(`.village/tmp/${killed}/output.txt`, "ANNMARK, left by a process that died as its request ended")
 
     const forgotten =
       by === "command"

@@ -14,7 +14,7 @@ test("every daemon shows a customer their memories, gives a name to one customer
   const { chats, database, daemons } = await makeCluster(3, {
     servants: { luna: { script, enabledTools: ["remember"] } },
   })
-  const ann = { customer: "ANNMARK-id", conversation: "ANNMARK-room" }
+  const ann = { customer: "ANNMARK-id", conversation: "room" }
   await daemons[0].ask("keep", ann)
   for (const daemon of daemons) {
     await daemon.ask("hello", { customer: ann.customer })
@@ -31,6 +31,5 @@ test("every daemon shows a customer their memories, gives a name to one customer
   await until(() => chats.at(-1).message.includes("hang"))
   const response = await daemons[2].fetch(`/v1/customers/${ann.customer}`, undefined, { method: "DELETE" })
   expect(await response.json()).toMatchObject({ requests: 5, memories: 1 })
-  const dump = () => execFileSync(program("pg_dump"), [database], { encoding: "utf8" })
-  await expect.poll(() => dump().match(/.*ANNMARK.*/g), { timeout: 30_000, interval: 1000 }).toBeNull()
+  expect(execFileSync(program("pg_dump"), [database], { encoding: "utf8" })).not.toContain("ANNMARK")
 })

@@ -39,5 +39,5 @@ export const forget: Handler<{ readonly customer: string; readonly json: boolean
   const counts = `conversations: ${conversations}, requests: ${requests}, memories: ${memories}, cases: ${cases}`
   note(`Forgot ${harmless(forgotten.customer)} (${counts}).`)
   if (namesakes.length > 0) note(`Callers' customers of that name are kept: ${harmless(namesakes.join(", "))}`)
-  if (!village.store.file) note("PostgreSQL keeps deleted rows in its files until you run VACUUM FULL.")
+  if (!village.store.file) note("PostgreSQL keeps deleted rows in its files until you run ANALYZE and VACUUM FULL.")
 })

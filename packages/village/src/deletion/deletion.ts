@@ -10,6 +10,7 @@ import { deleteConversation, deleteCustomer, finishDeleting, notEnded } from "@v
 import type { Store } from "@village/store/journal/journal"
 import { unfinishedIn } from "@village/store/journal/requests"
 import { itemsOf } from "@village/store/journal/waits"
+import { sweepTmp } from "@village/tools/commands/request-tmp"
 import { customersInCases, removeCasesOf } from "@village/workspace/customer-cases"
 import { loadWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
@@ -37,6 +38,7 @@ export const removeConversation = Effect.fnUntraced(function* (
   if (atWork) return yield* notEnded(name, atWork.id)
   yield* Effect.forEach(unfinished, ({ id }) => cancel(id), AT_ONCE)
   yield* unlearning(store, dir, models, deleteConversation(store, loadWorkspace(dir), name))
+  yield* sweepTmp(dir, store)
 })
 
 /** What was deleted. */
@@ -78,6 +80,7 @@ export const forgetCustomer = Effect.fnUntraced(function* (
     return { ...rows, cases }
   })
   const deleted = yield* unlearning(store, dir, models, forget)
+  yield* sweepTmp(dir, store)
   const isKnown = Object.values(deleted).some((count) => count > 0)
   // Even with nothing to delete, since a run that was killed may have deleted the rows and erased nothing.
   yield* finishDeleting(store, loadWorkspace(dir), isKnown ? "thorough" : "quick")
