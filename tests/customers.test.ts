@@ -51,7 +51,7 @@ async function erase(daemon, route: string, headers = {}) {
 
 test("what is remembered for a customer is in their later prompts alone, whichever way they come", async () => {
   const village = await shop({
-    files: { "rows.csv": "id,customer,message\n1,bob,from bob\n2,ann,from ann\n3,,from nobody\n" },
+    files: { "rows.csv": "\uFEFFid;Customer ;message\r\n1;bob;from bob\r\n2; ann ;from ann\r\n3;;from nobody\r\n" },
   })
   const run = async (...args) => (await village.cli("run", "--json", ...args)).json
   expect((await run("--customer", "ann", "remember IBAN-ANN")).answer).toBe("Remembered.")

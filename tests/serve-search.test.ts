@@ -18,7 +18,10 @@ test("requests are found by their text, status, member, route, caller and custom
           broken: { script: () => respond(401) },
         },
         decide: ({ state }) =>
-          deskAnswers(/down/.test(`${state.message}`) ? "outage" : "billing", /!/.test(`${state.message}`) ? 0.9 : 0.1),
+          deskAnswers(
+            /down/.test(String(state.message)) ? "outage" : "billing",
+            /!/.test(String(state.message)) ? 0.9 : 0.1,
+          ),
         world: { reception: "desk" },
       }),
     ),

@@ -1,8 +1,8 @@
 import { quoted } from "@village/core/problems/problem"
-import { diffOfRequest } from "@village/runtime/requests/changes"
-import type { Store } from "@village/store/journal/journal"
 import { isCallersName, storedName } from "@village/core/requests/caller-names"
 import { FinalStatus } from "@village/core/requests/result"
+import { diffOfRequest } from "@village/runtime/requests/changes"
+import type { Store } from "@village/store/journal/journal"
 import { findRequest, type StoredRequest } from "@village/store/journal/requests"
 import { latestConversations, searchRequests } from "@village/store/journal/search"
 import * as Clock from "effect/Clock"
@@ -35,6 +35,10 @@ const summaryOf = ({ id, conversation, created, submission, result }: StoredRequ
   error: result?.error,
   returned: result?.returned,
   usage: result?.usage,
+})
+
+const mustFind = Effect.fnUntraced(function* (store: Store, id: string) {
+  return (yield* findRequest(store, id)) ?? (yield* notFound(`there is no request ${quoted(id)}`))
 })
 
 const filter = (description: string) =>
