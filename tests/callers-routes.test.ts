@@ -47,6 +47,7 @@ const WHO: Record<string, Array<string>> = {
   "GET /v1/requests": OWNER,
   "GET /v1/conversations": OWNER,
   "GET /v1/requests/:id/timeline": OWNER,
+  "GET /v1/requests/:id/diff": OWNER,
   "GET /v1/stats": OWNER,
   "GET /v1/approvals": OWNER,
   "POST /v1/approvals/:id": OWNER,

@@ -84,7 +84,7 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
   await until(async () => (await call("GET /v1/approvals", 200)).some(({ status }) => status === "waiting"))
   const withDuty = await call("POST /v1/requests", 202, { message: "go", to: "duty", wait: true })
   for (const { request } of [...ended, stuck, held, withDuty])
-    for (const part of ["", "/timeline", "/events"]) await call(`GET /v1/requests/${request}${part}`, 200)
+    for (const part of ["", "/timeline", "/diff", "/events"]) await call(`GET /v1/requests/${request}${part}`, 200)
   for (const route of ["/v1/requests", "/v1/village", "/v1/map", "/v1/activity", "/v1/models", "/v1/models/luna"])
     await call(`GET ${route}`, 200)
   for (const route of ["/v1/me", "/healthz", "/metrics", "/openapi.json"]) await call(`GET ${route}`, 200)
