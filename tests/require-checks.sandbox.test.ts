@@ -8,12 +8,7 @@ import { makeVillage } from "./support/village.ts"
 const total = (operator) => `exports.total = (a, b) => a ${operator} b\n`
 
 /** Its test needs an ignored dependency, reaches its own package through a link, and writes a file. */
-async function repository({
-  operator = "+",
-  script = undefined,
-  sandbox = true,
-  checks = [["node", "check.js"]],
-} = {}) {
+async function repository({ operator = "+", script, sandbox = true, checks = [["node", "check.js"]] } = {}) {
   const village = await makeVillage({
     servants: { luna: { workDir: "work", sandbox, script } },
     world: { gates: { completion: { checks } } },

@@ -145,7 +145,8 @@ export const World = Schema.Struct({
 })
 export type World = typeof World.Type
 
+export const hasGateOn = ({ gates }: World): boolean =>
+  gates !== undefined && (gates.completion.mode !== "off" || gates.explorer.mode !== "off")
+
 /** Whether a gate or review puts the village's work before the decision model. */
-export const assessesWork = ({ gates, answerReview }: World): boolean =>
-  answerReview?.mode === "auto" ||
-  (gates !== undefined && (gates.completion.mode !== "off" || gates.explorer.mode !== "off"))
+export const assessesWork = (world: World): boolean => world.answerReview?.mode === "auto" || hasGateOn(world)

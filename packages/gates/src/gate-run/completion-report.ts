@@ -3,6 +3,7 @@ import type { CompletionReport } from "@village/core/assessment/completion-repor
 import type { GateName } from "@village/core/assessment/gate-actions"
 import type { AskedGate } from "@village/core/assessment/gate-verdict"
 import type { Answered } from "@village/core/delivery/delivery"
+import { folderUsesOf } from "@village/runtime/delivery/folder-order"
 import type { RunningRequest } from "@village/runtime/state/running"
 import { realPath } from "@village/sandbox/fence/disk"
 import type { JournalError } from "@village/store/journal/database"
@@ -45,7 +46,7 @@ export const meetRequirements = Effect.fnUntraced(function* (
   request: RunningRequest,
   { from, text }: Answered,
 ): Effect.fn.Return<void, JournalError> {
-  const { workspace, submission, journal, runtime } = request
+  const { workspace, submission, journal } = request
   // A judge may be the one that answered.
   const caller = workspace.servants.get(from) ?? workspace.servants.values().next().value
   const isAsking = yield* needsVerdict(request)
@@ -59,7 +60,8 @@ export const meetRequirements = Effect.fnUntraced(function* (
     ? askCompletionGate({ request, step: STEP, caller }, { implementation_summary: text, remaining_issues })
     : runChecks(request, STEP, place)
   // No turn holds the folder now, and another request's writer must not change it under the checks.
-  yield* runtime.folders
+  const folders = folderUsesOf(request)
+  yield* folders
     .take(request, STEP, { folder: realPath(place.workDir), writes: checks.length > 0 })
-    .pipe(Effect.andThen(work), Effect.ensuring(Effect.sync(() => runtime.folders.leave(request, STEP))))
+    .pipe(Effect.andThen(work), Effect.ensuring(Effect.sync(() => folders.leave(request, STEP))))
 })

@@ -81,7 +81,7 @@ function throughInbox(
   const received: Effect.Effect<DeliveryEnd, JournalError> = Effect.suspend(() => {
     const admitted = admit(request, delivery)
     if ("status" in admitted) return Effect.succeed(admitted)
-    request.runtime.folders.pause(request, delivery.step)
+    request.folders?.pause(request, delivery.step)
     if ("behind" in admitted) return Effect.andThen(holdBehind(request, delivery, admitted.behind), received)
     const begin = () => Effect.flatMapEager(takeFolder(request, delivery), () => member.receive(request, delivery))
     return admitted.isCalled ? begin() : Effect.flatMap(request.waiting.idle(Deferred.await(admitted.called)), begin)

@@ -23,8 +23,8 @@ const boss = (connectedAgents, ...calls) => ({
 })
 const asking = (...ids) => boss(ids, ...ids.map((id) => [`ask_${id}`, { message: "job" }]))
 
-function village(servants, judges = {}) {
-  const v = stage({ servants, judges })
+function village(servants, judges = {}, world = {}) {
+  const v = stage({ servants, judges, world })
   for (const folder of ["x/inner", "xy", "y"]) v.write(`${folder}/file`, "")
   fs.symlinkSync(`${v.dir}/x`, `${v.dir}/link`)
   return v
@@ -127,8 +127,10 @@ it.effect("a reader and a writer that different turns send for do not overlap", 
   }),
 )
 
+const gated = (servants) => village(servants, {}, { gates: {} })
+
 /** Sends each a request of its own, all at once. */
-const runTogether = Effect.fnUntraced(function* (v, targets, conversation = undefined) {
+const runTogether = Effect.fnUntraced(function* (v, targets, conversation?) {
   const running = yield* v.open()
   const accepted = yield* Effect.forEach(targets, (to) => running.submit({ message: "go", to, conversation }))
   for (const each of accepted)
@@ -145,9 +147,9 @@ it.effect.each([
     "a( b( )a )b",
   ],
   ["no reader overtakes a writer", { a: reader("x"), b: writer("x"), c: reader("x") }, "a( )a b( )b c( )c"],
-])("in separate conversations, %s", ([, servants, turns]) =>
+])("in separate conversations of a village with a gate, %s", ([, servants, turns]) =>
   Effect.gen(function* () {
-    const v = village(servants)
+    const v = gated(servants)
     yield* runTogether(v, Object.keys(servants))
     expect(turnsOf(v)).toBe(turns)
   }),
@@ -155,7 +157,7 @@ it.effect.each([
 
 it.effect("a writer keeps its folder from other requests while it waits for a delegate", () =>
   Effect.gen(function* () {
-    const v = village({ a: writer("x", "c"), b: writer("x"), c: reader("x") })
+    const v = gated({ a: writer("x", "c"), b: writer("x"), c: reader("x") })
     yield* runTogether(v, ["a", "b"])
     expect(turnsOf(v)).toBe("a( c( )c )a b( )b")
   }),
@@ -163,7 +165,7 @@ it.effect("a writer keeps its folder from other requests while it waits for a de
 
 it.effect("two readers that each send for a writer both get their answer, and read on only when nobody writes", () =>
   Effect.gen(function* () {
-    const v = village({ m: reader("x", "a"), n: reader("x", "b"), a: writer("x"), b: writer("x") })
+    const v = gated({ m: reader("x", "a"), n: reader("x", "b"), a: writer("x"), b: writer("x") })
     yield* runTogether(v, ["m", "n"])
     expect(turnsOf(v)).toBe("m( n( a( )a b( )b )m )n")
   }),
@@ -171,7 +173,7 @@ it.effect("two readers that each send for a writer both get their answer, and re
 
 it.effect("writers of two conversations that each need the other's folder both finish", () =>
   Effect.gen(function* () {
-    const v = village({ a: writer("x", "c"), b: writer("y", "d"), c: writer("y"), d: writer("x") })
+    const v = gated({ a: writer("x", "c"), b: writer("y", "d"), c: writer("y"), d: writer("x") })
     yield* runTogether(v, ["a", "b"])
     expect(v.named("turn")).toHaveLength(4)
   }),
@@ -179,8 +181,16 @@ it.effect("writers of two conversations that each need the other's folder both f
 
 it.effect("a writer can ask a servant whose turn in another request is waiting for its folder", () =>
   Effect.gen(function* () {
-    const v = village({ a: writer("x", "b"), b: writer("x") })
+    const v = gated({ a: writer("x", "b"), b: writer("x") })
     yield* runTogether(v, ["a", "b"], "room")
     expect(turnsOf(v)).toBe("a( b( )b b( )b )a")
+  }),
+)
+
+it.effect("with no gate, separate requests do not wait for each other's folder", () =>
+  Effect.gen(function* () {
+    const v = village({ a: writer("x"), b: writer("x") })
+    yield* runTogether(v, ["a", "b"])
+    expect(turnsOf(v)).toBe("a( b( )a )b")
   }),
 )

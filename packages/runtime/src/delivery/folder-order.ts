@@ -2,15 +2,17 @@
 // the lock that each tool call takes cannot keep two writers from losing an update.
 //
 // There are two stages. Before it has a place in an inbox, a delivery waits for those of its own request that come first.
-// When its turn comes, it takes the folder, from whichever request is using it.
+// When its turn comes, it takes the folder from whoever is still using it.
 import { type Delivery, waiterOf } from "@village/core/delivery/delivery"
 import { mayWrite } from "@village/core/world/may-write"
+import { hasGateOn } from "@village/core/world/world"
 import { isWithin, realPath } from "@village/sandbox/fence/disk"
 import { isUnder } from "@village/store/journal/steps"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Function from "effect/Function"
+import { FolderUses } from "../state/folder-uses.ts"
 import type { RunningRequest } from "../state/running.ts"
 import { workDirOf } from "../state/turn.ts"
 
@@ -71,20 +73,27 @@ export function holdBehind(request: RunningRequest, delivery: Delivery, behind: 
   return waiting.idle(Deferred.await(released))
 }
 
+/**
+ * A verdict is on a whole folder, so with a gate on, requests take turns in it too. Without one they do not: a batch or a
+ * daemon whose servant has a work folder would serve one request at a time.
+ */
+export const folderUsesOf = (request: RunningRequest): FolderUses =>
+  (request.folders ??= hasGateOn(request.workspace.world) ? request.runtime.folders : new FolderUses())
+
 /** Waits until a turn may work in its folder: when it begins, and again after its own deliveries. */
 export function takeFolder(request: RunningRequest, delivery: Delivery): Effect.Effect<void> {
-  const { runtime, workspace, tickets } = request
+  const { workspace, tickets } = request
   const { step, to, via } = delivery
   const folder = folderOf(request, delivery)
   // A reconsideration has no tools, and a turn that has stepped aside is only being replayed.
   if (folder === undefined || via === "review" || tickets.get(step)?.asideFor !== undefined) return Effect.void
-  return runtime.folders.take(request, step, { folder, writes: mayWrite(workspace.servants.get(to)!) })
+  return folderUsesOf(request).take(request, step, { folder, writes: mayWrite(workspace.servants.get(to)!) })
 }
 
 /** The delivery at `step` is over. Those behind it look again, in the order in which they came. */
 export function releaseFolder(request: RunningRequest, step: string): void {
-  const { held, journal, runtime } = request
-  runtime.folders.leave(request, step)
+  const { held, journal, folders } = request
+  folders?.leave(request, step)
   if (!held) return
   held.get(step)?.release()
   held.delete(step)

@@ -32,7 +32,10 @@ const village = fc.record({
 })
 
 /** Each servant's move follows from its message alone, so that it is the same on every run. `seen` is told of each. */
-function randomStage({ edges, judged, moves, budget, maxConcurrency, folders = [] }, seen = (_chat, _targets) => {}) {
+function randomStage(
+  { edges, judged, moves, budget, maxConcurrency, folders = [], gates },
+  seen = (_chat, _targets) => {},
+) {
   const script = (reach) => (chat) => {
     const path = /job\S*/.exec(chat.message)[0]
     const { does, to, secs } =
@@ -66,7 +69,7 @@ function randomStage({ edges, judged, moves, budget, maxConcurrency, folders = [
     judges: { gate: sendsTo(...judged) },
     model: { maxOutputTokens: 300, maxConcurrency },
     // Nothing but the cycle check can end a deadlock here.
-    world: { tokenBudget: budget, maxHops: 4, askTimeoutSecs: 1e6 },
+    world: { tokenBudget: budget, maxHops: 4, askTimeoutSecs: 1e6, gates },
   })
 }
 
@@ -175,7 +178,7 @@ test("a random village that is stopped and resumed, again and again, repeats no 
     }
   }))
 
-test("whichever conversations share folders, every request ends and no writer works beside anyone in its folder", () => {
+test("with a gate on, whichever conversations share folders, every request ends and no writer works beside anyone in its folder", () => {
   const writer = (workDir) => ({ workDir, enabledTools: ["file"] })
   const folder = fc.constantFrom({}, writer("."), writer("x"), writer("y"), { workDir: "x", readOnly: true })
   const folders = fc.array(folder, { minLength: IDS.length, maxLength: IDS.length })
@@ -190,7 +193,7 @@ test("whichever conversations share folders, every request ends and no writer wo
       !(a.readOnly && b.readOnly) &&
       (a.workDir === b.workDir || a.workDir === "." || b.workDir === ".")
     const overlaps = []
-    const v = randomStage({ ...spec, folders, budget: 1_000_000, maxConcurrency: 100 }, () => {
+    const v = randomStage({ ...spec, folders, budget: 1_000_000, maxConcurrency: 100, gates: {} }, () => {
       const atWork = v.chats.filter(({ state }) => state === "running").map(({ agent }) => folders[IDS.indexOf(agent)])
       overlaps.push(...atWork.filter((one, i) => atWork.slice(i + 1).some((other) => clash(one, other))))
     })

@@ -1,4 +1,4 @@
-// Who is at work in which folder, over all the requests of a process. A writer has its folder alone, and readers share one.
+// Who is at work in which folder, in one request or in many. A writer has its folder alone, and readers share one.
 //
 // Whoever is working waits for no folder and no inbox, so a wait for them always ends. A turn that waits for its
 // deliveries is not working. A reader's folder is then free, while a writer keeps its own for those that it asked. Only

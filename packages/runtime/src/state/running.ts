@@ -85,6 +85,8 @@ export interface RunningRequest extends Pick<StoredRequest, "id" | "created" | "
   readonly tickets: Map<string, Ticket>
   /** By step, in the order of their coming: its deliveries that wait for a work folder. Unset until one does. */
   held?: Map<string, HeldDelivery>
+  /** Who it takes turns with in work folders. Unset until it uses one. */
+  folders?: FolderUses
   /** Its own and its conversation's. They are set before its first delivery. */
   facts: Facts
   /** By step, in the order of their beginning: its exchanges that are with judges. */
