@@ -115,6 +115,20 @@ test("a receiver that hangs holds up no request, no other receiver and no shutdo
   )
 })
 
+test("a receiver that is taken out hears no more, and the one that is left gets nothing of its", async () => {
+  const [gone, kept] = [await startReceiver(), await startReceiver()]
+  const ends = { ...kept.entry, on: ["ended"] }
+  const village = await villageWith([gone.entry, ends], { world: { people: [{ id: "ann" }] } })
+  await village.cli("run", "--to", "ann", "hello")
+  const { request } = (await village.cli("run", "--json", "hello")).json
+  editWorld(village, { notify: [ends] })
+  const daemon = await serve(village)
+  await until(() => kept.notices.length)
+  const last = await daemon.ask("hello")
+  await until(() => kept.notices.length >= 2)
+  expect([gone.notices, kept.notices.map(({ data }) => data.request)]).toEqual([[], [request, last.request]])
+})
+
 test("a notice is deleted with its request", async () => {
   const village = await villageWith([(await startReceiver()).entry])
   await village.cli("run", "--conversation", "c", "hello")

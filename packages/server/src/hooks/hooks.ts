@@ -1,6 +1,6 @@
 // Takes deliveries from outside: verifies each, and makes one request of it however often it comes.
 import { limits } from "@village/core/limits"
-import { type Invalid, quoted } from "@village/core/problems/problem"
+import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import type { Hook } from "@village/core/world/triggers"
 import type { Village } from "@village/runtime/requests/village"
 import type { JournalError } from "@village/store/journal/database"
@@ -62,6 +62,8 @@ export const openHooks = Effect.fnUntraced(function* (
       village.announce({ event: "hook", hook: hook.id, outcome: "repeat", sent: first })
       return first
     }
+    if (!hook.before && !/\S/.test(submission.message))
+      return yield* invalid("the hook's `message` came out empty", "The body must have a value that it names.")
     if (Buffer.byteLength(submission.message) > limits.messageBytes)
       return yield* tooLarge("message", limits.messageBytes)
     if (hook.before || hook.onResult) {

@@ -9,12 +9,12 @@ import type { JournalError } from "@village/store/journal/database"
 import {
   claimNotice,
   deleteNotice,
-  dueReceivers,
   type Notice,
   passNoticesOn,
   receiversOwed,
   recordAttempt,
   releaseNotices,
+  sendersTo,
   UNADDRESSED,
 } from "@village/store/journal/notices"
 import { findRequest } from "@village/store/journal/requests"
@@ -35,6 +35,8 @@ export interface Notifier {
 const AT_ONCE = 16
 const HOUR_MS = 3_600_000
 const RETRIED_FOR_MS = 24 * HOUR_MS
+/** A process that has not seen an edit, such as a long batch, goes on leaving notices for the old address. */
+const FOLLOW_MOVES_MS = 10_000
 
 /** About a second, doubling up to an hour. Undefined when there is to be no next attempt. */
 function nextAttempt({ time, attempts }: Notice, miss: Miss, now: number, chance: number): number | undefined {
@@ -106,28 +108,37 @@ export const openNotifier = Effect.fnUntraced(function* (
     }
   })
 
-  /** When an entry's `url` has been edited, what it is still owed goes to the new address. */
-  function followMove(key: string, receivers: ReadonlyArray<Receiver>): Effect.Effect<void, JournalError> {
-    const alike = receivers.filter((receiver) => key.startsWith(audienceOf(receiver))).map(receiverKey)
-    return alike.includes(key) ? Effect.void : Effect.forEach(alike, (to) => passNoticesOn(store, key, to))
-  }
-
-  let known: ReadonlyArray<Receiver> | undefined
-  const tick = Effect.gen(function* () {
-    const receivers = receiversOf(source.latest().world)
-    if (receivers.length === 0) return
-    if (receivers !== known) for (const key of yield* receiversOwed(store)) yield* followMove(key, receivers)
-    known = receivers
-    for (const { receiver, owner } of yield* dueReceivers(store, yield* Clock.currentTimeMillis)) {
-      if (owner !== null) {
-        // One of our own is left claimed if the journal failed during its attempt.
-        const isAtWork = owner === store.owner ? busyWith(receiver) > 0 : yield* store.isAlive(owner)
-        if (isAtWork) continue
-        yield* releaseNotices(store, receiver, owner)
-      }
-      yield* followMove(receiver, receivers)
-      yield* begin(receiver)
+  const freeAbandoned = Effect.fnUntraced(function* (receiver: string) {
+    for (const owner of yield* sendersTo(store, receiver)) {
+      // One of our own is left claimed if the journal failed during its attempt.
+      const isAtWork = owner === store.owner ? busyWith(receiver) > 0 : yield* store.isAlive(owner)
+      if (!isAtWork) yield* releaseNotices(store, receiver, owner)
     }
+  })
+
+  let followed: { readonly receivers: ReadonlyArray<Receiver>; readonly at: number } | undefined
+  /** When an entry's `url` has been edited, what it is still owed goes to the new address. */
+  const followMoves = Effect.fnUntraced(function* (owed: ReadonlyArray<string>, now: number) {
+    const receivers = receiversOf((yield* source.current).world)
+    if (followed?.receivers === receivers && now - followed.at < FOLLOW_MOVES_MS) return
+    for (const key of new Set(owed).difference(new Set(receivers.map(receiverKey)))) {
+      for (const heir of receivers)
+        if (key.startsWith(audienceOf(heir))) yield* passNoticesOn(store, key, receiverKey(heir), heir.on)
+    }
+    followed = { receivers, at: now }
+  })
+
+  const tick = Effect.gen(function* () {
+    if (receiversOf(source.latest().world).length === 0) return
+    const owed = yield* receiversOwed(store)
+    if (owed.length === 0) return
+    const now = yield* Clock.currentTimeMillis
+    yield* followMoves(
+      owed.map(({ receiver }) => receiver),
+      now,
+    )
+    for (const { receiver, due } of owed)
+      if (due <= now) yield* Effect.andThen(freeAbandoned(receiver), begin(receiver))
   })
 
   return { tick, idle: FiberSet.awaitEmpty(fibers) }

@@ -1,5 +1,6 @@
 // The notices that receivers are owed. A row only points at its request or item, so it holds no text of its own.
 import { hash } from "node:crypto"
+import type { Receiver } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
@@ -15,12 +16,13 @@ export const noticesTable: Table = {
       request TEXT NOT NULL, id TEXT NOT NULL, receiver TEXT NOT NULL, item TEXT, time BIGINT NOT NULL, due BIGINT,
       attempts INTEGER NOT NULL DEFAULT 0, failure TEXT, owner TEXT, PRIMARY KEY (request, id, receiver)
     ) WITHOUT ROWID;
-    CREATE INDEX notices_due ON notices (receiver, due, owner) WHERE due IS NOT NULL;`,
+    CREATE INDEX notices_due ON notices (receiver, due) WHERE due IS NOT NULL;
+    CREATE INDEX notices_claimed ON notices (receiver, owner) WHERE owner IS NOT NULL;`,
   deletedWith: { request: "request = ?" },
 }
 
 /** Stands for the receivers where the writer has no workspace to name them by. A daemon puts them in its place. */
-export const UNADDRESSED = ""
+export const UNADDRESSED = "*"
 
 export interface Notice {
   /** Names the event, and so is the same for every attempt and receiver. */
@@ -45,12 +47,27 @@ export function addNotice(writer: Writing, { receiver, request, item, time }: Om
   )
 }
 
-/** The receivers that have a notice due, each with the processes that are sending to it, and null for unclaimed ones. */
-export const dueReceivers = (
-  store: Store,
-  now: number,
-): Effect.Effect<ReadonlyArray<{ readonly receiver: string; readonly owner: string | null }>, JournalError> =>
-  query(store, "SELECT DISTINCT receiver, owner FROM notices WHERE due IS NOT NULL AND due <= ?", [now])
+interface Owed {
+  readonly receiver: string
+  /** When its first notice is. */
+  readonly due: number
+}
+
+/** It steps from one receiver to the next, so that a long backlog makes it no slower. */
+export const receiversOwed = Effect.fnUntraced(function* (store: Store): Effect.fn.Return<Array<Owed>, JournalError> {
+  const sql = "SELECT receiver, due FROM notices WHERE due IS NOT NULL AND receiver > ? ORDER BY receiver, due LIMIT 1"
+  for (const owed: Array<Owed> = []; ;) {
+    const [next] = yield* query<Owed>(store, sql, [owed.at(-1)?.receiver ?? ""])
+    if (!next) return owed
+    owed.push(next)
+  }
+})
+
+/** The processes that have claimed any of a receiver's notices. */
+export const sendersTo = (store: Store, receiver: string): Effect.Effect<Array<string>, JournalError> =>
+  query<{ owner: string }>(store, "SELECT DISTINCT owner FROM notices WHERE owner IS NOT NULL AND receiver = ?", [
+    receiver,
+  ]).pipe(Effect.map((rows) => rows.map(({ owner }) => owner)))
 
 const UNCLAIMED = "receiver = ? AND due IS NOT NULL AND due <= ? AND owner IS NULL"
 
@@ -70,7 +87,7 @@ export const claimNotice = (
 
 /** Frees the notices whose attempts their owner will never finish. */
 export const releaseNotices = (store: Store, receiver: string, owner: string): Effect.Effect<void, JournalError> =>
-  query(store, "UPDATE notices SET owner = NULL WHERE receiver = ? AND due IS NOT NULL AND owner = ?", [
+  query(store, "UPDATE notices SET owner = NULL WHERE owner IS NOT NULL AND receiver = ? AND owner = ?", [
     receiver,
     owner,
   ])
@@ -92,23 +109,25 @@ export function recordAttempt(
   return writer.flush
 }
 
-/** Gives `to` the notices that `from` is still owed, but for those that it has had itself. They are due at once. */
-export const passNoticesOn = (store: Store, from: string, to: string): Effect.Effect<void, JournalError> =>
+/** Gives `to` the notices that `from` is still owed, of those that it wants and has not had. They are due at once. */
+export const passNoticesOn = (
+  store: Store,
+  from: string,
+  to: string,
+  wanted: Receiver["on"],
+): Effect.Effect<void, JournalError> =>
   query(
     store,
-    `UPDATE notices SET receiver = ?, due = time, attempts = 0, owner = NULL WHERE receiver = ? AND due IS NOT NULL AND NOT EXISTS (
-       SELECT 1 FROM notices AS own WHERE own.request = notices.request AND own.id = notices.id AND own.receiver = ?)`,
+    `UPDATE notices SET receiver = ?, due = time, attempts = 0, failure = NULL, owner = NULL
+     WHERE receiver = ? AND due IS NOT NULL
+     AND (item IS NULL AND ${wanted.includes("ended")} OR item IS NOT NULL AND ${wanted.includes("waiting")})
+     AND NOT EXISTS (SELECT 1 FROM notices AS own
+       WHERE own.request = notices.request AND own.id = notices.id AND own.receiver = ?)`,
     [to, from, to],
   )
 
 export const deleteNotice = (writer: Writing, { request, id, receiver }: Notice): void =>
   write(writer, "DELETE FROM notices WHERE request = ? AND id = ? AND receiver = ?", [request, id, receiver])
-
-export const receiversOwed = (store: Store): Effect.Effect<ReadonlyArray<string>, JournalError> =>
-  Effect.map(
-    query<{ receiver: string }>(store, "SELECT DISTINCT receiver FROM notices WHERE due IS NOT NULL"),
-    (rows) => rows.map(({ receiver }) => receiver),
-  )
 
 /** The notices of one receiver that have not arrived for the same reason. */
 export interface Undelivered {
