@@ -110,9 +110,7 @@ test("a receiver that hangs holds up no request, no other receiver and no shutdo
   slow.notices.length = 0
   await serve(village)
   await until(() => slow.notices.length === 40)
-  expect(slow.notices.map(({ data }) => data.request).toSorted()).toEqual(
-    results.map(({ request }) => request).toSorted(),
-  )
+  expect(new Set(slow.notices.map(({ data }) => data.request))).toEqual(new Set(results.map(({ request }) => request)))
 })
 
 test("a receiver that is taken out hears no more, and the one that is left gets nothing of its", async () => {

@@ -48,7 +48,7 @@ const HEADERS = {
 /** A delivery as that kind of sender makes it. */
 export function signed(verify: keyof typeof HEADERS, payload: object | string, options: Signing = {}): Signed {
   const isForm = payload instanceof URLSearchParams
-  const body = isForm || typeof payload === "string" ? `${payload}` : JSON.stringify(payload, null, 1)
+  const body = isForm || typeof payload === "string" ? payload.toString() : JSON.stringify(payload, null, 1)
   const signing = { secret: SECRET, id: crypto.randomUUID(), ageSecs: 0, ...options }
   const time = Math.floor(Date.now() / 1000) - signing.ageSecs
   const type = isForm ? "application/x-www-form-urlencoded" : "application/json"
@@ -80,7 +80,7 @@ export async function startReceiver(answer: (notice: Received, response: ServerR
     const body = await text(request).catch(() => undefined)
     if (body === undefined) return
     const payload = new Webhook(SECRET).verify(body, request.headers as Headers) as Omit<Received, "id">
-    const notice = { id: `${request.headers["webhook-id"]}`, ...payload }
+    const notice = { id: String(request.headers["webhook-id"]), ...payload }
     notices.push(notice)
     const status = answer(notice, response)
     if (status) response.writeHead(status).end()
