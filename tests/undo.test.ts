@@ -47,6 +47,16 @@ test("a request that cannot write makes no snapshot", async () => {
   expect(await v.cli("undo")).toMatchObject({ code: 0, stderr: expect.stringContaining("nothing to undo") })
 })
 
+test("with no snapshot there is no write, and the error says how to go on", async () => {
+  const v = await villageWith(inTurn(write("a.txt", "new\n")))
+  v.write(".village/snapshots.db", "damaged ".repeat(500))
+  expect((await v.cli("run", "--json", "go")).json).toMatchObject({
+    status: "failed",
+    error: expect.stringContaining("Delete it"),
+  })
+  expect(v.read("work/a.txt")).toBe("old text\n")
+})
+
 test("a program that wrote through the library gets the list, and ends without closing the village", async () => {
   const v = await villageWith(inTurn(write("a.txt", "new\n")))
   const ran = await v.library(`const village = await openVillage(".")

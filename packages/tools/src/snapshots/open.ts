@@ -3,12 +3,20 @@ import { errorMessage } from "@village/core/problems/error-message"
 import type { WorkerThread } from "@village/core/threads/worker-thread"
 import type { Snapshots } from "@village/runtime/state/snapshots"
 import { JournalError } from "@village/store/journal/database"
+import { isDamage } from "@village/store/sqlite/failure"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Jobs, Order } from "./snapshots.worker.ts"
 
 type ArgsOf<Name extends keyof Jobs> = Parameters<Jobs[Name]> extends [unknown, ...infer Args] ? Args : never
 type OutputOf<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>
+
+function failure(error: unknown): JournalError {
+  const message = isDamage(error)
+    ? `.village/snapshots.db is damaged (${errorMessage(error)}). Delete it to go on: only the undoing of earlier requests is lost`
+    : `cannot take or restore a snapshot: ${errorMessage(error)}`
+  return new JournalError({ message })
+}
 
 export const openSnapshots = Effect.fnUntraced(function* (
   workspaceDir: string,
@@ -27,8 +35,7 @@ export const openSnapshots = Effect.fnUntraced(function* (
           const output = await (await thread).run({ workspaceDir, request, name, args }, signal)
           return output as OutputOf<Name>
         },
-        catch: (error) =>
-          new JournalError({ message: `cannot use the snapshots in .village/: ${errorMessage(error)}` }),
+        catch: failure,
       })
 
   return {

@@ -9,6 +9,12 @@ import { countLines, diffOf, shownChanges } from "./describe-changes.ts"
 import { beginWrite, contentId, endWrites, goOnInBackground, isBackground } from "./record-changes.ts"
 import { undo } from "./undo.ts"
 
+interface WriteOptions {
+  readonly request?: string
+  readonly touches?: Array<string>
+  readonly folder?: string
+}
+
 /** A work folder, in which `sh` is a person at work and `write` is a request's command. */
 function workFolder(setUp: string) {
   const { dir } = scratchFolder({ ".village/.gitignore": "*", "work/.keep": "" })
@@ -31,7 +37,7 @@ function workFolder(setUp: string) {
     root,
     sh,
     job,
-    async write(script: string, { request = "1", touches, folder = root }: Record<string, any> = {}) {
+    async write(script: string, { request = "1", touches, folder = root }: WriteOptions = {}) {
       await job((job) => beginWrite(job, "0", folder, touches), request)
       sh(script)
       await job((job) => endWrites(job, () => true), request)
