@@ -124,12 +124,16 @@ describe("a caller gets only what is addressed to the user", () => {
     const cancelled = await shop.call(`/v1/requests/${request}/cancel`, {})
     const chat = async (stream: boolean) =>
       (await shop.fetch("/v1/chat/completions", { model: to, messages: said("Hi"), stream })).text()
+    const response = async (stream: boolean) =>
+      (await shop.fetch("/v1/responses", { model: to, input: "Hi", stream })).text()
     const mcp = await mcpOf(daemon, TOKENS.shop)
     return {
       result: JSON.stringify(result),
       later: JSON.stringify([status, cancelled, await Array.fromAsync(shop.events(request))]),
       chat: await chat(false),
       streamed: await chat(true),
+      response: await response(false),
+      streamedResponse: await response(true),
       mcp: JSON.stringify(await mcp.callTool({ name: "ask", arguments: { message: "Hi", to } })),
     }
   }

@@ -71,17 +71,19 @@ test("an edit takes a token back even if it leaves a mistake in the file", async
 })
 
 test("no servant's command gets a token or a signing secret, even one that its env lists", async () => {
-  const env = ["VILLAGE_TOKEN", "SHOP_TOKEN", "DUTY_TOKEN", "NOTICE_SECRET", "ITS_KEY"]
+  const env = ["VILLAGE_TOKEN", "SHOP_TOKEN", "DUTY_TOKEN", "NOTICE_SECRET", "HOOK_SECRET", "ITS_KEY"]
   const variables = { SHOP_TOKEN: TOKENS.shop, NOTICE_SECRET: `whsec_${"A".repeat(32)}`, ITS_KEY: "its-own" }
   const village = await makeVillage(
     withCallers({
       servants: { bot: { command: ["env"], sandbox: false, env } },
       world: { notify: [{ url: "http://127.0.0.1:1/", secretEnv: "NOTICE_SECRET", person: "duty", on: ["waiting"] }] },
-      env: variables,
+      files: { "hooks.json": [{ id: "in", to: "bot", verify: "token", secretEnv: "HOOK_SECRET", message: "Hi" }] },
+      env: { ...variables, HOOK_SECRET: "hook-0123456789abcdef" },
     }),
   )
   const { answer } = await (await serve(village)).as(TOKENS.shop).ask("Hi")
   expect(env.filter((name) => answer.includes(name))).toEqual(["ITS_KEY"])
+  expect((await village.cli("check")).stderr).toContain("`bot` lists HOOK_SECRET in `env`, but no command is given")
 })
 
 test("a caller that is removed is out at once, of its streams and its waits too", async () => {

@@ -11,7 +11,7 @@ import { readOptionalText, readTextSync } from "./text-file.ts"
 const UNDERSTOOD = /\s+|#.*|(?:export +)?[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`|(?![ \t"'`])).*/gy
 
 /** With this text for .env. A line that sets nothing is passed over. */
-export const environmentWith = (text: string): Environment => environmentOf(process.env, parseEnv(withUnixLines(text)))
+const environmentWith = (text: string): Environment => environmentOf(process.env, parseEnv(withUnixLines(text)))
 
 /** With .env as it is at this moment, for a secret that can be added or replaced without a restart. */
 export const environmentNow = (dir: string): Environment =>

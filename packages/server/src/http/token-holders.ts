@@ -5,11 +5,12 @@ import { formatProblem, Invalid } from "@village/core/problems/problem"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { WORLD_PATH } from "@village/core/world/layout"
 import { type NamedToken, readTokens } from "@village/core/world/tokens"
-import { environmentWith } from "@village/workspace/environment"
+import { environmentNow } from "@village/workspace/environment"
 import type { WorkspaceSource } from "@village/workspace/source"
-import { readText } from "@village/workspace/text-file"
+import { readTextSync } from "@village/workspace/text-file"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import * as Semaphore from "effect/Semaphore"
 import { type Pass, type Token, tokenChecker } from "./token.ts"
 
@@ -32,15 +33,14 @@ const SAVING_MS = 50
  * Reads .env and world.json anew, since taking a token back must need no restart, and must work even if the edit leaves a
  * mistake behind and so is not taken. A file that cannot be read at all gives nothing.
  */
-const tokensOnDisk = Effect.fnUntraced(function* ({ dir, world }: Workspace, owners: string) {
-  const textOf = (name: string) => Effect.orElseSucceed(readText(path.join(dir, name), name), () => "")
-  const { valid, problems, warnings } = readTokens(world, environmentWith(yield* textOf(".env")), owners)
-  const worldText = yield* textOf(WORLD_PATH)
+function tokensOnDisk({ dir, world }: Workspace, owners: string) {
+  const { valid, problems, warnings } = readTokens(world, environmentNow(dir), owners)
+  const worldText = Result.getOrUndefined(readTextSync(path.join(dir, WORLD_PATH))) ?? ""
   const holders = new Map<string, TokenHolder>()
   for (const [secret, { kind, id, tokenEnv }] of valid)
     if (worldText.includes(`"${tokenEnv}"`)) holders.set(digest(secret), { kind, id })
   return { holders, warnings: new Set([...problems, ...warnings].map(formatProblem)) }
-})
+}
 
 /** A daemon does not start with a token that is refused. One that an edit brings lets nobody in, and is warned of. */
 export const watchTokens = Effect.fnUntraced(function* (
@@ -53,7 +53,7 @@ export const watchTokens = Effect.fnUntraced(function* (
 
   let known = { holders: new Map<string, TokenHolder>(), warnings: new Set<string>() }
   let edition: number | undefined
-  const read = Effect.flatMap(source.current, (workspace) => tokensOnDisk(workspace, token.secret))
+  const read = Effect.map(source.current, (workspace) => tokensOnDisk(workspace, token.secret))
   const refresh = Effect.gen(function* () {
     const seen = source.edition()
     if (seen === edition) return

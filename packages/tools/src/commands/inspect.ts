@@ -8,6 +8,7 @@ import { matchesTool, namesBash } from "@village/core/world/tool-names"
 import { entryAt, expandPath } from "@village/sandbox/fence/disk"
 import { withScript } from "@village/sandbox/processes/confinement"
 import { installedAs } from "@village/sandbox/processes/toolchains"
+import { withheldVariables } from "@village/sandbox/processes/variables"
 import * as Effect from "effect/Effect"
 import { denyBesideBash, parsePattern, readRunRules, type RunRules } from "./run-rules.ts"
 
@@ -54,7 +55,8 @@ function* ruleWarnings(servant: Servant, { allow, deny }: RunRules): Generator<P
   }
 }
 
-function* servantWarnings(servant: Servant, { dir, env }: Workspace): Generator<Problem> {
+function* servantWarnings(servant: Servant, workspace: Workspace): Generator<Problem> {
+  const { dir, env } = workspace
   const { id, command = [], workDir = "." } = servant
   const [program] = withScript(command, dir)
   const warning = (message: string, fix?: string): Problem => ({
@@ -74,6 +76,8 @@ function* servantWarnings(servant: Servant, { dir, env }: Workspace): Generator<
   ) {
     yield warning(`runs \`${program}\`, which was not found`, "install it, or give its path from the workspace")
   }
+  for (const name of withheldVariables({ workspace, servant }))
+    yield warning(`lists ${name} in \`env\`, but no command is given a token or a signing secret`, "take it out")
   for (const name of servant.env)
     if (variable(env, name) === undefined) yield warning(`needs ${name}, which is not set`)
   for (const listed of [...servant.readPaths, ...servant.writePaths]) {
