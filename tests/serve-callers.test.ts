@@ -240,7 +240,7 @@ test("maxRequests holds in a burst at two daemons and after a crash, and leaves 
   const second = await serve(village)
   const clients = Array.from({ length: 12 }, (_, index) => [daemon, second][index % 2].as(TOKENS.shop))
   const burst = await Promise.all(clients.map((client) => client.fetch("/v1/requests", { message: "Hi" })))
-  expect(burst.map(({ status }) => status).sort()).toEqual([202, 202, ...Array(10).fill(429)])
+  expect(burst.map(({ status }) => status).sort((a, b) => a - b)).toEqual([202, 202, ...Array(10).fill(429)])
   const refused = burst.find(({ status }) => status === 429)
   expect(refused.headers.get("retry-after")).toBe("1")
   expect((await refused.json()).error.code).toBe("too_many_requests")

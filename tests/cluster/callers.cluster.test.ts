@@ -19,7 +19,10 @@ test("a burst at three daemons gets exactly a caller's maxRequests in", async ()
   const burst = await Promise.all(
     Array.from({ length: 30 }, (_, at) => shops[at % shops.length].call("/v1/requests", { message: "Hi" })),
   )
-  expect(burst.map(({ status }) => status).sort()).toEqual([...Array(4).fill(202), ...Array(26).fill(429)])
+  expect(burst.map(({ status }) => status).sort((a, b) => a - b)).toEqual([
+    ...Array(4).fill(202),
+    ...Array(26).fill(429),
+  ])
 
   const { request } = burst.find(({ status }) => status === 202).body
   expect((await daemons[1].as(TOKENS.blog).call(`/v1/requests/${request}/cancel`, {})).status).toBe(404)
