@@ -133,8 +133,8 @@ const gated = (servants) => village(servants, {}, { gates: {} })
 const runTogether = Effect.fnUntraced(function* (v, targets, conversation?) {
   const running = yield* v.open()
   const accepted = yield* Effect.forEach(targets, (to) => running.submit({ message: "go", to, conversation }))
-  for (const each of accepted)
-    expect(yield* finish(running, each)).toMatchObject({ status: "answered", partial: false })
+  for (let second = 0; second < 10; second++) yield* elapse(1)
+  for (const { result } of accepted) expect(yield* result).toMatchObject({ status: "answered", partial: false })
 })
 
 it.effect.each([

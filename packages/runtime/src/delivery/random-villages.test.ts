@@ -198,9 +198,13 @@ test("with a gate on, whichever conversations share folders, every request ends 
       overlaps.push(...atWork.filter((one, i) => atWork.slice(i + 1).some((other) => clash(one, other))))
     })
     const running = yield* v.open()
-    for (const [i, request] of requests.entries()) yield* running.submit({ ...request, message: `job${i}` })
-    for (let second = 0; second < 1000 && running.running() > 0; second++) yield* elapse(1)
-    expect([running.running(), overlaps]).toEqual([0, []])
+    let unanswered = requests.length
+    const accepted = yield* Effect.forEach(requests, (request, i) =>
+      running.submit({ ...request, message: `job${i}` }, { onAnswer: () => unanswered-- }),
+    )
+    for (let second = 0; second < 1000; second++) if (unanswered > 0) yield* elapse(1)
+    expect([unanswered, overlaps]).toEqual([0, []])
+    for (const { result } of accepted) yield* result
   })
 })
 
