@@ -1,11 +1,11 @@
-import type { Village } from "@village/server/views/bodies"
+import type { Me, Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useEffect } from "preact/hooks"
 import { Pending } from "../controls/states.tsx"
 import { Conversation } from "../conversation/conversation.tsx"
-import { get, token } from "../daemon/client.ts"
+import { get, holder, token, turnAway } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
-import { place } from "../daemon/place.ts"
+import { goTo, linkTo, place } from "../daemon/place.ts"
 import { connected, followActivity, inSight, revision, village } from "../daemon/village.ts"
 import { InboxView } from "../inbox/inbox-view.tsx"
 import { JudgeList } from "../judges/judge-list.tsx"
@@ -22,6 +22,37 @@ import { TopBar } from "./top-bar.tsx"
 export const App = (): JSX.Element => (token.value ? <SignedIn key={token.value} /> : <SignIn />)
 
 function SignedIn(): JSX.Element {
+  const me = useLoaded(() => get<Me>("me"), [])
+  useEffect(() => {
+    if (me.value?.kind === "caller") turnAway("caller")
+    else holder.value = me.value
+  }, [me.value])
+  if (holder.value) return holder.value.kind === "owner" ? <ForOwner /> : <ForPerson />
+  return (
+    <>
+      <TopBar />
+      <Pending of={me} />
+    </>
+  )
+}
+
+/** A person's token reaches their inbox and nothing else. */
+function ForPerson(): JSX.Element {
+  const isInInbox = place.value.view === "inbox"
+  useEffect(() => {
+    if (!isInInbox) goTo(linkTo("inbox"), { replace: true })
+  }, [isInInbox])
+  return (
+    <>
+      <TopBar />
+      <div class="panes">
+        <main>{isInInbox && <InboxView />}</main>
+      </div>
+    </>
+  )
+}
+
+function ForOwner(): JSX.Element {
   const t = words()
   useEffect(() => (inSight.value ? followActivity() : undefined), [inSight.value])
   const loaded = useLoaded(() => get<Village>("village"), [revision.value])

@@ -1,7 +1,8 @@
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { Sentence } from "../controls/states.tsx"
-import { token, tokenWasRefused } from "../daemon/client.ts"
+import { refusal, signIn } from "../daemon/client.ts"
+import { tokenIn } from "../daemon/place.ts"
 import { words } from "./words.ts"
 import { TopBar } from "./top-bar.tsx"
 
@@ -15,17 +16,19 @@ export function SignIn(): JSX.Element {
         <form
           onSubmit={(event) => {
             event.preventDefault()
-            token.value = typed.trim()
+            signIn(tokenIn(typed.trim()) ?? typed.trim())
           }}
         >
           <h2>{t.signInTitle}</h2>
           <p class="faint">
             <Sentence text={t.signInHelp} />
           </p>
-          {tokenWasRefused.value && (
-            <p class="notice bad" role="alert">
-              {t.tokenRefused}
-            </p>
+          {refusal.value && (
+            <div class={refusal.value === "wrong" ? "notice bad" : "notice warn"} role="alert">
+              <p>
+                <Sentence text={t.refusals[refusal.value]} />
+              </p>
+            </div>
           )}
           <input
             class="field"
@@ -35,7 +38,10 @@ export function SignIn(): JSX.Element {
             required
             aria-label={t.token}
             placeholder={t.token}
-            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+            onInput={({ currentTarget }) => {
+              setTyped(currentTarget.value)
+              if (refusal.value === "wrong") refusal.value = undefined
+            }}
           />
           <button class="button primary">{t.signIn}</button>
         </form>

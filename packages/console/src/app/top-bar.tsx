@@ -1,8 +1,8 @@
 import type { JSX } from "preact"
-import { kept } from "../browser/kept.ts"
+import { forgetSession, kept } from "../browser/kept.ts"
 import { IconButton } from "../controls/icon.tsx"
-import { token, tokenWasRefused } from "../daemon/client.ts"
-import { linkTo, place, VIEWS } from "../daemon/place.ts"
+import { holder, signIn, token } from "../daemon/client.ts"
+import { goTo, linkTo, place, VIEWS } from "../daemon/place.ts"
 import { activity, village } from "../daemon/village.ts"
 import { switchLanguage } from "../words/language.ts"
 import { words } from "./words.ts"
@@ -17,8 +17,9 @@ function switchTheme(): void {
 }
 
 function signOut(): void {
-  tokenWasRefused.value = false
-  token.value = undefined
+  signIn(undefined)
+  forgetSession()
+  goTo(linkTo("map"), { replace: true })
 }
 
 function Tabs(): JSX.Element {
@@ -43,9 +44,9 @@ export function TopBar(): JSX.Element {
       <h1>
         <img src="console/icon.svg" alt="" />
         Village
-        {token.value && <span class="clip">{village.value?.name}</span>}
+        <span class="clip">{holder.value?.kind === "person" ? holder.value.name : village.value?.name}</span>
       </h1>
-      {token.value && <Tabs />}
+      {holder.value?.kind === "owner" && <Tabs />}
       <div class="row">
         <button class="button quiet" onClick={switchLanguage}>
           {t.otherLanguage}

@@ -1,6 +1,8 @@
-import { type Signal, signal } from "@preact/signals"
+import { batch, type Signal, signal } from "@preact/signals"
 
-/** A value that outlives a reload: in `sessionStorage` for this tab, or in `localStorage` for good. */
+const sessionResets: Array<() => void> = []
+
+/** A value that outlives a reload: in `sessionStorage` until signing out or closing the tab, or in `localStorage` for good. */
 export function kept<Value>(storage: Storage, name: string, initial: Value): Signal<Value> {
   const key = `village.${name}`
   const stored = storage.getItem(key)
@@ -13,5 +15,9 @@ export function kept<Value>(storage: Storage, name: string, initial: Value): Sig
       // The storage is full. The value still lasts as long as the page does.
     }
   })
+  if (storage === sessionStorage) sessionResets.push(() => (value.value = initial))
   return value
 }
+
+/** Leaves nothing, such as a draft, for whoever signs in next. */
+export const forgetSession = (): void => batch(() => sessionResets.forEach((reset) => reset()))

@@ -8,9 +8,24 @@ export const Badge = ({ tone, text }: { tone: Tone; text: string }): JSX.Element
   <span class={`badge ${tone}`}>{text}</span>
 )
 
-const REQUEST_TONES: Record<RequestSummary["status"] | "returned", Tone> = {
+type Standing = Pick<RequestSummary, "status" | "returned"> & {
+  readonly partial?: boolean | undefined
+  readonly held?: "queued" | "waiting" | undefined
+}
+
+/** `status` alone says "running" of a request that nobody is working on, and "answered" of one that went wrong. */
+function standingOf({ status, held, returned, partial }: Standing) {
+  if (status === "running") return held ?? status
+  if (status !== "answered") return status
+  return partial ? "partial" : returned ? "returned" : status
+}
+
+const REQUEST_TONES: Record<ReturnType<typeof standingOf>, Tone> = {
+  queued: "plain",
   running: "live",
+  waiting: "warn",
   answered: "good",
+  partial: "bad",
   returned: "warn",
   failed: "bad",
   budget_exhausted: "warn",
@@ -19,8 +34,10 @@ const REQUEST_TONES: Record<RequestSummary["status"] | "returned", Tone> = {
   cancelled: "plain",
 }
 
-export function RequestBadge({ status, returned }: Pick<RequestSummary, "status" | "returned">): JSX.Element {
-  const shown = returned ? "returned" : status
+/** With `quiet`, a request that was simply answered has none. */
+export function RequestBadge({ of, quiet }: { of: Standing; quiet?: boolean }): JSX.Element | null {
+  const shown = standingOf(of)
+  if (quiet && shown === "answered") return null
   return <Badge tone={REQUEST_TONES[shown]} text={words().requestStatus[shown]} />
 }
 

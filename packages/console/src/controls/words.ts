@@ -5,7 +5,10 @@ const en = {
   retry: "Try again",
   unreachable: "The daemon did not answer.",
   requestStatus: {
+    queued: "Queued",
     running: "Running",
+    waiting: "Waiting",
+    partial: "A part failed",
     answered: "Answered",
     returned: "Returned",
     failed: "Failed",
@@ -14,6 +17,9 @@ const en = {
     undecided: "Undecided",
     cancelled: "Cancelled",
   },
+  copy: "Copy",
+  copied: "Copied",
+  notCopied: "The browser refused",
 }
 
 const ja: typeof en = {
@@ -21,7 +27,10 @@ const ja: typeof en = {
   retry: "再試行",
   unreachable: "デーモンから応答がありません。",
   requestStatus: {
+    queued: "順番待ち",
     running: "実行中",
+    waiting: "対応待ち",
+    partial: "一部が失敗",
     answered: "回答済み",
     returned: "返送",
     failed: "失敗",
@@ -30,6 +39,9 @@ const ja: typeof en = {
     undecided: "判断できず",
     cancelled: "中止済み",
   },
+  copy: "コピー",
+  copied: "コピーしました",
+  notCopied: "ブラウザーに拒否されました",
 }
 
 export const words = wordsIn({ en, ja })

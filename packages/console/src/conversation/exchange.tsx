@@ -46,7 +46,7 @@ export function Exchange({ summary, followed, onWaiting }: Props): JSX.Element {
       <p class="said text">{message}</p>
       <div class="row wrap">
         <strong class="clip">{nameOf(result?.from ?? live?.agent ?? to)}</strong>
-        {(status !== "answered" || returned) && <RequestBadge status={status} returned={returned} />}
+        {(status !== "answered" || returned) && <RequestBadge of={{ status, returned }} />}
         {status === "answered" && result?.partial && <Badge tone="warn" text={t.partial} />}
         {result?.truncated && <Badge tone="warn" text={t.truncated} />}
       </div>

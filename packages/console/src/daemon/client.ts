@@ -1,11 +1,29 @@
 // The page's only way to the daemon: its public API, with the token.
-import { signal } from "@preact/signals"
+import { batch, signal } from "@preact/signals"
+import type { Me } from "@village/server/views/bodies"
 import { EventSourceParserStream } from "eventsource-parser/stream"
 import { kept } from "../browser/kept.ts"
 
 /** Not in `localStorage`, which whatever listens on this port next could read. */
 export const token = kept<string | undefined>(sessionStorage, "token", undefined)
-export const tokenWasRefused = signal(false)
+/** Whose token it is, once the daemon has said. */
+export const holder = signal<Me>()
+/** Why the person is asked to sign in again. */
+export const refusal = signal<"wrong" | "expired" | "passExpired" | "caller">()
+
+export function signIn(given: string | undefined): void {
+  if (given === token.peek()) return
+  batch(() => {
+    token.value = given
+    holder.value = undefined
+    refusal.value = undefined
+  })
+}
+
+export function turnAway(why: typeof refusal.value): void {
+  signIn(undefined)
+  refusal.value = why
+}
 
 const RETRY_MS = 1000
 
@@ -26,16 +44,19 @@ async function send(route: string, { headers, ...init }: RequestInit & { headers
   // Relative, so that the console also works under a proxy's prefix.
   const response = await fetch(`v1/${route}`, { ...init, headers: { ...headers, authorization } })
   if (response.ok) return response
-  if (response.status === 401 && sent === token.peek()) {
-    token.value = undefined
-    tokenWasRefused.value = true
-  }
+  if (response.status === 401 && sent === token.peek())
+    turnAway(sent.startsWith("pass_") ? "passExpired" : holder.peek() ? "expired" : "wrong")
   const { error } = (await response.json()) as { error: { message: string } }
   throw new Refused(response.status, error.message)
 }
 
-export async function call<Answer>(method: string, route: string, body?: object): Promise<Answer> {
-  const json = body && { body: JSON.stringify(body), headers: { "content-type": "application/json" } }
+export async function call<Answer>(
+  method: string,
+  route: string,
+  body?: object,
+  headers?: Record<string, string>,
+): Promise<Answer> {
+  const json = body && { body: JSON.stringify(body), headers: { ...headers, "content-type": "application/json" } }
   return (await (await send(route, { method, ...json })).json()) as Answer
 }
 

@@ -1,6 +1,6 @@
 // Where the person is. It is all in the address's fragment, so Back, reloading and bookmarks work.
 import { signal } from "@preact/signals"
-import { token } from "./client.ts"
+import { signIn } from "./client.ts"
 
 export const VIEWS = ["conversations", "inbox", "requests", "map", "judges", "members"] as const
 export type View = (typeof VIEWS)[number]
@@ -23,10 +23,13 @@ export function linkTo(view: View, id?: string, query: Query = {}): string {
   return [path, queryString(query)].filter(Boolean).join("?")
 }
 
+/** Of the link that `village serve` prints. */
+export const tokenIn = (link: string): string | null => new URLSearchParams(link.split("#")[1]).get("token")
+
 function arrive(): Place {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token")
+  const given = tokenIn(location.hash)
   if (given) {
-    token.value = given
+    signIn(given)
     history.replaceState(null, "", linkTo("map"))
   }
   const [, view, id, query] = /^#\/(\w+)(?:\/([^?]+))?(?:\?(.*))?$/.exec(location.hash) ?? []

@@ -1,13 +1,19 @@
 // The village as the daemon last told it. One stream says what has changed, and the views load what they need.
 import { computed, signal } from "@preact/signals"
 import type { Activity, Village } from "@village/server/views/bodies"
-import { follow } from "./client.ts"
+import { follow, token } from "./client.ts"
 
 export const village = signal<Village>()
 export const activity = signal<Activity>()
 export const connected = signal(true)
 /** Goes up each time that the daemon comes back. */
 export const connections = signal(1)
+
+token.subscribe(() => {
+  village.value = undefined
+  activity.value = undefined
+  connected.value = true
+})
 
 export const revision = computed(() => activity.value?.revision)
 /** Changes whenever a request begins or ends. */

@@ -48,14 +48,14 @@ export function RequestList(): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {requests.map(({ request, message, to, status, returned, usage, created }) => (
+            {requests.map(({ request, message, to, usage, created, ...standing }) => (
               <tr key={request}>
                 <td class="clip">
                   <a href={linkTo("requests", request)}>{message}</a>
                 </td>
                 <td class="to clip">{nameOf(to)}</td>
                 <td>
-                  <RequestBadge status={status} returned={returned} />
+                  <RequestBadge of={standing} />
                 </td>
                 <td class="tokens faint">{usage && figure(usage.inputTokens + usage.outputTokens)}</td>
                 <td class="when faint">{moment(created)}</td>

@@ -26,7 +26,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
   }, [timeline, loaded.error, inSight.value])
   if (!timeline) return <Pending of={loaded} />
 
-  const { message, to, status, returned, created, now, rows } = timeline
+  const { message, to, status, created, now, rows } = timeline
   const [whole] = rows
   const facts = [
     [t.to, nameOf(to)],
@@ -48,7 +48,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
         </div>
         <div class="row">
           <h2 class="clip">{message}</h2>
-          <RequestBadge status={status} returned={returned} />
+          <RequestBadge of={timeline} />
           {status === "running" && <CancelButton request={id} />}
         </div>
         <dl class="facts">

@@ -1,6 +1,7 @@
 import { computed } from "@preact/signals"
 import type { Village } from "@village/server/views/bodies"
 import { kept } from "../browser/kept.ts"
+import { holder } from "../daemon/client.ts"
 import { village } from "../daemon/village.ts"
 import { shared } from "./shared.ts"
 
@@ -10,7 +11,8 @@ const chosen = kept<Language | undefined>(localStorage, "language", undefined)
 
 /** The person's choice, or else Japanese if either the browser or the village is. */
 export const language = computed(
-  (): Language => chosen.value ?? (navigator.language.startsWith("ja") ? "ja" : (village.value?.language ?? "en")),
+  (): Language =>
+    chosen.value ?? (navigator.language.startsWith("ja") ? "ja" : ((village.value ?? holder.value)?.language ?? "en")),
 )
 language.subscribe((now) => (document.documentElement.lang = now))
 

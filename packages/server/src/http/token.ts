@@ -26,7 +26,8 @@ const PASS_MS = 3_600_000
 
 const newSecret = (): string => randomBytes(32).toString("base64url")
 
-export const newPass = (): Pass => ({ secret: newSecret(), ageMs: startAging() })
+/** By its prefix the console can tell a pass that is over from a wrong token, even after a restart. */
+export const newPass = (): Pass => ({ secret: `pass_${newSecret()}`, ageMs: startAging() })
 
 const TOKEN_FILE = ".village/token"
 
