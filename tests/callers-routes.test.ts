@@ -47,6 +47,8 @@ const WHO: Record<string, Array<string>> = {
   "GET /v1/requests": OWNER,
   "GET /v1/conversations": OWNER,
   "GET /v1/requests/:id/timeline": OWNER,
+  "GET /v1/requests/:id/exchange": OWNER,
+  "POST /v1/requests/:id/retry": OWNER,
   "GET /v1/requests/:id/diff": OWNER,
   "GET /v1/stats": OWNER,
   "GET /v1/approvals": OWNER,

@@ -25,6 +25,7 @@ import { approvalRoutes } from "./routes/approvals.ts"
 import { consoleRoutes } from "./routes/console.ts"
 import { deletionRoutes } from "./routes/deletion.ts"
 import { emptyApi, forOwner, json, routes } from "./routes/group.ts"
+import { exchangeRoutes } from "./routes/exchanges.ts"
 import { historyRoutes } from "./routes/history.ts"
 import { hookRoutes } from "./routes/hooks.ts"
 import { inboxRoutes } from "./routes/inbox.ts"
@@ -59,6 +60,7 @@ const descriptionRoutes = routes(forOwner("description", openapi), (handlers) =>
 const ALL_ROUTES = [
   requestRoutes,
   historyRoutes,
+  exchangeRoutes,
   deletionRoutes,
   statsRoutes,
   inboxRoutes,

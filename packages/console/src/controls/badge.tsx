@@ -8,10 +8,7 @@ export const Badge = ({ tone, text }: { tone: Tone; text: string }): JSX.Element
   <span class={`badge ${tone}`}>{text}</span>
 )
 
-type Standing = Pick<RequestSummary, "status" | "returned"> & {
-  readonly partial?: boolean | undefined
-  readonly held?: "queued" | "waiting" | undefined
-}
+type Standing = Pick<RequestSummary, "status" | "held" | "returned" | "partial">
 
 /** `status` alone says "running" of a request that nobody is working on, and "answered" of one that went wrong. */
 function standingOf({ status, held, returned, partial }: Standing) {

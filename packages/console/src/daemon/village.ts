@@ -16,8 +16,11 @@ token.subscribe(() => {
 })
 
 export const revision = computed(() => activity.value?.revision)
-/** Changes whenever a request begins or ends. */
-export const traffic = computed(() => [activity.value?.latest, activity.value?.running].join())
+/** Changes whenever a request begins, passes to another member, waits for a person or ends. */
+export const traffic = computed(() => {
+  const { latest, running, waiting, working = [] } = activity.value ?? {}
+  return JSON.stringify([latest, running, waiting, working.map(({ request, id }) => [request, id])])
+})
 export const waitingApprovals = computed(() => activity.value?.approvals.join() ?? "")
 export const atWork = computed(() => new Set(activity.value?.working.map(({ id }) => id)))
 

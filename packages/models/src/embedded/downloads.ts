@@ -11,3 +11,12 @@ export interface Download {
 }
 
 export const downloadListeners: Set<(download: Download) => void> = new Set()
+
+/** By model. */
+export const downloadsUnderWay: Map<string, Download> = new Map()
+
+export function announceDownload(download: Download): void {
+  if (download.ended) downloadsUnderWay.delete(download.model)
+  else downloadsUnderWay.set(download.model, download)
+  for (const listener of downloadListeners) listener(download)
+}

@@ -4,7 +4,7 @@ import { workerThread } from "@village/core/threads/worker-thread"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { cacheDir } from "./cache-dir.ts"
-import { downloadListeners } from "./downloads.ts"
+import { announceDownload } from "./downloads.ts"
 import type { ModelJob, ModelProgress } from "./inference/jobs.ts"
 import { runtimeInstallCommand } from "./onnx-runtime.ts"
 import type { DownloadProgress } from "./weights/download.ts"
@@ -38,7 +38,7 @@ export const modelThread = Effect.fnUntraced(function* <Input, Output>(
 
   function announce(progress: DownloadProgress, ended: boolean): void {
     download = ended ? undefined : progress
-    for (const listener of downloadListeners) listener({ ...progress, model: name, cacheDir: source.cacheDir, ended })
+    announceDownload({ ...progress, model: name, cacheDir: source.cacheDir, ended })
   }
   const endDownload = () => download && announce(download, true)
 

@@ -11,7 +11,8 @@ import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { notFound } from "../http/api-error.ts"
-import { RequestSummary, Timeline } from "../views/bodies.ts"
+import { ConversationSummary, RequestSummary, Timeline } from "../views/bodies.ts"
+import { whyHeld } from "../views/held.ts"
 import { readTimeline } from "../views/timeline.ts"
 import { forOwner, routes, uncached } from "./group.ts"
 
@@ -34,6 +35,7 @@ const summaryOf = ({ id, conversation, created, submission, result }: StoredRequ
   from: result?.from,
   error: result?.error,
   returned: result?.returned,
+  partial: result?.partial,
   usage: result?.usage,
 })
 
@@ -66,9 +68,7 @@ const list = HttpApiEndpoint.get("list", "/v1/requests", {
 const conversations = HttpApiEndpoint.get("conversations", "/v1/conversations", {
   query: { before },
   success: Schema.Struct({
-    conversations: Schema.Array(
-      Schema.Struct({ conversation: Schema.String, requests: Schema.Int, latest: RequestSummary }),
-    ),
+    conversations: Schema.Array(ConversationSummary),
     next,
   }),
 }).annotate(OpenApi.Summary, `Conversations, each with its latest request, newest first and ${PAGE} at a time`)
@@ -85,8 +85,11 @@ const diff = HttpApiEndpoint.get("diff", "/v1/requests/:id/diff", {
 
 export const historyRoutes = routes(
   forOwner("history", list, conversations, timeline, diff),
-  (handlers, { village: { store, snapshots } }) =>
-    handlers.handleAll({
+  (handlers, { village: { store, snapshots, source } }) => {
+    const summarise = Effect.fnUntraced(function* (stored: StoredRequest) {
+      return { ...summaryOf(stored), held: yield* whyHeld(store, yield* source.current, stored) }
+    })
+    return handlers.handleAll({
       list: Effect.fnUntraced(function* ({ query: { q, route = "", customer, ...filters } }) {
         const [judge, to] = route.split("/")
         const page = yield* searchRequests(store, PAGE, {
@@ -96,24 +99,28 @@ export const historyRoutes = routes(
           customer:
             customer && filters.caller && !isCallersName(customer) ? storedName(filters.caller, customer) : customer,
         })
-        return uncached({ requests: page.requests.map(summaryOf), next: page.next })
+        return uncached({ requests: yield* Effect.forEach(page.requests, summarise), next: page.next })
       }),
       conversations: Effect.fnUntraced(function* ({ query }) {
         const page = yield* latestConversations(store, PAGE, query.before)
-        const rows = page.conversations.map(({ requests, latest }) => ({
-          conversation: latest.conversation,
-          requests,
-          latest: summaryOf(latest),
-        }))
+        const rows = yield* Effect.forEach(page.conversations, ({ requests, first, latest }) =>
+          Effect.map(summarise(latest), (summary) => ({
+            conversation: latest.conversation,
+            requests,
+            opening: shown(first.submission.message),
+            latest: summary,
+          })),
+        )
         return uncached({ conversations: rows, next: page.next })
       }),
       timeline: Effect.fnUntraced(function* ({ params: { id } }) {
         const stored = yield* mustFind(store, id)
         const rows = yield* readTimeline(store, stored, true)
-        return uncached({ ...summaryOf(stored), now: yield* Clock.currentTimeMillis, rows })
+        return uncached({ ...(yield* summarise(stored)), now: yield* Clock.currentTimeMillis, rows })
       }),
       diff: Effect.fnUntraced(function* ({ params: { id } }) {
         return uncached({ request: id, diff: yield* diffOfRequest(snapshots, yield* mustFind(store, id)) })
       }),
-    }),
+    })
+  },
 )

@@ -34,13 +34,13 @@ const NewRequest = Schema.Struct({
 }).annotate({ identifier: "NewRequest" })
 
 const Result = RequestResult.annotate({ identifier: "RequestResult" })
-const Acknowledged = Schema.Struct({ request: Schema.String }).annotate({ httpApiStatus: 202 })
+export const Acknowledged = Schema.Struct({ request: Schema.String }).annotate({ httpApiStatus: 202 })
 /** For a caller who waits, it is the result so far if the request waits for a person. */
 const Unfinished = Schema.Union([Result, Acknowledged]).annotate({ httpApiStatus: 202 })
 const params = { id: Schema.String }
-const keyed = { "idempotency-key": Schema.optionalKey(Schema.NonEmptyString.check(Schema.isMaxLength(255))) }
+export const keyed = { "idempotency-key": Schema.optionalKey(Schema.NonEmptyString.check(Schema.isMaxLength(255))) }
 
-const acknowledge = <Body extends { readonly request: string }>(body: Body) =>
+export const acknowledge = <Body extends { readonly request: string }>(body: Body) =>
   json(body, { status: 202, headers: { location: `/v1/requests/${body.request}` } })
 
 const submit = HttpApiEndpoint.post("submit", "/v1/requests", {

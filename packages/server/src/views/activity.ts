@@ -5,11 +5,12 @@ import { timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
 import { WORK_EVENTS, workingIn } from "@village/core/trace/working"
 import type { Workspace } from "@village/core/workspace/workspace"
+import { downloadsUnderWay } from "@village/models/embedded/downloads"
 import { DAEMONS, type JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { listUnfinished, newestRequestId } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
-import { newestApprovals } from "@village/store/journal/waits"
+import { newestApprovals, newestWaits } from "@village/store/journal/waits"
 import { workspaceDigest } from "@village/store/journal/workspaces"
 import * as Effect from "effect/Effect"
 import type { Activity } from "./bodies.ts"
@@ -52,6 +53,8 @@ export function watchActivity(store: Store): (workspace: Workspace) => Effect.Ef
       running: [...running.keys()],
       working: [...running.values()].flatMap(({ working }) => working),
       approvals: yield* newestApprovals(store, limits.watchedApprovals),
+      waiting: yield* newestWaits(store, limits.watchedRequests),
+      downloads: Array.from(downloadsUnderWay.values(), ({ model, bytes, total }) => ({ model, bytes, total })),
     }
   })
 }

@@ -91,6 +91,10 @@ export const Activity = Struct({
   running: List(Text),
   working: List(Struct({ request: Text, id: Text, from: optionalKey(Text) })),
   approvals: List(Text).annotate({ description: "The approvals that hold up a request" }),
+  waiting: List(Text).annotate({ description: "The newest inbox items that hold up a request" }),
+  downloads: List(Struct({ model: Text, bytes: Int, total: Int })).annotate({
+    description: "The embedded models that this daemon is fetching. `total` is 0 if their host does not say.",
+  }),
 })
 export type Activity = typeof Activity.Type
 
@@ -185,9 +189,34 @@ export const RequestSummary = Struct({
   from: RequestResult.fields.from,
   error: RequestResult.fields.error,
   returned: RequestResult.fields.returned,
+  partial: optionalKey(Flag).annotateKey({ description: "A delivery failed, or a judge was undecided" }),
+  held: optionalKey(Literals(["queued", "waiting"])).annotateKey({
+    description: "While it is `running`: it is queued for its first servant, or is waiting for a person",
+  }),
   usage: optionalKey(RequestResult.fields.usage),
 }).annotate({ identifier: "RequestSummary" })
 export type RequestSummary = typeof RequestSummary.Type
+
+export const ConversationSummary = Struct({
+  conversation: Text,
+  requests: Int,
+  opening: Text.annotate({ description: "Its first message. Cut short, if it is long." }),
+  latest: RequestSummary,
+})
+export type ConversationSummary = typeof ConversationSummary.Type
+
+export const Exchange = Struct({
+  message: Text,
+  attachments: List(Text).annotate({ description: "Their names" }),
+  followUps: List(Struct({ message: Text, question: optionalKey(Text), from: optionalKey(Text) })).annotate({
+    description: "What the user added: a message that steered it, or the answer to a servant's `question`",
+  }),
+  author: optionalKey(Text).annotateKey({ description: "Who wrote the answer, or the question that is open" }),
+  helpers: List(Text).annotate({ description: "The others who replied on the way" }),
+  failures: List(Struct({ from: optionalKey(Text), reason: Text })),
+  result: RequestResult,
+})
+export type Exchange = typeof Exchange.Type
 
 export const Timeline = Struct({
   ...RequestSummary.fields,

@@ -105,7 +105,10 @@ export const readWholeItem = Effect.fnUntraced(function* (
 })
 
 /** The files that came with an item, in the form in which they were sent. */
-export const readAttachments = (store: Store, item: ItemDetail): Effect.Effect<Array<Upload>, JournalError> =>
+export const readAttachments = (
+  store: Store,
+  item: Pick<ItemDetail, "attachments">,
+): Effect.Effect<Array<Upload>, JournalError> =>
   Effect.forEach(item.attachments ?? [], ({ name, digest }) =>
     Effect.map(readFile(store, digest), (data) => (data === undefined ? [] : [{ name, data }])),
   ).pipe(Effect.map((found) => found.flat()))

@@ -145,7 +145,11 @@ export const searchRequests = Effect.fnUntraced(function* (
 })
 
 export interface ConversationPage {
-  readonly conversations: ReadonlyArray<{ readonly requests: number; readonly latest: StoredRequest }>
+  readonly conversations: ReadonlyArray<{
+    readonly requests: number
+    readonly first: StoredRequest
+    readonly latest: StoredRequest
+  }>
   readonly next: string | undefined
 }
 
@@ -172,16 +176,16 @@ export const latestConversations = Effect.fnUntraced(function* (
       if (first < before) before = first
       if (seen.has(conversation)) continue
       seen.add(conversation)
-      const [whole] = yield* query<{ requests: number; last: string }>(
+      const [whole] = yield* query<{ requests: number; first: string; last: string }>(
         store,
-        `SELECT count(*) AS requests, max(id) AS last FROM requests WHERE ${IN_CONVERSATION}`,
+        `SELECT count(*) AS requests, min(id) AS first, max(id) AS last FROM requests WHERE ${IN_CONVERSATION}`,
         [conversation, conversation],
       )
       // One that has gone on was on an earlier page.
       if (whole?.last !== id) continue
       if (found.length === limit) return { conversations: found, next: found.at(-1)!.latest.id }
-      for (const latest of yield* selectRequests(store, "id = ?", [id]))
-        found.push({ requests: whole.requests, latest })
+      const ends = yield* selectRequests(store, "id IN (?, ?) ORDER BY id", [whole.first, id])
+      if (ends[0]) found.push({ requests: whole.requests, first: ends[0], latest: ends.at(-1)! })
     }
   }
 })

@@ -18,7 +18,7 @@ import { JournalError } from "./database.ts"
 import { unreadable, withSchemas } from "./decoding.ts"
 import type { Store } from "./journal.ts"
 import type { StepValues } from "./schemas.ts"
-import { query, type Table, write, type Writing } from "./sql.ts"
+import { marks, query, type Table, write, type Writing } from "./sql.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 export const entriesTable: Table = {
@@ -125,12 +125,17 @@ export const readEvents = (
     ),
   )
 
-export const readSteps = (store: Store, request: string): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
+/** All of them, unless `kinds` are given. */
+export const readSteps = (
+  store: Store,
+  request: string,
+  kinds?: ReadonlyArray<StepKind>,
+): Effect.Effect<ReadonlyArray<StoredStep>, JournalError> =>
   queryPacked<{ seq: number; step: string; kind: StepKind; value: unknown }>(
     store,
     ["value"],
-    "SELECT seq, step, kind, value FROM steps WHERE request = ? ORDER BY seq",
-    [request],
+    `SELECT seq, step, kind, value FROM steps WHERE request = ? ${kinds ? `AND kind IN (${marks(kinds.length)}) ` : ""}ORDER BY seq`,
+    [request, ...(kinds ?? [])],
   ).pipe(
     withSchemas((rows, { decodeStep }) =>
       rows.map((row) =>
