@@ -80,7 +80,7 @@ test("init overwrites nothing", async () => {
 test.each([
   [undefined, ".env\n.village\n", []],
   ["dist", "dist\n.env\n.village\n", []],
-  ["dist\r\n/.env\r\n", "dist\r\n/.env\r\n.village\r\n", ["--template", "coding"]],
+  ["dist\r\n/.env\r\n", "dist\r\n/.env\r\n.village\r\n", [".", "--template", "coding"]],
   [".env/\n# .village\n", ".env/\n# .village\n.env\n.village\n", []],
   [".env\n!.e*\n.village\n", ".env\n!.e*\n.village\n.env\n", []],
 ])("after init, git ignores the keys and the data, where .gitignore was %j", async (before, after, flags) => {

@@ -8,6 +8,7 @@ import { editorSchemaFiles, withSchemaLink } from "@village/core/workspace/edito
 import { WORLD_PATH } from "@village/core/world/layout"
 import type { Language } from "@village/core/world/world"
 import * as Effect from "effect/Effect"
+import { CODING, fittedTo, type Project, projectAround } from "./project.ts"
 import { readText, writeTextAtomically } from "./text-file.ts"
 
 /** The user's own keys and data. They are never committed, nor copied from an example that has been run in place. */
@@ -25,6 +26,8 @@ export interface Created {
   readonly kept: ReadonlyArray<string>
   /** The lines that .gitignore lacked. */
   readonly ignored: ReadonlyArray<string>
+  /** What the `coding` template was fitted to. */
+  readonly project: Project | undefined
 }
 
 export const createWorkspace = Effect.fnUntraced(function* (
@@ -38,16 +41,20 @@ export const createWorkspace = Effect.fnUntraced(function* (
     return yield* invalid(`${path.resolve(dir)} holds a village already`, "name another folder: village init DIR")
   }
 
+  const project = start.template === CODING ? projectAround(path.resolve(dir)) : undefined
   const ignored = yield* keepOutOfGit(dir)
   const files = new Map(Object.entries(editorSchemaFiles()))
-  for (const name of filesUnder(source)) files.set(name, withSchemaLink(name, yield* readText(path.join(source, name))))
+  for (const name of filesUnder(source)) {
+    const text = yield* readText(path.join(source, name))
+    files.set(name, withSchemaLink(name, project ? fittedTo(project, text) : text))
+  }
 
   // world.json comes last: until it is there, the command can simply be run again.
   const names = [...files.keys()].sort((a, b) => Number(a === WORLD_PATH) - Number(b === WORLD_PATH))
   const kept = names.filter((name) => fs.existsSync(path.join(dir, name)))
   const written = names.filter((name) => !kept.includes(name))
   for (const name of written) yield* writeTextAtomically(path.join(dir, name), files.get(name) ?? "")
-  return { written: written.sort(), kept, ignored }
+  return { written: written.sort(), kept, ignored, project }
 })
 
 /** Only appends, so a .gitignore keeps its bytes in any encoding. npm leaves one out of a package, so no template has one. */

@@ -1,8 +1,12 @@
-# Fails a pull request that the completion gate does not find complete. Copy this file to .github/workflows/.
+# Fails a pull request whose required checks fail, or that the completion gate does not find complete.
+# Copy this file to .github/workflows/.
 name: Require complete
 on: pull_request
 permissions:
   contents: read
+env:
+  # Where world.json is in the repository.
+  VILLAGE_DIR: village
 jobs:
   complete:
     runs-on: ubuntu-latest
@@ -24,20 +28,25 @@ jobs:
             sudo apparmor_parser -r /usr/share/apparmor/extra-profiles/bwrap-userns-restrict
           fi
           npm install --global "$VILLAGE_PACKAGE"
-          npm ci --ignore-scripts
+          # Checks run with no network, so install what your tests need here.
+          if [ -f package-lock.json ]; then npm ci --ignore-scripts; fi
+      - name: Run the required checks
+        run: |
+          # The checkout is a merge whose first parent is the base branch. The workspace comes from there, so that
+          # the change cannot drop a check, lower its own thresholds or rewrite a prompt.
+          mkdir "$RUNNER_TEMP/base"
+          git archive HEAD^1 | tar -x -C "$RUNNER_TEMP/base"
+          village gate completion --require-checks --workspace "$RUNNER_TEMP/base/$VILLAGE_DIR" --work-dir .
       - name: Ask the gate
+        # This step needs a chat model and a decision model. The one above needs neither.
+        if: vars.OPENAI_MODEL != ''
         env:
-          # Where world.json is in the repository.
-          VILLAGE_DIR: .
           TASK: "${{ github.event.pull_request.title }}\n\n${{ github.event.pull_request.body }}"
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           OPENAI_MODEL: ${{ vars.OPENAI_MODEL }}
           TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
         run: |
-          # The checkout is a merge whose first parent is the base branch. The workspace comes from there, so that
-          # the change cannot lower its own thresholds, drop a check or rewrite a prompt.
-          base=$(mktemp -d)
-          git archive HEAD^1 | tar -x -C "$base"
+          base=$RUNNER_TEMP/base
           # Without the fixer, what is assessed is the change as it was sent.
           village agent rm fixer --workspace "$base/$VILLAGE_DIR"
           # This leaves the files as they are, and makes `git diff` show the change.

@@ -11,6 +11,7 @@ import { checkHttp } from "./http.ts"
 import { callPostgres, checkSqlite, IN_POSTGRES } from "./journal.ts"
 import { checkModels } from "./models.ts"
 import { checkHooks, checkNotices } from "./notices.ts"
+import { checkRequiredChecks } from "./required-checks.ts"
 import { checkWorkspace } from "./workspace.ts"
 
 const MARKS = { ok: styled("green", "✓"), warning: styled("yellow", "!"), problem: styled("red", "✗") }
@@ -24,6 +25,7 @@ export const doctor: Handler<{ readonly live: boolean; readonly json: boolean }>
     isPostgres ? IN_POSTGRES : yield* checkSqlite(workspace.dir),
     ...checkModels(workspace),
     ...checkHttp(workspace),
+    ...checkRequiredChecks(workspace),
     ...checkHooks(workspace),
     ...(yield* checkNotices(workspace)),
     ...(yield* checkFence(workspace, servers)),

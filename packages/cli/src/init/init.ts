@@ -1,27 +1,32 @@
 import path from "node:path"
 import { createWorkspace, type StartingPoint } from "@village/workspace/create"
+import { locateWorkspace } from "@village/workspace/locate"
+import { CODING, workspaceForProject } from "@village/workspace/project"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type { Handler } from "../program/lazy.ts"
+import { WorkspaceFlag } from "../program/flags.ts"
 import { print, styled, warn } from "../terminal/output.ts"
 
 // This runs from the bundle, in dist/.
 const PACKAGE_ROOT = path.dirname(import.meta.dirname)
 
-export const init: Handler<StartingPoint & { readonly dir: Option.Option<string> }> = Effect.fnUntraced(function* ({
-  workspace,
-  template,
-  language,
-  ...input
-}) {
-  const dir = Option.getOrElse(input.dir, () => workspace)
-  const { written, kept, ignored } = yield* createWorkspace(dir, PACKAGE_ROOT, { template, language })
+type Input = StartingPoint & { readonly dir: Option.Option<string> }
+
+export const init = Effect.fnUntraced(function* ({ template, language, ...input }: Input) {
+  const cwd = process.cwd()
+  const named = Option.getOrUndefined(input.dir) ?? (yield* WorkspaceFlag)
+  const dir = named ?? (template === CODING ? path.relative(cwd, workspaceForProject(cwd)) || "." : ".")
+  const { written, kept, ignored, project } = yield* createWorkspace(dir, PACKAGE_ROOT, { template, language })
 
   print(`Made a village in ${path.resolve(dir)}:`)
   for (const name of written) print(styled("dim", `  ${name}`))
   if (ignored.length > 0) print(styled("dim", `  .gitignore: added ${ignored.join(" and ")}`))
   for (const name of kept) warn(`${name} was there already, and is unchanged`)
-  const where = path.resolve(dir) === process.cwd() ? "" : ` -w ${/^[\w./-]+$/.test(dir) ? dir : "DIR"}`
+  for (const check of project?.checks ?? []) print(`Required check: ${check.join(" ")}`)
+  if (project?.checks.length === 0) print("No tests were found. Name their command in world.json's `gates.completion.checks`.")
+  const located = yield* Effect.option(locateWorkspace(cwd))
+  const isFound = Option.exists(located, (found) => found.dir === path.resolve(dir))
+  const where = isFound ? "" : ` -w ${/^[\w./-]+$/.test(dir) ? dir : "DIR"}`
   if (language !== "en") {
     print("\nThe embedded chat model writes only English. For replies in this language, set up a hosted one or Ollama.")
   }

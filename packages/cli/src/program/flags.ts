@@ -7,8 +7,9 @@ export const WorkspaceFlag = GlobalFlag.Setting("workspace")({
   flag: Flag.String("workspace").pipe(
     Flag.withAlias("w"),
     Flag.withMetavar("DIR"),
-    Flag.withDescription("The village's folder"),
-    Flag.withDefault("."),
+    Flag.withDescription("The village's folder (default: the nearest, from here up)"),
+    Flag.optional,
+    Flag.map(Option.getOrUndefined),
   ),
 })
 
