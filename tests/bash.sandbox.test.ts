@@ -102,10 +102,40 @@ test("/tmp lasts for one request, and is removed after it with whatever it holds
 
 test("long output is cut, and saved where the servant can read the rest", async () => {
   const saved = (results) => /saved in (\S+)/.exec(results[0])[1]
-  const village = await villageWith(["seq 100000", (results) => `grep -c . ${saved(results)}`])
-  const [cut, count] = await village.work()
+  const village = await villageWith(
+    [
+      "seq 100000; ln -s $PWD/../.env /tmp/link",
+      (results) => `grep -c . ${saved(results)}`,
+      (results) => callTool("file", { op: "read", path: saved(results), line: 54321, limit: 1 }),
+      (results) => callTool("grep", { pattern: "^43210$", path: saved(results) }),
+      callTool("file", { op: "read", path: "/tmp/link" }),
+    ],
+    {},
+    { ".env": "KEY=SECRET" },
+  )
+  const [cut, count, read, found, linked] = await village.work()
   expect(cut).toMatch(/^exitCode=0\n1\n2\n.*bytes left out.*\n100000\n\[There is more/s)
   expect([cut.length < 20_000, count]).toEqual([true, "exitCode=0\n100000"])
+  expect([read, found]).toEqual([expect.stringContaining("54321"), expect.stringContaining("43210")])
+  expect(linked).toContain("outside the work folder")
+})
+
+test("a background process stands still while a file tool works, and then goes on", async () => {
+  const village = await villageWith(
+    [
+      "while :; do echo $((++n)) > next; mv next count; done & until [ -e count ]; do :; done; ln -s count again",
+      ...Array.from({ length: 5 }, (_, n) =>
+        callTool("diff", { old_path: "count", new_path: `${"./".repeat(n)}again` }),
+      ),
+      'was=$(cat count); while [ "$(cat count)" = "$was" ]; do :; done',
+    ],
+    { enabledTools: ["bash", "diff"] },
+  )
+  const results = await village.work()
+  expect(results.slice(1)).toEqual([
+    ...Array(5).fill(expect.stringMatching(/same|no difference|identical/i)),
+    "exitCode=0",
+  ])
 })
 
 test("a cancellation ends every process and removes /tmp", async () => {

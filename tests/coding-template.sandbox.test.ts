@@ -56,7 +56,7 @@ const fixingWith = (operator) => ({
   Fixer: [
     callTool("file", { op: "read", path: "total.js" }),
     callTool("edit", { path: "total.js", edits: [{ old: "a - b", new: `a ${operator} b` }] }),
-    callTool("bash", { command: "npm test 2>&1 | grep '^# pass'" }),
+    callTool("bash", { command: "grep -rq no-such-text . || npm test 2>&1 | grep '^# pass'" }),
   ],
 })
 
@@ -89,7 +89,9 @@ test("a fix that works passes both gates in shadow, and its answer is reviewed",
 
 test("the budget and the rounds suffice to read forty files, one at a time", async () => {
   const names = Array.from({ length: 40 }, (_, n) => `src/part${n}.js`)
-  const parts = Object.fromEntries(names.map((name) => [name, "exports.line = 'of some forty characters'\n".repeat(300)]))
+  const parts = Object.fromEntries(
+    names.map((name) => [name, "exports.line = 'of some forty characters'\n".repeat(300)]),
+  )
   const reads = names.map((path) => callTool("file", { op: "read", path }))
   const repo = await repository({ Orchestrator: reads }, saying(), { ...NODE_PROJECT, ...parts })
   expect((await repo.cli("run", "--json", "Read it all.")).json.status).toBe("answered")
@@ -122,7 +124,10 @@ test.each([
     repo.commit()
 
     const workflow = parse(repo.read("village/ci/require-complete.yml"))
-    const script = workflow.jobs.complete.steps.slice(-2).map(({ run }) => run).join("")
+    const script = workflow.jobs.complete.steps
+      .slice(-2)
+      .map(({ run }) => run)
+      .join("")
     const tools = scratchFolder()
     fs.symlinkSync(BIN, `${tools.dir}/village`)
     const PATH = [tools.dir, process.env.PATH].join(":")

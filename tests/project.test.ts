@@ -30,7 +30,10 @@ test.each([
   [{ "tests/test_total.py": "" }, [["python3", "-m", "pytest"]]],
   [{ "pyproject.toml": "", ".venv/bin/python": "" }, [[".venv/bin/python", "-m", "pytest"]]],
   [{ "Cargo.toml": "", "pyproject.toml": "" }, [["cargo", "test"]]],
-  [{ "go.mod": "", "package.json": { scripts: { test: 'echo "Error: no test specified"' } } }, [["go", "test", "./..."]]],
+  [
+    { "go.mod": "", "package.json": { scripts: { test: 'echo "Error: no test specified"' } } },
+    [["go", "test", "./..."]],
+  ],
   [{}, []],
 ])("a project with %j must pass %j", async (files, checks) => {
   const repo = repository(files)

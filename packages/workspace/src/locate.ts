@@ -24,7 +24,9 @@ const holds = (folder: string, inner: string): boolean => foldersFrom(inner).inc
 
 /** Anybody can leave one in a shared folder such as /tmp. */
 function isOurWorkspace(dir: string): boolean {
-  const world = Result.getOrUndefined(Result.try(() => fs.statSync(path.join(dir, WORLD_PATH), { throwIfNoEntry: false })))
+  const world = Result.getOrUndefined(
+    Result.try(() => fs.statSync(path.join(dir, WORLD_PATH), { throwIfNoEntry: false })),
+  )
   return world?.isFile() === true && [0, process.getuid?.() ?? 0].includes(world.uid)
 }
 
@@ -68,8 +70,7 @@ export function locateWorkspace(cwd: string): Effect.Effect<Located, Invalid> {
 
   // Further away, a workspace has to do with this folder only if its servants work here.
   const repository = repositoryAround(cwd)
-  const isNear = (dir: string) =>
-    repository === undefined ? holds(dir, cwd) : holds(repository, dir)
+  const isNear = (dir: string) => (repository === undefined ? holds(dir, cwd) : holds(repository, dir))
   const candidates = found.filter((dir) => isNear(dir) || reaches(dir, cwd))
   const trusted = candidates.findIndex((dir) => writersOf(dir).length === 0)
   const [nearest] = candidates

@@ -36,7 +36,7 @@ jobs:
           # the change cannot drop a check, lower its own thresholds or rewrite a prompt.
           mkdir "$RUNNER_TEMP/base"
           git archive HEAD^1 | tar -x -C "$RUNNER_TEMP/base"
-          village gate completion --require-checks --workspace "$RUNNER_TEMP/base/$VILLAGE_DIR" --work-dir .
+          village run --require-checks --workspace "$RUNNER_TEMP/base/$VILLAGE_DIR" --work-dir .
       - name: Ask the gate
         # This step needs a chat model and a decision model. The one above needs neither.
         if: vars.OPENAI_MODEL != ''

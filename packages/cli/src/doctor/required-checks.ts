@@ -19,7 +19,9 @@ export function checkRequiredChecks({ dir, world, servants }: Workspace): Array<
   const detected = testCommandsOf(project)
   const fix = detected.length > 0 ? `set ${KEY} to ${JSON.stringify(detected)}` : `name your test command in ${KEY}`
   if (checks.length === 0)
-    return [{ subject: "required checks", status: "warning", summary: "there are none, so no test is run", details: [fix] }]
+    return [
+      { subject: "required checks", status: "warning", summary: "there are none, so no test is run", details: [fix] },
+    ]
 
   return checks.map((command): Check => {
     const subject = `check \`${command.join(" ")}\``
@@ -27,7 +29,12 @@ export function checkRequiredChecks({ dir, world, servants }: Workspace): Array<
     if (lacking) return { subject, status: "warning", summary: `${project} has no ${lacking}`, details: [fix] }
     const missing = missingProgram(command, project)
     return missing
-      ? { subject, status: "warning", summary: `\`${missing}\` was not found`, details: [`install it, or correct ${KEY}`] }
+      ? {
+          subject,
+          status: "warning",
+          summary: `\`${missing}\` was not found`,
+          details: [`install it, or correct ${KEY}`],
+        }
       : { subject, status: "ok", summary: `runs in ${project}` }
   })
 }

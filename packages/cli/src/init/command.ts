@@ -7,7 +7,10 @@ import { text } from "../program/flags.ts"
 export const init = Command.make(
   "init",
   {
-    dir: Argument.String("dir").pipe(Argument.withDescription("Where (default: here, or a project's village/ for `coding`)"), Argument.optional),
+    dir: Argument.String("dir").pipe(
+      Argument.withDescription("Where (default: here, or a project's village/ for `coding`)"),
+      Argument.optional,
+    ),
     template: text("template", "NAME", "Another starting point than the example: `support` or `coding`"),
     language: Flag.Literals("language", ["en", "ja"]).pipe(
       Flag.withDescription("The language of its prompts, cases and replies"),
@@ -15,7 +18,11 @@ export const init = Command.make(
     ),
   },
   // Not `lazy`, which would look for a workspace in the folders above.
-  (input) => Effect.flatMap(Effect.promise(() => import("./init.ts")), (loaded) => loaded.init(input)),
+  (input) =>
+    Effect.flatMap(
+      Effect.promise(() => import("./init.ts")),
+      (loaded) => loaded.init(input),
+    ),
 ).pipe(
   Command.withDescription("Write a working village. No file is overwritten."),
   Command.withExamples([

@@ -1,6 +1,6 @@
 // Git stops at a file that it cannot open, so one hidden file in a repository would break `git diff` and `git add -A`.
 // Git is told to ignore such a file. A tracked one it must open, so it gets a blank, which it takes for what its index holds.
-import { truncateSync, writeFileSync } from "node:fs"
+import { readFileSync, truncateSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { listFiles } from "../fence/ignored.ts"
@@ -13,7 +13,7 @@ import type { Variables } from "./variables.ts"
 const MAX_BLANK_BYTES = 1024 * 1024
 
 export interface GitView {
-  /** By hidden file, the one to show in its place. Only git and a shell get these: any other program should fail to read. */
+  /** By hidden file, the one to show in its place. A program that gets none fails to read it. */
   readonly blanks: ReadonlyMap<string, string>
   readonly variables: Variables
 }
@@ -26,10 +26,10 @@ async function toBlank(
   signal: AbortSignal,
 ): Promise<ReadonlyArray<string>> {
   if (path.basename(command) === "git") return hidden.filter(workTreeOf)
-  if (path.basename(command) !== "bash" || !git) return []
+  if (path.basename(command) !== "bash") return []
   const byWorkTree = Map.groupBy(hidden, workTreeOf)
   const tracked = Array.from(byWorkTree, async ([workTree, files]) =>
-    workTree === undefined ? [] : listFiles(workTree, git, signal, ["--", ...files]),
+    workTree === undefined || !git ? [] : listFiles(workTree, git, signal, ["--", ...files]),
   )
   return (await Promise.all(tracked)).flat()
 }
@@ -78,8 +78,10 @@ export async function gitView(
     return blank
   }
   const blanked = await toBlank(command, hidden, git, signal)
+  // An empty one holds no secret, and to refuse it would fail whatever goes through the whole tree, as `grep -r` does.
+  const copies = hidden.filter(isEmpty).map((file) => [file, write(readFileSync(file, "utf8"))] as const)
   return {
-    blanks: new Map(blanked.map((file) => [file, blankOf(file)])),
+    blanks: new Map([...blanked.map((file) => [file, blankOf(file)] as const), ...copies]),
     variables: settings.length > 0 ? { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: `${workTrees.length}` } : {},
   }
 }

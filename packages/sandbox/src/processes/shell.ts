@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
+import { noteWriter } from "./background.ts"
 import { capture, type Captured, newCapture } from "./capture.ts"
 import { confinementOf, type SandboxFailure } from "./confinement.ts"
 import type { Launched } from "./launch.ts"
@@ -54,6 +55,7 @@ export const openShell = Effect.fnUntraced(function* (
   const bash = trustedCopyOf("bash", confinement.writable)
   if (!bash) return yield* cannotStart("bash", "ENOENT")
   const tree = yield* launchFor(context, [bash, "--norc", "-s"], confinement)
+  if (tree.isNamespaced) yield* noteWriter(tree, confinement.writable)
   const send = (...lines: ReadonlyArray<string>) => tree.child.stdin.write(`${lines.join("\n")}\n`)
 
   // A number is reported in the output itself, so that all that was printed before it has been read when it comes.

@@ -6,6 +6,7 @@ import type { Turn, TurnCall } from "@village/runtime/state/turn"
 import { locking } from "@village/runtime/tools/folder-lock"
 import type { Tool } from "@village/runtime/tools/tool"
 import { bashTool } from "@village/tools/commands/bash-tool"
+import { besideShell } from "@village/tools/commands/beside-shell"
 import { RUN, runTool } from "@village/tools/commands/run-tool"
 import { blackboardTool, roomLogTool } from "@village/tools/conversation/conversation-tools"
 import { editTool, fileTools } from "@village/tools/files/file-tools"
@@ -27,8 +28,8 @@ function builtIn({ servant, workDir, request: { workspace } }: Holder): Array<Of
   const offer = (when: boolean, byDefault: boolean, ...tools: Array<Tool<TurnCall>>): Array<Offer> =>
     when ? tools.map((tool) => ({ tool, byDefault })) : []
   return [
-    ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(locking))),
-    ...offer(workDir !== undefined && !servant.readOnly, true, locking(editTool)),
+    ...(workDir === undefined ? [] : offer(true, true, ...fileTools.map(besideShell).map(locking))),
+    ...offer(workDir !== undefined && !servant.readOnly, true, locking(besideShell(editTool))),
     ...offer(servant.ragSources.length > 0, true, ragTool),
     ...offer(servant.http.length > 0, true, httpTool(servant.http)),
     ...offer(true, false, rememberTool),
