@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process"
 import fs from "node:fs"
 import { expect, test } from "vitest"
 import { until } from "./support/command.ts"
+import { serve } from "./support/daemon.ts"
 import { newMarker, processesWith } from "./support/processes.ts"
 import { callTool } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
@@ -175,6 +176,18 @@ test.each([{ network: true }, { sandbox: false }])(
     expect(await village.work()).toEqual(["exitCode=0\nhi", refused])
   },
 )
+
+test("in a daemon, /tmp and a background process last while the next call waits for its approval", async () => {
+  const village = await villageWith(
+    ["echo kept > /tmp/note", "sleep 60 & echo $! > /tmp/pid", "cat /tmp/note; cat /proc/$(cat /tmp/pid)/comm"],
+    { network: true },
+  )
+  const daemon = await serve(village)
+  const request = await daemon.submit("Work.", { attended: true })
+  for await (const { data } of daemon.events(request))
+    if (data.event === "approval waiting") await daemon.call(`/v1/approvals/${data.id}`, { answer: "once" })
+  expect(village.results()[2]).toBe("exitCode=0\nkept\nsleep")
+})
 
 test("the fence holds, and covers a secret that appears while a server runs", async () => {
   const village = await villageWith(

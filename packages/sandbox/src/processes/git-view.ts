@@ -1,11 +1,11 @@
 // Git stops at a file that it cannot open, so one hidden file in a repository would break `git diff` and `git add -A`.
 // Git is told to ignore such a file. A tracked one it must open, so it gets a blank, which it takes for what its index holds.
-import { readFileSync, truncateSync, writeFileSync } from "node:fs"
+import { truncateSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { listFiles } from "../fence/ignored.ts"
 import { gitDirsOf, workTreeOf } from "../fence/repositories.ts"
-import { isEmpty } from "./guarded-paths.ts"
+import { emptyContents, isEmpty, isStandIn } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"
 import type { Program } from "./process-tree.ts"
 import type { Variables } from "./variables.ts"
@@ -78,8 +78,8 @@ export async function gitView(
     return blank
   }
   const blanked = await toBlank(command, hidden, git, signal)
-  // An empty one holds no secret, and to refuse it would fail whatever goes through the whole tree, as `grep -r` does.
-  const copies = hidden.filter(isEmpty).map((file) => [file, write(readFileSync(file, "utf8"))] as const)
+  // A stand-in holds no secret, and to refuse it would fail whatever goes through the whole tree, as `grep -r` does.
+  const copies = hidden.filter(isStandIn).map((file) => [file, write(emptyContents(file))] as const)
   return {
     blanks: new Map([...blanked.map((file) => [file, blankOf(file)] as const), ...copies]),
     variables: settings.length > 0 ? { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: `${workTrees.length}` } : {},

@@ -1,7 +1,8 @@
 // Mounts guard paths, not files, so the fence's lists are widened here to every path that leads to a fenced file.
-import { mkdirSync, writeFileSync } from "node:fs"
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { PROJECT_INSTRUCTIONS } from "@village/core/world/layout"
+import * as Result from "effect/Result"
 import {
   entriesBelow,
   entriesOf,
@@ -93,13 +94,17 @@ const EMPTY_CONTENTS: Readonly<Record<string, string>> = {
   "hooks.json": "[]\n",
 }
 
-const emptyContents = (file: string): string => EMPTY_CONTENTS[path.basename(file)] ?? ""
+export const emptyContents = (file: string): string => EMPTY_CONTENTS[path.basename(file)] ?? ""
 
 /** Whether a file holds no more than `createEmpty` puts there. */
 export function isEmpty(file: string): boolean {
   const stat = entryAt(file)
   return stat?.isFile() === true && stat.size <= emptyContents(file).length
 }
+
+/** Whether it holds exactly that. A short secret is `isEmpty` too. */
+export const isStandIn = (file: string): boolean =>
+  isEmpty(file) && Result.getOrUndefined(Result.try(() => readFileSync(file, "utf8"))) === emptyContents(file)
 
 /** Only what exists can be mounted over, so a missing path is made, with contents that mean the same as its absence. */
 export function createEmpty(fenced: FencedPath): void {
