@@ -55,6 +55,8 @@ test("a model's ordinary shell commands run without approval, each in a new shel
     "echo 'unclosed",
     "trap 'kill 0' EXIT; echo last",
     "echo a\0b",
+    "(exec -a my-server sleep 60) & until pkill -f my-server; do :; done; echo stopped",
+    `wc -c <<'END'\n${"x".repeat(199_999)}\nEND`,
   ])
   expect(await village.work()).toEqual([
     "exitCode=3\nONE\nTWO\noops",
@@ -63,6 +65,8 @@ test("a model's ordinary shell commands run without approval, each in a new shel
     expect.stringMatching(/^exitCode=2\nbash: .*unexpected EOF/),
     "exitCode=143\nlast",
     "Refused: a command cannot hold a NUL character.",
+    expect.stringMatching(/^exitCode=0\n.*stopped$/s),
+    "exitCode=0\n200000",
   ])
 })
 
@@ -176,6 +180,16 @@ test.each([{ network: true }, { sandbox: false }])(
     expect(await village.work()).toEqual(["exitCode=0\nhi", refused])
   },
 )
+
+test("/tmp is removed when a request that crashed is cancelled", async () => {
+  const village = await villageWith(["touch /tmp/left begun; sleep 60"])
+  const running = village.start(["run", "Work."])
+  await until(() => fs.existsSync(`${village.dir}/work/begun`))
+  running.child.kill("SIGKILL")
+  await running.done
+  expect(await village.cli("cancel", ...village.tmpFolders())).toMatchObject({ code: 0 })
+  expect(village.tmpFolders()).toEqual([])
+})
 
 test("in a daemon, /tmp and a background process last while the next call waits for its approval", async () => {
   const village = await villageWith(

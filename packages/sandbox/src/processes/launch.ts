@@ -1,5 +1,5 @@
 // The one way in which a program is started for a servant.
-import { mkdtempSync, rmSync } from "node:fs"
+import { mkdtempSync, rmdirSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
 import { errorMessage } from "@village/core/problems/error-message"
@@ -50,6 +50,9 @@ export const launch = Effect.fnUntraced(function* (
   const sandbox = yield* findSandbox(confinement.writable)
   const namespaced = sandbox.name === "bubblewrap"
   const scratch = yield* scratchFolder
+  // Its mount point would be left in the lasting folder, one more for each command.
+  if (tmp)
+    yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => rmdirSync(path.join(tmp, path.basename(scratch))))))
   const withheld = yield* Effect.tryPromise({
     try: (signal) => findWithheld(confinement, variables, signal),
     catch: notSetUp,

@@ -41,6 +41,8 @@ const COMMAND_VARIABLE = "VILLAGE_COMMAND"
 const OWN_PROCESSES = 3
 /** The kernel counts threads. This only holds back a flood of them until `watchUsage` next looks. */
 const THREADS_PER_PROCESS = 16
+/** As an argument, a command could be no longer than 128 KiB, and `pkill -f NAME` would kill its own shell. */
+const RUN_INPUT = 'eval "$(</dev/stdin)" </dev/null'
 const DIGITS = 8
 const STOP_SECS = 10
 
@@ -76,7 +78,7 @@ export const openShell = Effect.fnUntraced(function* (
   const threads = tree.isNamespaced && (confinement.limits?.processes ?? 0) * THREADS_PER_PROCESS
   send(
     // Our end is a socket, and `> /dev/stderr` works only on a pipe.
-    "exec > >(exec cat) 2>/dev/null",
+    `exec > >(exec ${quoted(trustedCopyOf("cat", confinement.writable) ?? "/bin/cat")}) 2>/dev/null`,
     "set -m",
     threads ? `ulimit -u ${threads}` : "",
     // Go's cache would otherwise be in the home folder, which is new each time.
@@ -97,7 +99,7 @@ export const openShell = Effect.fnUntraced(function* (
 
   const run: Shell["run"] = Effect.fnUntraced(function* (command, timeoutSecs) {
     const id = randomUUID()
-    const job = `${COMMAND_VARIABLE}=${id} ${quoted(bash)} -c ${quoted(command)} bash 2>&1`
+    const job = `${COMMAND_VARIABLE}=${id} ${quoted(bash)} -c ${quoted(RUN_INPUT)} bash <<<${quoted(command)} 2>&1`
     // The trap lets the exit code be reported after `kill 0`.
     send(`{ trap : HUP INT TERM; ${job}; ${report("$?")}; } </dev/null &`)
     const exit = yield* nextReport(timeoutSecs)
