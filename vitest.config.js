@@ -12,7 +12,7 @@ const ON_BOTH_DATABASES = [
   "packages/runtime/src/{calls,delivery,learning,members,requests,threads,turns}/*.test.ts",
   "packages/server/src/{notices,schedules}/*.test.ts",
   "packages/store/src/journal/{deletion,journal,retention,texts}.test.ts",
-  "tests/{approvals,batch,console-api,conversations,crash,crash-flows,crash-hooks,customers,facts,flows,gates,hooks,inbox,judge-workbench,learning,notices,review,schedules,steering,views}.test.ts",
+  "tests/{approvals,batch,console-api,conversations,crash,crash-flows,crash-hooks,customers,facts,flows,gates,hooks,inbox,judge-workbench,learning,notices,review,schedules,steering,undo,views}.test.ts",
   "tests/serve*.test.ts",
   "tests/upgrade/upgrade.test.ts",
 ]

@@ -57,10 +57,12 @@ test("with no snapshot there is no write, and the error says how to go on", asyn
   expect(v.read("work/a.txt")).toBe("old text\n")
 })
 
-test("a program that wrote through the library gets the list, and ends without closing the village", async () => {
+test("a program that wrote through the library gets the list, and no idle thread keeps it running", async () => {
   const v = await villageWith(inTurn(write("a.txt", "new\n")))
-  const ran = await v.library(`const village = await openVillage(".")
-    console.log(JSON.stringify((await village.run("go")).changedFiles))`)
+  const source = `const village = await openVillage(".")
+    console.log(JSON.stringify((await village.run("go")).changedFiles))`
+  // Connections to PostgreSQL stay open until the village is closed.
+  const ran = await v.library(source, { env: { VILLAGE_DATABASE_URL: undefined } })
   expect(ran).toMatchObject({ code: 0, json: ["a.txt"] })
 })
 
