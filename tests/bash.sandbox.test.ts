@@ -222,6 +222,22 @@ test("the fence holds, and covers a secret that appears while a server runs", as
   expect(village.read("world.json")).toBe(before)
 })
 
+test("what a background process plants in a repository's settings is removed at once", async () => {
+  const planted = () => fs.existsSync(`${village.dir}/work/.git/commondir`)
+  const marker = newMarker()
+  const village = await villageWith([
+    `bash -c 'until [ -e go ]; do sleep 0.05; done; echo .. > .git/commondir; sleep 60; :' ${marker} &`,
+    async () => {
+      await until(() => processesWith(marker).length > 0)
+      village.write("work/go", "")
+      await until(() => processesWith(marker).length === 0 && !planted())
+      return "echo next"
+    },
+  ])
+  execFileSync("git", ["init", "-q"], { cwd: `${village.dir}/work` })
+  expect((await village.work())[1]).toMatch(/background has ended.*commondir changed.*\nnext$/)
+})
+
 test("git works in a shell though the repository tracks a secret", async () => {
   const village = await villageWith(
     ["echo three >> a.txt; git add -A && git status --short && git diff HEAD --stat | tail -1", "cat .env.test .env"],

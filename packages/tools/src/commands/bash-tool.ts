@@ -5,6 +5,7 @@ import type { TurnCall } from "@village/runtime/state/turn"
 import { defineTool, type Tool } from "@village/runtime/tools/tool"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import { knownRunRules } from "./run-rules.ts"
 import { accessOfCommands } from "./run-tool.ts"
 
@@ -31,8 +32,9 @@ const describe = (servant: Servant, timeoutSecs: number): string =>
   ].join(" ")
 
 /** Other tools of this name take a `description`, and a `timeout`: some in seconds, and some in milliseconds. */
-const respell: Tool["respell"] = ({ description: _, timeout, ...args }) => {
-  const time = Number(timeout)
+const respell: Tool["respell"] = (given) => {
+  const args = Struct.omit(given, ["description", "timeout"])
+  const time = Number(given.timeout)
   return time > 0 ? { timeoutSecs: time < 1000 ? time : time / 1000, ...args } : args
 }
 

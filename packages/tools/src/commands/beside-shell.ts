@@ -2,7 +2,6 @@
 import fs from "node:fs"
 import { tmpdir } from "node:os"
 import path from "node:path"
-import { pipeline } from "node:stream/promises"
 import { errorMessage } from "@village/core/problems/error-message"
 import { namesBash } from "@village/core/world/tool-names"
 import type { TurnCall } from "@village/runtime/state/turn"
@@ -45,7 +44,7 @@ function runOnCopy(tool: Tool<TurnCall>, args: object, call: TurnCall, file: str
     Effect.tryPromise({
       try: async (signal) => {
         const source = await fs.promises.open(file, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK)
-        await pipeline(source.createReadStream(), fs.createWriteStream(path.join(folder, name)), { signal })
+        await fs.promises.writeFile(path.join(folder, name), source.createReadStream(), { signal })
       },
       catch: failed,
     })

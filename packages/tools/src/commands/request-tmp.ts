@@ -1,6 +1,5 @@
 // The folder that `bash` has as /tmp. It is in the village's data, which no other request's tools can read, and is named
 // for its request, which finds it again after a sleep or a restart.
-import { execFile } from "node:child_process"
 import fs from "node:fs"
 import path from "node:path"
 import { fileProblem } from "@village/core/problems/file-problem"
@@ -28,6 +27,7 @@ export function makeRequestTmp(workspaceDir: string, request: string): Effect.Ef
 
 /** Some tools, such as Go, leave folders that cannot be written. What still resists is left for the next sweep. */
 async function remove(folder: string): Promise<void> {
+  const { execFile } = await import("node:child_process")
   await new Promise((resolve) => execFile("/bin/chmod", ["-R", "u+rwX", folder], resolve))
   await fs.promises.rm(folder, { recursive: true, force: true }).catch(() => {})
 }

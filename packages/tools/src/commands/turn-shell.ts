@@ -37,6 +37,12 @@ const open = Effect.fnUntraced(function* (call: TurnCall, tmp: string): Effect.f
     Scope.provide(scope),
     Effect.onError(() => close),
   )
+  // If it is killed between two calls, what it left where the fence forbids must not stay there until the next.
+  const ended = Effect.promise(() => shell.tree.exitCode)
+  yield* Effect.forkIn(
+    Effect.andThen(ended, shellOf(call.turn).oneAtATime.withPermit(Effect.uninterruptible(close))),
+    scopeOf(call.turn),
+  )
   return { ...shell, close }
 })
 
