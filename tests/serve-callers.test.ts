@@ -2,6 +2,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import OpenAI from "openai"
 import { describe, expect, onTestFinished, test } from "vitest"
+import { a2aClient, saying } from "./support/a2a.ts"
 import { TOKENS, withCallers } from "./support/callers.ts"
 import { until } from "./support/command.ts"
 import { serve, type TestDaemon } from "./support/daemon.ts"
@@ -127,6 +128,14 @@ describe("a caller gets only what is addressed to the user", () => {
     const response = async (stream: boolean) =>
       (await shop.fetch("/v1/responses", { model: to, input: "Hi", stream })).text()
     const mcp = await mcpOf(daemon, TOKENS.shop)
+    const a2a = await a2aClient(daemon, TOKENS.shop)
+    const task = () => saying("Hi", { metadata: { to } })
+    async function taskEvents(): Promise<string> {
+      let text = ""
+      // A stream stays open for as long as a person has the message.
+      for await (const event of a2a.sendMessageStream(task())) if (/duty/.test((text += JSON.stringify(event)))) break
+      return text
+    }
     return {
       result: JSON.stringify(result),
       later: JSON.stringify([status, cancelled, await Array.fromAsync(shop.events(request))]),
@@ -135,6 +144,8 @@ describe("a caller gets only what is addressed to the user", () => {
       response: await response(false),
       streamedResponse: await response(true),
       mcp: JSON.stringify(await mcp.callTool({ name: "ask", arguments: { message: "Hi", to } })),
+      task: await a2a.sendMessage(task()).then(JSON.stringify, String),
+      streamedTask: await taskEvents().catch(String),
     }
   }
 
@@ -142,6 +153,13 @@ describe("a caller gets only what is addressed to the user", () => {
     "no draft that a person is checking": [
       { servants: { ix: { script: () => "INNER" } }, judges: { front: always({ to: ["ix"], then: ["duty"] }) } },
       /duty/,
+    ],
+    "no draft that a servant writes again": [
+      {
+        servants: { ix: { script: () => "INNER" }, zari: { script: () => "Polished" } },
+        judges: { front: always({ to: ["ix"], then: ["zari"], note: "INNER" }) },
+      },
+      /Polished/,
     ],
     "no servant's message to a person": [
       { servants: { front: { connectedAgents: ["duty"], script: passOn("ask_duty", { message: "INNER" }) } } },
@@ -179,7 +197,9 @@ describe("a caller gets only what is addressed to the user", () => {
   test.for(Object.keys(cases))("%s", async (name) => {
     const [spec, shown] = cases[name]
     const { daemon } = await open(spec, { to: ["front"] })
-    expect(JSON.stringify(await daemon.ask("Hi", { to: "front" }))).toContain("INNER")
+    const owners = await daemon.ask("Hi", { to: "front" })
+    const timeline = await daemon.call(`/v1/requests/${owners.request}/timeline`)
+    expect(JSON.stringify([owners, timeline])).toContain("INNER")
     const { later, ...replies } = await everything(daemon, "front")
     expect(later).not.toContain("INNER")
     for (const [way, text] of Object.entries(replies)) {

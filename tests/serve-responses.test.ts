@@ -188,6 +188,35 @@ test("a question is a response, and the call that follows it gives the servant i
   expect((await daemon.call("/v1/inbox")).body.items).toEqual([])
 })
 
+test.for([{}, { stream: true }, { background: true }])(
+  "of answers to one question at once, one is the answer and the others are branches: %o",
+  async (how) => {
+    const script: Script = (call) =>
+      wordsOf(call) === "A car" ? passOn("ask_user", { question: "Which town?" })(call) : wordsOf(call)
+    const { responses, say } = await open({ servants: { luna: { enabledTools: ["ask_user"], script } } })
+    const question = await say("A car")
+    async function answer(input: string) {
+      if ("stream" in how)
+        return responses.stream({ model: "luna", input, previous_response_id: question.id }).finalResponse()
+      const { id } = await say(input, question, how)
+      return until(() => responses.retrieve(id).then((response) => response.status === "completed" && response))
+    }
+    const towns = ["Lyon", "Paris", "Nice", "Lille"]
+    const all = await Promise.all(towns.map(answer))
+    expect(all.map(({ output_text }) => output_text)).toEqual(towns)
+    expect(all.filter(({ id }) => id === `${question.id}_1`)).toHaveLength(1)
+  },
+)
+
+test("an answer in the background through a conversation is a response of its own", async () => {
+  const { daemon, responses, say } = await open()
+  const question = await say("A car", undefined, { model: "asker", conversation: "c" })
+  const { id } = await say("Lyon", undefined, { model: "asker", conversation: "c", background: true })
+  expect(id).toBe(`${question.id}_1`)
+  await daemon.ended(question.id.slice(5))
+  expect((await responses.retrieve(id)).output_text).toBe("Lyon")
+})
+
 test("a response that waits for a person says so, and is retrieved with their answer", async () => {
   const { daemon, responses, say } = await open({
     world: { people: [{ id: "duty", name: "Duty desk" }] },

@@ -48,7 +48,7 @@ export const Submission = Schema.Struct({
   attended: Schema.optional(Schema.Boolean),
   /** It is a request of its own, even if a question is open in its conversation, as a batch's row is. */
   standalone: Schema.optional(Schema.Boolean),
-  /** The request whose question it answers, where that is not just the conversation's oldest. */
+  /** The id of the question that it answers. It is refused if that one is no longer open. */
   answers: Schema.optional(Schema.String),
   /** What a protocol gives back to its client with the request. Nothing else reads it. */
   echo: Schema.optional(Schema.Record(Schema.String, Schema.Unknown)),

@@ -3,10 +3,11 @@ import type { SendMessageRequest } from "@a2a-js/sdk"
 import { UnsupportedOperationError } from "@a2a-js/sdk/errors"
 import { storedName } from "@village/core/requests/caller-names"
 import { steeredUnder } from "@village/store/journal/steering"
-import { answeredUnder } from "@village/store/journal/waits"
+import { answeredUnder, itemsOf } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
+import { openQuestionOf } from "../views/reply.ts"
 import { malformed, submissionOf } from "./message.ts"
-import { type Backend, findTask, hasEnded, needsInput } from "./task.ts"
+import { type Backend, findTask, hasEnded } from "./task.ts"
 
 export const unsupported = (why: string) => Effect.fail(new UnsupportedOperationError(why))
 
@@ -26,10 +27,11 @@ export const send = Effect.fnUntraced(function* (backend: Backend, request: Send
   const hasAnswered = (yield* answeredUnder(village.store, storedName(own.caller, key))) === id
   if (hasAnswered || (yield* steeredUnder(village.store, id, key))) return id
   if (hasEnded(task)) return yield* unsupported(`the task ${id} has ended. Send only its \`contextId\` to go on.`)
-  if (needsInput(task)) {
+  const question = openQuestionOf({ waitingFor: yield* itemsOf(village.store, id) })
+  if (question) {
     const { to } = (yield* own.find(id)).submission
     // With no customer of its own, the answer is for whoever the conversation is for.
-    const answer = { ...submission, to, customer: undefined, conversation: task.contextId, answers: id }
+    const answer = { ...submission, to, customer: undefined, conversation: task.contextId, answers: question.id }
     return (yield* own.submit(answer, requester)).request
   }
   if (attachments)

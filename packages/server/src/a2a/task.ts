@@ -6,8 +6,7 @@ import { ownName } from "@village/core/requests/caller-names"
 import { resultFor } from "@village/core/requests/for-caller"
 import type { FinalStatus } from "@village/core/requests/result"
 import type { StoredRequest } from "@village/store/journal/requests"
-import { readValues } from "@village/store/journal/steps"
-import { itemsOf } from "@village/store/journal/waits"
+import { answeredQuestions, itemsOf } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import type { Daemon } from "../daemon/daemon.ts"
 import type { OwnRequests } from "../daemon/own-requests.ts"
@@ -58,7 +57,7 @@ export const taskOf = Effect.fnUntraced(function* (
   const noteId = `${id}-${(question ?? waitingFor.at(-1))?.id ?? "end"}`
 
   const key = ownName(caller, submission.idempotencyKey ?? "")
-  const questions = historyLength > 0 ? yield* readValues(store, id, "question") : []
+  const questions = historyLength > 0 ? yield* answeredQuestions(store, id) : []
   const history = [
     said("ROLE_USER", key.startsWith(KEY_START) ? key.slice(KEY_START.length) : id, submission.message),
     ...questions.flatMap((asked, index) => [

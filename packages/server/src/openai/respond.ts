@@ -6,6 +6,7 @@ import type { RequestResult } from "@village/core/requests/result"
 import type { Submission } from "@village/core/requests/submission"
 import type { Requester } from "@village/runtime/state/requester"
 import { hasLaterRequest } from "@village/store/journal/requests"
+import { answeredQuestions } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import type { HttpServerResponse } from "effect/http/HttpServerResponse"
 import * as Record from "effect/Record"
@@ -14,13 +15,14 @@ import * as Struct from "effect/Struct"
 import type { Daemon } from "../daemon/daemon.ts"
 import type { OwnRequests } from "../daemon/own-requests.ts"
 import { ApiError, type Failure } from "../http/api-error.ts"
+import { openQuestionOf } from "../views/reply.ts"
 import { readCall } from "./call.ts"
 import { contentOf, whyUnanswered } from "./completion.ts"
 import { responseEvents } from "./response-events.ts"
 import { readInput } from "./response-input.ts"
 import { asChatRequest, Echo, type ResponseRequest } from "./response-request.ts"
 import { formatId, type ResponseBody, type ResponseId, responseOf } from "./response.ts"
-import { answeredQuestions, conversationUpTo, type StoredResponse } from "./stored-response.ts"
+import { conversationUpTo, type StoredResponse } from "./stored-response.ts"
 import { streamAnswer } from "./stream.ts"
 import type { Remember } from "./transcript.ts"
 
@@ -36,24 +38,22 @@ const goOn = Effect.fnUntraced(
     send: Send,
   ): Effect.fn.Return<RequestResult | undefined, Failure> {
     if (submission.earlier || submission.customer !== customer || question === "answered") return undefined
-    if (!question && (yield* hasLaterRequest(store, stored.conversation, stored.id))) return undefined
+    const next = { ...submission, conversation: result.conversation }
+    const asked = openQuestionOf(result)
+    // A question takes only its first answer.
+    if (asked)
+      return yield* Effect.catchTag(send({ ...next, answers: asked.id }, requester), "Invalid", () => Effect.undefined)
+    if (yield* hasLaterRequest(store, stored.conversation, stored.id)) return undefined
 
     let hasStarted = false
     const onEvent: Requester["onEvent"] = (record) => {
       hasStarted ||= record.event === "request start"
       requester.onEvent?.(record)
     }
-    const next: Submission = {
-      ...submission,
-      conversation: result.conversation,
-      ...(question ? { answers: stored.id } : { standalone: true }),
-      // The journal takes only one message with this key, whichever daemons the others come to.
-      idempotencyKey: `response\n${formatId("resp", id)}`,
-    }
-    const outcome = yield* send(next, { ...requester, onEvent })
-    if (outcome.request !== stored.id) return hasStarted ? outcome : undefined
-    const taken = (yield* answeredQuestions(store, stored.id))[id.answers]
-    return !taken || taken.answer === submission.message ? outcome : undefined
+    // The journal takes only one message with this key, whichever daemons the others come to.
+    const idempotencyKey = `response\n${formatId("resp", id)}`
+    const outcome = yield* send({ ...next, standalone: true, idempotencyKey }, { ...requester, onEvent })
+    return hasStarted ? outcome : undefined
   },
   Effect.catchIf(
     (error) => error instanceof ApiError && error.code === "idempotency_conflict",

@@ -9,8 +9,8 @@ import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { requestsIn, type StoredRequest } from "@village/store/journal/requests"
-import { readValues } from "@village/store/journal/steps"
 import { readFile } from "@village/store/journal/texts"
+import { answeredQuestions } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Daemon } from "../daemon/daemon.ts"
@@ -36,8 +36,6 @@ export interface StoredResponse {
 
 const isEcho = Schema.is(Echo)
 
-export const answeredQuestions = (store: Store, request: string) => readValues(store, request, "question")
-
 /** Undefined alike for a response that there never was, that was not to be stored, and that is another caller's. */
 export const findResponse = Effect.fnUntraced(
   function* (
@@ -51,9 +49,7 @@ export const findResponse = Effect.fnUntraced(
     const echo = isEcho(kept) ? kept : { model: to }
     const latest = yield* own.status(id.request)
     const questions = yield* answeredQuestions(store, id.request)
-    // An answer is acknowledged a moment before its request has read it.
-    const lastKnown = questions.length + (latest.status === "running" ? 1 : 0)
-    if (echo.store === false || id.answers > lastKnown) return undefined
+    if (echo.store === false || id.answers > questions.length) return undefined
 
     const whose = stored.submission.customer ?? (yield* customerOf(store, stored.conversation))
     const common = { id, stored, echo, customer: whose && ownName(own.caller, whose) }

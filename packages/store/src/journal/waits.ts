@@ -4,11 +4,20 @@ import type { PendingAudit } from "@village/core/learning/taught"
 import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
 import type { ApprovalRequest } from "@village/core/requests/approval"
 import { linesOf } from "@village/core/requests/approval-lines"
-import type { InboxItem, InboxPage, ItemContext, ItemDetail, ItemQuestion, Settled } from "@village/core/requests/inbox"
+import type {
+  AnsweredQuestion,
+  InboxItem,
+  InboxPage,
+  ItemContext,
+  ItemDetail,
+  ItemQuestion,
+  Settled,
+} from "@village/core/requests/inbox"
 import * as Effect from "effect/Effect"
 import { type JournalError, NEVER, type Param } from "./database.ts"
 import type { Store } from "./journal.ts"
 import { marks, query, type Table, write, type Writing } from "./sql.ts"
+import { readSteps } from "./steps.ts"
 import { pack, queryPacked } from "./texts.ts"
 
 export const waitsTable: Table = {
@@ -190,6 +199,21 @@ export const itemsOf = (store: Store, request: string): Effect.Effect<Array<Inbo
 /** Those that are open, oldest first. */
 export const questionsIn = (store: Store, conversation: string): Effect.Effect<ReadonlyArray<Wait>, JournalError> =>
   selectOpen(store, "kind = 'question' AND conversation = ? ORDER BY n", [conversation])
+
+/** Oldest first, with those whose answers the request has yet to read. */
+export const answeredQuestions = Effect.fnUntraced(function* (
+  store: Store,
+  request: string,
+): Effect.fn.Return<Array<AnsweredQuestion>, JournalError> {
+  // Read before the steps, so that an answer which becomes one in between is not missed.
+  const unread = yield* dueItemsOf(store, request, 0)
+  const byItem = new Map<string, AnsweredQuestion>()
+  for (const { step, kind, value } of yield* readSteps(store, request, ["question"]))
+    if (kind === "question") byItem.set(waitId(request, step), value)
+  for (const { id, kind, from = "", text, settled } of unread)
+    if (kind === "question" && settled && "answer" in settled) byItem.set(id, { from, question: text, ...settled })
+  return [...byItem.values()]
+})
 
 /** The request whose question was answered by the message with this idempotency key. */
 export const answeredUnder = (store: Store, key: string): Effect.Effect<string | undefined, JournalError> =>
