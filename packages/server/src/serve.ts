@@ -5,11 +5,13 @@ import type { Requester } from "@village/runtime/state/requester"
 import type { JournalError } from "@village/store/journal/database"
 import { checkHealth } from "@village/store/journal/health"
 import { forOnlookers } from "@village/store/journal/journal"
+import { finishingAtOnce } from "@village/village/deletion/deletion"
 import type { OpenOptions } from "@village/village/open/open"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { type AppOptions, makeApp } from "./app.ts"
 import type { Daemon } from "./daemon/daemon.ts"
+import { openErasing } from "./daemon/erasing.ts"
 import { makeIntake } from "./daemon/intake.ts"
 import { LiveText } from "./daemon/live-text.ts"
 import { watchMetrics } from "./daemon/metrics.ts"
@@ -60,15 +62,18 @@ export const startDaemon = Effect.fnUntraced(function* (
   options: DaemonOptions,
 ): Effect.fn.Return<{ readonly url: string; readonly token: Token }, Invalid, Scope.Scope> {
   const { maxRequests, graceSecs, warn } = options
-  const token = yield* loadToken(village.source.first.dir, village.source.first.env)
+  const { dir, env } = village.source.first
+  const token = yield* loadToken(dir, env)
   const identify = yield* watchTokens(village.source, token, options)
   const requester: Requester = { onWarning: warn }
   const intake = makeIntake(village, maxRequests, requester)
   const hooks = yield* openHooks(village, intake, warn)
+  const erasing = yield* openErasing({ dir, store: village.store, finish: finishingAtOnce(dir, village.store) })
   const daemon: Daemon = {
     village: { ...village, store: forOnlookers(village.store) },
     intake,
     hooks,
+    erasing,
     checkJournal: reporting(checkHealth(village.store), warn),
     liveText: new LiveText(village.events),
     metrics: yield* watchMetrics(village),
@@ -93,6 +98,11 @@ export const startDaemon = Effect.fnUntraced(function* (
   yield* keepDoing(TICK_MS, scheduler.tick, "cannot run the schedules: ")
   yield* keepDoing(TICK_MS, hooks.tick, "cannot run the hooks' commands: ")
   yield* keepDoing(LOOK_MS, village.store.file?.ensureInPlace ?? Effect.void, "")
+  // Unlike the chores above it can be interrupted, since it waits for every reader of the journal.
+  yield* inBackground(
+    LOOK_MS,
+    Effect.ignore(reporting(erasing.tick, (why) => warn(`cannot finish a deletion: ${why}`))),
+  )
   // Reading the workspace is what reports a broken edit, which should not wait for the next request.
   yield* inBackground(LOOK_MS, village.source.current)
   return { url, token }

@@ -1,5 +1,5 @@
 import { invalid, quoted } from "@village/core/problems/problem"
-import { type Deleting, forgetAsOwner } from "@village/village/deletion/deletion"
+import { type Deleting, finishingAtOnce, forgetAsOwner } from "@village/village/deletion/deletion"
 import { openJournal } from "@village/village/open/journal"
 import { openModels } from "@village/village/open/models"
 import { findWorkspace } from "@village/workspace/load"
@@ -15,9 +15,12 @@ export const openForDeleting = Effect.fnUntraced(function* (workspace: string) {
     Scope.provide(yield* Effect.scope),
     Effect.cached,
   )
+  const dir = yield* findWorkspace(workspace)
+  const store = yield* openJournal(workspace)
   return {
-    dir: yield* findWorkspace(workspace),
-    store: yield* openJournal(workspace),
+    dir,
+    store,
+    finish: finishingAtOnce(dir, store),
     models: yield* openModels,
     cancel: (request) => Effect.flatMap(village, ({ cancel }) => cancel(request)),
   } satisfies Deleting

@@ -303,7 +303,7 @@ it.effect("every process learns from the same lessons, and unlearns those of a d
     yield* one.run({ message: "a" })
     yield* one.run({ message: "b", conversation: "secret" })
     yield* other.run({ message: "c", conversation: "secret" })
-    yield* deleteConversation(other.store, Effect.fail("none"), "secret")
+    yield* deleteConversation(other.store, "secret")
     // In SQLite this lesson takes the number of a deleted one.
     yield* other.run({ message: "d" })
     yield* one.run({ message: "e" })

@@ -74,7 +74,6 @@ function village({ servants, judges, world, ...spec }: Partial<StageSpec> = {}, 
 }
 
 const timesIn = (text: string, part: string) => text.split(part).length - 1
-const NO_FILES = Effect.fail("none")
 /** A reply that only leads to another round. */
 const LOOK = { calls: [["look", {}]] }
 
@@ -304,13 +303,13 @@ it.effect("a fork keeps its threads when the original is deleted, and hears noth
     const { store } = yield* v.open()
     yield* v.answerers(`an invoice ${"long ".repeat(200)}`, "a crash", "an invoice again")
     yield* forkConversation(store, "c", "fork")
-    yield* deleteConversation(store, NO_FILES, "c")
+    yield* deleteConversation(store, "c")
     expect((yield* v.say("yes")).from).toBe("desk")
     expect((yield* v.say("yes", { conversation: "fork" })).from).toBe("ix")
     yield* v.say("a second crash", { conversation: "fork" })
     const seen = v.lastSeenBy("zari")
     expect([timesIn(seen, "an invoice long"), timesIn(seen, "an invoice again")]).toEqual([1, 1])
-    yield* deleteConversation(store, NO_FILES, "fork")
+    yield* deleteConversation(store, "fork")
     expect(yield* query(store, "SELECT digest FROM texts")).toEqual([])
   }),
 )

@@ -282,7 +282,7 @@ it.effect("a transcript's summary is not given to one that began otherwise, and 
     expect(textOf(v.chats.at(-1))).toContain(`Notes. ${RULE}`)
     yield* run({ message: "go", to: "ix", earlier: quoted("Hello", 17) })
     expect(textOf(v.chats.at(-1))).not.toContain(RULE)
-    yield* deleteConversation(store, source.current, conversation)
+    yield* deleteConversation(store, conversation)
     expect(JSON.stringify(yield* query(store, "SELECT * FROM compactions"))).not.toContain(RULE)
   }),
 )

@@ -255,7 +255,7 @@ it.effect("a long history that another process has deleted is not remembered by 
     const v = stage({ servants: { luna: {} } })
     const [here, there] = [yield* v.open(), yield* v.open()]
     for (let turn = 0; turn < 40; turn++) yield* here.run(inRoom("old"))
-    yield* deleteConversation(there.store, there.source.current, "room")
+    yield* deleteConversation(there.store, "room")
     for (let turn = 0; turn < 41; turn++) yield* there.run(inRoom("new"))
     yield* here.run(inRoom("new"))
     expect(new Set(shownIn(v.chats.at(-1)))).toEqual(new Set(["user: new", "assistant: luna answers"]))

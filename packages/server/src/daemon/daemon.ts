@@ -2,6 +2,7 @@ import type { Village } from "@village/runtime/requests/village"
 import type { JournalError } from "@village/store/journal/database"
 import type * as Effect from "effect/Effect"
 import type { Hooks } from "../hooks/hooks.ts"
+import type { Erasing } from "./erasing.ts"
 import type { Intake } from "./intake.ts"
 import type { LiveText } from "./live-text.ts"
 
@@ -11,6 +12,7 @@ export interface Daemon {
   /** New requests go through this, and not straight to the village. */
   readonly intake: Intake
   readonly hooks: Hooks
+  readonly erasing: Erasing
   readonly liveText: LiveText
   /** Fails while the journal could not keep a request. */
   readonly checkJournal: Effect.Effect<void, JournalError>

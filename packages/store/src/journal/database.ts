@@ -42,8 +42,11 @@ export interface DatabaseFile {
   readonly ensureInPlace: Effect.Effect<void, JournalError>
   /** Fails if it is not in place, has been found damaged, or has no room to grow. */
   readonly check: Effect.Effect<void, JournalError>
-  /** Takes deleted rows off the disk. `quick` waits only briefly for readers, and does not rewrite a large file. */
-  readonly erase: (effort: "quick" | "thorough") => Effect.Effect<void, JournalError>
+  /**
+   * Takes deleted rows off the disk. Only `thorough` waits long for readers. `quick` does not rewrite a large file, and
+   * `log` rewrites none.
+   */
+  readonly erase: (effort: "log" | "quick" | "thorough") => Effect.Effect<void, JournalError>
   /** A folder for empty files, which a full disk still takes. Each is named for a request that has failed. */
   readonly failedFolder: string
 }

@@ -5,7 +5,7 @@ import { stage } from "../../../../tests/support/stage.ts"
 import { loadWorkspace } from "../../../workspace/src/load.ts"
 import { listApprovals, recordApproval, takeApproval } from "./approvals.ts"
 import { forkConversation, listConversations, readConversation } from "./conversations.ts"
-import { deleteConversation } from "./deletion.ts"
+import { deleteConversation, finishDeleting } from "./deletion.ts"
 import { query } from "./sql.ts"
 import { TABLES } from "./tables.ts"
 import { readWorkspace } from "./workspaces.ts"
@@ -19,8 +19,11 @@ const holders = (store, text) =>
     (table) => Effect.map(query(store, `SELECT * FROM ${table}`), (rows) => JSON.stringify(rows).includes(text)),
   )
 
+const removeRoom = (v, store) =>
+  Effect.andThen(deleteConversation(store, "room"), finishDeleting(store, loadWorkspace(v.dir), "thorough"))
+
 const ways = {
-  "conversation rm": (v, store) => deleteConversation(store, loadWorkspace(v.dir), "room"),
+  "conversation rm": removeRoom,
   retention: (v) => Effect.andThen(TestClock.adjust("5 days"), v.open()),
 }
 
@@ -59,7 +62,7 @@ it.effect.each(["unchanged", "changed"])("a process whose workspace is %s on the
     const { run, store } = yield* v.open()
     for (const conversation of ["room", "hall"]) yield* run({ message: "go", conversation })
     if (disk === "changed") v.write(MEMORY, "")
-    yield* deleteConversation(store, loadWorkspace(v.dir), "room")
+    yield* removeRoom(v, store)
     if (disk === "changed") yield* TestClock.adjust("2 seconds")
 
     const { request } = yield* run({ message: "go" })
@@ -76,7 +79,7 @@ it.effect("a fork's history is deleted at the age of the requests that it was co
     yield* query(store, "INSERT INTO blackboard VALUES ('room', 'note', 'ix', 'a note')")
     yield* TestClock.adjust("5 days")
     for (const name of ["unused", "used"]) yield* forkConversation(store, "room", name)
-    yield* deleteConversation(store, loadWorkspace(v.dir), "room")
+    yield* removeRoom(v, store)
     yield* run({ message: "recent", conversation: "used" })
     yield* forkConversation(store, "used", "young")
     yield* TestClock.adjust("5 days")

@@ -3,9 +3,8 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { WorkspaceFiles } from "@village/core/workspace/workspace"
 import * as Effect from "effect/Effect"
 import { listApprovals, settleApproval } from "./approvals.ts"
-import { mustExist } from "./conversations.ts"
 import { conversationsOf, customerOf } from "./customers.ts"
-import { JournalError } from "./database.ts"
+import type { JournalError } from "./database.ts"
 import { deleteUnsentOf } from "./hook-runs.ts"
 import type { Store, Writer } from "./journal.ts"
 import { deleteMemories } from "./memories.ts"
@@ -55,8 +54,11 @@ export const notEnded = (conversation: string, request: string): Invalid =>
     `Run \`village cancel ${request}\` first.`,
   )
 
-/** Deletes a conversation whose requests have all ended, in one commit, and gives how many it had. */
-const deleteConversationRows = Effect.fnUntraced(function* (store: Store, name: string) {
+/** Deletes a conversation whose requests have all ended, in one commit, and counts them. `finishDeleting` must follow. */
+export const deleteConversation = Effect.fnUntraced(function* (
+  store: Store,
+  name: string,
+): Effect.fn.Return<number, Invalid | JournalError> {
   const requests = yield* query<{ id: string; ended: number }>(
     store,
     `SELECT id, CASE WHEN result IS NULL THEN 0 ELSE 1 END AS ended FROM requests WHERE ${IN_CONVERSATION} ORDER BY id`,
@@ -71,20 +73,6 @@ const deleteConversationRows = Effect.fnUntraced(function* (store: Store, name: 
   return requests.length
 })
 
-/** Deletes a conversation and all that the journal holds of its requests, and takes their text off the disk. */
-export const deleteConversation = Effect.fnUntraced(function* (
-  store: Store,
-  onDisk: FilesOnDisk,
-  name: string,
-): Effect.fn.Return<void, Invalid | JournalError> {
-  yield* mustExist(store, name)
-  yield* deleteConversationRows(store, name)
-  return yield* Effect.mapError(finishDeleting(store, onDisk, "thorough"), ({ message }) => {
-    const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
-    return new JournalError({ message: `${left} ${message}` })
-  })
-})
-
 /** Deletes a customer's rows, and counts them. `finishDeleting` must follow. */
 export const deleteCustomer = Effect.fnUntraced(function* (
   store: Store,
@@ -93,7 +81,7 @@ export const deleteCustomer = Effect.fnUntraced(function* (
   let requests = yield* deleteUnsentOf(store, customer)
   const conversations = yield* conversationsOf(store, customer)
   yield* revokeCommandsOf(store, customer)
-  for (const name of conversations) requests += yield* deleteConversationRows(store, name)
+  for (const name of conversations) requests += yield* deleteConversation(store, name)
   return { conversations: conversations.length, requests, memories: yield* deleteMemories(store, customer) }
 })
 

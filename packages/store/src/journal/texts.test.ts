@@ -14,7 +14,7 @@ const ANSWER = "said ".repeat(100)
 const answering = (world = {}) => stage({ servants: { ix: { script: () => ANSWER } }, world })
 const stored = (store) =>
   Effect.map(query(store, "SELECT json FROM texts ORDER BY json"), (rows) => rows.map(({ json }) => JSON.parse(json)))
-const remove = (store, name) => deleteConversation(store, Effect.succeed({ files: {} }), name)
+const remove = (store, name) => deleteConversation(store, name)
 
 it.effect("any value comes back as it was packed", () =>
   Effect.gen(function* () {

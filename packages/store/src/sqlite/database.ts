@@ -17,8 +17,8 @@ import { holdOwnership, liveOwners } from "./owner-lock.ts"
 
 /** How long opening waits for another process that is setting the database up. */
 const OPENING_MS = 30_000
-/** A file of up to this size is rewritten in a fraction of a second. */
-const SMALL_BYTES = 32 << 20
+/** In bytes, by effort. A file of 32 MiB is rewritten in a fraction of a second. */
+const REWRITTEN_UP_TO = { log: 0, quick: 32 << 20, thorough: Infinity }
 /** About a second's worth. */
 const QUICK_TRIES = 60
 
@@ -111,10 +111,10 @@ export const openSqlite = Effect.fnUntraced(function* (
       return []
     })
 
-  const erase = Effect.fnUntraced(function* (effort: "quick" | "thorough") {
+  const erase = Effect.fnUntraced(function* (effort: "log" | "quick" | "thorough") {
     // `secure_delete` zeroes a row where it lies, but not a copy that it left behind in moving to another page.
     const rewritten = yield* Effect.exit(
-      attempt(() => (effort === "thorough" || fs.statSync(file).size <= SMALL_BYTES) && db.exec("VACUUM")),
+      attempt(() => fs.statSync(file).size <= REWRITTEN_UP_TO[effort] && db.exec("VACUUM")),
     )
     let triesLeft = effort === "thorough" ? Infinity : QUICK_TRIES
     yield* attempt(() => {

@@ -4,8 +4,9 @@ import { givenName } from "@village/core/requests/caller-names"
 import { forgetCases } from "@village/jev/load"
 import { cacheDir } from "@village/models/embedded/cache-dir"
 import type { Models } from "@village/runtime/models/models"
+import { mustExist } from "@village/store/journal/conversations"
 import { conversationsOf, customersEndingIn, isMarkedForgotten, markForgotten } from "@village/store/journal/customers"
-import { ASIDE, type JournalError } from "@village/store/journal/database"
+import { ASIDE, JournalError } from "@village/store/journal/database"
 import { deleteConversation, deleteCustomer, finishDeleting, notEnded } from "@village/store/journal/deletion"
 import type { Store } from "@village/store/journal/journal"
 import { unfinishedIn } from "@village/store/journal/requests"
@@ -22,23 +23,36 @@ export interface Deleting {
   readonly store: Store
   readonly models: Models
   readonly cancel: (request: string) => Effect.Effect<unknown, Invalid | JournalError>
+  /** Takes the text of the rows that have been deleted off the disk. */
+  readonly finish: (effort: "quick" | "thorough") => Effect.Effect<void, JournalError>
 }
+
+export const finishingAtOnce =
+  (dir: string, store: Store): Deleting["finish"] =>
+  (effort) =>
+    finishDeleting(store, loadWorkspace(dir), effort)
 
 const AT_ONCE = { concurrency: 32 }
 
 /** Requests that wait for a message or a question are cancelled. One that is at work stops the deletion. */
 export const removeConversation = Effect.fnUntraced(function* (
-  { dir, store, models, cancel }: Deleting,
+  { dir, store, models, cancel, finish }: Deleting,
   name: string,
 ): Effect.fn.Return<void, Invalid | JournalError> {
+  yield* mustExist(store, name)
   const unfinished = yield* unfinishedIn(store, name)
   const [atWork] = yield* Effect.filter(unfinished, ({ id, owner }) =>
     Effect.map(itemsOf(store, id), (items) => owner !== ASIDE && items.every(({ kind }) => kind === "approval")),
   )
   if (atWork) return yield* notEnded(name, atWork.id)
   yield* Effect.forEach(unfinished, ({ id }) => cancel(id), AT_ONCE)
-  yield* unlearning(store, dir, models, deleteConversation(store, loadWorkspace(dir), name))
+  yield* unlearning(store, dir, models, deleteConversation(store, name))
   yield* sweepTmp(dir, store)
+  const left = "The conversation is deleted, but some of its text may stay on the disk until another is."
+  return yield* Effect.mapError(
+    finish("thorough"),
+    ({ message }) => new JournalError({ message: `${left} ${message}` }),
+  )
 })
 
 /** What was deleted. */
@@ -83,7 +97,7 @@ export const forgetCustomer = Effect.fnUntraced(function* (
   yield* sweepTmp(dir, store)
   const isKnown = Object.values(deleted).some((count) => count > 0)
   // Even with nothing to delete, since a run that was killed may have deleted the rows and erased nothing.
-  yield* finishDeleting(store, loadWorkspace(dir), isKnown ? "thorough" : "quick")
+  yield* village.finish(isKnown ? "thorough" : "quick")
   return isKnown ? { customer, ...deleted } : undefined
 })
 
