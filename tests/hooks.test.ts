@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
 import { serve } from "./support/daemon.ts"
 import { deliver, SECRET, signed } from "./support/hooks.ts"
-import { callTool } from "./support/replies.ts"
+import { callTool, passOn } from "./support/replies.ts"
 import { linesOf, makeVillage, type VillageSpec } from "./support/village.ts"
 
 const KINDS = ["github", "slack", "standard", "token"] as const
@@ -52,6 +52,23 @@ describe("a delivery", () => {
       expect(answers).toEqual([first, first, first, first])
     }
     expect(await stored()).toEqual(KINDS.map((verify) => `${verify} ☃`))
+  })
+
+  test("that comes again does not bring back a customer who was forgotten, as a request or as an answer", async () => {
+    const luna = { enabledTools: ["ask_user"], script: passOn("ask_user", { question: "Which?" }) }
+    const anns = { customer: "ann", conversation: "{{room}}" }
+    const hooks = [hook("plain", anns), hook("told", { ...anns, onResult: record })]
+    const { village, daemon, stored } = await served(hooks, { servants: { luna } })
+    for (const { id } of hooks) {
+      const [first, answer] = ["one", "two"].map((text) => signed("token", { text, room: id }))
+      const { request } = (await deliver(daemon, id, first)).body
+      await until(async () => (await daemon.call(`/v1/requests/${request}`)).body.waitingFor)
+      expect((await deliver(daemon, id, answer)).body).toEqual({ request })
+      await daemon.ended(request)
+      expect((await village.cli("forget", "ann")).code).toBe(0)
+      for (const again of [first, answer]) expect(await deliver(daemon, id, again)).toEqual({ status: 202, body: {} })
+    }
+    expect(await stored()).toEqual([])
   })
 
   test("is refused with nothing stored if it is forged, altered, stale or too large", async () => {

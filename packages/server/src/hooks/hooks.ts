@@ -33,6 +33,8 @@ export interface Hooks extends Pick<Runs, "idle"> {
   readonly tick: Effect.Effect<void, JournalError>
 }
 
+const hasCommand = ({ before, onResult }: Hook): boolean => before !== undefined || onResult !== undefined
+
 const noSecret = (): ApiError =>
   new ApiError({
     status: 503,
@@ -66,7 +68,7 @@ export const openHooks = Effect.fnUntraced(function* (
       return yield* invalid("the hook's `message` came out empty", "The body must have a value that it names.")
     if (Buffer.byteLength(submission.message) > limits.messageBytes)
       return yield* tooLarge("message", limits.messageBytes)
-    if (hook.before || hook.onResult) {
+    if (hasCommand(hook)) {
       yield* intake.ensureOpen
       if (store.file) yield* store.file.ensureInPlace
       return yield* runs.take(hook, submission)
@@ -76,7 +78,7 @@ export const openHooks = Effect.fnUntraced(function* (
     return request
   })
 
-  let lookedAt: ReadonlyArray<Hook> | undefined
+  let settled: ReadonlyArray<Hook> | undefined
   return {
     receive: Effect.fnUntraced(function* (id, read) {
       const hook = (yield* current).find((each) => each.id === id && each.enabled)
@@ -98,9 +100,10 @@ export const openHooks = Effect.fnUntraced(function* (
     }),
     tick: Effect.gen(function* () {
       const hooks = yield* current
-      // A village with no hook looks once, for what a hook that was taken out has left.
-      if (hooks.length > 0 || hooks !== lookedAt) yield* runs.tick(hooks)
-      lookedAt = hooks
+      // With no command there are no new runs, so it looks only until those from before an edit have been seen to.
+      if (hooks === settled && !hooks.some(hasCommand)) return
+      const hasUnsent = yield* runs.tick(hooks)
+      settled = hasUnsent ? undefined : hooks
     }),
     idle: runs.idle,
   }

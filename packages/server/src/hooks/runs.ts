@@ -35,8 +35,8 @@ import type { KeyedSubmission } from "./submission.ts"
 export interface Runs {
   /** Stores a delivery, and gives its request if that is sent soon enough to say so. */
   readonly take: (hook: Hook, submission: KeyedSubmission) => Effect.Effect<string | undefined, Failure>
-  /** Takes up what dead daemons left, and calls `onResult` for the requests that have ended. */
-  readonly tick: (hooks: ReadonlyArray<Hook>) => Effect.Effect<void, JournalError>
+  /** Takes up what dead daemons left, and calls `onResult` for the requests that have ended. True if any run is unsent. */
+  readonly tick: (hooks: ReadonlyArray<Hook>) => Effect.Effect<boolean, JournalError>
   /** Waits for the commands that have begun. */
   readonly idle: Effect.Effect<void>
 }
@@ -167,6 +167,7 @@ export const openRuns = Effect.fnUntraced(function* (
       }
       for (const run of yield* endedRuns(store))
         yield* FiberMap.run(reporting, `${run.hook} ${run.request}`, report(run, hookOf(run)), { onlyIfMissing: true })
+      return unsent.length > 0
     }),
     idle: Effect.ignore(Effect.andThen(FiberMap.awaitEmpty(sending), FiberMap.awaitEmpty(reporting))),
   }

@@ -4,6 +4,7 @@ import { type Invalid, invalid } from "@village/core/problems/problem"
 import { isCallersName } from "@village/core/requests/caller-names"
 import type { Submission } from "@village/core/requests/submission"
 import type { Hook } from "@village/core/world/triggers"
+import { HOOK_KEY_START } from "@village/store/journal/hook-runs"
 import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import { fill, fillWholly } from "./payload.ts"
@@ -30,8 +31,7 @@ export function submissionOf(
       Result.fromNullishOr(typeof value === "string" ? fillWholly(value, payload) : value, () => undefined),
     )
   const { id, to, timeoutSecs } = hook
-  // No header can hold a line break, so no caller's key is ever the same.
-  const idempotencyKey = `hook\n${id}\n${digest}`
+  const idempotencyKey = `${HOOK_KEY_START}${id}\n${digest}`
   const message = fill(hook.message, payload)
   return Result.succeed({ message, to, conversation, customer, facts, timeoutSecs, idempotencyKey })
 }

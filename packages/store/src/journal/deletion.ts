@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import { listApprovals, settleApproval } from "./approvals.ts"
 import { conversationsOf, customerOf } from "./customers.ts"
 import type { JournalError } from "./database.ts"
-import { deleteUnsentOf } from "./hook-runs.ts"
+import { callOffUnsentOf, keepKeysOf } from "./hook-runs.ts"
 import type { Store, Writer } from "./journal.ts"
 import { deleteMemories } from "./memories.ts"
 import { findRequest, IN_CONVERSATION } from "./requests.ts"
@@ -20,6 +20,7 @@ const deletionsWith = (owner: "request" | "conversation"): ReadonlyArray<string>
   )
 
 export function deleteRequestRows(writer: Writer, id: string): void {
+  keepKeysOf(writer, id)
   for (const sql of deletionsWith("request")) write(writer, sql, [id])
 }
 
@@ -78,7 +79,7 @@ export const deleteCustomer = Effect.fnUntraced(function* (
   store: Store,
   customer: string,
 ): Effect.fn.Return<Record<"conversations" | "requests" | "memories", number>, Invalid | JournalError> {
-  let requests = yield* deleteUnsentOf(store, customer)
+  let requests = yield* callOffUnsentOf(store, customer)
   const conversations = yield* conversationsOf(store, customer)
   yield* revokeCommandsOf(store, customer)
   for (const name of conversations) requests += yield* deleteConversation(store, name)

@@ -1,15 +1,22 @@
 // The deliveries of hooks that have a command. One is kept here from before it is acknowledged, so that whichever daemon
 // is alive can run its `before`, send its request and call its `onResult`.
 import type { Submission } from "@village/core/requests/submission"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { JournalError } from "./database.ts"
 import type { Store } from "./journal.ts"
-import { commit, query, type Table, write } from "./sql.ts"
+import { commit, query, type Table, write, type Writing } from "./sql.ts"
+
+/** Longer than senders go on repeating a delivery. */
+const KEY_KEPT_MS = 30 * 86_400_000
+
+const DELETE_OLD_KEYS = "DELETE FROM hook_runs WHERE status = 'called_off' AND time < ?"
 
 export const hookRunsTable: Table = {
   name: "hook_runs",
   // status goes from 'unsent' to 'called_off', or else to 'sent' and then 'over'. Only an unsent run has a submission,
-  // which is ready once `before` has had its say.
+  // which is ready once `before` has had its say. A delivery of any hook is 'called_off' once its request is deleted.
+  // Such a row is only a key, and goes by its age.
   create: `
     CREATE TABLE hook_runs (
       key TEXT PRIMARY KEY, hook TEXT NOT NULL, time BIGINT NOT NULL, status TEXT NOT NULL, owner TEXT NOT NULL,
@@ -18,6 +25,8 @@ export const hookRunsTable: Table = {
     CREATE INDEX hook_runs_at ON hook_runs (status, time);
     CREATE INDEX hook_runs_of ON hook_runs (request);`,
   deletedWith: { request: "request = ?" },
+  prune: (store) =>
+    Effect.flatMap(Clock.currentTimeMillis, (now) => query(store, DELETE_OLD_KEYS, [now - KEY_KEPT_MS])),
 }
 
 export interface HookRun {
@@ -80,7 +89,8 @@ export const markReady = (store: Store, key: string, submission: Submission): Ef
     store.owner,
   ])
 
-const SETTLE = `UPDATE hook_runs SET conversation = NULL, customer = NULL, submission = NULL, status = ?, request = ? WHERE ${UNSENT}`
+const EMPTIED = "conversation = NULL, customer = NULL, submission = NULL"
+const SETTLE = `UPDATE hook_runs SET ${EMPTIED}, status = ?, request = ? WHERE ${UNSENT}`
 
 /** `isAwaited` says that something is to be done with the request's result. */
 export const markSent = (
@@ -90,25 +100,39 @@ export const markSent = (
   isAwaited: boolean,
 ): Effect.Effect<void, JournalError> => query(store, SETTLE, [isAwaited ? "sent" : "over", request, key, store.owner])
 
-/** Longer than senders go on repeating a delivery. */
-const CALLED_OFF_KEPT_MS = 7 * 86_400_000
-
-/** Such a run has no request to be deleted with, so it goes by its age. */
 export const markCalledOff = (store: Store, key: string, now: number): Effect.Effect<void, JournalError> =>
   commit(store, (writer) => {
-    write(writer, "DELETE FROM hook_runs WHERE status = 'called_off' AND time < ?", [now - CALLED_OFF_KEPT_MS])
+    write(writer, DELETE_OLD_KEYS, [now - KEY_KEPT_MS])
     write(writer, SETTLE, ["called_off", null, key, store.owner])
   })
+
+/** How a delivery's idempotency key begins. No header can hold a line break, so no caller's key is ever the same. */
+export const HOOK_KEY_START = "hook\n"
+
+/** For a request that is being deleted: keeps the keys of its deliveries, so that a repeat does not bring it back. */
+export function keepKeysOf(writer: Writing, request: string): void {
+  write(
+    writer,
+    `INSERT INTO hook_runs (key, hook, time, status, owner)
+     SELECT key, '', time, 'called_off', '' FROM (
+       SELECT idempotency_key AS key, created AS time FROM requests WHERE id = ?
+       UNION ALL SELECT settled_key, time FROM waits WHERE request = ?) AS taken
+     WHERE key LIKE ? ON CONFLICT (key) DO UPDATE SET status = 'called_off', request = NULL`,
+    [request, request, `${HOOK_KEY_START}%`],
+  )
+}
 
 /** Forgets a run that could not be sent, so that its delivery is taken if it comes again. */
 export const dropRun = (store: Store, key: string): Effect.Effect<void, JournalError> =>
   query(store, `DELETE FROM hook_runs WHERE ${UNSENT}`, [key, store.owner])
 
-/** Deletes a customer's deliveries that have yet to become requests, and gives how many. */
-export const deleteUnsentOf = (store: Store, customer: string): Effect.Effect<number, JournalError> =>
-  query(store, "DELETE FROM hook_runs WHERE status = 'unsent' AND customer = ? RETURNING key", [customer]).pipe(
-    Effect.map((rows) => rows.length),
-  )
+/** Calls off a customer's deliveries that have yet to become requests, and gives how many. */
+export const callOffUnsentOf = (store: Store, customer: string): Effect.Effect<number, JournalError> =>
+  query(
+    store,
+    `UPDATE hook_runs SET ${EMPTIED}, status = 'called_off' WHERE status = 'unsent' AND customer = ? RETURNING key`,
+    [customer],
+  ).pipe(Effect.map((rows) => rows.length))
 
 export interface EndedRun {
   readonly hook: string
