@@ -62,6 +62,18 @@ test.each([
   expect([await statuses(other), v.chats.length]).toEqual([["failed"], 1])
 })
 
+test("a daemon that has locked a file outlives a write past the limit", async () => {
+  const { v, fills } = await filling({
+    files: { "judges/old/cases.jsonl": '{ "message": "Hi", "customer": "ann" }\n' },
+  })
+  const daemon = fills(await serve(v))
+  expect(await (await daemon.fetch("/v1/customers/ann", undefined, { method: "DELETE" })).json()).toMatchObject({
+    cases: 1,
+  })
+  expect((await daemon.ask("go")).status).toBe("failed")
+  expect((await daemon.call("/healthz")).status).toBe(503)
+})
+
 test("a daemon is unhealthy and takes nothing, and recovers by itself", async () => {
   const { v, fills } = await filling()
   const daemon = fills(await serve(v))
