@@ -53,6 +53,9 @@ export const loadLearner = Effect.fnUntraced(function* (
   return yield* makeLearner(embedder, cacheDir)
 })
 
-/** Drops from the disk what was fitted to cases. Call it when some must leave no trace. */
-export const forgetCases = (cacheDir: string): Effect.Effect<void> =>
-  Effect.promise(async () => (await import("./local/cache.ts")).dropFitted(cacheDir))
+/** Drops from the disk what was fitted to the cases of the village in a folder. Call it when some must leave no trace. */
+export const forgetCases = (cacheDir: string, village: string): Effect.Effect<void> =>
+  Effect.flatMap(
+    Effect.promise(() => import("./local/cache.ts")),
+    ({ dropFitted }) => dropFitted(cacheDir, village),
+  )

@@ -25,6 +25,12 @@ export interface DecisionEndpoint {
 }
 
 /** A message with the right answers to some of its judge's questions: a key, a level from 1, or true or false. */
+/** A judge, and the folder of its village. */
+export interface Serving {
+  readonly village: string
+  readonly judge: string
+}
+
 export interface Example {
   readonly message: string
   readonly answers: ReadonlyMap<string, string | number | boolean>
@@ -53,7 +59,7 @@ export interface DecisionRequest {
    * Names the judge, on a call that must not wait for many cases to be learnt again. A model that learns then answers
    * from that judge's last cases meanwhile. Tests leave it out, since they must be answered from these very cases.
    */
-  readonly serving?: string | undefined
+  readonly serving?: Serving | undefined
   /** With `earlier` in the state, it tells a model that learns which options each `to` stands for. It is never sent. */
   readonly optionRoutes?: OptionRoutes | undefined
   /** False for exactly one attempt. */

@@ -1,7 +1,9 @@
 // What the local model has worked out, on disk. It is a cache: any fault is only a miss.
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs"
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises"
 import path from "node:path"
 import { deserialize, serialize } from "node:v8"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type * as Option from "effect/Option"
 
@@ -33,8 +35,26 @@ async function prune(folder: string): Promise<void> {
   }
 }
 
-/** A file's name does not say whose cases it is of, so those of every village go. Each is fitted again when next needed. */
-export async function dropFitted(cacheDir: string): Promise<void> {
-  for (const folder of ["classifiers", "vectors"])
-    await rm(path.join(cacheDir, folder), { recursive: true, force: true })
+/** The classifiers that one of a village's judges was last served by. */
+export interface LastFit {
+  readonly village: string
+  readonly file: string
 }
+
+const filesIn = (folder: string): Array<string> =>
+  existsSync(folder) ? readdirSync(folder).map((name) => path.join(folder, name)) : []
+
+/** A file's name does not say whose cases it is of, so all go but the classifiers that serve other villages' judges. */
+export const dropFitted = Effect.fnUntraced(function* (cacheDir: string, village: string): Effect.fn.Return<void> {
+  const read = yield* Effect.forEach(filesIn(path.join(cacheDir, "last-fits")), readCached<LastFit>)
+  // A village that is gone may be this one, before it was moved.
+  const isOthers = (fit: LastFit): boolean =>
+    existsSync(fit.village) && realpathSync(fit.village) !== realpathSync(village)
+  const kept = new Set(
+    Arr.getSomes(read)
+      .filter(isOthers)
+      .map(({ file }) => file),
+  )
+  for (const folder of ["classifiers", "vectors"])
+    for (const file of filesIn(path.join(cacheDir, folder))) if (!kept.has(file)) rmSync(file, { force: true })
+})

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto"
 import { existsSync } from "node:fs"
 import path from "node:path"
+import type { Serving } from "@village/core/decision/decision-model"
 import type { Embedder, EmbedError } from "@village/core/decision/embedder"
 import { runOnNewThread } from "@village/core/threads/worker-thread"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Semaphore from "effect/Semaphore"
-import { readCached, writeCached } from "./cache.ts"
+import { type LastFit, readCached, writeCached } from "./cache.ts"
 import type { Embedded } from "./classifier.ts"
 import type { Learned } from "./fit-lesson.ts"
 import { type Lesson, mapTexts, textsIn } from "./lesson.ts"
@@ -20,9 +21,9 @@ type Models = ReadonlyArray<Learned>
 
 export interface Fitter {
   /** From the disk, if these very lessons were learnt before. */
-  readonly fit: (lessons: Lessons, judge: string | undefined) => Effect.Effect<Models, EmbedError>
+  readonly fit: (lessons: Lessons, judge: Serving | undefined) => Effect.Effect<Models, EmbedError>
   /** What was last fitted for the judge with the same questions, if these lessons have yet to be. */
-  readonly standIn: (lessons: Lessons, judge: string) => Effect.Effect<Option.Option<Models>>
+  readonly standIn: (lessons: Lessons, judge: Serving) => Effect.Effect<Option.Option<Models>>
 }
 
 /** All but the cases. */
@@ -32,7 +33,7 @@ export function fitter(embedder: Embedder, cacheDir: string): Fitter {
   const oneAtATime = Semaphore.makeUnsafe(1).withPermits(1)
   const fileOf = (folder: string, key: unknown): string =>
     path.join(cacheDir, folder, hash("sha256", JSON.stringify([FORMAT, embedder.name, key])))
-  const lastOf = (lessons: Lessons, judge: string): string => fileOf("classifiers", [judge, questionsIn(lessons)])
+  const lastOf = (lessons: Lessons, judge: Serving): string => fileOf("last-fits", [judge, questionsIn(lessons)])
 
   const fitAnew = Effect.fnUntraced(function* (lessons: Lessons, file: string) {
     // The folds of a cross-validation, and the cases before and after an edit, share most of their texts.
@@ -49,15 +50,15 @@ export function fitter(embedder: Embedder, cacheDir: string): Fitter {
       const file = fileOf("classifiers", lessons)
       const cached = yield* readCached<Models>(file)
       const models = Option.isSome(cached) ? cached.value : yield* fitAnew(lessons, file)
-      if (judge !== undefined) yield* writeCached(lastOf(lessons, judge), file)
+      if (judge) yield* writeCached(lastOf(lessons, judge), { village: judge.village, file } satisfies LastFit)
       return models
     }),
     standIn: Effect.fnUntraced(function* (lessons, judge) {
-      const last = yield* readCached<string>(lastOf(lessons, judge))
+      const last = yield* readCached<LastFit>(lastOf(lessons, judge))
       const file = fileOf("classifiers", lessons)
       // The refit is then only a read of the disk, and worth waiting for.
       if (Option.isNone(last) || existsSync(file)) return Option.none()
-      return yield* readCached<Models>(last.value)
+      return yield* readCached<Models>(last.value.file)
     }),
   }
 }

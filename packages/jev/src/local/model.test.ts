@@ -6,6 +6,7 @@ import { expect, test } from "vitest"
 import { forTest } from "../../../../tests/support/chat-host.ts"
 import { bagOfWords, choiceOf, examplesOf, questionsOf, scale, yesOrNo } from "../../../../tests/support/decisions.ts"
 import { scratchFolder } from "../../../../tests/support/folder.ts"
+import { forgetCases } from "../load.ts"
 import { localModel } from "./model.ts"
 
 async function open({ cacheDir = scratchFolder().dir, before = Effect.void, timeoutSecs = 600 } = {}) {
@@ -84,19 +85,37 @@ test("changed cases are learned again, and only their new texts are embedded", a
   expect(embedded.filter((text) => text in cases)).toHaveLength(4)
 })
 
+const serving = { village: import.meta.dirname, judge: "desk" }
+
 test("a judge with many cases is answered from the last ones while it learns new ones, in any process", async () => {
   const many = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`refund order ${n}`, { desk: "billing" }]))
   const corrected = examplesOf({ ...many, "login is broken": { desk: "billing" }, "login fails": { desk: "billing" } })
   const { decide, cacheDir } = await open()
-  const before = await decide("login broken", { examples: examplesOf(many), serving: "desk" })
+  const before = await decide("login broken", { examples: examplesOf(many), serving })
 
   const later = await open({ cacheDir })
-  expect(await later.decide("login broken", { examples: corrected, serving: "desk" })).toEqual(before)
+  expect(await later.decide("login broken", { examples: corrected, serving })).toEqual(before)
   // A test names no judge, and so waits.
   const after = await later.decide("login broken", { examples: corrected })
   expect(after.answers[0].probabilities[0]).toBeGreaterThan(before.answers[0].probabilities[0])
-  expect(await later.decide("login broken", { examples: corrected, serving: "desk" })).toEqual(after)
+  expect(await later.decide("login broken", { examples: corrected, serving })).toEqual(after)
   expect(later.embedded.filter((text) => text in many)).toEqual([])
+})
+
+test("forgetting a village's cases leaves another village's judge fitted", async () => {
+  const { decide, cacheDir } = await open()
+  const own = {
+    examples: examplesOf({ ...cases, "my IBAN": { desk: "billing" } }),
+    serving: { ...serving, village: cacheDir },
+  }
+  await decide("refund", { serving })
+  await decide("refund", own)
+  await Effect.runPromise(forgetCases(cacheDir, cacheDir))
+  const later = await open({ cacheDir })
+  await later.decide("refund", { serving })
+  expect(later.embedded).toEqual(["refund"])
+  await later.decide("refund", own)
+  expect(later.embedded).toContain("my IBAN")
 })
 
 test("another process reuses what was learned, and learns again if the stored copy is damaged", async () => {

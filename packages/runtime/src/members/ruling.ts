@@ -79,7 +79,7 @@ export function ruleOn(request: RunningRequest, call: JudgeCall, recalled: Recal
   if (file.learning) return ruleByLearning(request, call, recalled, { learning: file.learning, state, known })
 
   const examples = judgeExamples(request.workspace.dir, { id: judge.id, file })
-  const serving = `${request.workspace.dir} ${judge.id}`
+  const serving = { village: request.workspace.dir, judge: judge.id }
   const asking = decide(request, step, judge.id, { state, ...askedBy(file), examples, serving })
   const isLocal = request.workspace.decisionModel?.provider === "local"
   return unlessCutShort(request, call, isLocal ? unlessCorrected(request, call, state, asking) : asking, (decision) =>

@@ -90,7 +90,7 @@ export const forgetCustomer = Effect.fnUntraced(function* (
   const forget = Effect.gen(function* () {
     const rows = yield* deleteCustomer(store, customer)
     const cases = yield* removeCasesOf(dir, customer)
-    if (cases > 0) yield* forgetCases(cacheDir())
+    if (cases > 0) yield* forgetCases(cacheDir(), dir)
     return { ...rows, cases }
   })
   const deleted = yield* unlearning(store, dir, models, forget)
