@@ -74,6 +74,7 @@ function village({ servants, judges, world, ...spec }: Partial<StageSpec> = {}, 
 }
 
 const timesIn = (text: string, part: string) => text.split(part).length - 1
+const NO_FILES = Effect.fail("none")
 /** A reply that only leads to another round. */
 const LOOK = { calls: [["look", {}]] }
 
