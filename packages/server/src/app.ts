@@ -103,12 +103,14 @@ export const makeApp = Effect.fnUntraced(function* (
   identify: Identify,
   { host, allowHosts, warn }: AppOptions,
 ): Effect.fn.Return<App, never, Scope.Scope> {
-  function answer(cause: Cause.Cause<unknown>): Effect.Effect<HttpServerResponse> {
+  function answer(cause: Cause.Cause<unknown>): Effect.Effect<HttpServerResponse, never, HttpServerRequest> {
     if (Cause.hasInterruptsOnly(cause)) return Effect.interrupt
     const error = foreseenError(Cause.squash(cause))
     if (!error) warn(`a call failed unexpectedly: ${Cause.pretty(cause)}`)
     const message = "the daemon failed. Its standard error says why."
-    return Effect.succeed(responseTo(error ?? new ApiError({ status: 500, code: "internal", message })))
+    return HttpServerRequest.useSync(({ headers }) =>
+      responseTo(error ?? new ApiError({ status: 500, code: "internal", message }), headers["user-agent"]),
+    )
   }
 
   const errorResponses = Layer.succeed(ErrorResponses, (handler) =>

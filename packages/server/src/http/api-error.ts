@@ -65,8 +65,15 @@ export const errorBody = ({ status, message, code, param, problems }: ApiError):
   },
 })
 
-export const responseTo = (error: ApiError): HttpServerResponse.HttpServerResponse =>
-  HttpServerResponse.jsonUnsafe(errorBody(error), { status: error.status, headers: error.headers })
+/** The AI SDK ignores `x-should-retry`, and sends a call again after any 409 or 5xx. Only another status stops it. */
+const wouldRetryAnyway = ({ status, headers }: ApiError, userAgent: string): boolean =>
+  headers?.["x-should-retry"] === "false" && (status === 409 || status >= 500) && userAgent.includes("ai-sdk")
+
+export const responseTo = (error: ApiError, userAgent = ""): HttpServerResponse.HttpServerResponse =>
+  HttpServerResponse.jsonUnsafe(errorBody(error), {
+    status: wouldRetryAnyway(error, userAgent) ? 422 : error.status,
+    headers: error.headers,
+  })
 
 export function toApiError(error: Failure): ApiError {
   if (error instanceof ApiError) return error
