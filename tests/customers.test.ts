@@ -2,14 +2,17 @@
 import fs from "node:fs"
 import { createServer } from "node:http"
 import path from "node:path"
+import { createOpenAI } from "@ai-sdk/openai"
+import { generateText } from "ai"
 import { expect, test } from "vitest"
 import { TOKENS, withCallers } from "./support/callers.ts"
 import { until } from "./support/command.ts"
-import { serve } from "./support/daemon.ts"
+import { serve, TOKEN } from "./support/daemon.ts"
 import { DESK, desk } from "./support/desk.ts"
+import { deliver, SECRET, signed } from "./support/hooks.ts"
 import { withoutHub } from "./support/learning.ts"
 import { listen } from "./support/loopback.ts"
-import { callTool, hang, passOn, type Script } from "./support/replies.ts"
+import { callTool, hang, passOn, respond, type Script } from "./support/replies.ts"
 import { makeVillage, type VillageSpec } from "./support/village.ts"
 
 /** Does as its message says: "remember X", "note X", "look", "ask" or "hang". */
@@ -273,4 +276,47 @@ test("a conversation is deleted over the API once nothing in it is at work", asy
   for (const name of ["busy", "a%2Fb"]) expect((await erase(daemon, `/v1/conversations/${name}`)).status).toBe(200)
   expect(filesWith(village.dir, "ROOMMARK")).toEqual([])
   expect((await erase(daemon, "/v1/conversations/busy")).status).toBe(404)
+})
+
+test("what is remembered in a hook's request for no customer stays in its conversation", async () => {
+  const hook = { id: "in", verify: "github", secretEnv: "HOOK_SECRET", message: "{{text}}", conversation: "{{in}}" }
+  const village = await shop({ files: { "hooks.json": JSON.stringify([hook]), ".env": `HOOK_SECRET=${SECRET}\n` } })
+  const daemon = await serve(village)
+  async function knows(text: string, conversation: string) {
+    const { body } = await deliver(daemon, "in", signed("github", { text, in: conversation }))
+    await (await daemon.fetch(`/v1/requests/${body.request}/events`)).text()
+    return /IBAN/.test(village.chats.at(-1).system)
+  }
+  await knows("remember IBAN-ANN", "first")
+  expect([await knows("hello", "first"), await knows("hello", "second")]).toEqual([true, false])
+  expect(village.exists("agents/luna/Memory.md")).toBe(false)
+})
+
+test.for([
+  ["rows.csv", "Customer,message\n,remember IBAN-ANN\nbob,hello\n"],
+  ["null.jsonl", '{"customer":null,"message":"remember IBAN-ANN"}\n{"customer":"bob","message":"hello"}\n'],
+  ["missing.jsonl", '{"customer":"bob","message":"hello"}\n{"message":"remember IBAN-ANN"}\n'],
+])("what is remembered in a row whose customer is blank reaches nobody else: %s", async ([file, rows]) => {
+  const village = await shop({ files: { [file]: rows } })
+  expect((await village.cli("batch", file)).stdout).toContain("Remembered.")
+  await village.cli("run", "--customer", "bob", "hello")
+  expect(lastPrompt(village)).not.toContain("IBAN")
+})
+
+test("the AI SDK does not send a request again that failed, or whose customer was forgotten", async () => {
+  const village = await shop({ servants: { luna, broken: { script: () => respond(400, {}) } } })
+  const daemon = await serve(village)
+  const provider = createOpenAI({ baseURL: `${daemon.url}/v1`, apiKey: TOKEN })
+  const providerOptions = { openai: { user: "ann" } }
+  const waiting = generateText({ model: provider("luna"), prompt: "hang IBAN-ANN", providerOptions }).catch(
+    (error) => error,
+  )
+  await until(() => village.chats.length === 1)
+  await erase(daemon, "/v1/customers/ann")
+  expect(await waiting).toMatchObject({ statusCode: 422, data: { error: { code: "cancelled" } } })
+  expect(filesWith(village.dir, "IBAN-ANN")).toEqual([])
+
+  const failed = generateText({ model: provider.chat("broken"), prompt: "hello" })
+  await expect(failed).rejects.toMatchObject({ statusCode: 422, data: { error: { code: "failed" } } })
+  expect(village.chats).toHaveLength(2)
 })

@@ -20,6 +20,8 @@ export const Submission = Schema.Struct({
   conversation: Schema.optional(Schema.NonEmptyString),
   /** Whom it is for. What is remembered during it is theirs alone. */
   customer: Schema.optional(Schema.NonEmptyString),
+  /** Its sender serves many people, so even with no customer, what is remembered during it stays in its conversation. */
+  fromAnyone: Schema.optional(Schema.Boolean),
   /** The caller whose token sent it. Its `conversation`, `customer` and `idempotencyKey` come here under their stored names. */
   caller: Schema.optional(Schema.NonEmptyString),
   /** For judges' rules, by name. They last for the conversation. Text is read as the type that a judge declares. */

@@ -46,6 +46,7 @@ const SETTINGS = [
   "to",
   "caller",
   "customer",
+  "fromAnyone",
   "instructions",
   "timeoutSecs",
   "budget",

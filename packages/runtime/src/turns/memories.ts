@@ -20,8 +20,8 @@ const ownerOf = Effect.fnUntraced(function* ({
   const customer =
     submission.customer ?? (conversation.id === id ? undefined : yield* customerOf(runtime.store, conversation.id))
   if (customer !== undefined) return { customer }
-  // A caller that names no customer may be serving anyone, so no other conversation of its may see the notes.
-  return submission.caller === undefined ? undefined : { conversation: conversation.id }
+  // It may be anybody's, as a caller's always may, so no other conversation may see the notes.
+  return submission.fromAnyone || submission.caller !== undefined ? { conversation: conversation.id } : undefined
 })
 
 /** Sets `turn.memories`. A replay is shown what the first run was, whatever has been remembered since. */

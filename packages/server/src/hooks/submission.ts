@@ -19,7 +19,7 @@ export function submissionOf(
 ): Result.Result<KeyedSubmission, Invalid> {
   const digest = hash("sha256", identity).slice(0, 32)
   const conversation = hook.conversation && fillWholly(hook.conversation, payload)
-  // With no customer at all, what a servant remembered of this stranger would go into everybody's prompt.
+  // With no customer at all, this stranger would join a named conversation as whichever customer began it.
   const customer = hook.customer && (fillWholly(hook.customer, payload) ?? `unknown-${digest}`)
   const reachesCaller = (name = "", template = "") => isCallersName(name) && !isCallersName(template)
   if (reachesCaller(conversation, hook.conversation) || reachesCaller(customer, hook.customer))
@@ -33,5 +33,5 @@ export function submissionOf(
   const { id, to, timeoutSecs } = hook
   const idempotencyKey = `${HOOK_KEY_START}${id}\n${digest}`
   const message = fill(hook.message, payload)
-  return Result.succeed({ message, to, conversation, customer, facts, timeoutSecs, idempotencyKey })
+  return Result.succeed({ message, to, conversation, customer, facts, timeoutSecs, idempotencyKey, fromAnyone: true })
 }

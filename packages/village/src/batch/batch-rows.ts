@@ -28,7 +28,11 @@ export type Columns = ReadonlyArray<string>
 
 export type RowId = string | number
 
-export type BatchRow = ReadRow & { readonly input: Input }
+export type BatchRow = ReadRow & {
+  readonly input: Input
+  /** The file has a column for customers, so a row that names none is an unknown customer's, and not the owner's. */
+  readonly fromAnyone?: boolean
+}
 
 type ReadRow =
   | {
@@ -109,22 +113,25 @@ export const batchRows = (
 ): Rows =>
   Stream.suspend(() => {
     const count = occurrenceCounter()
+    const customerColumn = batch.customerColumn ?? "customer"
+    let fromAnyone = false
     return readRows({
       file: batch.file,
       path: batch.file,
       encoding: batch.encoding,
-      columns: [
-        batch.messageColumn,
-        batch.idColumn ?? "id",
-        batch.customerColumn ?? "customer",
-        ...declarations.keys(),
-      ],
+      columns: [batch.messageColumn, batch.idColumn ?? "id", customerColumn, ...declarations.keys()],
       withoutHeader: "name the column that holds the messages with --message-column",
-      onHeader,
+      onHeader: (names) => {
+        fromAnyone = names.some((name) => name.trim().toLowerCase() === customerColumn.toLowerCase())
+        onHeader?.(names)
+      },
     }).pipe(
       Stream.map(
         Result.match({
-          onSuccess: (row): BatchRow => ({ ...batchRow(batch, declarations, row, count), input: row }),
+          onSuccess: (row): BatchRow => {
+            fromAnyone ||= customerColumn in row.fields
+            return { ...batchRow(batch, declarations, row, count), input: row, fromAnyone }
+          },
           onFailure: (problem: BadRow): BatchRow => ({ id: null, problem, input: problem }),
         }),
       ),

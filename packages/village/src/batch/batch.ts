@@ -135,7 +135,7 @@ export const runBatch = Effect.fnUntraced(function* (
 
   const runRow = Effect.fnUntraced(function* (row: BatchRow): Effect.fn.Return<Ending, Invalid | JournalError> {
     if ("problem" in row) return row
-    const { id, line, message, occurrence } = row
+    const { id, line, message, occurrence, fromAnyone } = row
     const facts = { ...sharedFacts, ...row.facts }
     // With other facts it may take another route, so it is another row.
     const said = Object.keys(facts).length > 0 ? [message, facts] : message
@@ -155,7 +155,7 @@ export const runBatch = Effect.fnUntraced(function* (
 
     const lastTry = Number(last?.submission.idempotencyKey?.slice(rowKey.length) ?? 0)
     const idempotencyKey = rowKey + String(lastTry + 1).padStart(6, "0")
-    const submission = { ...settings, message, customer, facts, sharedCost, idempotencyKey }
+    const submission = { ...settings, message, customer, fromAnyone, facts, sharedCost, idempotencyKey }
     const result = yield* last && !batch.again ? goOnFrom(last, submission) : village.run(submission, requester)
     return { id, line, result, earlier: false }
   })

@@ -110,6 +110,7 @@ export type RunOptions = Input<
     | "earlier"
     | "instructions"
     | "caller"
+    | "fromAnyone"
     | "attended"
     | "standalone"
     | "sharedCost"
