@@ -101,6 +101,12 @@ test("conversations and idempotency keys are each caller's own, under the names 
   expect((await keyed(shop, "b")).error.code).toBe("idempotency_conflict")
 })
 
+test("a caller's customer id is checked as the caller gave it", async () => {
+  const { shop } = await open()
+  const statusFor = async (customer: string) => (await shop.call("/v1/requests", { message: "Hi", customer })).status
+  expect(await Promise.all([" ", "x".repeat(512), "x".repeat(513)].map(statusFor))).toEqual([400, 202, 400])
+})
+
 test("the village knows its answer in an OpenAI transcript only from the caller that got it", async () => {
   const staying = `context = 2\n${DESK.replace("[otherwise]", '[[rules]]\nwhen = "topic == other"\ndo = "stay"\n\n[otherwise]')}`
   const { daemon } = await open({

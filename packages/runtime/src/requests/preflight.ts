@@ -7,6 +7,7 @@ import { asksDecisionModel, type JudgeFile, judgePath } from "@village/core/judg
 import { limits } from "@village/core/limits"
 import { didYouMean } from "@village/core/problems/nearest"
 import { Invalid, invalid, type Problem } from "@village/core/problems/problem"
+import { ownName } from "@village/core/requests/caller-names"
 import type { Submission } from "@village/core/requests/submission"
 import { receptionOf } from "@village/core/workspace/callers"
 import { judgeProblems, judgeStatus } from "@village/core/workspace/judge-status"
@@ -142,7 +143,8 @@ export const preflight = Effect.fnUntraced(function* (
       "Put it in a file that a servant can read.",
     )
   }
-  if (customer !== undefined && (customer.trim() === "" || customer.length > limits.customerChars))
+  const named = customer && ownName(caller, customer)
+  if (named !== undefined && (named.trim() === "" || named.length > limits.customerChars))
     return yield* invalid(
       `\`customer\` is blank, or over ${limits.customerChars} characters`,
       "Give the customer's id.",

@@ -277,7 +277,7 @@ it.effect("a transcript that is sent again with each message has no part summari
 it.effect("a transcript's summary is not given to one that began otherwise, and is deleted with its request", () =>
   Effect.gen(function* () {
     const v = village()
-    const { run, store, source } = yield* v.open()
+    const { run, store } = yield* v.open()
     const { conversation } = yield* run({ message: "go", to: "ix", earlier: quoted(RULE, 16) })
     expect(textOf(v.chats.at(-1))).toContain(`Notes. ${RULE}`)
     yield* run({ message: "go", to: "ix", earlier: quoted("Hello", 17) })
