@@ -62,6 +62,10 @@ const WHO: Record<string, Array<string>> = {
   "POST /v1/judges/:id/check": OWNER,
   "POST /v1/judges/:id/try": OWNER,
   "POST /v1/judges/:id/cases": OWNER,
+  "POST /v1/judges/:id/test": OWNER,
+  "POST /v1/judges/:id/replay": OWNER,
+  "GET /v1/judges/:id/weeks": OWNER,
+  "GET /v1/requests/:id/routes": OWNER,
   "GET /metrics": OWNER,
   "GET /openapi.json": OWNER,
 }

@@ -130,6 +130,35 @@ describe("a judge", () => {
     expect(village.read(FILE)).toBe(both.find(({ status }) => status === 200)!.body.text)
   })
 
+  test("is no conflict when somebody else has saved the same text, whatever its line ends", async () => {
+    const village = await makeVillage(desk({ judges: { desk: DESK.replaceAll("\n", "\r\n") } }))
+    const daemon = await serve(village)
+    const { digest } = (await daemon.call("/v1/judges/desk")).body
+    const save = () => send(daemon, "PUT", "/v1/judges/desk", { text: `${DESK}# same\n`, digest })
+    const first = await save()
+    expect([first.status, await save()]).toEqual([200, first])
+  })
+
+  test("tries a message in a past call's place, with that call's facts and the exchanges before it", async () => {
+    const rules = `context = 1\n[facts.tier]\ntype = "choice"\noptions = ["gold", "plain"]\n${DESK}`.replace(
+      "[[rules]]",
+      `[[rules]]\nwhen = 'tier == gold and topic == other'\ndo = "stay"\n\n[[rules]]`,
+    )
+    const decide = ({ state }) => deskAnswers(state.message === "And?" ? "other" : "outage")
+    const village = await makeVillage(desk({ judges: { desk: rules }, world: { reception: "desk" }, decide }))
+    const daemon = await serve(village)
+    const say = (message: string, facts?: object) =>
+      daemon.call("/v1/requests", { message, facts, conversation: "c", wait: true })
+    expect((await say("It is down", { tier: "gold" })).body).toMatchObject({ from: "zari" })
+    const { request } = (await say("And?")).body
+    const { routes } = (await daemon.call(`/v1/requests/${request}/routes`)).body
+    expect(routes).toMatchObject([{ call: 1, rule: 1, when: "tier == gold and topic == other", taken: ["zari"] }])
+
+    const { body } = await daemon.call("/v1/judges/desk/try", { message: "And?", inPlaceOf: { request } })
+    expect(body).toMatchObject({ rule: 1, outcome: "routed", to: ["zari"] })
+    expect(village.decisions.at(-1)!.state).toEqual(village.decisions.at(-2)!.state)
+  })
+
   test("is read as it is on disk, and one that cannot be read is not saved over", async () => {
     const village = await makeVillage(desk())
     const daemon = await serve(village)

@@ -1,10 +1,37 @@
 import * as fs from "node:fs"
 import type { Page } from "playwright-core"
 import { expect, test } from "vitest"
-import { button, conversation, judges, openConsole, say, shows, textsOf } from "./support/browser.ts"
-import { DESK, desk } from "./support/desk.ts"
+import {
+  button,
+  conversation,
+  expectAccessible,
+  judges,
+  openConsole,
+  openPage,
+  say,
+  shows,
+  textsOf,
+  visit,
+} from "./support/browser.ts"
+import { serve, TOKEN } from "./support/daemon.ts"
+import { DESK, desk, deskAnswers } from "./support/desk.ts"
+import { withoutHub } from "./support/learning.ts"
+import { makeVillage, type VillageSpec } from "./support/village.ts"
 
 const FILE = "judges/desk/judge.toml"
+
+const CASES = "judges/desk/cases.jsonl"
+
+/** Desk is the reception, and takes a message for an outage only if it says "down". */
+const atReception = (spec?: VillageSpec) =>
+  desk({
+    world: { reception: "desk" },
+    decide: ({ state }) => deskAnswers(state.message.includes("down") ? "outage" : "billing"),
+    ...spec,
+  })
+
+const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true })
+const openDesk = (page: Page) => judges(page).getByRole("link", { name: "Desk" }).click()
 
 async function retype(page: Page, line: string, typed: string) {
   await page.locator(".cm-line", { hasText: line }).click()
@@ -52,10 +79,9 @@ test("a change on disk is followed, and is never saved over until the person has
   write(`# theirs\n${DESK}`)
   await retype(page, "# theirs", "# mine")
 
-  // The daemon does not take a broken edit, so the page hears of this one only by trying to save.
   write("[half done")
-  await page.keyboard.press("Control+s")
   await shows(page, "changed on disk")
+  await page.keyboard.press("Control+s")
   expect([village.read(FILE), await button(page, "Save").isDisabled()]).toEqual(["[half done", true])
 
   page.on("dialog", (leaving) => void leaving.accept())
@@ -68,6 +94,8 @@ test("a change on disk is followed, and is never saved over until the person has
 
   await retype(page, "# mine", "# mine again")
   write(`# theirs again\n${DESK}`)
+  await textsOf(page.locator(".difference :is(del, ins)")).toEqual(["- # theirs again", "+ # mine again"])
+  await expectAccessible(page, "judge-conflict")
   await button(page, "Use the version on disk").click()
   await page.locator(".cm-line", { hasText: "# theirs again" }).waitFor()
 })
@@ -93,4 +121,139 @@ test("the keyboard alone shows a judge's card, switches it off and opens it", as
   await page.keyboard.press("Shift+Tab")
   await page.keyboard.press("Enter")
   await page.getByRole("textbox", { name: `Text of ${FILE}` }).waitFor()
+})
+
+test("a file that is broken on disk shows with its error, and that an older version is serving, until it is mended", async () => {
+  const { village, page } = await openConsole(desk())
+  await openDesk(page)
+  await shows(page, "No errors")
+  village.write(FILE, DESK.replace("topic == outage", "topic == outgae"))
+  const alert = page.getByRole("alert").filter({ hasText: "an older version is serving" })
+  await textsOf(alert).toEqual([expect.stringMatching(/judge\.toml.*Line 22: .*outgae/)])
+  await shows(page, "1 error to mend")
+  await shows(page, "· Not in use")
+  await shows(judges(page), "Older version")
+  await page.getByRole("textbox", { name: "Sample message" }).fill("Hello")
+  await button(page, "Try").click()
+  await region(page, "Try it").getByRole("alert").waitFor()
+  await expectAccessible(page, "judge-broken")
+
+  await retype(page, "outgae", 'when = "topic == other"')
+  await button(page, "Save").click()
+  await shows(page, "· Saved")
+  await textsOf(page.getByRole("alert")).toEqual([])
+})
+
+test("a result comes into view, and is marked stale while the message is another", async () => {
+  const { page } = await openConsole(atReception(), { viewport: { width: 1280, height: 640 } })
+  await openDesk(page)
+  const sample = page.getByRole("textbox", { name: "Sample message" })
+  const bottomOf = async (text: string) => {
+    const box = await page.getByText(text).boundingBox()
+    return box!.y > 0 ? box!.y + box!.height : Infinity
+  }
+  await sample.fill("I was charged twice")
+  await sample.press("Enter")
+  expect(await bottomOf("Rule 2 → Ix")).toBeLessThan(640)
+  await sample.fill("The site is down")
+  expect(await bottomOf("The message has changed")).toBeLessThan(640)
+  await sample.press("Enter")
+  expect(await bottomOf("Rule 3 → Zari")).toBeLessThan(640)
+  await textsOf(page.getByText("Stale")).toEqual([])
+})
+
+test("switching off the reception, and discarding a draft, are done only after asking", async () => {
+  const { village, page } = await openConsole(atReception())
+  const dialog = page.getByRole("dialog")
+  const enabled = page.getByRole("switch", { name: "Enable Desk" })
+  await enabled.press("Space")
+  await shows(dialog, "Desk is the reception")
+  await expectAccessible(page, "judge-switch-off")
+  await page.keyboard.press("Escape")
+  await enabled.press("Space")
+  expect(JSON.parse(village.read("world.json")).judges[0].enabled).not.toBe(false)
+  await button(dialog, "Switch off").click()
+  await shows(judges(page), "Nobody can call it.")
+
+  await visit(page, "Judges")
+  await expectAccessible(page, "judge-list")
+  await openDesk(page)
+  await retype(page, 'to = ["ix"]', 'to = ["luna"]')
+  await button(page, "Discard changes").click()
+  await page.keyboard.press("Enter")
+  await button(page, "Discard changes").click()
+  await button(dialog, "Discard").click()
+  await shows(page, "· Saved")
+  await textsOf(page.locator("button:focus")).toEqual(["Save"])
+})
+
+test("a file with CRLF and a BOM opens as saved, and keeps both", async () => {
+  const asOnWindows = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`
+  const { village, page } = await openConsole(desk({ judges: { desk: asOnWindows(DESK) } }))
+  await openDesk(page)
+  await shows(page, "No errors")
+  await shows(page, "· Saved")
+  await retype(page, 'to = ["ix"]', 'to = ["zari"]')
+  await button(page, "Save").click()
+  await shows(page, "· Saved")
+  expect(fs.readFileSync(`${village.dir}/${FILE}`, "utf8")).toBe(asOnWindows(DESK.replace('["ix"]', '["zari"]')))
+})
+
+test("a tab whose edit another has saved follows that one's next save, even if it was out of sight", async () => {
+  const { daemon, page } = await openConsole(desk())
+  const link = `${daemon.url}/#token=${TOKEN}`
+  const hidden = await page.context().newPage()
+  await hidden.goto(link)
+  const elsewhere = await openPage(link)
+  for (const tab of [hidden, elsewhere, page]) {
+    await openDesk(tab)
+    await retype(tab, 'to = ["ix"]', 'to = ["zari"]')
+  }
+  const setHidden = (value: boolean) =>
+    hidden.evaluate(`Object.defineProperty(document, "hidden", { value: ${value}, configurable: true })
+      document.dispatchEvent(new Event("visibilitychange"))`)
+  await setHidden(true)
+  await button(page, "Save").click()
+  await shows(elsewhere, "· Saved")
+  await retype(page, "A person should", 'note = "Second thoughts"')
+  await button(page, "Save").click()
+  await shows(page, "· Saved")
+  await setHidden(false)
+  for (const tab of [hidden, elsewhere]) {
+    await shows(tab, "Second thoughts")
+    await textsOf(tab.getByRole("alert")).toEqual([])
+  }
+})
+
+const COMPLAINTS = [
+  "I was charged twice for the March invoice, and the second charge has a different reference from the one on my statement",
+  "請求書の宛名を株式会社の正式名称に変更して、先月分から再発行していただけますか。経理の締めが今週の金曜日です。",
+  "The dashboard has been down since nine this morning",
+  "None of our staff can sign in, and the status page shows a spinner that never ends",
+]
+
+test("the tests ask a hosted model only when run, and a draft shows what it would do to them and to past requests", async () => {
+  const cases = COMPLAINTS.map((message, at) => JSON.stringify({ message, expect: { to: [at < 2 ? "ix" : "zari"] } }))
+  const { village, daemon, page } = await openConsole(atReception({ files: { [CASES]: cases.join("\n") } }))
+  for (const message of COMPLAINTS) await daemon.call("/v1/requests", { message, wait: true })
+  await openDesk(page)
+  const tests = region(page, "Tests")
+  await shows(tests, "may charge")
+  expect(village.decisions).toHaveLength(4)
+  await button(tests, "Run tests").click()
+  await shows(tests, "3 of 4 cases passed")
+  await textsOf(tests.getByRole("listitem")).toEqual([`${COMPLAINTS[3]}ExpectedZariGotIx (Rule 2) · Line 4`])
+
+  await retype(page, 'to = ["ix"]', 'to = ["zari"]')
+  await shows(tests, "2 of 4 cases passed")
+  await button(page, "Would have changed 3 of 4 past routes").click()
+  const past = region(page, "Past requests")
+  await textsOf(past.getByRole("definition")).toEqual(["Ix", "Zari · 3 calls"])
+  await textsOf(past.getByRole("link")).toEqual([COMPLAINTS[3], COMPLAINTS[1], COMPLAINTS[0]])
+  await expectAccessible(page, "judge-reports")
+
+  await retype(page, "What is", 'ask = "Which team should read `message`?"')
+  await shows(past, "4 past routes cannot be replayed")
+  await shows(tests, "Stale")
+  expect([village.decisions.length, village.read(FILE)]).toEqual([8, DESK])
 })

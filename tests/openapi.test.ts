@@ -105,8 +105,12 @@ test("every route answers as /openapi.json says, in success and in refusal", asy
     await call("POST /v1/judges/desk/check", 200, { text })
   await call("POST /v1/judges/desk/cases", 200, { request: ended[0].request, expect: "return" })
   await call("POST /v1/judges/desk/cases", 404, { request: "none" })
+  for (const ask of [false, true]) await call("POST /v1/judges/desk/test", 200, { ask })
+  await call("POST /v1/judges/desk/replay", 200, { text: file.text.replace('["ix"]', '["zari"]') })
+  await call("GET /v1/judges/desk/weeks", 200)
+  for (const { request } of ended) await call(`GET /v1/requests/${request}/routes`, 200)
   await call("PUT /v1/judges/desk", 200, file)
-  await call("PUT /v1/judges/desk", 409, { ...file, digest: "stale" })
+  await call("PUT /v1/judges/desk", 409, { text: DESK, digest: "stale" })
   await call("PUT /v1/judges/desk", 400, { ...file, text: "[[rules" })
   for (const id of ["desk", "invalid", "astray"]) await call(`PATCH /v1/judges/${id}`, 200, { enabled: true })
 

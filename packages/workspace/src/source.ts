@@ -18,6 +18,8 @@ export interface WorkspaceSource {
   readonly latest: () => Workspace
   /** Goes up whenever the folder may have changed. Until then, what was found in it can be trusted. */
   readonly edition: () => number
+  /** By path: the files whose text on disk was not taken into what `current` last gave, and why. */
+  readonly broken: () => ReadonlyMap<string, Invalid>
   /** The workspace that a stored request first saw, with today's keys. */
   readonly restore: (files: WorkspaceFiles) => Result.Result<Workspace, Invalid>
 }
@@ -48,14 +50,14 @@ export const openWorkspace = Effect.fnUntraced(function* (
     restore: (files) => workspaceFrom(first.dir, files, first.env),
     ...(watch
       ? yield* following(first, onBroken)
-      : { current: Effect.succeed(first), latest: () => first, edition: () => 0 }),
+      : { current: Effect.succeed(first), latest: () => first, edition: () => 0, broken: () => new Map() }),
   }
 })
 
 const following = Effect.fnUntraced(function* (
   first: Workspace,
   onBroken: SourceOptions["onBroken"],
-): Effect.fn.Return<Pick<WorkspaceSource, "current" | "latest" | "edition">, never, Scope.Scope> {
+): Effect.fn.Return<Pick<WorkspaceSource, "current" | "latest" | "edition" | "broken">, never, Scope.Scope> {
   let workspace = first
   let reported: ReadonlyMap<string, Invalid> = new Map()
   let touched = true
@@ -86,5 +88,5 @@ const following = Effect.fnUntraced(function* (
     if (touched || performance.now() - (readAt ?? 0) > TRUSTED_MS) refresh()
     return workspace
   })
-  return { current, latest: () => workspace, edition: () => edition }
+  return { current, latest: () => workspace, edition: () => edition, broken: () => reported }
 })

@@ -1,15 +1,17 @@
 import type { Case } from "@village/core/judges/case"
 import { formatProblem, type Invalid } from "@village/core/problems/problem"
+import { openJournal } from "@village/village/open/journal"
+import { openModels } from "@village/village/open/models"
 import { casesInExport } from "@village/workbench/judges/export-cases"
 import type { LoadedJudge } from "@village/workbench/judges/loaded-judge"
 import { casesFor, testJudge, type TestOptions } from "@village/workbench/judges/run-cases"
+import { testedModel } from "@village/workbench/judges/tested-model"
 import { casesPath } from "@village/workspace/cases"
 import * as Effect from "effect/Effect"
 import { ExitCode } from "../program/exit-code.ts"
 import type { Handler } from "../program/lazy.ts"
 import { printJson, warn } from "../terminal/output.ts"
 import { bar, showProgress } from "../terminal/progress.ts"
-import { decisionModelFor } from "./decision-model.ts"
 import { type ExportFlags, refuseExportFlags } from "./export-flags.ts"
 import { type JudgeInput, openJudge } from "./open-judge.ts"
 import { showReport } from "./report.ts"
@@ -53,7 +55,7 @@ export const testWithProgress = Effect.fnUntraced(function* (
   cases: ReadonlyArray<Case>,
   options: Omit<TestOptions, "onPlayed">,
 ) {
-  const model = loaded.file.questions.size > 0 ? yield* decisionModelFor(loaded, cases) : undefined
+  const model = yield* testedModel(loaded, { models: openModels, store: openJournal(loaded.workspace.dir) }, cases)
   const calls = cases.length * options.repeat
   let answered = 0
   return yield* showProgress(() => [[...bar(answered, calls), `  ${answered} of ${calls}`]]).pipe(

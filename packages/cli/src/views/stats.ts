@@ -1,5 +1,5 @@
 import type { Figures } from "@village/core/stats/stats"
-import type { JudgeWeek } from "@village/core/stats/weeks"
+import type { JudgeWeek } from "@village/core/stats/judge-week"
 import { readStats } from "@village/server/views/stats"
 import { openJournal } from "@village/village/open/journal"
 import * as Effect from "effect/Effect"

@@ -24,6 +24,9 @@ interface Options {
   readonly onChange: (text: string) => void
 }
 
+/** How much of the text around a place is brought into view with it. */
+const CONTEXT_PX = 100
+
 const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--faint)" },
   { tag: tags.string, color: "var(--good)" },
@@ -73,7 +76,7 @@ export function openEditor(host: HTMLElement, { text, path, label, onChange }: O
       theme,
       typeOver,
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
     ],
   })
@@ -102,7 +105,8 @@ export function openEditor(host: HTMLElement, { text, path, label, onChange }: O
       ),
     goTo(place) {
       const { from, to } = rangeOf(place)
-      view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true })
+      const effects = EditorView.scrollIntoView(from, { yMargin: CONTEXT_PX })
+      view.dispatch({ selection: { anchor: from, head: to }, effects })
       view.focus()
     },
     destroy: () => view.destroy(),

@@ -1,25 +1,53 @@
 import type { Judge, JudgeText } from "@village/server/views/bodies"
+import type { Replayed } from "@village/server/views/judge-bodies"
 import type { JSX } from "preact"
+import { useRef, useState } from "preact/hooks"
 import { JudgeBadge } from "../controls/badge.tsx"
-import { Icon } from "../controls/icon.tsx"
-import { Failure, Pending } from "../controls/states.tsx"
-import { get } from "../daemon/client.ts"
+import { Confirm } from "../controls/confirm.tsx"
+import { Failure, Pending, Sentence } from "../controls/states.tsx"
+import { call, get } from "../daemon/client.ts"
 import { type Loaded, useLoaded } from "../daemon/hooks.ts"
 import { inSight, revision } from "../daemon/village.ts"
-import { words } from "./words.ts"
+import { Conflict } from "./conflict.tsx"
+import { Learning } from "./learning.tsx"
+import { OlderVersion } from "./older-version.tsx"
+import { PastRequests, summaryOf } from "./past-requests.tsx"
 import { Source } from "./source.tsx"
+import { Tests } from "./tests.tsx"
 import { TryPanel } from "./try-panel.tsx"
 import { type Draft, useDraft } from "./use-draft.ts"
+import { useLinkedRoute } from "./use-linked-route.ts"
+import { useReport } from "./use-report.ts"
+import { words } from "./words.ts"
+
+const pathOf = ({ id }: Judge): string => `judges/${id}/judge.toml`
+
+/** The editor ends every line with LF, and the daemon saves with the line ends that the file has. */
+async function readFile(id: string): Promise<JudgeText> {
+  const { text, digest } = await get<JudgeText>(`judges/${id}`)
+  return { text: text.replaceAll(/\r\n?/g, "\n"), digest }
+}
 
 export function JudgeView({ judge }: { judge: Judge }): JSX.Element {
-  const file = useLoaded(() => get<JudgeText>(`judges/${judge.id}`), [revision.value, inSight.value])
-  return file.value ? <Workbench judge={judge} disk={file.value} file={file} /> : <Pending of={file} />
+  const file = useLoaded(() => readFile(judge.id), [revision.value, inSight.value])
+  if (file.value) return <Workbench judge={judge} disk={file.value} file={file} />
+  return (
+    <div class="page">
+      <OlderVersion judge={judge} path={pathOf(judge)} />
+      <Pending of={file} />
+    </div>
+  )
 }
 
 function Workbench({ judge, disk, file }: { judge: Judge; disk: JudgeText; file: Loaded<JudgeText> }): JSX.Element {
   const t = words()
-  const draft = useDraft(judge.id, disk, file)
-  const path = `judges/${judge.id}/judge.toml`
+  const { id } = judge
+  const draft = useDraft(id, disk, file)
+  const linked = useLinkedRoute(draft.checked.value?.rules)
+  const replay = useReport(draft.unsaved ? draft.valid : undefined, (text) =>
+    call<Replayed>("POST", `judges/${id}/replay`, { text }),
+  )
+  const pastRequests = useRef<HTMLElement>(null)
   const save = (): unknown => draft.canSave && draft.save.run(undefined)
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -30,61 +58,78 @@ function Workbench({ judge, disk, file }: { judge: Judge; disk: JudgeText; file:
 
   return (
     <section class="page workbench" aria-label={t.edit(judge.name)} onKeyDown={onKeyDown}>
-      <header class="row apart wrap">
-        <div class="heading">
-          <div class="row">
-            <span class="mark judge" />
-            <h2 class="clip">{judge.name}</h2>
-            <JudgeBadge status={judge.status} />
-          </div>
-          <p class="faint small clip">
-            {path}
-            {judge.status !== "no_file" && ` · ${draft.unsaved ? t.unsaved : t.saved}`}
+      <Header judge={judge} draft={draft} onSave={save} />
+      <OlderVersion judge={judge} path={pathOf(judge)} />
+      {draft.conflict && <Conflict draft={draft} onDisk={disk.text} />}
+      <Failure error={draft.save.error ?? file.error} />
+      {linked.lost && (
+        <div class="notice warn">
+          <p>
+            <Sentence text={t.ruleChanged(linked.lost)} />
           </p>
         </div>
-        <div class="row">
-          {draft.unsaved && (
-            <button class="button quiet" onClick={draft.discard}>
-              {t.discard}
-            </button>
-          )}
-          <button class="button primary" aria-disabled={!draft.canSave} onClick={save}>
-            {t.save}
-          </button>
-        </div>
-      </header>
-      {draft.conflict && <Conflict draft={draft} disk={disk} />}
-      <Failure error={(draft.unsaved && draft.save.error) || file.error} />
+      )}
       <div class="bench">
-        <Source path={path} draft={draft} />
-        <TryPanel id={judge.id} text={draft.text} />
+        <Source path={pathOf(judge)} draft={draft} shown={linked.place}>
+          {draft.unsaved && replay.value?.text === draft.text && (
+            <button onClick={() => pastRequests.current?.focus()}>{summaryOf(replay.value)}</button>
+          )}
+        </Source>
+        <TryPanel id={id} text={draft.text} route={linked.route} />
       </div>
+      <PastRequests draft={draft} replay={replay} sectionRef={pastRequests} />
+      <Tests id={id} draft={draft} />
+      <Learning id={id} />
     </section>
   )
 }
 
-function Conflict({ draft, disk }: { draft: Draft; disk: JudgeText }): JSX.Element {
+function Header({ judge, draft, onSave }: { judge: Judge; draft: Draft; onSave: () => void }): JSX.Element {
   const t = words()
+  const [isAsking, setAsking] = useState(false)
+  const saveButton = useRef<HTMLButtonElement>(null)
+  const state = draft.unsaved ? t.unsaved : judge.brokenOnDisk ? t.notInUse : t.saved
+
+  function onClose(): void {
+    setAsking(false)
+    // The button that had the focus has gone with the draft.
+    if (!draft.unsaved) saveButton.current?.focus()
+  }
+
   return (
-    <div class="notice warn" role="alert">
-      <Icon name="warning" />
-      <div class="stack">
-        <p>{t.changedOnDisk}</p>
-        <details>
-          <summary>{t.showDisk}</summary>
-          <pre class="quote" tabIndex={0}>
-            {disk.text}
-          </pre>
-        </details>
-        <div class="row wrap">
-          <button class="button" onClick={draft.discard}>
-            {t.takeDisk}
-          </button>
-          <button class="button" onClick={draft.overrule}>
-            {t.keepMine}
-          </button>
+    <header class="row apart wrap">
+      <div class="heading">
+        <div class="row">
+          <span class="mark judge" />
+          <h2 class="clip">{judge.name}</h2>
+          <JudgeBadge status={judge.status} />
         </div>
+        <p class="faint small clip">
+          {pathOf(judge)}
+          {judge.status !== "no_file" && ` · ${state}`}
+        </p>
       </div>
-    </div>
+      <div class="row">
+        {draft.unsaved && (
+          <button class="button quiet" onClick={() => setAsking(true)}>
+            {t.discard}
+          </button>
+        )}
+        <button ref={saveButton} class="button primary" aria-disabled={!draft.canSave} onClick={onSave}>
+          {t.save}
+        </button>
+      </div>
+      {isAsking && (
+        <Confirm
+          title={t.discardTitle}
+          action={t.discardNow}
+          refusal={t.keepEditing}
+          onConfirm={draft.discard}
+          onClose={onClose}
+        >
+          {t.discardWarning(pathOf(judge))}
+        </Confirm>
+      )}
+    </header>
   )
 }

@@ -1,6 +1,6 @@
 // The editor, and under it what is wrong with the text.
 import type { Problem } from "@village/server/views/bodies"
-import type { JSX } from "preact"
+import type { ComponentChildren, JSX } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"
 import { Failure, Pending, Sentence } from "../controls/states.tsx"
@@ -9,7 +9,16 @@ import { words } from "./words.ts"
 import type { CodeEditor } from "./code-editor.ts"
 import type { Draft } from "./use-draft.ts"
 
-export function Source({ path, draft }: { path: string; draft: Draft }): JSX.Element {
+interface Props {
+  readonly path: string
+  readonly draft: Draft
+  /** What to select, such as the rule that a link names. */
+  readonly shown: Problem["place"]
+  /** More to say of the text, beside whether it has errors. */
+  readonly children: ComponentChildren
+}
+
+export function Source({ path, draft, shown, children }: Props): JSX.Element {
   const t = words()
   const library = useLoaded(() => import("./code-editor.ts"), [])
   const host = useRef<HTMLDivElement>(null)
@@ -28,6 +37,9 @@ export function Source({ path, draft }: { path: string; draft: Draft }): JSX.Ele
   useLayoutEffect(() => {
     if (checked.value && isChecked) editor?.mark(checked.value)
   }, [editor, checked.value, isChecked])
+  useLayoutEffect(() => {
+    if (shown) editor?.goTo(shown)
+  }, [editor, shown])
 
   const { problems = [], warnings = [] } = checked.value ?? {}
   const finding = (tone: string) => (problem: Problem) => {
@@ -51,10 +63,13 @@ export function Source({ path, draft }: { path: string; draft: Draft }): JSX.Ele
     <div class="source card">
       {library.value ? <div ref={host} class="code" /> : <Pending of={library} />}
       <div class="findings">
-        <p class={problems.length > 0 ? "row bad" : "row faint"} role="status">
-          {checked.value && <Icon name={problems.length > 0 ? "warning" : "check"} />}
-          {!checked.value ? t.checking : problems.length > 0 ? t.problems(problems.length) : t.noProblems}
-        </p>
+        <div class="row apart wrap">
+          <p class={problems.length > 0 ? "row bad" : "row faint"} role="status">
+            {checked.value && <Icon name={problems.length > 0 ? "warning" : "check"} />}
+            {!checked.value ? t.checking : problems.length > 0 ? t.problems(problems.length) : t.noProblems}
+          </p>
+          {children}
+        </div>
         <Failure error={checked.error} />
         <ul>
           {problems.map(finding("bad"))}

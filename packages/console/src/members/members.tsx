@@ -2,12 +2,14 @@ import type { Judge, Servant, Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import { Badge, JudgeBadge } from "../controls/badge.tsx"
+import { Confirm } from "../controls/confirm.tsx"
 import { Failure, Sentence } from "../controls/states.tsx"
 import { addressee, talkTo } from "../conversation/addressee.ts"
 import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
 import { linkTo, place } from "../daemon/place.ts"
 import { atWork } from "../daemon/village.ts"
+import { OlderBadge } from "../judges/older-version.tsx"
 import { words } from "./words.ts"
 import { showsCard } from "./judge-card.tsx"
 import { whyInactive } from "./reason.ts"
@@ -38,7 +40,7 @@ export function Members({ village: { servants, judges, reception } }: { village:
       </Group>
       <Group title={t.judges} total={judges.length} none={t.noJudges}>
         {judges.filter(matches).map((judge) => (
-          <JudgeRow key={judge.id} judge={judge} />
+          <JudgeRow key={judge.id} judge={judge} isReception={judge.id === reception} />
         ))}
       </Group>
     </aside>
@@ -86,8 +88,10 @@ function ServantRow({ servant, isReception }: { servant: Servant; isReception: b
   )
 }
 
-function JudgeRow({ judge }: { judge: Judge }): JSX.Element {
+function JudgeRow({ judge, isReception }: { judge: Judge; isReception: boolean }): JSX.Element {
+  const t = words()
   const { id, name, enabled, status } = judge
+  const [isAsking, setAsking] = useState(false)
   const toggle = useAction(() => call("PATCH", `judges/${id}`, { enabled: !enabled }))
   const isOpen = place.value.view === "judges" && place.value.id === id
   return (
@@ -96,16 +100,28 @@ function JudgeRow({ judge }: { judge: Judge }): JSX.Element {
         <span class="mark judge" />
         <bdi class="name clip">{name}</bdi>
         <span class="reason">
-          <JudgeBadge status={status} /> <Sentence text={whyInactive(judge)} />
+          <JudgeBadge status={status} /> {isReception && `${t.reception} `}
+          <OlderBadge judge={judge} /> <Sentence text={whyInactive(judge)} />
         </span>
       </a>
       <button
         class="switch"
         role="switch"
         aria-checked={enabled}
-        aria-label={words().enable(name)}
-        onClick={toggle.run}
+        aria-label={t.enable(name)}
+        onClick={isReception && enabled ? () => setAsking(true) : toggle.run}
       />
+      {isAsking && (
+        <Confirm
+          title={t.switchOffTitle(name)}
+          action={t.switchOff}
+          refusal={t.keepOn}
+          onConfirm={() => toggle.run(undefined)}
+          onClose={() => setAsking(false)}
+        >
+          <Sentence text={t.switchOffWarning(name)} />
+        </Confirm>
+      )}
       <Failure error={toggle.error} />
     </li>
   )

@@ -13,3 +13,9 @@ export const dollars = (cost: number): string =>
 
 export const moment = (time: number): string =>
   new Date(time).toLocaleString(language.value, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" })
+
+export const percent = (share: number): string => figure(share, { style: "percent", maximumFractionDigits: 1 })
+
+/** Of a date such as `2026-03-09`. */
+export const day = (date: string): string =>
+  new Date(date).toLocaleDateString(language.value, { month: "short", day: "numeric", timeZone: "UTC" })

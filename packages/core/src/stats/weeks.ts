@@ -1,30 +1,9 @@
 // A manager's view of each judge, week by week: who decided, how right it was when alone, and what people corrected.
 import * as Number from "effect/Number"
-import * as Schema from "effect/Schema"
 import { isCorrection, type LessonOutline, withoutReplaced } from "../learning/taught.ts"
 import type { Route } from "../requests/result.ts"
 import { localDay } from "../time/local-day.ts"
-
-const { Finite, Int, String: Text, Struct } = Schema
-
-export const JudgeWeek = Struct({
-  judge: Text,
-  /** The date of its Monday. */
-  week: Text,
-  /** The calls that came to a route. The four shares are of these. */
-  calls: Int,
-  alone: Finite,
-  byModel: Finite,
-  byPerson: Finite,
-  onFacts: Finite,
-  /** Of the week's calls that it decided alone. Null if none has been audited. `interval` is at 90% confidence. */
-  audited: Schema.NullOr(
-    Struct({ audits: Int, agreed: Int, precision: Finite, interval: Schema.Tuple([Finite, Finite]) }),
-  ),
-  /** By forwards, `judge case` and audits, the most frequent first. */
-  corrected: Schema.Array(Struct({ from: Text, to: Text, count: Int })),
-})
-export type JudgeWeek = typeof JudgeWeek.Type
+import type { JudgeWeek } from "./judge-week.ts"
 
 const MOST_CORRECTED = 5
 /** The normal distribution's 95th percentile. */
@@ -38,7 +17,7 @@ function mondayOf(time: number): string {
 const isAgreed = ({ routes }: LessonOutline): boolean => routes?.taken === routes?.meant
 
 /** Wilson's interval. An audit stands for as many calls as its chance was small, and unequal weights widen the interval. */
-function auditedBy(audits: ReadonlyArray<LessonOutline>): JudgeWeek["audited"] {
+export function auditedBy(audits: ReadonlyArray<LessonOutline>): JudgeWeek["audited"] {
   if (audits.length === 0) return null
   const weigh = (some: ReadonlyArray<LessonOutline>, power = 1): number =>
     Number.sumAll(some.map(({ chance = 1 }) => chance ** -power))

@@ -8,8 +8,9 @@ import type { Workspace } from "@village/core/workspace/workspace"
 import { findRequest } from "@village/store/journal/requests"
 import { digestOf, saveJudge, setJudgeEnabled } from "@village/workbench/judges/edit"
 import { keepCase, type KeepOptions } from "@village/workbench/judges/keep-case"
-import { loadJudge, type JudgeDraft } from "@village/workbench/judges/loaded-judge"
-import { type TryInput, tryJudge } from "@village/workbench/judges/try"
+import { loadJudge, type JudgeDraft, type LoadedJudge } from "@village/workbench/judges/loaded-judge"
+import { placeRules } from "@village/workbench/judges/rule-places"
+import { type Openers, type TryInput, tryJudge } from "@village/workbench/judges/try"
 import { warningsAbout } from "@village/workbench/judges/warnings"
 import { readWorkspace } from "@village/workspace/load"
 import * as Effect from "effect/Effect"
@@ -29,6 +30,17 @@ const workspaceWith = ({ source }: Village, id: string): Effect.Effect<Workspace
     ({ judges }) => judges.has(id),
     () => notFound(`there is no judge ${quoted(id)}`),
   )
+
+/** The draft `text`, or else the saved file. */
+export const loadVersion = (village: Village, id: string, text?: string): Effect.Effect<LoadedJudge, Failure> =>
+  Effect.flatMap(workspaceWith(village, id), (workspace) =>
+    loadJudge(workspace, id, text === undefined ? undefined : draftOf(id, text)),
+  )
+
+export const openersOf = ({ models, store }: Village): Openers<never> => ({
+  models: Effect.succeed(models),
+  store: Effect.succeed(store),
+})
 
 export const read = Effect.fnUntraced(function* (village: Village, id: string): Effect.fn.Return<JudgeText, Failure> {
   const { files, judges } = yield* workspaceWith(village, id)
@@ -70,7 +82,7 @@ export const check = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Checked, Failure> {
   const workspace = yield* workspaceWith(village, id)
   const loaded = yield* Effect.result(loadJudge(workspace, id, draftOf(id, text)))
-  if (Result.isFailure(loaded)) return { problems: loaded.failure.problems, warnings: [] }
+  if (Result.isFailure(loaded)) return { problems: loaded.failure.problems, warnings: [], rules: [] }
   const { file, obstacles } = loaded.success
   const judge = { ...workspace.judges.get(id)!, file: Result.succeed(file) }
   const files = { ...workspace.files, [judgePath(id)]: text }
@@ -78,7 +90,7 @@ export const check = Effect.fnUntraced(function* (
     { ...workspace, files, judges: new Map(workspace.judges).set(id, judge) },
     judge,
   )
-  return { problems: obstacles, warnings }
+  return { problems: obstacles, warnings, rules: placeRules(file, text) }
 })
 
 const labelsOf = (question: Question): ReadonlyArray<string> =>
@@ -89,11 +101,9 @@ export const attempt = Effect.fnUntraced(function* (
   id: string,
   { text, ...input }: TryInput & { readonly text?: string },
 ): Effect.fn.Return<Trial, Failure> {
-  const workspace = yield* workspaceWith(village, id)
-  const loaded = yield* loadJudge(workspace, id, text === undefined ? undefined : draftOf(id, text))
-  const open = { models: Effect.succeed(village.models), store: Effect.succeed(village.store) }
+  const loaded = yield* loadVersion(village, id, text)
   const labels = Array.from(loaded.file.questions, ([name, question]) => [name, labelsOf(question)] as const)
-  return { ...(yield* tryJudge(loaded, open, input)), labels: Object.fromEntries(labels) }
+  return { ...(yield* tryJudge(loaded, openersOf(village), input)), labels: Object.fromEntries(labels) }
 })
 
 export const keep = Effect.fnUntraced(function* (
@@ -101,7 +111,7 @@ export const keep = Effect.fnUntraced(function* (
   id: string,
   correction: KeepOptions,
 ): Effect.fn.Return<KeptCase, Failure> {
-  const loaded = yield* loadJudge(yield* workspaceWith(village, id), id)
+  const loaded = yield* loadVersion(village, id)
   const { request } = correction
   if (!(yield* findRequest(village.store, request))) return yield* notFound(`there is no request ${quoted(request)}`)
   const { case: kept, replaced, isReachable, open } = yield* keepCase(loaded, village.store, correction)

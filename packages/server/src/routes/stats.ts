@@ -1,4 +1,4 @@
-import { JudgeWeek } from "@village/core/stats/weeks"
+import { JudgeWeek } from "@village/core/stats/judge-week"
 import { TIME_FORMS, timeOf } from "@village/core/time/since"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"

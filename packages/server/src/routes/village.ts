@@ -39,16 +39,16 @@ export const villageRoutes = routes(
   forOwner("village", members, map, activity),
   (handlers, { village: { store, source } }) =>
     handlers.handleAll({
-      members: () => Effect.map(source.current, (workspace) => uncached(describeVillage(workspace))),
+      members: () => Effect.map(source.current, (workspace) => uncached(describeVillage(workspace, source.broken()))),
       map: () =>
         Effect.flatMap(source.current, (workspace) => Effect.promise(() => placedMap(workspace).then(uncached))),
       activity: () => {
-        const look = watchActivity(store)
+        const look = watchActivity(store, source)
         let sent = { text: "", at: 0 }
         const next = Effect.gen(function* () {
           for (;;) {
             if (sent.text) yield* Effect.sleep(GLANCE_MS)
-            const text = frame(yield* Effect.flatMap(source.current, look), "activity")
+            const text = frame(yield* look, "activity")
             const at = uptimeOn(yield* Clock.Clock)()
             if (text === sent.text && at - sent.at < KEEP_ALIVE_MS) continue
             sent = { text, at }

@@ -1,6 +1,8 @@
 // What is going on at this moment. It is read from the journal, so the work of other processes shows too.
+import { hash } from "node:crypto"
 import type { EventRecord } from "@village/core/events/event"
 import { limits } from "@village/core/limits"
+import type { Invalid } from "@village/core/problems/problem"
 import { timelineOf } from "@village/core/trace/timeline"
 import { traceOf } from "@village/core/trace/trace"
 import { WORK_EVENTS, workingIn } from "@village/core/trace/working"
@@ -12,6 +14,7 @@ import { listUnfinished, newestRequestId } from "@village/store/journal/requests
 import { readEvents } from "@village/store/journal/steps"
 import { newestApprovals, newestWaits } from "@village/store/journal/waits"
 import { workspaceDigest } from "@village/store/journal/workspaces"
+import type { WorkspaceSource } from "@village/workspace/source"
 import * as Effect from "effect/Effect"
 import type { Activity } from "./bodies.ts"
 
@@ -35,10 +38,15 @@ const advance = Effect.fnUntraced(function* (
   return { after: fresh.at(-1)?.seq ?? known.after, events, working }
 })
 
-/** Makes a function to poll. Each call reads only the events that are new since the last. */
-export function watchActivity(store: Store): (workspace: Workspace) => Effect.Effect<Activity, JournalError> {
+/** A broken edit changes nothing that is served, but whoever has the file open must hear of it. */
+const revisionOf = ({ files }: Workspace, broken: ReadonlyMap<string, Invalid>): string =>
+  hash("sha256", [workspaceDigest(files), ...broken.values().map(({ message }) => message)].join()).slice(0, 16)
+
+/** Makes an effect to poll. Each run reads only the events that are new since the last. */
+export function watchActivity(store: Store, source: WorkspaceSource): Effect.Effect<Activity, JournalError> {
   let last = new Map<string, Watched>()
-  return Effect.fnUntraced(function* (workspace) {
+  return Effect.gen(function* () {
+    const revision = revisionOf(yield* source.current, source.broken())
     const latest = yield* newestRequestId(store)
     const unfinished = yield* listUnfinished(store, limits.watchedRequests)
     // A request whose process has died is unfinished, but nobody is working on it.
@@ -48,7 +56,7 @@ export function watchActivity(store: Store): (workspace: Workspace) => Effect.Ef
       if (alive.includes(isAsleep ? DAEMONS : owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running
     return {
-      revision: workspaceDigest(workspace.files).slice(0, 16),
+      revision,
       latest,
       running: [...running.keys()],
       working: [...running.values()].flatMap(({ working }) => working),

@@ -5,10 +5,12 @@ import * as Schema from "effect/Schema"
 
 const { Array: List, Boolean: Flag, Finite, Int, Literals, optionalKey, String: Text, Struct } = Schema
 
+const Place = Struct({ line: Int, column: Int, length: Int, source: Text })
+
 const Problem = Struct({
   message: Text,
   path: optionalKey(Text),
-  place: optionalKey(Struct({ line: Int, column: Int, length: Int, source: Text })),
+  place: optionalKey(Place),
   fix: optionalKey(Text),
 }).annotate({ identifier: "Problem" })
 export type Problem = typeof Problem.Type
@@ -39,6 +41,9 @@ export const Judge = Struct({
   status: JudgeStatus,
   missingTargets: List(Text),
   problem: optionalKey(Problem).annotateKey({ description: "The first thing to mend" }),
+  brokenOnDisk: optionalKey(Problem).annotateKey({
+    description: "Why the last edit of its file was not taken. The other keys are of the version before.",
+  }),
   outline: optionalKey(Struct({ questions: List(Struct({ name: Text, type: QuestionType })), rules: Int })),
 }).annotate({ identifier: "Judge" })
 export type Judge = typeof Judge.Type
@@ -101,7 +106,13 @@ export type Activity = typeof Activity.Type
 export const JudgeText = Struct({ text: Text, digest: Text }).annotate({ identifier: "JudgeText" })
 export type JudgeText = typeof JudgeText.Type
 
-export const Checked = Struct({ problems: List(Problem), warnings: List(Problem) })
+export const Checked = Struct({
+  problems: List(Problem),
+  warnings: List(Problem),
+  rules: List(Struct({ rule: Route.fields.rule, when: optionalKey(Text), place: optionalKey(Place) })).annotate({
+    description: "Where each rule stands, and then `otherwise`. Empty if the text cannot be read.",
+  }),
+})
 export type Checked = typeof Checked.Type
 
 const Value = Schema.Union([Text, Finite, Flag])

@@ -1,6 +1,7 @@
 import { firstIdAt } from "@village/core/requests/request-id"
 import { countStats, type Stats } from "@village/core/stats/stats"
-import { type JudgeWeek, WeekCounter } from "@village/core/stats/weeks"
+import type { JudgeWeek } from "@village/core/stats/judge-week"
+import { WeekCounter } from "@village/core/stats/weeks"
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
 import { forEachRoute } from "@village/store/journal/judge-calls"

@@ -1,6 +1,7 @@
 // Who is in the village, and what state each is in.
 import path from "node:path"
-import type { Judge } from "@village/core/judges/judge"
+import { type Judge, judgePath } from "@village/core/judges/judge"
+import type { Invalid } from "@village/core/problems/problem"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
 import { modelsOf } from "@village/runtime/models/endpoints"
@@ -26,7 +27,7 @@ export function describeJudge(workspace: Workspace, judge: Judge): Body.Judge {
   }
 }
 
-export const describeVillage = (workspace: Workspace): Body.Village => ({
+export const describeVillage = (workspace: Workspace, broken: ReadonlyMap<string, Invalid>): Body.Village => ({
   name: path.basename(workspace.dir),
   language: workspace.world.language,
   reception: workspace.reception,
@@ -36,5 +37,8 @@ export const describeVillage = (workspace: Workspace): Body.Village => ({
     description: servant.description,
     problem: modelsOf(workspace, servant).find(Result.isFailure)?.failure,
   })),
-  judges: Array.from(workspace.judges.values(), (judge) => describeJudge(workspace, judge)),
+  judges: Array.from(workspace.judges.values(), (judge) => ({
+    ...describeJudge(workspace, judge),
+    brokenOnDisk: broken.get(judgePath(judge.id))?.problems[0],
+  })),
 })

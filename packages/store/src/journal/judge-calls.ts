@@ -75,6 +75,8 @@ export const forEachPageOfCalls = Effect.fnUntraced(function* (
       return [{ request, conversation, created, workspace, route, answers, facts: facts ?? {} }]
     })
     yield* use(calls)
+    // SQLite answers without a pause, and a daemon has others to serve.
+    yield* Effect.yieldNow
   }
 })
 
@@ -98,5 +100,6 @@ export const forEachRoute = Effect.fnUntraced(function* (
     for (const { created, value } of page) Result.map(decodeStep("route", value), (route) => use(created, route))
     if (page.length < ROUTES_A_PAGE) return
     last = page.at(-1) ?? last
+    yield* Effect.yieldNow
   }
 })

@@ -1,6 +1,7 @@
 // The ways in which a person changes a village's judges.
 import { hash } from "node:crypto"
 import path from "node:path"
+import { normalize } from "@village/core/judges/file/mistakes"
 import { judgePath } from "@village/core/judges/judge"
 import { Invalid } from "@village/core/problems/problem"
 import { addJudge, enableJudge, type NewMember, removeJudge } from "@village/core/workspace/changes"
@@ -42,7 +43,7 @@ export const newJudge = Effect.fnUntraced(function* (
   return { keptFile: false }
 })
 
-/** Gives the new digest. With `expected`, the save is refused unless the file still has that one. */
+/** Gives the new digest. With `expected`, the save is refused unless the file still has that one, or this text. */
 export const saveJudge = Effect.fnUntraced(function* (
   dir: string,
   id: string,
@@ -53,7 +54,10 @@ export const saveJudge = Effect.fnUntraced(function* (
   const save = Effect.gen(function* () {
     const { workspace, obstacles } = yield* loadJudge(yield* loadWorkspace(dir), id, draft)
     if (obstacles.length > 0) return yield* new Invalid({ problems: obstacles })
-    if (expected !== undefined && expected !== digestOf(workspace.files[judgePath(id)])) {
+    const onDisk = workspace.files[judgePath(id)]
+    if (expected !== undefined && expected !== digestOf(onDisk)) {
+      // Somebody else has made the same edit, so neither would lose anything.
+      if (normalize(onDisk ?? "") === normalize(draft.text)) return digestOf(onDisk)
       return yield* new ChangedOnDisk({ path: judgePath(id) })
     }
     yield* writeTextAtomically(path.join(workspace.dir, judgePath(id)), draft.text, judgePath(id))

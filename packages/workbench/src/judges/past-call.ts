@@ -3,6 +3,7 @@ import type { DecisionRequest, Example } from "@village/core/decision/decision-m
 import { type Earlier, lastEarlier } from "@village/core/decision/earlier"
 import { wordsOf } from "@village/core/delivery/message"
 import { latestOfEach } from "@village/core/delivery/thread"
+import type { Facts } from "@village/core/facts/fact"
 import { factsOfCall } from "@village/core/judges/call-facts"
 import type { Case } from "@village/core/judges/case"
 import { destinationIn } from "@village/core/judges/evaluate"
@@ -10,6 +11,7 @@ import type { Correction } from "@village/core/judges/implied"
 import type { JudgeFile } from "@village/core/judges/judge"
 import type { CallPlace } from "@village/core/learning/taught"
 import { type Invalid, invalid, quoted } from "@village/core/problems/problem"
+import type { Route } from "@village/core/requests/result"
 import { readArguments } from "@village/runtime/tools/arguments"
 import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
@@ -36,11 +38,32 @@ export interface PastCall extends Pick<Case, "message" | "request"> {
   readonly state: DecisionRequest["state"]
   /** Undefined if it was undecided. */
   readonly taken: Case["expect"]
+  /** All of its request's, which the judges after this one may read. */
+  readonly facts: Facts
   readonly known: Omit<Correction, "route" | "labels">
+  readonly earlier: ReadonlyArray<Earlier>
+  /** The same, as the turns before a case. */
   readonly leadUp: ReadonlyArray<Example>
 }
 
 type Steps = ReadonlyArray<StoredStep>
+
+type StoredRoute = Route & Pick<StoredStep, "seq" | "step">
+
+export const routesIn = (steps: Steps): Array<StoredRoute> =>
+  steps.flatMap(({ seq, step, kind, value }) => (kind === "route" ? { seq, step, ...value } : []))
+
+/** Undefined if the judge checked an answer which was not one servant's. */
+export function textRead(
+  { submission }: StoredRequest,
+  steps: Steps,
+  route: StoredRoute,
+): Pick<Case, "message" | "request"> | undefined {
+  const sent = messageOfToolCall(steps, route.step) ?? submission.message
+  if (route.attempt === undefined) return { message: sent }
+  const draft = draftAt(steps, route)
+  return draft === undefined ? undefined : { message: draft, request: sent }
+}
 
 export const pastCall = Effect.fnUntraced(function* (
   store: Store,
@@ -51,9 +74,7 @@ export const pastCall = Effect.fnUntraced(function* (
   if (!request)
     return yield* invalid(`there is no request ${quoted(id)}`, "`village logs --event judge` shows their ids")
   const steps = yield* readSteps(store, id)
-  const calls = steps.flatMap(({ seq, step, kind, value }) =>
-    kind === "route" && value.judge === judge ? { seq, step, ...value } : [],
-  )
+  const calls = routesIn(steps).filter((route) => route.judge === judge)
   if (calls.length === 0) {
     const fix = request.result ? undefined : "if it waits for a label, give that with `village inbox label`"
     return yield* invalid(`\`${judge}\` has ruled on nothing in the request ${id}`, fix)
@@ -66,16 +87,14 @@ export const pastCall = Effect.fnUntraced(function* (
     )
   }
   const { step, attempt } = chosen
-  const sent = messageOfToolCall(steps, step) ?? request.submission.message
-  const message = attempt === undefined ? sent : draftAt(steps, chosen)
-  if (message === undefined) {
+  const read = textRead(request, steps, chosen)
+  if (!read) {
     const fix = "write the case yourself, with that answer as its `message`"
     return yield* invalid("that call checked an answer which was not one servant's", fix)
   }
   const own = steps.filter((each) => each.step === step || each.step === `${step}.labelled`)
   const decision = own.find((each) => each.kind === "decision")?.value
   const given = yield* readRequestFacts(store, id)
-  const read = { message, request: attempt === undefined ? undefined : sent }
   const exchanges = yield* exchangesBefore(store, judge, file, request)
   return {
     ...read,
@@ -83,12 +102,14 @@ export const pastCall = Effect.fnUntraced(function* (
     customer: yield* customerOf(store, request.conversation),
     state: stateOf(file, read, exchanges),
     taken: chosen.outcome === "undecided" ? undefined : destinationIn(chosen),
+    facts: given,
     known: {
       facts: factsOfCall(file, { given, time: request.created, attempt, timeZone: workspace.world.timeZone }),
       outsideThen: attempt === undefined,
       stayWith: own.findLast((each) => each.kind === "thread")?.value.stay?.to,
       answers: decision?.decided ? decision.answers : undefined,
     },
+    earlier: exchanges,
     leadUp: exchanges.map((exchange) => ({
       ...exchange,
       conversation: calls.length === 1 ? id : `${id}/${call}`,

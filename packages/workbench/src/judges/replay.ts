@@ -17,13 +17,13 @@ import * as Result from "effect/Result"
 import { Replay, type ReplayReport } from "../scoring/replay.ts"
 import type { LoadedJudge } from "./loaded-judge.ts"
 
-/** What a request's workspace said, as far as a replay needs it. */
+/** What a request's workspace said of a judge. */
 interface Before {
   readonly file: JudgeFile | undefined
   readonly timeZone: string | undefined
 }
 
-function beforeIn(files: WorkspaceFiles, id: string): Before {
+export function beforeIn(files: WorkspaceFiles, id: string): Before {
   const world = Result.getOrUndefined(parseJson(WORLD_PATH, files[WORLD_PATH] ?? ""))
   return {
     file: Result.getOrUndefined(parseJudgeFile(judgePath(id), files[judgePath(id)] ?? "")),

@@ -22,7 +22,9 @@ export interface TestOptions {
   readonly fresh: boolean
   /** For each, how much could be decided alone is worked out. */
   readonly precisions?: ReadonlyArray<number> | undefined
-  readonly onPlayed: (cases: number) => void
+  /** Leave out the sweep of each threshold, which is most of the work that is done in one go. */
+  readonly skipsThresholds?: boolean
+  readonly onPlayed?: (cases: number) => void
 }
 
 export interface TestResult extends TestReport {
@@ -37,16 +39,26 @@ export interface TestResult extends TestReport {
   }
 }
 
+const ownFileOf = ({ workspace, id }: LoadedJudge): CaseFile => ({
+  file: path.join(workspace.dir, casesPath(id)),
+  path: casesPath(id),
+})
+
+/** None if the judge has no file of them yet. */
+export function ownCases(loaded: LoadedJudge): Effect.Effect<ReadonlyArray<Case>, Invalid> {
+  const source = ownFileOf(loaded)
+  return fs.existsSync(source.file) ? readCases({ ...source, ...caseScopeOf(loaded) }) : Effect.succeed([])
+}
+
 /** The judge's own cases, or those of another file. There is at least one. */
 export const casesFor = Effect.fnUntraced(function* (
   loaded: LoadedJudge,
   other?: CaseFile,
 ): Effect.fn.Return<ReadonlyArray<Case>, Invalid> {
-  const { workspace, id } = loaded
-  const source = other ?? { file: path.join(workspace.dir, casesPath(id)), path: casesPath(id) }
-  const unwritten = other === undefined && !fs.existsSync(source.file)
-  const cases = unwritten ? [] : yield* readCases({ ...source, ...caseScopeOf(loaded) })
+  const cases = yield* other ? readCases({ ...other, ...caseScopeOf(loaded) }) : ownCases(loaded)
   if (cases.length > 0) return cases
+  const source = other ?? ownFileOf(loaded)
+  const unwritten = other === undefined && !fs.existsSync(source.file)
   const fix = 'a case is a line like { "message": "…", "expect": { "to": ["servant"] } }; --cases FILE also reads CSV'
   return yield* new Invalid({
     problems: [{ path: source.path, message: unwritten ? "there is no such file" : "there are no cases in it", fix }],
@@ -58,7 +70,7 @@ export const testJudge = Effect.fnUntraced(function* (
   /** A judge with no questions needs none. */
   model: DecisionModel | undefined,
   cases: ReadonlyArray<Case>,
-  { repeat, concurrency, fresh, precisions, onPlayed }: TestOptions,
+  { repeat, concurrency, fresh, precisions, skipsThresholds, onPlayed }: TestOptions,
 ): Effect.fn.Return<TestResult, Invalid> {
   const { workspace, file } = loaded
   const learns = learnsFromCases(workspace, file)
@@ -80,7 +92,7 @@ export const testJudge = Effect.fnUntraced(function* (
 
   const trialsOf = Effect.fnUntraced(function* (turns: ReadonlyArray<Case>, known: ReadonlyArray<Example>) {
     const once = play(file, turns, (state) => ask(state, known), workspace.world.timeZone)
-    const counted = Effect.tap(once, () => Effect.sync(() => onPlayed(turns.length)))
+    const counted = Effect.tap(once, () => Effect.sync(() => onPlayed?.(turns.length)))
     const plays = yield* Effect.replicateEffect(counted, repeat)
     return turns.map((turn, index): Trial => ({ case: turn, calls: plays.map((calls) => calls[index]!) }))
   })
@@ -91,7 +103,7 @@ export const testJudge = Effect.fnUntraced(function* (
   )
   const inOrder = trials.flat(2).toSorted((a, b) => a.case.line - b.case.line)
   return {
-    ...reportOn(file, inOrder),
+    ...reportOn(file, inOrder, skipsThresholds),
     crossValidated: folds.some((fold) => fold.examples !== examples),
     alone: precisions?.map((precision) => aloneAt(precision, inOrder)),
     usage,

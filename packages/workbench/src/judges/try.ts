@@ -30,6 +30,7 @@ import * as Result from "effect/Result"
 import { explain, type RuleExplanation } from "../scoring/explain.ts"
 import { factsToPlay, stateOf } from "../scoring/play.ts"
 import { decisionEndpointOf, factsToTry, type LoadedJudge } from "./loaded-judge.ts"
+import { type CallName, pastCall } from "./past-call.ts"
 import { previewCall } from "./pupil.ts"
 
 export interface TryInput {
@@ -38,6 +39,8 @@ export interface TryInput {
   readonly facts?: Facts | undefined
   /** For a judge in `then`: what `message` is the answer to. */
   readonly request?: string | undefined
+  /** The message takes the place of this call's: it has the same facts, and follows the same exchanges. */
+  readonly inPlaceOf?: CallName | undefined
 }
 
 /** One judge's part. Plain JSON. */
@@ -108,20 +111,25 @@ const answer = Effect.fnUntraced(function* <R>(
 export const tryJudge = Effect.fnUntraced(function* <R>(
   loaded: LoadedJudge,
   { models, store }: Openers<R>,
-  { message, request, facts: given = {} }: TryInput,
+  { message, request, facts: given = {}, inPlaceOf }: TryInput,
 ): Effect.fn.Return<TryResult, Failure, R> {
   const { workspace } = loaded
-  const facts = yield* Effect.fromResult(
+  const typed = yield* Effect.fromResult(
     Result.mapError(readFacts(factsToTry(loaded), given), (problems) => new Invalid({ problems })),
   )
   const open = { models: yield* Effect.cached(models), store: yield* Effect.cached(store) }
+  const past = inPlaceOf && (yield* pastCall(yield* open.store, loaded, inPlaceOf))
+  const facts = { ...past?.facts, ...past?.known.facts, ...typed }
   const hasAnswer = request !== undefined || isReachedByThen(workspace, loaded.id)
 
   const call = Effect.fnUntraced(function* (id: string, file: JudgeFile): Effect.fn.Return<TriedCall, Failure, R> {
     // The first may be a check that no `then` names yet.
-    const outsideThen = !hasAnswer && id !== loaded.id
-    const known = { facts: factsToPlay(file, facts, workspace.world.timeZone), outsideThen }
-    const state = stateOf(file, { message, request }, [])
+    const own = id === loaded.id ? past : undefined
+    const outsideThen = own?.known.outsideThen ?? (!hasAnswer && id !== loaded.id)
+    const stayWith = own?.known.stayWith
+    const canStay = stayWith !== undefined
+    const known = { facts: factsToPlay(file, facts, workspace.world.timeZone), outsideThen, canStay }
+    const state = stateOf(file, { message, request: request ?? past?.request }, own?.earlier ?? [])
     const answered = evaluateOnFacts(file, known) ? {} : yield* answer({ workspace, id, file }, open, state, known)
     const { decision } = answered
     const head = headOf(id, answered)
@@ -135,8 +143,10 @@ export const tryJudge = Effect.fnUntraced(function* <R>(
       rules: explain(file, answers, known),
     }
     if (ruling.rule === "none") return { ...explained, reason: "missing_fact", detail: whyUndecided(ruling) }
-    const { rule, to, then, note, reply } = ruling
-    return { ...explained, outcome: outcomeOf(ruling), rule, to, ...(then.length > 0 && { then }), note, reply }
+    const { rule, then, note, reply } = ruling
+    const to = ruling.do === "stay" ? stayWith! : ruling.to
+    const outcome = outcomeOf({ ...ruling, to })
+    return { ...explained, outcome, rule, to, ...(then.length > 0 && { then }), note, reply }
   })
 
   const first = yield* call(loaded.id, loaded.file)

@@ -52,7 +52,7 @@ export interface TestReport {
 }
 
 /** The trials are in the order of their lines. */
-export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestReport {
+export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>, skipsThresholds = false): TestReport {
   const runs = trials.map(({ case: { line, message }, calls }) => ({
     named: { line, message },
     calls: calls.map(({ route }) => route),
@@ -89,7 +89,7 @@ export function reportOn(file: JudgeFile, trials: ReadonlyArray<Trial>): TestRep
       rule,
       cases: taken.get(rule)?.length ?? 0,
     })),
-    thresholds: samples.length > 0 ? sweepThresholds(file, samples) : [],
+    thresholds: samples.length > 0 && !skipsThresholds ? sweepThresholds(file, samples) : [],
     ...statedMark(
       trials.flatMap(({ calls }) => calls.flatMap(({ decision }) => (decision?.decided ? decision.answers : []))),
     ),

@@ -1,8 +1,8 @@
 // Finds the line and column of each mistake in a TOML file's values. That takes a second, slower parser, so it runs
-// only on a file that has mistakes.
+// only on a file that has mistakes, or for an editor.
 import * as Result from "effect/Result"
 import { type AST, parseTOML } from "toml-eslint-parser"
-import { placesIn, type Problem, type Span } from "../../problems/problem.ts"
+import { type Place, placesIn, type Problem, type Span } from "../../problems/problem.ts"
 import { withoutBom, withUnixLines } from "../../text/encoding.ts"
 
 export type KeyPath = ReadonlyArray<string | number>
@@ -59,6 +59,21 @@ export function placeMistakes(path: string, saved: string, mistakes: ReadonlyArr
     .map((mistake) => ({ mistake, span: spanOf(mistake) }))
     .toSorted((a, b) => a.span.start - b.span.start)
     .map(({ mistake: { message, fix }, span }) => ({ message, path, place: placeOf(span), fix }))
+}
+
+/** Where each of these values is written. For a table, that is its name. */
+export function placeValues(saved: string, paths: ReadonlyArray<KeyPath>): Array<Place | undefined> {
+  const text = normalize(saved)
+  const program = text.length <= LONGEST_TEXT && syntaxTreeOf(text)
+  if (!program) return []
+  const entries = entriesOf(program)
+  const placeOf = placesIn(text)
+  return paths.map((at) => {
+    const entry = entries.get(JSON.stringify(at))
+    if (!entry) return undefined
+    const [start, end] = (entry.value ?? entry.key).range
+    return placeOf({ start, end })
+  })
 }
 
 /** Undefined for the odd file that only the first parser can read, such as one with a list item of 100 kB. */
