@@ -40,6 +40,17 @@ test("a result lists what was changed, `diff` shows it, and `undo` puts it back 
   expect(await v.cli("undo")).toMatchObject({ code: 0, stderr: expect.stringContaining("already undone") })
 })
 
+test("a file tool loses no file for good: a secret is put back, and one too large to copy is not replaced", async () => {
+  const v = await villageWith(inTurn(write(".env.local", "KEY=\n"), write("dump.bin", "")))
+  v.write("work/.env.local", "KEY=mine\n")
+  v.write("work/dump.bin", "")
+  const dump = path.join(v.dir, "work/dump.bin")
+  fs.truncateSync(dump, 129 << 20)
+  expect((await v.cli("run", "--json", "go")).json.changedFiles).toEqual([".env.local"])
+  expect((await v.cli("undo")).code).toBe(0)
+  expect([v.read("work/.env.local"), fs.statSync(dump).size]).toEqual(["KEY=mine\n", 129 << 20])
+})
+
 test("a request that cannot write makes no snapshot", async () => {
   const v = await villageWith(inTurn(write("a.txt", "new\n")), { readOnly: true })
   expect((await v.cli("run", "--json", "go")).json).not.toHaveProperty("changedFiles")

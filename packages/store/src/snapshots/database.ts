@@ -155,13 +155,13 @@ export class SnapshotDatabase {
       this.#run("DELETE FROM latest WHERE folder IN (SELECT folder FROM folders WHERE request = ?)", request)
       for (const table of ["folders", "writes", "changes"]) this.#run(`DELETE FROM ${table} WHERE request = ?`, request)
     }
-    this.#collectGarbage()
+    this.collectGarbage()
   }
 
   /** Finding garbage reads every listing, so it waits until the file has doubled. */
   collectGarbageIfGrown(): void {
     const [collected = 0] = this.#column<number>("SELECT bytes FROM collected")
-    if (this.#bytes() > Math.max(SMALL_BYTES, collected * 2)) this.#collectGarbage()
+    if (this.#bytes() > Math.max(SMALL_BYTES, collected * 2)) this.collectGarbage()
   }
 
   #bytes(): number {
@@ -170,14 +170,16 @@ export class SnapshotDatabase {
     return this.#column<number>(sql)[0] ?? 0
   }
 
-  #collectGarbage(): void {
+  collectGarbage(): void {
     const used = new Set<string>()
     const listings = new Set(this.#column("SELECT snapshot FROM latest UNION SELECT value ->> 'before' FROM writes"))
     for (const id of listings) {
-      for (const [, entry] of this.listing(id).entries) (hasListing(entry) ? listings : used).add(entry.id)
+      for (const [, entry] of this.listing(id).entries) {
+        if (!entry.uncopied) (hasListing(entry) ? listings : used).add(entry.id)
+      }
     }
     for (const { before, after } of this.#parsed<Change>("SELECT value FROM changes")) {
-      for (const entry of [before, after]) if (entry && entry.kind !== "folder") used.add(entry.id)
+      for (const entry of [before, after]) if (entry && entry.kind !== "folder" && !entry.uncopied) used.add(entry.id)
     }
     for (const id of this.#column("SELECT id FROM objects")) {
       if (!used.has(id) && !listings.has(id)) this.#run("DELETE FROM objects WHERE id = ?", id)

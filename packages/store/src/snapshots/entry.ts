@@ -8,6 +8,8 @@ export interface Entry {
   /** The stored object that has its content, its target or its `Listing`. With `uncopied`, only a sign of change. */
   readonly id: string
   readonly uncopied?: "secret" | "large" | "unreadable"
+  /** It may hold keys, and was copied only because a file tool was about to change it. It is never shown. */
+  readonly secret?: true
   readonly inode: number
   /** When it last changed. It is left out while a further change could still get the same time. */
   readonly changed?: number

@@ -1,6 +1,7 @@
 import * as fs from "node:fs/promises"
 import path from "node:path"
 import type { ToolOutput } from "@village/core/chat/tool-result"
+import { limits } from "@village/core/limits"
 import { withBomOf, withCrlfOf } from "@village/core/text/encoding"
 import { entryAt, isWithin } from "@village/sandbox/fence/disk"
 import { trashFolder } from "@village/sandbox/fence/fenced-paths"
@@ -91,6 +92,10 @@ function expectRoom(file: string, name: string, overwrite: boolean | undefined):
   if (!entry) return
   expectFile(file, name)
   if (!overwrite) throw failure(`${name} already exists. Pass overwrite: true to replace it.`)
+  if (entry.size > limits.snapshotFileBytes)
+    throw failure(
+      `${name} is too large to be put back once it is replaced. Remove it first, which keeps it in the trash.`,
+    )
 }
 
 function expectCopyable(file: string, root: string): void {

@@ -48,6 +48,7 @@ function editsOf(
 ): Array<TextDiff.Edit<string>> | string {
   const uncopied = before?.uncopied ?? after?.uncopied
   if (uncopied) return WHY_UNCOPIED[uncopied]
+  if (before?.secret || after?.secret) return "it may hold keys"
   const bytesOf = (entry?: Entry) => (entry ? db.object(entry.id) : Buffer.alloc(0))
   const [from, to] = [bytesOf(before), bytesOf(after)]
   if ([from, to].some((bytes) => bytes.includes(0) || !isUtf8(bytes))) return "binary"

@@ -3,6 +3,7 @@ import * as fs from "node:fs"
 import { limits } from "@village/core/limits"
 import { readChecker } from "@village/sandbox/fence/fence"
 import { survey } from "@village/sandbox/fence/survey"
+import { objectId } from "@village/store/snapshots/database"
 import type { Entry, RawPath } from "@village/store/snapshots/entry"
 import { bytesOf, textOf } from "./raw-path.ts"
 
@@ -25,7 +26,7 @@ export const isOutOfReach = (error: unknown): boolean => OUT_OF_REACH.has((error
 
 export const modeOf = (stats: fs.Stats): number => stats.mode & 0o7777
 
-/** What stands for the content of a file that is not copied. */
+/** What stands for the content of a file that is not read. */
 export const signOf = ({ ino, size, mtimeMs }: fs.Stats): string => `${ino}:${size}:${mtimeMs}`
 
 /** A command may put a link or a pipe in a file's place at any moment. */
@@ -44,19 +45,25 @@ export function entryReader(
   workspaceDir: string,
   root: string,
   keep: (bytes: Buffer) => string,
+  copiesSecrets: boolean,
 ): (file: RawPath, stats: fs.Stats) => Entry {
   let whyUnreadable: ReturnType<typeof readChecker> | undefined
   let room: number = limits.snapshotBytes
 
-  function copy(file: RawPath, stats: fs.Stats): Pick<Entry, "id" | "uncopied"> {
+  function isSecret(file: RawPath): boolean {
+    whyUnreadable ??= readChecker(workspaceDir, survey([root]), { workDirs: [root], listed: [] })
+    return whyUnreadable(textOf(file)) !== undefined
+  }
+
+  function copy(file: RawPath, stats: fs.Stats): Pick<Entry, "id" | "uncopied" | "secret"> {
     if (stats.isFile()) {
-      whyUnreadable ??= readChecker(workspaceDir, survey([root]), { workDirs: [root], listed: [] })
-      if (whyUnreadable(textOf(file))) return { id: signOf(stats), uncopied: "secret" }
       if (stats.size > Math.min(room, limits.snapshotFileBytes)) return { id: signOf(stats), uncopied: "large" }
       room -= stats.size
     }
     try {
-      return { id: keep(contentOf(file, stats)) }
+      const bytes = contentOf(file, stats)
+      if (!stats.isFile() || !isSecret(file)) return { id: keep(bytes) }
+      return copiesSecrets ? { id: keep(bytes), secret: true } : { id: objectId(bytes), uncopied: "secret" }
     } catch (error) {
       if (isOutOfReach(error)) return { id: signOf(stats), uncopied: "unreadable" }
       throw error

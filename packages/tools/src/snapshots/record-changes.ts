@@ -65,8 +65,13 @@ export async function endWrites(job: Job, isOver: (write: OpenWrite) => boolean)
     const found = [...differences(job.db, write.folder, write.before, after)]
     merge(job, write, write.owner === OWNER ? found : found.filter((change) => !cameAfterCrash(write, change)))
     job.db.closeWrite(write)
+    // The copy of a secret that the call left alone, as when it was refused, must not stay.
+    if (copiedSecret(job.db, write)) job.db.collectGarbage()
   }
 }
+
+const copiedSecret = (db: SnapshotDatabase, { folder, touches, before }: OpenWrite): boolean =>
+  touches !== undefined && differences(db, folder, before).some((change) => change.before?.secret)
 
 /** Ends some writes, and goes on watching their folders for what background processes do. */
 export async function goOnInBackground(job: Job, after: (write: OpenWrite) => boolean): Promise<void> {

@@ -126,6 +126,24 @@ test("no secret is copied, under any of its names, and undo says which it could 
   expect(await w.undo()).toMatchObject({ undone: [{ path: "a" }], left: [{ path: "id_rsa" }] })
 })
 
+test("a secret that a file tool changes is put back, and is never shown", async () => {
+  const w = workFolder("echo KEY=hunter2 | tee .env.local .env.test; echo .env.local > .gitignore")
+  await w.write("echo KEY=hunter4 > .env.local", { touches: [".env.local"] })
+  await w.write("rm .env.test", { touches: [".env.test"] })
+  await w.write("echo MORE=hunter5 >> .env.local")
+  expect(await w.diff()).not.toContain("hunter")
+  expect(await w.undo()).toMatchObject({ undone: [{ path: ".env.local" }, { path: ".env.test" }], left: [] })
+  expect(w.sh("cat .env.local .env.test")).toBe("KEY=hunter2\nKEY=hunter2\n")
+  expect(await w.undo()).toEqual({ conflicts: [], undone: [], left: [] })
+})
+
+test("no copy stays of a secret that a file tool named and did not change", async () => {
+  const w = workFolder("echo KEY=hunter2 > .env.local")
+  await w.write("true")
+  await w.write("true", { touches: [".env.local"] })
+  expect(w.stored()).not.toContain("hunter")
+})
+
 test("undo does not delete the only copy of a secret or an ignored file that was moved", async () => {
   const w = workFolder("mkdir conf; echo KEY=1 > conf/.env; echo '*.db' > .gitignore; echo rows > a.db; echo a > a")
   vi.spyOn(Date, "now").mockReturnValue(Date.now() + 1000)

@@ -49,12 +49,12 @@ function namesIn(folder: RawPath): Array<RawPath> | undefined {
 
 /**
  * Stores a snapshot, and gives its id. It holds what git does not ignore and what the request has changed. With `touches`
- * it holds those paths alone, ignored or not.
+ * it holds those paths alone, ignored, secret or neither.
  */
 export async function takeSnapshot(job: Job, root: RawPath, touches?: ReadonlyArray<string>): Promise<string> {
   const { db, workspaceDir, request, signal } = job
   const book = new RuleBook(textOf(root), db.rules(request, root), signal)
-  const readEntry = entryReader(workspaceDir, textOf(root), (bytes) => db.addObject(bytes))
+  const readEntry = entryReader(workspaceDir, textOf(root), (bytes) => db.addObject(bytes), touches !== undefined)
   const dataFolder = toRaw(realPath(dataFolderOf(workspaceDir)))
   const whole = new Set(touches?.map(foldName))
   const named = new NamedPaths()

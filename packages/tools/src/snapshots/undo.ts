@@ -21,7 +21,8 @@ function isOnDisk(file: RawPath, entry: Entry | undefined): boolean {
   if (!stats || !entry) return !stats && !entry
   const isOfKind = { file: stats.isFile(), link: stats.isSymbolicLink(), folder: stats.isDirectory() }[entry.kind]
   if (!isOfKind || modeOf(stats) !== entry.mode) return false
-  return entry.kind === "folder" || entry.id === (entry.uncopied ? signOf(stats) : objectId(contentOf(file, stats)))
+  const wasRead = !entry.uncopied || entry.uncopied === "secret"
+  return entry.kind === "folder" || entry.id === (wasRead ? objectId(contentOf(file, stats)) : signOf(stats))
 }
 
 /** A stand-in that a person has filled in is theirs. */
