@@ -54,4 +54,6 @@ export interface Workplace {
   readonly servant: Servant
   /** Absolute. */
   readonly workDir: string | undefined
+  /** The request's `--work-dir`, which every servant then works in. */
+  readonly movedTo?: string | undefined
 }

@@ -11,6 +11,7 @@ import { approvalId, recordApproval, takeApproval } from "@village/store/journal
 import type { JournalError } from "@village/store/journal/database"
 import { closeWait, findWait, waitId } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
+import { leaveSharedFolders } from "../delivery/folder-order.ts"
 import { awaitItem } from "../state/await-item.ts"
 import type { RunningRequest } from "../state/running.ts"
 import type { TurnCall } from "../state/turn.ts"
@@ -60,6 +61,7 @@ const answerTo = Effect.fnUntraced(function* (
   const { store } = runtime
   if (!wait && (yield* takeApproval(store, asked))) return "earlier"
 
+  if (requester.approve || submission.attended) leaveSharedFolders(request, step)
   let answer: ApprovalAnswer = "pending"
   if (requester.approve) answer = wait?.settled ? approvalIn(wait.settled) : yield* requester.approve(asked)
   else if (submission.attended) answer = yield* awaitStoredAnswer(request, asked, step)

@@ -1,5 +1,6 @@
 import * as fs from "node:fs"
 import { expect, it } from "@effect/vitest"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -192,5 +193,26 @@ it.effect("with no gate, separate requests do not wait for each other's folder",
     const v = village({ a: writer("x"), b: writer("x") })
     yield* runTogether(v, ["a", "b"])
     expect(turnsOf(v)).toBe("a( b( )a )b")
+  }),
+)
+
+it.effect("a wait for an approval holds up no other request, and the approved write waits for the folder", () =>
+  Effect.gen(function* () {
+    const script = ({ results }) => (results.length > 0 ? "done" : { calls: [["bash", { command: "touch made" }]] })
+    const a = { workDir: "x", sandbox: false, enabledTools: ["bash"], script }
+    const v = gated({ boss: { ...asking("a"), workDir: "x" }, a, b: writer("x") })
+    const running = yield* v.open()
+    const [asked, allowed] = [yield* Deferred.make<void>(), yield* Deferred.make<"once">()]
+    const approve = () => Effect.andThen(Deferred.succeed(asked, undefined), Deferred.await(allowed))
+    const first = yield* running.submit({ message: "go", to: "boss" }, { approve })
+    yield* Deferred.await(asked)
+    yield* running.submit({ message: "go", to: "b" })
+    yield* elapse(0.5)
+    yield* Deferred.succeed(allowed, "once")
+    yield* elapse(0.1)
+    expect([turnsOf(v), v.exists("x/made")]).toEqual(["a( b(", false])
+    yield* elapse(1)
+    expect(yield* first.result).toMatchObject({ status: "answered", changedFiles: ["made"] })
+    expect(turnsOf(v)).toBe("a( b( )b )a")
   }),
 )

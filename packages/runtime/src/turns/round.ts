@@ -9,6 +9,7 @@ import * as Result from "effect/Result"
 import { approve, wasAsked } from "../approvals/approve.ts"
 import { withImagesStored } from "../attachments/tool-images.ts"
 import { comeBack } from "../delivery/aside.ts"
+import { takeFolder } from "../delivery/folder-order.ts"
 import { recordingChanges } from "../state/snapshots.ts"
 import type { Turn, TurnCall } from "../state/turn.ts"
 import { readArguments } from "../tools/arguments.ts"
@@ -123,8 +124,11 @@ function perform(round: Round, planned: Planned): Effect.Effect<string | ToolOut
   const begun = unlessOvertaken(planned, journalled)
   const work = holding ? holding(begun) : begun
   if (!(permission || wasAsked(context)) || journal.recall(step, "started")) return work
+  // A read may share its batch with a delegation, and so its turn takes the folder back only after the batch.
+  const backInFolder = Effect.suspend(() => takeFolder(turn.request, turn.delivery))
   return approveUnlessOvertaken(planned).pipe(
     Effect.tapError(({ message }) => Effect.sync(() => noteRefusal(round, planned, message))),
+    Effect.andThen(access === "write" ? turn.clock.paused(backInFolder) : Effect.void),
     Effect.andThen(work),
   )
 }
@@ -212,8 +216,9 @@ export function runRound(
 ): Effect.Effect<ReadonlyArray<CallResult>, JournalError> {
   const { turn } = round
   const { servant, workDir, request } = turn
+  const movedTo = request.submission.workDir
   const planned = calls.map((call, index): Planned => {
-    const context = { workspace: request.workspace, servant, workDir, turn, step: `${step}.${index}` }
+    const context = { workspace: request.workspace, servant, workDir, movedTo, turn, step: `${step}.${index}` }
     const action = actionOf(round, call, context)
     const ran = typeof action !== "string"
     if (ran) return { index, call, context, ran, action }
