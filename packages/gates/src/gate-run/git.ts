@@ -1,5 +1,4 @@
 // What git knows of a work folder. Nothing here writes to the repository.
-import { execFile } from "node:child_process"
 import { readFileSync } from "node:fs"
 import path from "node:path"
 import { limits } from "@village/core/limits"
@@ -7,6 +6,7 @@ import { errorMessage } from "@village/core/problems/error-message"
 import { type Invalid, invalid } from "@village/core/problems/problem"
 import type { FileChange } from "@village/core/requests/file-change"
 import { entryAt, realPath } from "@village/sandbox/fence/disk"
+import { readGit } from "@village/sandbox/fence/git"
 import { workTreeOf } from "@village/sandbox/fence/repositories"
 import { inheritedVariables } from "@village/sandbox/processes/variables"
 import { trustedCopyOf } from "@village/sandbox/processes/toolchains"
@@ -17,15 +17,13 @@ import * as Effect from "effect/Effect"
 export function git(workTree: string, ...args: ReadonlyArray<string>): Effect.Effect<string, Invalid> {
   const program = trustedCopyOf("git", [workTree])
   if (!program) return Effect.fail(invalid("git was not found", "Install it."))
-  const { GIT_INDEX_FILE, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = process.env
-  const own = { GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", GIT_ALLOW_PROTOCOL: "" }
-  const env = { ...inheritedVariables(false), GIT_INDEX_FILE, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME, ...own }
-  return Effect.callback((resume, signal) => {
-    const options = { cwd: workTree, env, signal, maxBuffer: Infinity }
-    execFile(program, ["-c", "core.fsmonitor=", ...args], options, (error, stdout, stderr) => {
-      const why = stderr.trim() || errorMessage(error)
-      resume(error ? Effect.fail(invalid(`git ${args[0]} failed in ${workTree}: ${why}`)) : Effect.succeed(stdout))
-    })
+  const variables = { ...inheritedVariables(false), GIT_INDEX_FILE: process.env.GIT_INDEX_FILE }
+  return Effect.tryPromise({
+    try: (signal) => readGit(program, workTree, args, { signal, variables }),
+    catch(error) {
+      const { stderr = "" } = error as { readonly stderr?: string }
+      return invalid(`git ${args[0]} failed in ${workTree}: ${stderr.trim() || errorMessage(error)}`)
+    },
   })
 }
 

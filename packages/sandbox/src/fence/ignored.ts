@@ -1,9 +1,7 @@
 // What git ignores is where people keep what is private. Outside the work folder, only packages and builds are needed.
-import { execFile } from "node:child_process"
 import path from "node:path"
-import { promisify } from "node:util"
-import { limits } from "@village/core/limits"
 import { entryAt, isWithin, selfAndAncestors, realPath } from "./disk.ts"
+import { listIgnored } from "./git.ts"
 import { type ReadGrants, listedPaths } from "./secrets.ts"
 
 /** Dependency and build folders. */
@@ -48,31 +46,4 @@ export async function ignoredSecrets(
     ignored.filter((file) => !aroundBuilds.has(file) && !selfAndAncestors(file).some((place) => open.has(place))),
   )
   return [...closed].filter((file) => !selfAndAncestors(path.dirname(file)).some((folder) => closed.has(folder)))
-}
-
-/** Only git knows which of the files that match a .gitignore are tracked all the same. */
-export const listIgnored: typeof listFiles = (workTree, git, signal, which) =>
-  listFiles(workTree, git, signal, ["--ignored", "--exclude-standard", ...which])
-
-export async function listFiles(
-  workTree: string,
-  git: string | undefined,
-  signal: AbortSignal,
-  which: ReadonlyArray<string>,
-): Promise<Array<string>> {
-  if (!git) throw new Error(`git is needed to tell which files in ${workTree} are private. Install it.`)
-  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env
-  // A file monitor and a fetch are the two ways in which this listing would run what a repository's settings say.
-  const settings = ["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor="]
-  const env = { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" }
-  const list = ["--literal-pathspecs", "ls-files", "-z", ...which]
-  const options = { cwd: workTree, env, signal, timeout: limits.fileToolSecs * 1000, maxBuffer: Infinity }
-  try {
-    const { stdout } = await promisify(execFile)(git, [...settings, ...list], options)
-    return stdout.split("\0").flatMap((name) => (name === "" || name === "./" ? [] : path.resolve(workTree, name)))
-  } catch (cause) {
-    const { stderr = "" } = cause as { readonly stderr?: string }
-    if (/not a git repository|invalid gitfile format/.test(stderr)) return []
-    throw new Error(`git could not tell which files in ${workTree} are private. ${stderr}`.trim(), { cause })
-  }
 }

@@ -3,7 +3,7 @@
 import { truncateSync, writeFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, realPath } from "../fence/disk.ts"
-import { listFiles } from "../fence/ignored.ts"
+import { listFiles } from "../fence/git.ts"
 import { gitDirsOf, workTreeOf } from "../fence/repositories.ts"
 import { emptyContents, isEmpty, isStandIn } from "./guarded-paths.ts"
 import type { Layout } from "./layout.ts"

@@ -3,7 +3,7 @@ import { hash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import path from "node:path"
 import { entryAt, selfAndAncestors } from "@village/sandbox/fence/disk"
-import { listIgnored } from "@village/sandbox/fence/ignored"
+import { listIgnored } from "@village/sandbox/fence/git"
 import { trustedCopyOf } from "@village/sandbox/processes/toolchains"
 import ignore, { type Ignore } from "ignore"
 
