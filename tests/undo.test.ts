@@ -51,6 +51,18 @@ test("a file tool loses no file for good: a secret is put back, and one too larg
   expect([v.read("work/.env.local"), fs.statSync(dump).size]).toEqual(["KEY=mine\n", 129 << 20])
 })
 
+test("each row of a batch lists its own files, though the rows run together, and can be undone alone", async () => {
+  const v = await villageWith(({ message, results }) =>
+    results.length > 0 ? "done" : callTool(...write(`${/row\d/.exec(message)[0]}.txt`, "x")),
+  )
+  v.write("rows.csv", "message\nrow1\nrow2\n")
+  const lines = (await v.cli("batch", "rows.csv")).stdout.trim().split("\n")
+  const rows = lines.map((line) => JSON.parse(line))
+  expect(rows.map(({ changedFiles }) => changedFiles)).toEqual([["row1.txt"], ["row2.txt"]])
+  await v.cli("undo", rows[0].request)
+  expect([v.exists("work/row1.txt"), v.exists("work/row2.txt")]).toEqual([false, true])
+})
+
 test("a request that cannot write makes no snapshot", async () => {
   const v = await villageWith(inTurn(write("a.txt", "new\n")), { readOnly: true })
   expect((await v.cli("run", "--json", "go")).json).not.toHaveProperty("changedFiles")

@@ -172,3 +172,13 @@ test("each request has the facts that its conversation had been given by then, w
   await Promise.all(sent.map(daemons[0].ended))
   expect(chats.map(({ message }) => /amount=(\d)/.exec(message)[1])).toEqual(["1", "1", "3", "3"])
 })
+
+test("every daemon reports the files that a request changed on another", async () => {
+  const script = passOn("file", { op: "write", path: "a.txt", content: "new" })
+  const { daemons } = await makeCluster(2, {
+    servants: { luna: { workDir: "work", script } },
+    files: { "work/.keep": "" },
+  })
+  const { request } = await daemons[0].ask("go")
+  for (const daemon of daemons) expect((await daemon.ended(request)).changedFiles).toEqual(["a.txt"])
+})
