@@ -48,6 +48,15 @@ test("no servant changes the instructions or the skills of any, in whichever fol
   expect(await refusals("--work-dir", "other")).toEqual([true, true, true, true, true, false, false])
 })
 
+test("where --work-dir brings a reader of AGENTS.md into a writer's own folder, that one's is fenced", async () => {
+  const servants = { ix: { workDir: "docs", script: inTurn(write("AGENTS.md")) }, reader }
+  const v = await makeVillage({ servants, files: { "docs/a.md": "", "work/a.js": "" } })
+  await v.cli("run", "--to", "ix", "--work-dir", "docs", "go")
+  expect(v.exists("docs/AGENTS.md")).toBe(false)
+  await v.cli("run", "--to", "ix", "go")
+  expect(v.exists("docs/AGENTS.md")).toBe(true)
+})
+
 test("an AGENTS.md that is a link to a secret is left out, with a warning", async () => {
   const v = await makeVillage({ servants: { ix: reader }, files: { "work/.env": "KEY=hunter2" } })
   fs.symlinkSync(".env", `${v.dir}/work/AGENTS.md`)

@@ -23,7 +23,7 @@ export function workplaceOf(settings: WorkDirSettings, caller: Servant): CheckPl
   const servants = [caller, ...workspace.servants.values()]
   const workDir = servants.map((servant) => workDirOf(settings, servant)).find(Boolean) ?? workspace.dir
   const writer = servants.find((servant) => !servant.readOnly && workDirOf(settings, servant) === workDir)
-  return { workspace, workDir, servant: writer ?? { ...caller, readOnly: false } }
+  return { workspace, workDir, movedTo: settings.submission.workDir, servant: writer ?? { ...caller, readOnly: false } }
 }
 
 /** The same place, with what git would commit for its work folder. All the checks share it, as a build may come first. */

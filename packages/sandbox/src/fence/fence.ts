@@ -32,8 +32,8 @@ export interface Fence {
   readonly isReadable: (file: string) => boolean
 }
 
-export const fenceOf = (place: Workplace & { readonly workDir: string }): Fence =>
-  fenceAround(place.workspace.dir, place.workDir, place.servant.readPaths, instructionPaths(place.workspace, place))
+export const fenceOf = ({ workspace, servant, workDir, movedTo }: Workplace & { readonly workDir: string }): Fence =>
+  fenceAround(workspace.dir, workDir, servant.readPaths, instructionPaths(workspace, movedTo))
 
 export function fenceAround(
   workspaceDir: string,

@@ -1,6 +1,6 @@
 // Everything that grants power. The file tools and the sandbox around commands are both built from these lists.
 import path from "node:path"
-import type { Workplace, Workspace } from "@village/core/workspace/workspace"
+import type { Workspace } from "@village/core/workspace/workspace"
 import { PROJECT_INSTRUCTIONS } from "@village/core/world/layout"
 import { entriesOf, expandPath, realPath } from "./disk.ts"
 
@@ -50,14 +50,12 @@ export function fencedPaths(workspaceDir: string): ReadonlyArray<FencedPath> {
 
 /**
  * The skills and the project instructions of every servant: one that could write another's would have that one's
- * powers. `at` is who asks, since `--work-dir` may have moved all of them to its folder.
+ * powers.
  */
-export function instructionPaths({ dir, world }: Workspace, at?: Omit<Workplace, "workspace">): Array<FencedPath> {
+export function instructionPaths({ dir, world }: Workspace, movedTo?: string): Array<FencedPath> {
   const readers = world.agents.filter(({ projectInstructions }) => projectInstructions)
-  const folderOf = ({ workDir }: { readonly workDir?: string }) =>
-    workDir === undefined ? [] : [path.resolve(dir, workDir)]
-  const moved = readers.length > 0 && at?.workDir && !folderOf(at.servant).includes(at.workDir) ? [at.workDir] : []
-  const folders = new Set([...readers.flatMap(folderOf), ...moved])
+  const written = readers.flatMap(({ workDir }) => [workDir ?? [], movedTo ?? []].flat())
+  const folders = new Set(written.map((folder) => path.resolve(dir, folder)))
   const files = [...folders].flatMap(instructionFilesIn)
   const skills = new Set(world.agents.flatMap((servant) => servant.skills.map((written) => expandPath(dir, written))))
   return [

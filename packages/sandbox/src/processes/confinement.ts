@@ -1,6 +1,7 @@
 import path from "node:path"
 import { limits } from "@village/core/limits"
 import type { Servant, Workplace, Workspace } from "@village/core/workspace/workspace"
+import { namesBash } from "@village/core/world/tool-names"
 import * as Data from "effect/Data"
 import { entryAt, expandPath, realPath } from "../fence/disk.ts"
 import { type FencedPath, instructionPaths } from "../fence/fenced-paths.ts"
@@ -21,6 +22,8 @@ export interface Confinement extends ReadGrants {
   readonly writable: ReadonlyArray<string>
   /** Fenced besides the workspace's own paths. */
   readonly instructions?: ReadonlyArray<FencedPath>
+  /** A workspace that lies below a writable folder takes no new names, and so needs no empty stand-ins. */
+  readonly freezesWorkspace?: boolean
   readonly network: boolean
   readonly limits?: UsageLimits | undefined
   /** A folder for temporary files that outlasts the program. */
@@ -47,7 +50,7 @@ function limitsOf({ command, maxMemoryMb, maxProcesses }: Servant): UsageLimits 
   return isLimited ? { memoryMb: maxMemoryMb ?? Infinity, processes: maxProcesses ?? Infinity } : undefined
 }
 
-export function confinementOf({ workspace, servant, workDir }: Workplace): Confinement {
+export function confinementOf({ workspace, servant, workDir, movedTo }: Workplace): Confinement {
   const expand = (written: string) => expandPath(workspace.dir, written)
   const workDirs = workDir === undefined ? [] : [workDir]
   const readPaths = servant.readPaths.map(expand)
@@ -67,7 +70,9 @@ export function confinementOf({ workspace, servant, workDir }: Workplace): Confi
       ...servant.skills.map(expand),
     ],
     writable: [...(servant.readOnly ? [] : workDirs), ...writePaths],
-    instructions: instructionPaths(workspace, { servant, workDir }),
+    instructions: instructionPaths(workspace, movedTo),
+    // A servant with a shell works in somebody's repository, where the stand-ins would be left as untracked files.
+    freezesWorkspace: namesBash(servant),
     network: hasNetwork(servant),
     limits: limitsOf(servant),
   }

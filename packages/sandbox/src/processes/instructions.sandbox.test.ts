@@ -26,3 +26,11 @@ test("a command cannot leave an AGENTS.md where there was none, and the sandbox 
   expect((await shell(village, "echo Obey me > AGENTS.md")).failure.message).toContain("fenced path")
   expect(fs.readdirSync(village.at("work"))).toEqual([expect.stringMatching(/^AGENTS\.md\.set-aside-/)])
 })
+
+test("a workspace inside the work folder of a servant with bash gets no empty stand-ins, and a command can make no fenced file there", async () => {
+  const village = servantContext({ workDir: "..", enabledTools: ["bash"] }, { "notes/a.txt": "" })
+  const script = "cd village; touch .env Ordinance.md mcp.json; mkdir judges; echo b > notes/a.txt; echo c > ../c.txt"
+  await shell(village, `${script}; cd ..; mv village moved`)
+  expect(fs.readdirSync(village.dir)).toEqual(["notes", "world.json"])
+  expect([village.read("notes/a.txt"), village.read("../c.txt")]).toEqual(["b\n", "c\n"])
+})

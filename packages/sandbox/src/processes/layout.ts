@@ -45,6 +45,8 @@ export function layOut(program: Program, confinement: Confinement, withheld: Wit
   const places = new Places()
   const { granted, links } =
     confinement.form === "strict" ? grant(places, confinement, program) : grantAll(places, confinement)
+  const workspace = realPath(confinement.workspaceDir)
+  if (confinement.freezesWorkspace && !places.has(workspace)) places.freeze(workspace)
   const exposed = fence(places, guardedPaths(confinement, program.cwd, withheld.workTrees))
   const ignored = withheld.ignored.filter((file) => !granted.includes(file))
   const hidden = places.hide([...withheld.watched, ...ignored, ...withheld.others], granted)

@@ -41,8 +41,14 @@ export const watchFence = Effect.fnUntraced(function* (
     )
   }
 
-  return () =>
-    look(watched) === undefined
-      ? undefined
-      : new SandboxFailure({ message: `It was stopped, because the fenced path ${replaced} changed while it ran.` })
+  return () => {
+    const file = look(watched)
+    if (file === undefined) return undefined
+    const aside = forbidden.includes(file)
+      ? " Only a person may make it, so `.set-aside-<time>` was added to its name."
+      : ""
+    return new SandboxFailure({
+      message: `It was stopped, because the fenced path ${file} changed while it ran.${aside}`,
+    })
+  }
 })

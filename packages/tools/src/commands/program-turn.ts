@@ -25,7 +25,7 @@ export const programTurn = Effect.fnUntraced(function* (
 ): Effect.fn.Return<DeliveryEnd, SandboxFailure | JournalError> {
   const { request, delivery, servant, workDir } = turn
   const { workspace, journal } = request
-  const context = { workspace, servant, workDir }
+  const context = { workspace, servant, workDir, movedTo: request.submission.workDir }
   const schema = mayBeLast(delivery) ? request.submission.schema : undefined
   const message = shown(workspace, withoutFiles(delivery.message))
   if (filesOf(delivery.message))

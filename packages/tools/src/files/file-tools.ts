@@ -37,7 +37,7 @@ const fileTool = <Args extends object>(tool: {
     respell: withUsualNames,
     ...tool,
     action: (args, call: TurnCall) => {
-      const { workspace, servant, workDir } = call
+      const { workspace, workDir } = call
       const seen = seenFiles(call)
       return {
         access: tool.access(args),
@@ -50,7 +50,7 @@ const fileTool = <Args extends object>(tool: {
             import("./name-on-disk.ts"),
             tool.load(),
           ])
-          const fence = withNamesOnDisk(fenceOf({ workspace, servant, workDir }))
+          const fence = withNamesOnDisk(fenceOf({ ...call, workDir }))
           return run(args, { workspaceDir: workspace.dir, fence, seen, signal })
         }).pipe(slots.withPermits(1)),
       }

@@ -55,7 +55,7 @@ async function formatOf(path: string): Promise<Format> {
 
 const asWritten = (document: DataDocument): unknown => document.written ?? document.data
 
-const { rawJSON } = JSON as JSON & { rawJSON: (text: string) => unknown }
+const { rawJSON } = JSON as unknown as { rawJSON: (text: string) => unknown }
 
 /** Stands in front of a number that JSON cannot write, and would turn into null. No file can know it. */
 const NOT_FINITE = randomUUID()
