@@ -11,7 +11,6 @@ import { approvalId, recordApproval, takeApproval } from "@village/store/journal
 import type { JournalError } from "@village/store/journal/database"
 import { closeWait, findWait, waitId } from "@village/store/journal/waits"
 import * as Effect from "effect/Effect"
-import { leaveSharedFolders } from "../delivery/folder-order.ts"
 import { awaitItem } from "../state/await-item.ts"
 import type { RunningRequest } from "../state/running.ts"
 import type { TurnCall } from "../state/turn.ts"
@@ -61,7 +60,8 @@ const answerTo = Effect.fnUntraced(function* (
   const { store } = runtime
   if (!wait && (yield* takeApproval(store, asked))) return "earlier"
 
-  if (requester.approve || submission.attended) leaveSharedFolders(request, step)
+  // A person may take hours, and other requests must not wait as long for the folders that they share with this one.
+  if (requester.approve || submission.attended) runtime.folders.leaveAbove(request, step)
   let answer: ApprovalAnswer = "pending"
   if (requester.approve) answer = wait?.settled ? approvalIn(wait.settled) : yield* requester.approve(asked)
   else if (submission.attended) answer = yield* awaitStoredAnswer(request, asked, step)

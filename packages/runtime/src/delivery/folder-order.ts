@@ -90,16 +90,6 @@ export function takeFolder(request: RunningRequest, delivery: Delivery): Effect.
   return folderUsesOf(request).take(request, step, { folder, writes: mayWrite(workspace.servants.get(to)!) })
 }
 
-/**
- * A person may take hours over an approval, and every other request would wait as long for the folder. So the turns
- * above `step` let go of theirs. They keep their places in their own request's order.
- */
-export function leaveSharedFolders(request: RunningRequest, step: string): void {
-  const { folders, runtime, tickets } = request
-  if (folders !== runtime.folders) return
-  for (const above of tickets.keys()) if (isUnder(step, above)) folders.leave(request, above)
-}
-
 /** The delivery at `step` is over. Those behind it look again, in the order in which they came. */
 export function releaseFolder(request: RunningRequest, step: string): void {
   const { held, journal, folders } = request

@@ -84,6 +84,11 @@ export class FolderUses {
     this.#admit()
   }
 
+  /** The turns above `step` give up their folders, until they `take` them again. */
+  leaveAbove(request: Owner, step: string): void {
+    for (const above of this.#uses.get(request)?.keys() ?? []) if (isUnder(step, above)) this.leave(request, above)
+  }
+
   readonly #admit = (): void => {
     const admitted: Array<Use> = []
     // Those that wait for someone who is working. Nobody overtakes them, or readers could keep a writer out for ever.
