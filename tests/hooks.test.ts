@@ -297,6 +297,7 @@ describe("hooks.json", () => {
     [{ verify: "gitlab" }, "github"],
     [{ to: "lunar" }, "did you mean `luna`?"],
     [{ message: "{{issue.title}" }, "begins no placeholder"],
+    [{ customer: "{sender.id}" }, "would be the same for every delivery"],
     [{ facts: { amount: "{{sum}}" } }, "no judge declares the fact `amount`"],
     [{ before: "ls -l" }, "no shell reads it"],
     [{ secretEnv: SECRET }, "seems to hold a key"],

@@ -30,6 +30,14 @@ function* templateMistakes(hook: Hook, at: JsonPath, workspace: Workspace | unde
     yield { at: [...at, ...path], message: "a `{{` here begins no placeholder", fix }
   }
 
+  // Read as it stands, such a name would make one customer or conversation of everybody who writes.
+  for (const key of ["conversation", "customer"] as const) {
+    const text = hook[key] ?? ""
+    if (hasPlaceholders(text) || !text.includes("{") || !isWellFormed(text)) continue
+    const message = `this \`${key}\` has no placeholder, so it would be the same for every delivery`
+    yield { at: [...at, key], message, fix: "write a path between double braces, such as {{sender.id}}" }
+  }
+
   const declared = workspace && declaredFacts(workspace)
   for (const [name, value] of facts) {
     if (!declared || declared.has(name) || !isTemplate(value)) continue
