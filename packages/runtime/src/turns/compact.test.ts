@@ -263,14 +263,35 @@ it.effect.each([
 const quoted = (first: string, length: number) =>
   Array.from({ length }, (_, i) => ({ message: i === 0 ? first : `message ${i} `.padEnd(600, "word "), reply: "ok" }))
 
-it.effect("a transcript that is sent again with each message has no part summarised twice, and keeps its rule", () =>
+it.effect.each([
+  ["the owner", {}],
+  ["a caller", { caller: "shop" }],
+  ["a customer", { customer: "ann" }],
+])(
+  "a transcript that $0 sends again with each message has no part summarised twice, and keeps its rule",
+  ([, sender]) =>
+    Effect.gen(function* () {
+      const v = village()
+      const { run } = yield* v.open()
+      for (let length = 1; length <= 60; length++)
+        yield* run({ message: "go", to: "ix", earlier: quoted(RULE, length), ...sender })
+      const read = [...v.chats.filter(isSummary), v.chats.at(-1)].flatMap((chat) => textOf(chat).match(/message \d+/g))
+      expect(read).toEqual(Array.from({ length: 59 }, (_, i) => `message ${i + 1}`))
+      expect(textOf(v.chats.at(-1))).toContain(RULE)
+    }),
+)
+
+it.effect("a transcript's summary is not given to another caller or customer", () =>
   Effect.gen(function* () {
     const v = village()
     const { run } = yield* v.open()
-    for (let length = 1; length <= 60; length++) yield* run({ message: "go", to: "ix", earlier: quoted(RULE, length) })
-    const read = [...v.chats.filter(isSummary), v.chats.at(-1)].flatMap((chat) => textOf(chat).match(/message \d+/g))
-    expect(read).toEqual(Array.from({ length: 59 }, (_, i) => `message ${i + 1}`))
-    expect(textOf(v.chats.at(-1))).toContain(RULE)
+    const counts = []
+    for (const sender of [{ caller: "shop" }, { caller: "blog" }, { customer: "ann" }, { customer: "bob" }, {}]) {
+      yield* run({ message: "go", to: "ix", earlier: quoted(RULE, 16), ...sender })
+      counts.push(v.chats.splice(0).filter(isSummary).length)
+    }
+    expect(counts[0]).toBeGreaterThan(0)
+    expect(counts).toEqual(Array(5).fill(counts[0]))
   }),
 )
 

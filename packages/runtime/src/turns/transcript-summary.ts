@@ -5,14 +5,18 @@
 // made with their memories in the prompt, so it serves nobody else.
 import { createHash } from "node:crypto"
 import { quotedStep } from "@village/core/delivery/thread"
+import { storedName } from "@village/core/requests/caller-names"
 import { beginWithSummary, findTranscriptSummary } from "@village/store/journal/compactions"
 import type { JournalError } from "@village/store/journal/database"
+import { endOfHistory } from "@village/store/journal/exchanges"
 import * as Effect from "effect/Effect"
 import type { Turn } from "../state/turn.ts"
 
 /** By each exchange's step: a digest of the transcript up to there, and of all else that decides what is summarised. */
 function digestsOf({ request: { submission }, servant, memories }: Turn, room: number): Map<string, string> {
-  const setting = [servant.id, servant.hearsRoomLog, submission.to, room, submission.caller, memories]
+  // Each call is a conversation of its own, so notes that are kept by conversation count only once there are some.
+  const notes = memories && "customer" in memories.owner ? memories : memories?.shown
+  const setting = [servant.id, servant.hearsRoomLog, submission.to, room, submission.caller, notes]
   const whole = createHash("sha256").update(JSON.stringify(setting))
   return new Map(
     submission.earlier?.map(({ message, files, reply }, index) => {
@@ -20,6 +24,14 @@ function digestsOf({ request: { submission }, servant, memories }: Turn, room: n
       return [quotedStep(index), whole.copy().digest("base64url")]
     }),
   )
+}
+
+/** `spoken` is not kept for a caller's unnamed conversation, since that is stored under a name. */
+function hasNoHistory({ request, servant }: Turn): Effect.Effect<boolean, JournalError> {
+  const { id, runtime, conversation, submission } = request
+  if (submission.caller === undefined || conversation.id !== storedName(submission.caller, id))
+    return Effect.succeed(conversation.spoken?.has(servant.id) === false)
+  return Effect.map(endOfHistory(runtime.store, conversation.id, servant.id), (end) => end === 0)
 }
 
 /** Gives those of the exchanges that a turn still has to hear, once its history begins with any summary of the others. */
@@ -31,7 +43,7 @@ export const afterKnownSummary = Effect.fnUntraced(function* <Exchange extends {
   const { id, runtime, conversation, journal, submission } = turn.request
   const agent = turn.servant.id
   // A history that has anything else in it, such as a tool's result, is this caller's alone.
-  if (!submission.earlier || conversation.spoken?.has(agent) !== false) return exchanges
+  if (!submission.earlier || !(yield* hasNoHistory(turn))) return exchanges
   const byStep = digestsOf(turn, room)
   const digests = exchanges.map(({ step }) => byStep.get(step))
   // One exchange must be left, since an empty history is not read.
