@@ -1,8 +1,178 @@
-import { test } from "vitest"
-import { conversation, openConsole, say, shows } from "./support/browser.ts"
-import { passOn } from "./support/replies.ts"
+import { expect, test } from "vitest"
+import {
+  button,
+  conversation,
+  expectAccessible,
+  openConsole,
+  openPage,
+  say,
+  shows,
+  textsOf,
+  visit,
+} from "./support/browser.ts"
+import { until } from "./support/command.ts"
+import { TOKEN } from "./support/daemon.ts"
+import { desk, deskAnswers } from "./support/desk.ts"
+import { callTool, hang, passOn, type Raw, respond } from "./support/replies.ts"
 
-test("a request that waits says for whom, and a question is shown and answered by the next message", async () => {
+const PHONE = { viewport: { width: 390, height: 800 } }
+
+const COMMAND = `sqlite3 shop.db "SELECT customer, sum(amount) FROM charges GROUP BY customer HAVING count(*) > 1" > twice.csv`
+const REPORT = `## Charged twice in March
+
+Both charges came from **one order** &amp; its retry. See [the provider's note](https://pay.example/retries).
+
+| Invoice | Customer | Charged | Amount | What happened |
+|---|---|---|--:|---|
+| INV-2041 | 株式会社みなと商事 | 3 March | $1,280.00 | The first attempt timed out after the card was charged |
+| INV-2042 | 株式会社みなと商事 | 3 March | $1,280.00 | Retried with no \`Idempotency-Key\` |
+
+1. Refund the second charge.
+2. Look for others:
+
+\`\`\`sh
+${COMMAND}
+\`\`\``
+
+/** Writes the start of an answer, and never the rest. */
+const begins =
+  (content: string): Raw =>
+  (response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" })
+    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`)
+  }
+
+test("an answer is rendered Markdown whose code can be copied, and a model's HTML, scripts and images do nothing", async () => {
+  const hostile = "<b>bold</b> ![pixel](https://spy.example/p.png) [run](javascript:alert(1)) [in](#token=x)"
+  const script = ({ message }) => (message.includes("twice") ? REPORT : hostile)
+  const { page, daemon } = await openConsole(
+    { servants: { luna: { script } } },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  )
+  await daemon.ask("Summarise yesterday's failed deliveries for the morning meeting", { conversation: "ticket-4711" })
+  await visit(page, "Conversations")
+  await say(page, "Show me")
+  const answer = page.locator(".markdown")
+  await textsOf(answer).toEqual(["<b>bold</b> pixel [run](javascript:alert(1)) [in](#token=x)"])
+  await textsOf(answer.locator("b, img, a")).toEqual(["pixel"])
+
+  await button(page, "New conversation").click()
+  await say(page, "みなと商事 say that they were charged twice in March. What happened, and who else was?")
+  await textsOf(answer.getByRole("columnheader")).toEqual(["Invoice", "Customer", "Charged", "Amount", "What happened"])
+  await shows(answer, "one order & its retry")
+  await expectAccessible(page, "conversation")
+  await button(page, "Copy").click()
+  await shows(page, "Copied")
+  expect(await page.evaluate("navigator.clipboard.readText()")).toBe(COMMAND)
+  await button(page, "New conversation").click()
+  await expectAccessible(page, "conversations")
+})
+
+test("a conversation is found again by the list, Back and its address, with its draft and its first message", async () => {
+  const { page, daemon } = await openConsole({ servants: { luna: {}, ix: {} } })
+  for (let n = 1; n <= 35; n++) await daemon.ask(`message ${n}.`, { conversation: "a/b #1?", to: "ix" })
+  await say(page, "my own")
+  await shows(conversation(page), "luna answers")
+  await page.getByLabel("Message", { exact: true }).fill("unsent")
+  await button(page, "New conversation").click()
+  await visit(page, "Conversations")
+  const list = page.getByRole("region", { name: "Conversations" })
+  await list.getByRole("link", { name: "my own" }).click()
+  await shows(conversation(page), "luna answers")
+  expect(await page.getByLabel("Message", { exact: true }).inputValue()).toBe("unsent")
+
+  await list.getByRole("link", { name: "message 1." }).click()
+  await shows(conversation(page), "message 35.")
+  const address = page.url()
+  await page.goBack()
+  await shows(conversation(page), "my own")
+
+  const tab = await openPage(address)
+  await tab.getByLabel("Token").fill(TOKEN)
+  await tab.keyboard.press("Enter")
+  await conversation(tab).getByText("message 35.").hover()
+  await tab.mouse.wheel(0, -100_000)
+  await shows(conversation(tab), "message 1.")
+  expect(await tab.getByRole("article").count()).toBe(35)
+  expect(await tab.getByRole("combobox", { name: "To" }).inputValue()).toBe("ix")
+})
+
+test("a message that is sent again after its connection dropped is one request, and the error goes", async () => {
+  const { page, daemon } = await openConsole({})
+  await page.route("**/v1/requests", (route) => route.fetch().then(() => route.abort()), { times: 1 })
+  await say(page, "once")
+  await shows(page, "The daemon did not answer.")
+  await shows(conversation(page), "luna answers")
+  await button(page, "Send").click()
+  await expect.poll(() => page.getByLabel("Message", { exact: true }).inputValue(), { timeout: 60_000 }).toBe("")
+  expect([(await daemon.call("/v1/requests")).body.requests.length, await page.getByRole("alert").count()]).toEqual([
+    1, 0,
+  ])
+
+  await say(page, "once")
+  await textsOf(page.locator(".said")).toEqual(["once", "once"])
+})
+
+test("a file goes with its message and with the retry, and the error about a wrong one goes with that file", async () => {
+  let isDown = true
+  const script = () => (isDown ? respond(400, { error: { message: "no such model" } }) : "read it")
+  const { page, village } = await openConsole({ servants: { luna: { script } } })
+  await page.getByLabel("Attach a file").setInputFiles([
+    { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("請求書 4711") },
+    { name: "tool.bin", mimeType: "application/octet-stream", buffer: Buffer.from([0, 255, 254, 0]) },
+  ])
+  await say(page, "Read this")
+  await shows(page.getByRole("alert"), "tool.bin")
+  await button(page, "Remove tool.bin").click()
+  await textsOf(page.getByRole("alert")).toEqual([])
+  await button(page, "Send").click()
+  await shows(page.getByRole("article"), "no such model")
+
+  isDown = false
+  await button(page, "Retry").click()
+  await shows(page.getByRole("article").nth(1), "read it")
+  await textsOf(page.locator(".attachments li")).toEqual(["notes.txt", "notes.txt"])
+  expect(village.chats.map(({ message }) => message.includes("請求書 4711"))).toEqual([true, true])
+})
+
+test("while a request runs, Steer adds to it and Send queues another", async () => {
+  const { promise: released, resolve: release } = Promise.withResolvers<void>()
+  const script = async ({ body }) => {
+    if (JSON.stringify(body.messages).includes("in French")) return "d'accord"
+    await released
+    return callTool("ask_ix", { message: "help" })
+  }
+  const { page } = await openConsole({ servants: { luna: { script, connectedAgents: ["ix"] }, ix: {} } })
+  await visit(page, "Conversations")
+  await say(page, "Write it")
+  await textsOf(page.locator(".exchange .badge")).toEqual(["Running"])
+  await say(page, "Then file it")
+  await textsOf(page.locator(".exchange .badge")).toEqual(["Running", "Queued"])
+  await page.getByLabel("Message", { exact: true }).fill("in French")
+  await button(page, "Steer").click()
+  await textsOf(page.locator(".said")).toEqual(["Write it", "in French", "Then file it"])
+  await expectAccessible(page, "steering")
+  release()
+  await textsOf(page.locator(".markdown")).toEqual(["d'accord", "d'accord"])
+})
+
+test("an answer has its author's name, and a delegate's failure is marked in the lists and on the page", async () => {
+  let topic = "billing"
+  const zari = { script: () => respond(400, { error: { message: "no such model" } }) }
+  const { page } = await openConsole(desk({ servants: { zari }, decide: () => deskAnswers(topic) }))
+  await visit(page, "Conversations")
+  await say(page, "my bill")
+  await textsOf(page.locator(".byline")).toEqual(["Ix"])
+  topic = "both"
+  await say(page, "my bill, and it is down")
+  await shows(page.locator(".exchange .notice"), /zari could not answer: .*no such model/)
+  await textsOf(page.locator(".badge")).toEqual(["A part failed", "A part failed"])
+  await expectAccessible(page, "failure")
+  await visit(page, "Requests")
+  await textsOf(page.getByRole("main").locator(".badge")).toEqual(["A part failed", "Answered"])
+})
+
+test("a request that waits says for whom, and a question is answered in its own box or by the next message", async () => {
   const script = (call) =>
     (call.message.includes("Refund")
       ? passOn("ask_duty", { message: "May I?" })
@@ -11,10 +181,49 @@ test("a request that waits says for whom, and a question is shown and answered b
     servants: { luna: { connectedAgents: ["duty"], enabledTools: ["ask_user"], script } },
     world: { people: [{ id: "duty" }] },
   })
+  await visit(page, "Conversations")
   await say(page, "Refund me")
   await shows(conversation(page), "Waiting for duty")
   await say(page, "A car")
-  await shows(conversation(page), "Which town?")
-  await say(page, "Lyon")
-  await shows(conversation(page).locator(".exchange").last(), "Lyon")
+  await textsOf(page.locator(".exchange .badge")).toEqual(["Waiting", "Waiting"])
+  await expectAccessible(page, "question")
+  await page.getByRole("textbox", { name: "Your answer" }).fill("Lyon")
+  await page.keyboard.press("Enter")
+  await textsOf(page.locator(".exchange .badge")).toEqual(["Waiting"])
+
+  await say(page, "A bicycle")
+  await page.getByRole("textbox", { name: "Your answer" }).waitFor()
+  await say(page, "Nara")
+  await textsOf(page.locator(".said")).toEqual(["Refund me", "A car", "Lyon", "A bicycle", "Nara"])
+})
+
+test("on a phone, the newer of two requests shows what it wants approved, with the buttons in sight", async () => {
+  const tasks = ["ix", "zari"].map((to) => ({ to, message: "check the stock" }))
+  const luna = { planReview: true, connectedAgents: ["ix", "zari"], script: passOn("plan", { tasks }) }
+  const { page } = await openConsole({ servants: { luna, ix: {}, zari: {}, slow: { script: hang } } }, PHONE)
+  await visit(page, "Conversations")
+  await page.getByRole("combobox", { name: "To" }).selectOption("slow")
+  await say(page, "first")
+  await shows(page.getByRole("article"), "Running")
+  await page.getByRole("combobox", { name: "To" }).selectOption("luna")
+  await say(page, "second")
+  const newer = page.getByRole("article").nth(1)
+  await shows(newer, "check the stock")
+  const { y, height } = (await button(newer, "Allow once").boundingBox())!
+  expect([y > 0, y + height < (await page.locator(".composer").boundingBox())!.y]).toEqual([true, true])
+  await expectAccessible(page, "approval")
+  await button(newer, "Allow once").click()
+  await shows(newer, "zari answers")
+})
+
+test("an answer that is resumed after a crash is shown as it is written anew", async () => {
+  const starts = ["Before the crash", "After it"]
+  const { page, daemon, village } = await openConsole({ servants: { luna: { script: () => begins(starts.shift()!) } } })
+  await say(page, "hi")
+  await textsOf(page.locator(".markdown")).toEqual(["Before the crash"])
+  daemon.child.kill("SIGKILL")
+  await until(() => daemon.child.signalCode)
+  village.start(["serve", "--port", new URL(daemon.url).port], { env: { VILLAGE_TOKEN: TOKEN } })
+  await textsOf(page.locator(".markdown")).toEqual(["After it"])
+  await textsOf(page.getByRole("alert")).toEqual([])
 })

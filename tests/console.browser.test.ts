@@ -1,3 +1,4 @@
+import { createServer } from "node:http"
 import type { Locator } from "playwright-core"
 import { expect, test } from "vitest"
 import {
@@ -10,10 +11,14 @@ import {
   say,
   shows,
   textsOf,
+  visit,
 } from "./support/browser.ts"
+import { TOKENS, withCallers } from "./support/callers.ts"
 import { until } from "./support/command.ts"
 import { serve, TOKEN } from "./support/daemon.ts"
 import { DESK, desk } from "./support/desk.ts"
+import { scratchFolder } from "./support/folder.ts"
+import { listen } from "./support/loopback.ts"
 import { hang } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -32,7 +37,7 @@ test("markup from a person, a model or a file stays text in every view", async (
   await isText(page.getByRole("region", { name: "Servants" }))
   await isText(page.getByRole("region", { name: "Map" }))
   await say(page, markup)
-  await textsOf(page.locator(".exchange[aria-busy=false] .text")).toEqual([markup, markup])
+  await textsOf(page.locator(".exchange[aria-busy=false] :is(.said, .markdown)")).toEqual([markup, markup])
   await page.getByRole("link", { name: "Requests" }).click()
   await isText(page.getByRole("table"))
   await page.getByRole("link", { name: "Timeline" }).click()
@@ -57,10 +62,72 @@ test("the printed link signs in and leaves no token in any address; a wrong toke
   await button(page, "Talk to Luna").waitFor()
   expect([page.url(), ...addresses].join()).not.toContain(token)
 
+  await page.getByLabel("Message", { exact: true }).fill("a private draft")
   await button(page, "Sign out").click()
+  expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toMatch(/private|token/)
   await page.getByLabel("Token").fill(token)
   await button(page, "Sign in").click()
-  await button(page, "Talk to Luna").waitFor()
+  expect(await page.getByLabel("Message", { exact: true }).inputValue()).toBe("")
+})
+
+test("a pass that is over is said to have expired, and a pasted link signs in again with the draft kept", async () => {
+  const village = await makeVillage()
+  const linkOf = ({ output }) => until(() => /Console: (\S+)\n/.exec(output.stderr)?.[1])
+  const daemon = await serve(village)
+  const page = await openPage(await linkOf(daemon))
+  await page.getByLabel("Message", { exact: true }).fill("half written")
+  daemon.child.kill("SIGKILL")
+  await until(() => daemon.child.signalCode)
+  const next = village.start(["serve", "--port", new URL(daemon.url).port])
+  await shows(page, /^Expired: .* Paste the token/)
+  await page.getByLabel("Token").fill(await linkOf(next))
+  await page.keyboard.press("Enter")
+  expect(await page.getByLabel("Message", { exact: true }).inputValue()).toBe("half written")
+})
+
+test("a person's token shows their inbox and nothing else, and a caller's is told that the console is not for it", async () => {
+  const daemon = await serve(await makeVillage(withCallers()))
+  const page = await openPage(`${daemon.url}/#token=${TOKENS.shop}`)
+  await shows(page, "The console is not for callers")
+
+  const refused: Array<string> = []
+  page.on("response", (response) => response.status() >= 400 && refused.push(response.url()))
+  await page.getByLabel("Token").fill(TOKENS.duty)
+  await page.keyboard.press("Enter")
+  await page.getByRole("heading", { name: "Inbox" }).first().waitFor()
+  await page.goto(`${daemon.url}/#/requests`)
+  await page.waitForURL("**/#/inbox")
+  expect([await page.getByRole("navigation", { name: "Views" }).count(), refused]).toEqual([0, []])
+})
+
+test("the download that a first request waits for is shown, with how far it has got", async () => {
+  const sizes = [
+    "eos_token_id",
+    "hidden_size",
+    "max_position_embeddings",
+    "num_attention_heads",
+    "num_hidden_layers",
+    "num_key_value_heads",
+    "rms_norm_eps",
+    "rope_theta",
+    "vocab_size",
+  ]
+  const config = { model_type: "llama", hidden_act: "silu", ...Object.fromEntries(sizes.map((key) => [key, 1])) }
+  const hub = createServer(({ url, method }, response) => {
+    if (!url?.endsWith(".safetensors")) return void response.end(JSON.stringify(config))
+    response.writeHead(200, { "content-length": 90e6 })
+    if (method === "HEAD") response.end()
+    else response.write(Buffer.alloc(3e6))
+  })
+  const { page } = await openConsole({
+    world: { modelTemplates: [{ id: "luna", provider: "auto", model: "tiny/model" }] },
+    env: { HF_ENDPOINT: `http://127.0.0.1:${await listen(hub)}`, VILLAGE_CACHE_DIR: scratchFolder().dir },
+  })
+  await visit(page, "Conversations")
+  await say(page, "hi")
+  await shows(page, "Downloading tiny/model")
+  await shows(page, /[1-3] MB \/ 90 MB/)
+  await expectAccessible(page, "download")
 })
 
 test("while the daemon is away the page says so and keeps the message, and then it carries on", async () => {
@@ -74,6 +141,7 @@ test("while the daemon is away the page says so and keeps the message, and then 
   await until(() => daemon.child.signalCode)
   village.start(["serve", "--port", new URL(daemon.url).port], { env: { VILLAGE_TOKEN: TOKEN } })
   await page.getByText("Reconnecting").waitFor({ state: "detached" })
+  await textsOf(page.getByRole("alert")).toEqual([])
   await button(page, "Send").click()
   await shows(conversation(page), "luna answers")
   expect(village.chats[0]!.message).toContain("still there?")
@@ -99,7 +167,7 @@ test("on a phone, fifty servants can be searched and spoken to, and nothing spil
   await page.getByRole("region", { name: "Servants" }).getByRole("button").click()
   await say(page, "unbroken".repeat(100))
   await shows(conversation(page).getByRole("article"), "S42")
-  for (const view of ["Members", "Map", "Requests", "Conversation"]) {
+  for (const view of ["Members", "Map", "Requests", "Conversations", "Inbox", "Judges"]) {
     await page.getByRole("navigation").getByRole("link", { name: view }).click()
     await page.locator("[aria-current=page]", { hasText: view }).waitFor()
     expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBe(375)

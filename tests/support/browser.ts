@@ -45,7 +45,8 @@ export async function openConsole(spec: VillageSpec, options?: BrowserContextOpt
 }
 
 export const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true })
-export const conversation = (page: Page) => page.getByRole("complementary", { name: "Conversation" })
+/** In the main pane, or beside another view. */
+export const conversation = (page: Page) => page.getByLabel("Conversation", { exact: true })
 export const judges = (page: Page) => page.getByRole("region", { name: "Judges" })
 export const shows = (within: Page | Locator, text: string | RegExp) => within.getByText(text).first().waitFor()
 export const textsOf = (locator: Locator) => expect.poll(() => locator.allTextContents(), { timeout: 60_000 })

@@ -1,8 +1,10 @@
 import type { Me, Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useEffect } from "preact/hooks"
+import { isWide } from "../browser/wide.ts"
 import { Pending } from "../controls/states.tsx"
-import { Conversation } from "../conversation/conversation.tsx"
+import { DockedConversation } from "../conversation/conversation.tsx"
+import { ConversationsView } from "../conversation/conversations-view.tsx"
 import { get, holder, token, turnAway } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
 import { goTo, linkTo, place } from "../daemon/place.ts"
@@ -15,9 +17,10 @@ import { JudgeCard } from "../members/judge-card.tsx"
 import { Members } from "../members/members.tsx"
 import { RequestList } from "../requests/request-list.tsx"
 import { RequestView } from "../requests/request-view.tsx"
-import { words } from "./words.ts"
+import { Downloads } from "./downloads.tsx"
 import { SignIn } from "./sign-in.tsx"
 import { TopBar } from "./top-bar.tsx"
+import { words } from "./words.ts"
 
 export const App = (): JSX.Element => (token.value ? <SignedIn key={token.value} /> : <SignIn />)
 
@@ -60,24 +63,28 @@ function ForOwner(): JSX.Element {
     village.value = loaded.value
     document.title = loaded.value ? `${loaded.value.name} · Village` : "Village"
   }, [loaded.value])
+  const { view } = place.value
+  const hasSidePanes = view !== "conversations" && view !== "inbox"
+  const isDocked = hasSidePanes && isWide.value
 
   return (
     <>
       <SkipLink to="view" label={t.skipToView} />
-      <SkipLink to="message" label={t.skipToMessage} />
+      {(isDocked || view === "conversations") && <SkipLink to="message" label={t.skipToMessage} />}
       <TopBar />
       {!connected.value && (
         <p class="offline" role="alert">
           {t.reconnecting}
         </p>
       )}
+      <Downloads />
       {village.value ? (
-        <div class="panes" data-view={place.value.view}>
-          <Members village={village.value} />
+        <div class="panes" data-view={view}>
+          {hasSidePanes && <Members village={village.value} />}
           <main id="view" tabIndex={-1}>
             <View village={village.value} />
           </main>
-          <Conversation village={village.value} />
+          {isDocked && <DockedConversation village={village.value} />}
           <JudgeCard village={village.value} />
         </div>
       ) : (
@@ -90,6 +97,7 @@ function ForOwner(): JSX.Element {
 function View({ village }: { village: Village }): JSX.Element {
   const { view, id } = place.value
   if (view === "requests") return id ? <RequestView key={id} id={id} /> : <RequestList />
+  if (view === "conversations") return <ConversationsView village={village} />
   if (view === "inbox") return <InboxView />
   if (view !== "judges") return <MapView />
   const judge = village.judges.find((listed) => listed.id === id)
@@ -98,7 +106,7 @@ function View({ village }: { village: Village }): JSX.Element {
 
 /** A button, because a link's fragment would change the view. */
 const SkipLink = ({ to, label }: { to: string; label: string }): JSX.Element => (
-  <button class={`button skip to-${to}`} onClick={() => document.getElementById(to)?.focus()}>
+  <button class="button skip" onClick={() => document.getElementById(to)?.focus()}>
     {label}
   </button>
 )

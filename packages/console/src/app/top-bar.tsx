@@ -1,6 +1,7 @@
 import type { JSX } from "preact"
 import { forgetSession, kept } from "../browser/kept.ts"
 import { IconButton } from "../controls/icon.tsx"
+import { linkToCurrent } from "../conversation/current.ts"
 import { holder, signIn, token } from "../daemon/client.ts"
 import { goTo, linkTo, place, VIEWS } from "../daemon/place.ts"
 import { activity, village } from "../daemon/village.ts"
@@ -24,11 +25,15 @@ function signOut(): void {
 
 function Tabs(): JSX.Element {
   const t = words()
-  const waiting = activity.value?.approvals.length ?? 0
+  const waiting = activity.value?.waiting.length ?? 0
   return (
     <nav aria-label={t.navigation}>
       {VIEWS.map((view) => (
-        <a class={`tab to-${view}`} href={linkTo(view)} aria-current={place.value.view === view ? "page" : undefined}>
+        <a
+          class={`tab to-${view}`}
+          href={view === "conversations" ? linkToCurrent.value : linkTo(view)}
+          aria-current={place.value.view === view ? "page" : undefined}
+        >
           {t.views[view]}
           {view === "inbox" && waiting > 0 && <span class="count">{waiting}</span>}
         </a>

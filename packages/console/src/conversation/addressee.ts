@@ -1,20 +1,18 @@
 // Who the conversation is with.
 import { computed } from "@preact/signals"
-import { kept } from "../browser/kept.ts"
-import { goTo, linkTo } from "../daemon/place.ts"
+import { goTo } from "../daemon/place.ts"
 import { village } from "../daemon/village.ts"
+import { changeDraft, conversation, draftOf, linkToCurrent, wantsFocus } from "./current.ts"
 
-export const chosenAddressee = kept<string | undefined>(sessionStorage, "to", undefined)
-
-/** The reception, unless the person has chosen someone who is still there. */
+/** The reception, unless the conversation is with someone else who is still there. */
 export const addressee = computed(() => {
   const { servants = [], judges = [], reception } = village.value ?? {}
-  return [...servants, ...judges].find(({ id }) => id === chosenAddressee.value)?.id ?? reception
+  const { to } = draftOf(conversation.value)
+  return [...servants, ...judges].find(({ id }) => id === to)?.id ?? reception
 })
 
 export function talkTo(id: string): void {
-  chosenAddressee.value = id
-  const box = document.getElementById("message")
-  if (box?.checkVisibility()) box.focus()
-  else goTo(linkTo("conversations"))
+  changeDraft(conversation.value, { to: id })
+  if (!document.getElementById("message")) goTo(linkToCurrent.value)
+  wantsFocus.value = true
 }

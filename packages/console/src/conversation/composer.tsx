@@ -1,68 +1,121 @@
 import type { Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
-import { kept } from "../browser/kept.ts"
+import { useEffect, useState } from "preact/hooks"
 import { MessageBox } from "../controls/message-box.tsx"
 import { Failure } from "../controls/states.tsx"
-import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
+import { addressee } from "./addressee.ts"
+import { AttachButton, Attachments, uploadsOf } from "./attachments.tsx"
+import { changeDraft, draftOf, wantsFocus } from "./current.ts"
+import { sendOnce } from "./send-once.ts"
 import { words } from "./words.ts"
-import { addressee, chosenAddressee } from "./addressee.ts"
-
-const unsent = kept(sessionStorage, "message", "")
 
 interface Props {
   readonly village: Village
   readonly conversation: string
+  /** The request that a message can be added to. */
+  readonly steerable: string | undefined
   readonly onSent: () => void
 }
 
-export function Composer({ village: { servants, judges }, conversation, onSent }: Props): JSX.Element {
+export function Composer({ village, conversation, steerable, onSent }: Props): JSX.Element {
   const t = words()
-  const message = unsent.value
-  const send = useAction(async () => {
-    await call("POST", "requests", { message, to: addressee.value, conversation, stream: true, attended: true })
-    // The box is cleared only of what was accepted, so neither a refusal nor quick typing loses anything.
-    if (unsent.value.startsWith(message)) unsent.value = unsent.value.slice(message.length)
-    onSent()
-  })
-  const ready = message.trim() !== "" && !send.busy
+  const { text: message = "" } = draftOf(conversation)
+  const to = addressee.value
+  const [files, setFiles] = useState<ReadonlyArray<File>>([])
+  useEffect(() => {
+    if (wantsFocus.value) document.getElementById("message")?.focus()
+    wantsFocus.value = false
+  }, [wantsFocus.value])
+
+  const send = useAction(
+    async (steered: string | undefined) => {
+      const attachments = await uploadsOf(files)
+      if (steered) await sendOnce(`requests/${steered}/messages`, { message })
+      else await sendOnce("requests", { message, attachments, to, conversation, stream: true, attended: true })
+      // Only what was accepted is cleared, so neither a refusal nor quick typing loses anything.
+      const { text = "" } = draftOf(conversation)
+      if (text.startsWith(message)) changeDraft(conversation, { text: text.slice(message.length) })
+      setFiles((now) => now.filter((file) => !files.includes(file)))
+      onSent()
+    },
+    [message, to, files],
+  )
+  const canSend = message.trim() !== "" && !send.busy
+  const canSteer = canSend && files.length === 0
+
+  const attach = (picked: FileList | null): void => setFiles([...files, ...(picked ?? [])])
+  function receive(event: Event, carried: DataTransfer | null): void {
+    if (!carried?.files.length) return
+    event.preventDefault()
+    attach(carried.files)
+  }
+
+  function steer(): void {
+    if (!canSteer) return
+    send.run(steerable)
+    wantsFocus.value = true
+  }
+
   return (
     <form
       class="composer stack"
       onSubmit={(event) => {
         event.preventDefault()
-        if (ready) send.run(undefined)
+        if (canSend) send.run(undefined)
       }}
+      // An office program puts a picture of the text on the clipboard beside the text itself.
+      onPaste={(event) => event.clipboardData?.types.includes("text/plain") || receive(event, event.clipboardData)}
+      onDrop={(event) => receive(event, event.dataTransfer)}
     >
       <Failure error={send.error} />
-      <MessageBox id="message" label={t.message} value={message} onChange={(typed) => (unsent.value = typed)} />
-      <div class="row apart">
-        <label class="row faint">
-          {t.to}
-          <select
-            class="field"
-            aria-label={t.to}
-            value={addressee.value}
-            onChange={({ currentTarget }) => (chosenAddressee.value = currentTarget.value)}
-          >
-            <optgroup label={t.servants}>
-              {servants.map(({ id, name }) => (
-                <option value={id}>{name}</option>
-              ))}
-            </optgroup>
-            <optgroup label={t.judges} hidden={judges.length === 0}>
-              {judges.map(({ id, name, status }) => (
-                <option value={id} disabled={status !== "active"}>
-                  {name}
-                </option>
-              ))}
-            </optgroup>
-          </select>
-        </label>
-        <button class="button primary" title={t.sendHelp} aria-disabled={!ready}>
+      <Attachments names={files.map(({ name }) => name)} onRemove={(at) => setFiles(files.toSpliced(at, 1))} />
+      <MessageBox
+        id="message"
+        label={t.message}
+        value={message}
+        onChange={(text) => changeDraft(conversation, { text })}
+      />
+      <div class="row">
+        <AttachButton onPick={attach} />
+        <Addressees village={village} onChoose={(id) => changeDraft(conversation, { to: id })} />
+        {steerable && (
+          <button type="button" class="button" title={t.steerHelp} aria-disabled={!canSteer} onClick={steer}>
+            {t.steer}
+          </button>
+        )}
+        <button class="button primary" title={t.sendHelp} aria-disabled={!canSend}>
           {t.send}
         </button>
       </div>
     </form>
+  )
+}
+
+function Addressees({ village, onChoose }: { village: Village; onChoose: (id: string) => void }): JSX.Element {
+  const t = words()
+  return (
+    <label class="row faint">
+      <span>{t.to}</span>
+      <select
+        class="field"
+        aria-label={t.to}
+        value={addressee.value}
+        onChange={({ currentTarget }) => onChoose(currentTarget.value)}
+      >
+        <optgroup label={t.servants}>
+          {village.servants.map(({ id, name }) => (
+            <option value={id}>{name}</option>
+          ))}
+        </optgroup>
+        <optgroup label={t.judges} hidden={village.judges.length === 0}>
+          {village.judges.map(({ id, name, status }) => (
+            <option value={id} disabled={status !== "active"}>
+              {name}
+            </option>
+          ))}
+        </optgroup>
+      </select>
+    </label>
   )
 }

@@ -1,71 +1,133 @@
-import type { RequestResult } from "@village/core/requests/result"
-import type { RequestSummary } from "@village/server/views/bodies"
-import type { JSX } from "preact"
+import type { Exchange as Whole, RequestSummary } from "@village/server/views/bodies"
+import { Fragment, type JSX } from "preact"
 import { useEffect } from "preact/hooks"
 import { Badge, RequestBadge } from "../controls/badge.tsx"
-import { Failure } from "../controls/states.tsx"
+import { CopyButton } from "../controls/copy-button.tsx"
+import { Icon } from "../controls/icon.tsx"
+import { Markdown } from "../controls/markdown.tsx"
+import { Failure, Sentence } from "../controls/states.tsx"
 import { get } from "../daemon/client.ts"
-import { useLoaded } from "../daemon/hooks.ts"
+import { useAction, useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
-import { activity, inSight, nameOf } from "../daemon/village.ts"
+import { activity, inSight, nameOf, traffic, village } from "../daemon/village.ts"
+import { Approvals } from "../requests/approvals.tsx"
 import { CancelButton } from "../requests/cancel-button.tsx"
-import { words } from "./words.ts"
+import { Attachments } from "./attachments.tsx"
+import { wantsFocus } from "./current.ts"
+import { Question } from "./question.tsx"
+import { sendOnce } from "./send-once.ts"
 import { useLiveText, type Writing } from "./use-live-text.ts"
+import { words } from "./words.ts"
 
 /** Of what a delegate is writing, only this much of the end is shown. */
 const GLIMPSE_CHARS = 160
-/** How often a running request is asked what it waits for. */
-const REFRESH_MS = 1000
 
 interface Props {
   readonly summary: RequestSummary
-  readonly followed: boolean
-  readonly onWaiting: (isWaiting: boolean) => void
+  readonly isFollowed: boolean
+  readonly isLatest: boolean
+  readonly showsApprovals: boolean
+  readonly onEnded: () => void
+  readonly onRetried: () => void
 }
 
-/** One request of the conversation: the person's message, and what came of it. */
-export function Exchange({ summary, followed, onWaiting }: Props): JSX.Element {
+/** One request of the conversation: what the person said, and what came of it. */
+export function Exchange({ summary, isFollowed, isLatest, showsApprovals, onEnded, onRetried }: Props): JSX.Element {
   const t = words()
-  const { request, message, to } = summary
-  const writings = useLiveText(request, followed)
-  const { value: latest, error, reload } = useLoaded(() => get<RequestResult>(`requests/${request}`), [summary.status])
-  const result = latest?.status === "running" ? undefined : latest
-  // A request that waited can end with no sign of it in the list.
-  const { status, returned } = result ?? summary
-  // Approvals have cards of their own.
-  const waitingFor = latest?.waitingFor?.filter(({ kind }) => kind !== "approval") ?? []
-  useEffect(() => onWaiting(waitingFor.length > 0), [waitingFor.length > 0])
-  useEffect(() => {
-    const timer = status === "running" && inSight.value ? setTimeout(reload, REFRESH_MS) : undefined
-    return () => clearTimeout(timer)
-  }, [latest, error, status, inSight.value])
-  const live = writings.findLast(({ toUser }) => toUser)
-  const answer = result ? result.answer : live?.text
+  const { request, status, partial, error } = summary
+  const isRunning = status === "running"
+  const { writings, news } = useLiveText(request, isFollowed && inSight.value)
+  const loaded = useLoaded(
+    () => get<Whole>(`requests/${request}/exchange`),
+    [status, news, isRunning && summary.held !== "queued" && traffic.value],
+  )
+  const whole = loaded.value
+  const result = whole?.result
+  // A request that has waited can end with no sign of it in the activity.
+  useEffect(() => void (isRunning && result && result.status !== "running" && onEnded()), [result?.status])
+  const retry = useAction(async () => {
+    await sendOnce(`requests/${request}/retry`)
+    wantsFocus.value = true
+    onRetried()
+  })
+
+  const live = isRunning ? writings.findLast(({ toUser }) => toUser) : undefined
+  const answer = result?.answer || summary.answer || live?.text
+  const authors =
+    whole && authorsOf(whole, live?.agent ?? (isRunning ? undefined : whole.failures.at(-1)?.from) ?? summary.to)
+  const helpers = isRunning ? [] : (whole?.helpers.filter((id) => !authors?.includes(id)) ?? [])
+  const waitingFor = (isRunning && result?.waitingFor) || []
   return (
-    <article class="exchange" aria-busy={!result}>
-      <p class="said text">{message}</p>
-      <div class="row wrap">
-        <strong class="clip">{nameOf(result?.from ?? live?.agent ?? to)}</strong>
-        {(status !== "answered" || returned) && <RequestBadge of={{ status, returned }} />}
-        {status === "answered" && result?.partial && <Badge tone="warn" text={t.partial} />}
+    <article class="exchange" aria-busy={isRunning || !result || result.status === "running"}>
+      <p class="said text">{whole?.message ?? summary.message}</p>
+      {whole && <AlsoSaid whole={whole} />}
+      <div class="row wrap byline">
+        <strong class="clip">{authors && namesOf(authors)}</strong>
+        {helpers.length > 0 && <span class="faint small">{t.helpedBy(namesOf(helpers))}</span>}
+        <RequestBadge of={summary} quiet />
         {result?.truncated && <Badge tone="warn" text={t.truncated} />}
       </div>
-      {answer && <p class="text">{answer}</p>}
-      {waitingFor.map(({ id, kind, to: person, text }) => (
-        <p key={id} class="text">
-          {kind === "question" ? text : t.waitingFor(nameOf(person))}
-        </p>
-      ))}
-      {result?.error && status !== "cancelled" && <p class="text bad">{result.error}</p>}
-      {status === "running" && <Delegates request={request} writings={writings} except={live?.agent ?? to} />}
-      <Failure error={error} />
-      <div class="row wrap small">
-        {status === "running" && <CancelButton request={request} />}
-        <a href={linkTo("requests", request)}>{t.timeline}</a>
+      {answer && <Markdown text={answer} />}
+      {waitingFor.map((item) =>
+        item.kind === "question" ? (
+          <Question key={item.id} item={item} />
+        ) : (
+          item.kind !== "approval" && <p key={item.id}>{t.waitingFor(nameOf(item.to))}</p>
+        ),
+      )}
+      {error && status !== "cancelled" && <Trouble reason={error} />}
+      {partial &&
+        whole?.failures.filter(({ reason }) => reason !== error).map(({ reason }) => <Trouble reason={reason} />)}
+      {isRunning && <Delegates request={request} writings={writings} except={authors?.[0] ?? summary.to} />}
+      {isRunning && showsApprovals && (
+        <Approvals query={`request=${request}`} show={(approval) => approval.status === "waiting"} />
+      )}
+      <Failure error={retry.error ?? (whole ? undefined : loaded.error)} />
+      <div class="row wrap actions">
+        {isRunning && <CancelButton request={request} />}
+        {!isRunning && result?.answer && <CopyButton label={t.copyAnswer} text={result.answer} />}
+        {!isRunning && (isLatest || partial || status !== "answered") && (
+          <button class="button quiet" title={t.retryHelp} aria-disabled={retry.busy} onClick={retry.run}>
+            <Icon name="retry" /> {t.sendAgain}
+          </button>
+        )}
+        <a class="button quiet" href={linkTo("requests", request)}>
+          <Icon name="list" /> {t.timeline}
+        </a>
       </div>
     </article>
   )
 }
+
+const namesOf = (ids: ReadonlyArray<string>): string => ids.map(nameOf).join(words().comma)
+
+/** A judge that fans out only joins what its targets wrote. */
+function authorsOf({ author, helpers, result }: Whole, otherwise: string): ReadonlyArray<string> {
+  const isBundle = !result.returned && helpers.length > 0 && village.value?.judges.some(({ id }) => id === author)
+  return isBundle ? helpers : [author ?? otherwise]
+}
+
+const AlsoSaid = ({ whole: { attachments, followUps } }: { whole: Whole }): JSX.Element => (
+  <>
+    <Attachments names={attachments} />
+    {followUps.map(({ from, question, message }, at) => (
+      <Fragment key={at}>
+        {from && <strong class="clip">{nameOf(from)}</strong>}
+        {question ? <Markdown text={question} /> : <span class="steered faint small">{words().steered}</span>}
+        <p class="said text">{message}</p>
+      </Fragment>
+    ))}
+  </>
+)
+
+const Trouble = ({ reason }: { reason: string }): JSX.Element => (
+  <div class="notice bad">
+    <Icon name="warning" />
+    <p class="text">
+      <Sentence text={reason} />
+    </p>
+  </div>
+)
 
 function Delegates(props: { request: string; writings: ReadonlyArray<Writing>; except: string }): JSX.Element {
   const working = activity.value?.working.filter(({ request, id }) => request === props.request && id !== props.except)

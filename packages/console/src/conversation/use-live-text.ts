@@ -1,7 +1,6 @@
 import type { EventRecord } from "@village/core/events/event"
 import { useEffect, useState } from "preact/hooks"
 import { follow } from "../daemon/client.ts"
-import { inSight } from "../daemon/village.ts"
 
 interface Piece {
   readonly event: "text"
@@ -22,19 +21,29 @@ function after(writings: ReadonlyArray<Writing>, data: Piece | EventRecord): Rea
   }
   if (!own) return writings
   // The user's answer stays until the result takes its place.
-  if (data.event === "turn" && !own.toUser) return writings.filter((other) => other !== own)
+  const isDropped = data.event === "turn" ? !own.toUser : data.outcome !== "ok"
+  if (isDropped) return writings.filter((other) => other !== own)
   return writings.with(writings.indexOf(own), { ...own, over: true })
 }
 
-/** The text of a running request, as the models write it. */
-export function useLiveText(request: string, wanted: boolean): ReadonlyArray<Writing> {
+/** The events after which the request's exchange reads differently. */
+const NEWS = new Set(["steering", "steering passed on", "settled", "review", "request end"])
+
+/** The text of a running request, as the models write it. `news` goes up when the rest of it should be read again. */
+export function useLiveText(request: string, wanted: boolean): { writings: ReadonlyArray<Writing>; news: number } {
   const [writings, setWritings] = useState<ReadonlyArray<Writing>>([])
-  const following = wanted && inSight.value
+  const [news, setNews] = useState(0)
   useEffect(() => {
-    if (!following) return undefined
-    setWritings([])
-    const onData = (data: Piece | EventRecord): void => setWritings((before) => after(before, data))
-    return follow(`requests/${request}/events`, { onData, ends: true })
-  }, [request, following])
-  return writings
+    if (!wanted) return undefined
+    return follow<Piece | EventRecord>(`requests/${request}/events`, {
+      // Each connection reads from the start, and a request that is resumed writes its text anew.
+      onOpen: () => setWritings([]),
+      onData(data) {
+        setWritings((before) => after(before, data))
+        if (NEWS.has(data.event)) setNews((count) => count + 1)
+      },
+      isLast: ({ event }) => event === "request end",
+    })
+  }, [request, wanted])
+  return { writings, news }
 }

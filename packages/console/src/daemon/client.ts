@@ -56,34 +56,41 @@ export async function call<Answer>(
   body?: object,
   headers?: Record<string, string>,
 ): Promise<Answer> {
-  const json = body && { body: JSON.stringify(body), headers: { ...headers, "content-type": "application/json" } }
-  return (await (await send(route, { method, ...json })).json()) as Answer
+  const type = body && { "content-type": "application/json" }
+  const response = await send(route, {
+    method,
+    body: body ? JSON.stringify(body) : null,
+    headers: { ...headers, ...type },
+  })
+  return (await response.json()) as Answer
 }
 
 export const get = <Answer>(route: string): Promise<Answer> => call("GET", route)
 
 interface Follower<Data> {
+  /** A connection was made. Its events are those of the stream from its start. */
+  readonly onOpen?: () => void
   readonly onData: (data: Data) => void
   /** The connection was lost, and another is being sought. */
   readonly onLost?: () => void
-  /** Whether the stream has an end of its own. Otherwise its end is a lost connection. */
-  readonly ends?: boolean
+  /** Any end but this event is a lost connection. */
+  readonly isLast?: (data: Data) => boolean
 }
 
 /** Reads server-sent events until they end, or the function returned is called. `EventSource` cannot send a token. */
-export function follow<Data>(route: string, { onData, onLost, ends }: Follower<Data>): () => void {
+export function follow<Data>(route: string, { onOpen, onData, onLost, isLast }: Follower<Data>): () => void {
   const stop = new AbortController()
-  let last = ""
 
   async function read(): Promise<void> {
     try {
-      const { body } = await send(route, { signal: stop.signal, headers: { "last-event-id": last } })
+      const { body } = await send(route, { signal: stop.signal })
+      onOpen?.()
       const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader()
       for (let next = await events.read(); !next.done; next = await events.read()) {
-        last = next.value.id ?? last
-        onData(JSON.parse(next.value.data) as Data)
+        const data = JSON.parse(next.value.data) as Data
+        onData(data)
+        if (isLast?.(data)) return stop.abort()
       }
-      if (ends) return
     } catch {
       if (stop.signal.aborted || !token.peek()) return
     }

@@ -92,7 +92,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
   runtime: Runtime,
   registry: Registry,
   origin: Origin,
-  requester: Requester,
+  requesterOf: (request: StoredRequest) => Requester,
   only: ReadonlySet<string> | undefined,
 ): Effect.fn.Return<ReadonlyArray<string>, JournalError> {
   const { store } = runtime
@@ -120,7 +120,7 @@ export const resumeOrphans = Effect.fnUntraced(function* (
       runtime,
       registry,
       requests.filter(({ id }) => taken.has(id)),
-      () => requester,
+      requesterOf,
       workspaces,
     )
     resumed.push(...taken)

@@ -26,14 +26,20 @@ export interface Continuing extends Pick<Village["Service"], "resume" | "passOnO
   readonly accepted: (id: string, caller?: Caller) => Accepted
 }
 
-export function continuing(runtime: Runtime, registry: Registry, origin: Origin, wakeHere: WakeHere): Continuing {
+export function continuing(
+  runtime: Runtime,
+  registry: Registry,
+  origin: Origin,
+  wakeHere: WakeHere,
+  watcherOf: (request: string) => Requester | undefined,
+): Continuing {
   const { store } = runtime
 
   /** Runs on here a request that sleeps, or whose process has died. */
   const runOn = (stored: StoredRequest, requester: Requester | undefined): Effect.Effect<unknown, JournalError> =>
     stored.isAsleep
       ? wakeHere(stored, requester)
-      : resumeOrphans(runtime, registry, origin, requester ?? {}, new Set([stored.conversation]))
+      : resumeOrphans(runtime, registry, origin, () => requester ?? {}, new Set([stored.conversation]))
 
   const takeUp = Effect.fnUntraced(function* (id: string, requester: Requester | undefined, here: boolean) {
     const stored = yield* findRequest(store, id)
@@ -80,7 +86,9 @@ export function continuing(runtime: Runtime, registry: Registry, origin: Origin,
   })
 
   const resume: Village["Service"]["resume"] = Effect.fnUntraced(function* (requester = {}, only) {
-    const resumed = (yield* resumeOrphans(runtime, registry, origin, requester, only)).map((id) => accepted(id))
+    // Somebody is watching a request that is attended, so its text goes on being streamed.
+    const requesterOf = ({ id, submission }: StoredRequest) => (submission.attended && watcherOf(id)) || requester
+    const resumed = (yield* resumeOrphans(runtime, registry, origin, requesterOf, only)).map((id) => accepted(id))
     for (const due of yield* unattended) {
       if (only?.has(due.conversation) === false) continue
       const [lacked] = (yield* prospectOf(runtime, due.id)).lacked

@@ -81,6 +81,7 @@ function endingOf({ now }: Runtime, stored: StoredRequest, isCancelled: boolean)
 /** Starts one conversation's requests together. */
 function relaunch(registry: Registry, starts: ReadonlyArray<Restart>): Array<Live> {
   const resumed = starts.map((start) => {
+    start.requester.onResume?.(start.progress.events.at(-1)?.seq ?? 0)
     const live = registry.enrol(start)
     for (const message of start.steering) takeMessage(live.request.journal, message)
     return {

@@ -41,7 +41,14 @@ export const makeRequests = Effect.fnUntraced(function* (
   const wake: Wake | undefined = origin === "daemon" ? (request) => wakeHere(request) : undefined
   const registry = yield* makeRegistry(runtime, { wake })
   const wakeHere = waker(runtime, registry, ({ id, slept }) => requesterOf?.(id, slept?.isStreamed === true) ?? {})
-  const { takeUp, resume, passOnOverdue, resultOfLive, accepted } = continuing(runtime, registry, origin, wakeHere)
+  const watcherOf = (id: string) => requesterOf?.(id, true)
+  const { takeUp, resume, passOnOverdue, resultOfLive, accepted } = continuing(
+    runtime,
+    registry,
+    origin,
+    wakeHere,
+    watcherOf,
+  )
   const onlooker = { ...runtime, store: forOnlookers(store) }
   const describe = describer(runtime, origin, store.owner)
 

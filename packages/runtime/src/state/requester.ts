@@ -18,6 +18,8 @@ export interface Requester {
   readonly signal?: AbortSignal | undefined
   /** Every event of the request's whole tree. */
   readonly onEvent?: ((record: EventRecord) => void) | undefined
+  /** The request goes on from the journal. Its events up to `seq` are not given again. */
+  readonly onResume?: ((seq: number) => void) | undefined
   /** Makes the models stream. An attempt is not retried once this has returned true, for "shown", of its text. */
   readonly onText?: ((piece: TextPiece) => boolean) | undefined
   /** Each tool call once it is over, with the text that events leave out. */

@@ -77,6 +77,10 @@ export class LiveText {
   requester(id = ""): Requester {
     const tail = this.#tails.get(id) ?? new TextTail()
     return {
+      onResume: (seq) => {
+        tail.seq = seq
+        this.#keep(id, tail)
+      },
       onEvent: ({ event, request = "", seq = 0 }) => {
         id = request
         tail.seq = seq

@@ -37,7 +37,9 @@ export const readExchange = Effect.fnUntraced(function* (
     attachments: (submission.files ?? []).map(({ name }) => name),
     followUps: followUpsIn(steps),
     author: question ? askers.get(question.id) : author,
-    helpers: [...new Set(replies.map(({ from }) => from))].filter((from) => from !== author),
+    helpers: [
+      ...new Set(replies.flatMap(({ from, text }) => (from === author || text === result.answer ? [] : [from]))),
+    ],
     failures: ends.flatMap((end) =>
       "reason" in end && end.status !== "cancelled" ? [{ from: turns.get(end.step), reason: end.reason }] : [],
     ),
