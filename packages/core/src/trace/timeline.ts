@@ -1,11 +1,12 @@
 // A trace as the rows that a person reads, in the terminal or the console.
 import { laterKindOf } from "../delivery/later-steps.ts"
-import type { EventRecord } from "../events/event.ts"
+import type { ApprovalAnswer, EventRecord } from "../events/event.ts"
 import { logFields } from "../events/log-line.ts"
 import { countedAs } from "../requests/result.ts"
+import type { ToolLine } from "./tool-line.ts"
 import type { TraceNode } from "./trace.ts"
 
-export interface TimelineRow extends Omit<TraceNode, "children" | "record" | "end"> {
+export interface TimelineRow extends Omit<TraceNode, "children" | "record" | "end" | "isUnfinished"> {
   readonly kind: "request" | "turn" | "judge" | "wave" | "wait" | "tool" | "note"
   readonly step: string
   readonly depth: number
@@ -19,6 +20,8 @@ export interface TimelineRow extends Omit<TraceNode, "children" | "record" | "en
   /** With the journal's text: what it was sent, and what it gave back. */
   readonly message?: string | undefined
   readonly reply?: string | undefined
+  /** With the journal's text, for a tool call: what it was about, and what came of it. */
+  readonly call?: ToolLine | undefined
 }
 
 type Description = Pick<TimelineRow, "kind" | "name" | "detail" | "failed">
@@ -32,6 +35,14 @@ export const readableAnswers = (answers: string): string =>
 
 /** What a rule that delivers to nobody says to do. */
 const ACTIONS: Readonly<Record<string, string>> = { returned: "return", accepted: "accept", retried: "retry" }
+
+const APPROVALS: Readonly<Record<ApprovalAnswer, string>> = {
+  once: "a person allowed it once",
+  always: "a person allowed it from now on",
+  earlier: "it had been allowed earlier",
+  no: "a person refused it",
+  pending: "it was refused, since nobody could be asked",
+}
 
 const GOOD_STOPS: ReadonlyArray<string> = ["reply", "transfer", "max_iterations", "length"]
 
@@ -74,6 +85,13 @@ export function describe(record: EventRecord): Description {
       return row("wave", `wave ${record.wave}`, `${record.tasks} tasks`)
     case "tool":
       return row("tool", record.name, record.ok ? "" : "failed", !record.ok)
+    case "approval waiting":
+      return row("note", "approval", `it waits for a person (${record.id})`)
+    case "approval": {
+      const { answer, id } = record
+      const detail = answer === "pending" ? `${APPROVALS.pending} (${id})` : APPROVALS[answer]
+      return row("note", "approval", detail, answer === "no" || answer === "pending")
+    }
     case "ask refused":
       return row("note", record.to, `refused (${record.reason}): ${record.chain.join(" → ")}`, true)
     case "steering":
@@ -112,15 +130,33 @@ function isImplied({ record, children }: TraceNode): boolean {
   return record.event === "decision"
 }
 
+const has = ({ children }: TraceNode, event: EventRecord["event"]): boolean =>
+  children.some(({ record }) => record.event === event)
+
+/** Those that say "under way" until another event takes their place. */
+const UNDER_WAY: ReadonlyArray<string> = ["turn start", "waiting"]
+
+/** What to say of a node whose own end was never logged. */
+function unended(node: TraceNode): Partial<Description> {
+  const isOver = node.end !== undefined
+  if (!node.isUnfinished)
+    return isOver && UNDER_WAY.includes(node.record.event) ? { detail: "cut off", failed: true } : {}
+  if (has(node, "approval waiting") && !has(node, "approval"))
+    return { detail: isOver ? "not run" : "waiting", failed: false }
+  return { detail: isOver ? "stopped" : "running", failed: isOver }
+}
+
 /** Depth first, so each row lies inside the nearest one above it that is less deep. */
 export function timelineOf(node: TraceNode, depth = 0): Array<TimelineRow> {
-  const { children, record, end = null, ...figures } = node
-  if (isImplied(node)) return children.flatMap((child) => timelineOf(child, depth))
-  const { step = "0", event } = record
-  const isCutOff = (event === "turn start" || event === "waiting") && end !== null
-  const said = { ...describe(record), ...(isCutOff && { detail: "cut off", failed: true }) }
+  const { children, record, end = null, isUnfinished, ...figures } = node
+  // The wait for an approval is over once it has been answered, or its call has ended.
+  const isWaiting = isUnfinished && end === null && !has(node, "approval")
+  const shown = children.filter((child) => isWaiting || child.record.event !== "approval waiting")
+  if (isImplied(node)) return shown.flatMap((child) => timelineOf(child, depth))
+  const { step = "0" } = record
+  const said = { ...describe(record), ...unended(node) }
   const inFlow = said.kind === "note" ? undefined : laterKindOf(step)
   const detail = [inFlow && `(${inFlow})`, said.detail].filter(Boolean).join(" ")
   const row = { ...said, detail, step, depth, ...figures, end }
-  return [row, ...children.flatMap((child) => timelineOf(child, depth + 1))]
+  return [row, ...shown.flatMap((child) => timelineOf(child, depth + 1))]
 }

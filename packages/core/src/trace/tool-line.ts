@@ -55,10 +55,11 @@ function subjectOf(name: string, args: Record<string, unknown>): string {
 
 export function toolLine(
   { name, arguments: json }: Pick<ToolCall, "name" | "arguments">,
-  result: ToolResult,
+  result: ToolResult | undefined,
 ): ToolLine {
   const args = argumentsOf(json)
   const sentence = oneLine(`${name} ${subjectOf(name, args)}`.trim())
+  if (!result) return { sentence }
   if (!result.ok) return { sentence, trouble: oneLine(result.text.trim().split("\n", 1)[0] ?? "") }
   if (result.exitCode) return { sentence, trouble: `exit code ${result.exitCode}` }
   if (!EDITORS.has(name) || args.op === "get") return { sentence }

@@ -8,6 +8,8 @@ export interface TraceNode extends Cost {
   readonly start: number
   /** Unset while it runs. */
   readonly end: number | undefined
+  /** A tool call that has no result: it is still under way, or was stopped. */
+  readonly isUnfinished?: boolean
   /** Of its own model calls. The root's are the whole request's, and tokens never include the decision model's. */
   readonly inputTokens: number
   readonly outputTokens: number
@@ -38,13 +40,17 @@ const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff", "model re
 
 const parentStep = (step: string): string => step.slice(0, Math.max(0, step.lastIndexOf(".")))
 
-export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefined {
+/** A call is logged with its result, so those that have none are given apart, as `unfinished`. */
+export function traceOf(
+  events: ReadonlyArray<EventRecord>,
+  unfinished: ReadonlyArray<EventRecord> = [],
+): TraceNode | undefined {
   const nodes: Array<MutableNode> = []
   const holders = new Map<string, Array<MutableNode | undefined>>()
   /** When each round's reply came, which is when its tool calls began. */
   const repliedAt = new Map<string, number>()
 
-  for (const record of events) {
+  for (const record of [...events, ...unfinished]) {
     const { event, time, step = "0" } = record
     if (REDUNDANT.has(event)) continue
     if (event === "model") repliedAt.set(step, time)
@@ -61,6 +67,7 @@ export function traceOf(events: ReadonlyArray<EventRecord>): TraceNode | undefin
         ? (repliedAt.get(parentStep(step)) ?? time)
         : time - ("elapsed_ms" in record ? record.elapsed_ms : 0)
     const node: MutableNode = { record, start, end, inputTokens: 0, outputTokens: 0, children: [] }
+    if (unfinished.includes(record)) Object.assign(node, { end: undefined, isUnfinished: true })
     nodes.push(node)
     if (level !== undefined) holders.set(step, Object.assign(held, { [level]: node }))
   }
@@ -99,7 +106,7 @@ function charge(node: MutableNode, record: EventRecord<"model" | "decision">, su
 function settle(node: MutableNode, requestEnd: number | undefined): void {
   // A request whose process died is ended from outside, with no end event for the turns that were open.
   node.end ??= requestEnd
-  for (const child of node.children) settle(child, requestEnd)
+  for (const child of node.children) settle(child, child.isUnfinished ? node.end : requestEnd)
   node.children.sort((a, b) => a.start - b.start)
   if (LEVELS[node.record.event] !== 2) return
   for (const { start, end } of node.children) {
