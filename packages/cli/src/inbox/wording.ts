@@ -1,6 +1,6 @@
 import { displayWidth } from "@village/core/problems/excerpt"
 import { USER } from "@village/core/requests/inbox"
-import type { ExplainedItem } from "@village/server/views/inbox"
+import type { ExplainedItem } from "@village/server/views/bodies"
 import { harmless, type Piece, styled } from "../terminal/output.ts"
 import { pairsFor } from "../terminal/pairs.ts"
 

@@ -196,6 +196,10 @@ const DRAFT_OPENINGS = [en, ja].flatMap(({ draft, sentBack }) =>
 /** Whether a part of a message that has been shown is a draft. Nobody else's text can open so, since it is defused. */
 export const quotesDraft = ({ text }: Part): boolean => DRAFT_OPENINGS.some((opening) => text.startsWith(opening))
 
+/** The text of a message that has been shown, up to the draft that it quotes. */
+export const beforeDraft = (text: string): string =>
+  DRAFT_OPENINGS.reduce((before, opening) => before.split(opening, 1)[0]!, text).trimEnd()
+
 /** What judges have added to a message: the draft to work on, their verdicts, and an answer that was sent back. */
 function judgedParts(workspace: Workspace, { draft, verdicts = [], sentBack }: Message): Array<Part> {
   const { language } = workspace.world

@@ -48,8 +48,9 @@ export const ItemContext = Schema.Struct({
   verdicts: Schema.optional(Schema.Array(Schema.String)),
   /** The person who had it before. */
   forwardedBy: Schema.optional(Schema.String),
-  /** In `then`: who wrote the answer, which can be accepted as it is. */
+  /** In `then`: the answer, which can be accepted as it is, and who wrote it. */
   draftBy: Schema.optional(Schema.String),
+  draft: Schema.optional(Schema.String),
   attachments: Schema.optional(Schema.Array(Attachment)),
   /** The answer must meet the request's schema. */
   mustMeetSchema: Schema.optional(Schema.Boolean),

@@ -31,6 +31,7 @@ function contextOf(request: RunningRequest, delivery: Delivery): ItemContext {
     verdicts: verdicts?.map((verdict) => verdictText(request.workspace.world.language, verdict)),
     forwardedBy: delivery.forwardedBy,
     draftBy: draft?.from,
+    draft: draft?.text,
     attachments: filesOf(delivery.message),
     mustMeetSchema: schemaOf(request, delivery) && true,
     awaitedBy: awaitedBy.length > 0 ? awaitedBy : undefined,

@@ -53,7 +53,7 @@ const list = HttpApiEndpoint.get("list", "/v1/requests", {
     before,
     conversation: Schema.optionalKey(Schema.String),
     q: filter("Text in the message or the answer"),
-    status: Schema.optionalKey(Schema.Literals(["running", "waiting", "returned", ...FinalStatus.literals])),
+    status: Schema.optionalKey(Schema.Literals(["running", "waiting", "returned", "partial", ...FinalStatus.literals])),
     member: filter("It was sent to this member, or they judged it, were routed it or answered it"),
     route: filter("A judge, or `JUDGE/MEMBER`, or `JUDGE/OUTCOME` such as `desk/returned`"),
     caller: filter("A caller's id"),

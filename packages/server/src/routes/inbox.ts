@@ -7,7 +7,8 @@ import * as OpenApi from "effect/http-api/OpenApi"
 import * as Schema from "effect/Schema"
 import { ApiError, badField, forbidden, notFound } from "../http/api-error.ts"
 import { TokenHolder } from "../http/token-holders.ts"
-import { readAttachments, readWholeItem, WholeItem } from "../views/inbox.ts"
+import { WholeItem } from "../views/bodies.ts"
+import { readAttachments, readWholeItem } from "../views/inbox.ts"
 import { forPeople, json, routes } from "./group.ts"
 
 const params = { id: Schema.String }

@@ -1,4 +1,5 @@
 // What the routes that show the village answer with. They describe the API, and their types are the console's too.
+import { ItemDetail } from "@village/core/requests/inbox"
 import { RequestResult, Route } from "@village/core/requests/result"
 import { Language } from "@village/core/world/world"
 import * as Schema from "effect/Schema"
@@ -39,6 +40,7 @@ export const Judge = Struct({
   name: Text,
   enabled: Flag,
   status: JudgeStatus,
+  targets: List(Text).annotate({ description: "The members that its rules name" }),
   missingTargets: List(Text),
   problem: optionalKey(Problem).annotateKey({ description: "The first thing to mend" }),
   brokenOnDisk: optionalKey(Problem).annotateKey({
@@ -54,6 +56,8 @@ export const Village = Struct({
   reception: Text,
   servants: List(Servant),
   judges: List(Judge),
+  people: List(Struct({ id: Text, name: Text })),
+  callers: List(Text),
 })
 export type Village = typeof Village.Type
 
@@ -248,10 +252,46 @@ export const Timeline = Struct({
       unpriced: optionalKey(Schema.Array(Text)),
       message: optionalKey(Text),
       reply: optionalKey(Text),
+      call: optionalKey(Struct({ sentence: Text, trouble: optionalKey(Text), diff: optionalKey(List(Text)) })),
     }),
   ),
 })
 export type Timeline = typeof Timeline.Type
+
+const Reason = Struct({
+  judge: Text,
+  rule: Schema.Union([Int, Text]),
+  /** The rule's condition, as it was written then. */
+  when: Schema.optional(Text),
+})
+
+const ExplainedItem = Struct({
+  ...ItemDetail.fields,
+  rules: List(Reason).annotate({ description: "The rules that led to it, in order" }),
+})
+export type ExplainedItem = typeof ExplainedItem.Type
+
+export const WholeItem = Struct({
+  ...ExplainedItem.fields,
+  message: Schema.optional(Text).annotate({ description: "With a `draft`: the message that it answers" }),
+  names: Schema.Record(Text, Text).annotate({
+    description: "Of the members that it speaks of, by id",
+  }),
+  forwardTo: List(Struct({ id: Text, name: Text, kind: Literals(["person", "servant", "judge"]) })).annotate({
+    description: "The members that it can be forwarded to",
+  }),
+  facts: Schema.Record(Text, Value),
+  thread: List(
+    Struct({
+      request: Text,
+      message: Text,
+      status: Text,
+      reply: Text,
+      from: Schema.optional(Text),
+    }),
+  ).annotate({ description: "The user's latest messages and what they were answered, oldest first" }),
+}).annotate({ identifier: "WholeItem" })
+export type WholeItem = typeof WholeItem.Type
 
 export const Approval = Struct({
   id: Text,

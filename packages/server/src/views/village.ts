@@ -1,6 +1,6 @@
 // Who is in the village, and what state each is in.
 import path from "node:path"
-import { type Judge, judgePath } from "@village/core/judges/judge"
+import { type Judge, judgePath, targetsOf } from "@village/core/judges/judge"
 import type { Invalid } from "@village/core/problems/problem"
 import { judgeStatus } from "@village/core/workspace/judge-status"
 import type { Workspace } from "@village/core/workspace/workspace"
@@ -17,6 +17,7 @@ export function describeJudge(workspace: Workspace, judge: Judge): Body.Judge {
     name,
     enabled,
     status: status.status,
+    targets: file ? targetsOf(file) : [],
     missingTargets: status.status === "missing_targets" ? status.targets : [],
     ...("problems" in status && { problem: status.problems[0] }),
     ...(status.status === "no_decision_model" && { problem: workspace.whyNoDecisionModel }),
@@ -41,4 +42,6 @@ export const describeVillage = (workspace: Workspace, broken: ReadonlyMap<string
     ...describeJudge(workspace, judge),
     brokenOnDisk: broken.get(judgePath(judge.id))?.problems[0],
   })),
+  people: Array.from(workspace.people.values(), ({ id, name }) => ({ id, name })),
+  callers: [...workspace.callers.keys()],
 })

@@ -18,8 +18,8 @@ export interface RequestSearch {
   readonly customer?: string | undefined
   /** In the message or the answer. */
   readonly text?: string | undefined
-  /** Those that are `waiting` for a person are `running` too, and those that were `returned` are `answered`. */
-  readonly status?: FinalStatus | "running" | "waiting" | "returned" | undefined
+  /** Those that are `waiting` for a person are `running` too, and those that were `returned` or `partial` are `answered`. */
+  readonly status?: FinalStatus | "running" | "waiting" | "returned" | "partial" | undefined
   /** It was sent to the member, or the member judged it, was routed it or answered it. */
   readonly member?: string | undefined
   /** `to` is a member, or an outcome such as `returned`. */
@@ -75,6 +75,12 @@ function withStatus(status: NonNullable<RequestSearch["status"]>): Condition {
   if (status === "running") return { sql: "result IS NULL", params: [] }
   if (status === "waiting")
     return { sql: "id IN (SELECT request FROM waits WHERE status = 'open' AND kind <> 'audit')", params: [] }
+  if (status === "partial")
+    return {
+      sql: `result ${LIKE}`,
+      params: [having('"partial":true')],
+      holds: ({ result }) => result?.status === "answered" && result.partial,
+    }
   const stored = status === "returned" ? '"returned":true' : status === "answered" ? ANSWER : `"status":"${status}"`
   return {
     sql: `result ${LIKE}`,
