@@ -1,6 +1,9 @@
 import { expect, test } from "vitest"
-import { button, conversation, openConsole, say, shows } from "./support/browser.ts"
-import { passOn } from "./support/replies.ts"
+import { button, conversation, expectAccessible, openConsole, say, shows, textsOf, visit } from "./support/browser.ts"
+import { TOKENS, withCallers } from "./support/callers.ts"
+import { until } from "./support/command.ts"
+import { desk, deskAnswers } from "./support/desk.ts"
+import { inTurn, passOn, respond } from "./support/replies.ts"
 
 test("an approval shows all that is asked, and holds up its request until it is answered", async () => {
   const tasks = ["ix", "zari"].map((to) => ({ to, message: "look\u202Eback" }))
@@ -17,4 +20,123 @@ test("an approval shows all that is asked, and holds up its request until it is 
   await button(approval, "Allow once").click()
   await shows(conversation(page), "zari answers")
   await approval.waitFor({ state: "detached" })
+})
+
+const touch = (name: string) => ["run", { command: "touch", args: [name] }] as const
+
+test("no double click, run of taps or held key allows the next command, and the focus stays with the approvals", async () => {
+  const luna = { workDir: "work", enabledTools: ["run"], script: inTurn(...["one", "two", "three", "four"].map(touch)) }
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true }
+  const { village, daemon, page } = await openConsole({ servants: { luna }, files: { "work/a": "" } }, phone)
+  const request = await daemon.submit("Make four files", { attended: true })
+  await page.goto(`${daemon.url}/#/requests/${request}`)
+  const card = page.getByRole("region", { name: "Luna wants to run a command" })
+  const allow = button(card, "Allow once")
+  await shows(card, "touch one")
+  await shows(page, "Luna asked to run touch one")
+  await expectAccessible(page, "approval")
+
+  await allow.click({ trial: true })
+  const { x, y } = (await allow.boundingBox())!
+  await page.mouse.click(x + 9, y + 9)
+  await shows(card, "touch two")
+  await page.mouse.click(x + 9, y + 9)
+  await allow.click({ trial: true })
+  // However late it comes, the second click of a double click is known for what it is.
+  await page.mouse.down({ clickCount: 2 })
+  await page.mouse.up({ clickCount: 2 })
+  await page.touchscreen.tap(x + 9, y + 9)
+  await allow.click({ trial: true })
+  expect([village.exists("work/one"), village.exists("work/two")]).toEqual([true, false])
+
+  await allow.focus()
+  await page.keyboard.down("Enter")
+  await shows(page.locator(".approval:focus"), "touch three")
+  await allow.click({ trial: true })
+  await allow.focus()
+  await page.keyboard.down("Enter")
+  await page.keyboard.up("Enter")
+  await button(card, "Refuse").click()
+  await shows(card, "touch four")
+  await allow.click()
+  await daemon.ended(request)
+  expect(village.exists("work/three")).toBe(false)
+  await shows(page, "Luna tried to run touch three")
+  await shows(page, "a person refused it")
+  expect(await page.locator("main:focus").count()).toBe(1)
+})
+
+test("a timeline tells of edits, a delegate's failure and a command that was stopped", async () => {
+  const script = inTurn(
+    ["edit", { path: "add.js", old_string: "a - b", new_string: "a + b" }],
+    ["ask_ix", { message: "Review the change" }],
+    ["bash", { command: "echo built > out.txt; sleep 600" }],
+  )
+  const { village, daemon, page } = await openConsole({
+    servants: {
+      luna: { workDir: "work", enabledTools: ["edit", "bash"], connectedAgents: ["ix"], script },
+      ix: { script: () => respond(400, { error: { message: "The model has been retired" } }) },
+    },
+    files: { "work/add.js": "export function add(a, b) {\n  return a - b\n}\n" },
+  })
+  const request = await daemon.submit("The sums in the invoices are wrong. Find out why, mend it, and build the site.")
+  await page.goto(`${daemon.url}/#/requests/${request}`)
+  const timeline = page.getByRole("region", { name: "Timeline" })
+  await until(() => village.exists("work/out.txt"))
+  await shows(timeline, "Luna began to run echo built > out.txt; sleep 600 — running")
+  await button(timeline, "Cancel").click()
+  await shows(timeline, "Luna began to run echo built > out.txt; sleep 600 — stopped")
+  await shows(page.locator(".step", { hasText: "Luna edited add.js" }), "+  return a + b")
+  await shows(page.locator(".step.failed"), "The model has been retired")
+  await shows(page.getByRole("region", { name: "Changed files" }), "+built")
+  await timeline.getByText("Luna edited").click()
+  await expectAccessible(page, "timeline")
+  expect((await village.cli("trace")).stdout).toMatch(/· bash .* stopped/)
+})
+
+test("requests are searched and filtered, and Back returns to the same page of the same list", async () => {
+  const { daemon, page } = await openConsole(
+    withCallers(
+      desk({
+        servants: {
+          ix: { connectedAgents: ["zari"], script: passOn("ask_zari", { message: "Check" }) },
+          zari: { script: () => respond(400) },
+          mo: {},
+        },
+        decide: () => deskAnswers("billing"),
+        world: { reception: "desk" },
+      }),
+    ),
+  )
+  await daemon.as(TOKENS.shop).ask("I was charged twice")
+  for (let n = 1; n <= 32; n++) await daemon.ask(`Note ${n}`, { to: "mo" })
+  await visit(page, "Requests")
+  const listed = page.getByRole("table").getByRole("link")
+  await page.getByRole("searchbox").fill("note")
+  await page.waitForURL(/q=note/)
+  await button(page, "Older").click()
+  await textsOf(listed).toEqual(["Note 2", "Note 1"])
+  await expectAccessible(page, "requests")
+  for (const goBack of [
+    () => page.goBack(),
+    () => page.getByRole("main").getByRole("link", { name: "Requests" }).click(),
+  ]) {
+    await listed.last().click()
+    await page.getByRole("heading", { name: "Note 1" }).waitFor()
+    await goBack()
+    await textsOf(listed).toEqual(["Note 2", "Note 1"])
+    expect(await page.locator(":focus").textContent()).toBe("Note 1")
+    expect(await page.getByRole("searchbox").inputValue()).toBe("note")
+  }
+
+  const filters = { Status: "A part failed", Member: "Ix", Caller: "shop", Route: "Desk → Ix" }
+  for (const [name, label] of Object.entries(filters)) {
+    await page.getByRole("link", { name: "Clear filters" }).click()
+    await textsOf(listed).toHaveLength(30)
+    await page.getByRole("combobox", { name }).selectOption({ label })
+    await textsOf(listed).toEqual(["I was charged twice"])
+  }
+  await shows(page.getByRole("table"), "A part failed")
+  await page.getByRole("searchbox").fill("nothing of the kind")
+  await shows(page, "No request matches")
 })

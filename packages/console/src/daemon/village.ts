@@ -25,8 +25,8 @@ export const waitingApprovals = computed(() => activity.value?.approvals.join() 
 export const atWork = computed(() => new Set(activity.value?.working.map(({ id }) => id)))
 
 const names = computed(() => {
-  const { servants = [], judges = [] } = village.value ?? {}
-  return new Map([...servants, ...judges].map(({ id, name }) => [id, name]))
+  const { servants = [], judges = [], people = [] } = village.value ?? {}
+  return new Map([...servants, ...judges, ...people].map(({ id, name }) => [id, name]))
 })
 
 export const nameOf = (id: string): string => names.value.get(id) ?? id

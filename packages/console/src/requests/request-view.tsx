@@ -1,17 +1,20 @@
 import type { Timeline } from "@village/server/views/bodies"
 import type { JSX } from "preact"
-import { useEffect } from "preact/hooks"
 import { RequestBadge } from "../controls/badge.tsx"
 import { Icon } from "../controls/icon.tsx"
+import { Markdown } from "../controls/markdown.tsx"
 import { Failure, Pending } from "../controls/states.tsx"
 import { get } from "../daemon/client.ts"
 import { useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
-import { inSight, nameOf } from "../daemon/village.ts"
+import { useRefresh } from "../daemon/use-refresh.ts"
+import { nameOf } from "../daemon/village.ts"
 import { dollars, duration, figure, moment } from "../words/figures.ts"
 import { words } from "./words.ts"
-import { Approvals } from "./approvals.tsx"
+import { Approvals, isUnanswered } from "./approvals.tsx"
 import { CancelButton } from "./cancel-button.tsx"
+import { Changes } from "./diff.tsx"
+import { leftList } from "./request-list.tsx"
 import { Rows } from "./rows.tsx"
 
 const REFRESH_MS = 500
@@ -20,16 +23,16 @@ export function RequestView({ id }: { id: string }): JSX.Element {
   const t = words()
   const loaded = useLoaded(() => get<Timeline>(`requests/${id}/timeline`), [])
   const timeline = loaded.value
-  useEffect(() => {
-    const timer = timeline?.status === "running" && inSight.value ? setTimeout(loaded.reload, REFRESH_MS) : undefined
-    return () => clearTimeout(timer)
-  }, [timeline, loaded.error, inSight.value])
+  useRefresh(loaded, timeline?.status === "running" && REFRESH_MS)
   if (!timeline) return <Pending of={loaded} />
 
-  const { message, to, status, created, now, rows } = timeline
+  const { message, to, caller, customer, status, created, now, rows } = timeline
   const [whole] = rows
+  const calls = rows.filter(({ kind, end }) => kind === "tool" && end !== null).length
   const facts = [
     [t.to, nameOf(to)],
+    [t.caller, caller],
+    [t.customer, customer],
     [t.when, moment(created)],
     [t.duration, whole && duration((whole.end ?? now) - whole.start)],
     [t.tokensInOut, whole && `${figure(whole.inputTokens)} / ${figure(whole.outputTokens)}`],
@@ -40,14 +43,14 @@ export function RequestView({ id }: { id: string }): JSX.Element {
     <section class="page" aria-label={t.timeline}>
       <header class="stack">
         <div class="row apart small">
-          <a class="row" href={linkTo("requests")}>
+          <a class="row" href={linkTo("requests", undefined, leftList.query)}>
             <Icon name="back" />
             {t.views.requests}
           </a>
           <span class="mono faint">{id}</span>
         </div>
-        <div class="row">
-          <h2 class="clip">{message}</h2>
+        <div class="row request-title">
+          <h2 class="text">{message}</h2>
           <RequestBadge of={timeline} />
           {status === "running" && <CancelButton request={id} />}
         </div>
@@ -61,12 +64,13 @@ export function RequestView({ id }: { id: string }): JSX.Element {
         </dl>
       </header>
       <Failure error={loaded.error} />
-      <Approvals key={status} query={`request=${encodeURIComponent(id)}`} show={({ status }) => status === "pending"} />
-      <Rows rows={rows} now={now} />
+      <Approvals key={status} query={`request=${encodeURIComponent(id)}`} show={isUnanswered} onRequestPage />
+      <Rows request={id} rows={rows} now={now} />
+      {calls > 0 && <Changes request={id} asOf={[status, calls]} />}
       {whole?.reply && (
         <section class="stack">
           <h3 class="label">{t.outcome}</h3>
-          <p class={status === "answered" ? "text" : "text bad"}>{whole.reply}</p>
+          {status === "answered" ? <Markdown text={whole.reply} /> : <p class="text bad">{whole.reply}</p>}
         </section>
       )}
     </section>

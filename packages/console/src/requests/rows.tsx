@@ -1,28 +1,20 @@
 // A request's tree, with a bar for when each part ran. A row opens to show what it was sent and what it gave back.
 import type { Timeline } from "@village/server/views/bodies"
-import type { JSX } from "preact"
-import { nameOf } from "../daemon/village.ts"
+import type { ComponentChildren, JSX } from "preact"
+import { Sentence } from "../controls/states.tsx"
+import { MendRoute } from "../judges/mend-route.tsx"
 import { dollars, duration, figure } from "../words/figures.ts"
 import { words } from "./words.ts"
+import { Diff } from "./diff.tsx"
+import { Arguments, CallSentence, type Row, titleOf, translated } from "./row-wording.tsx"
 
-type Row = Timeline["rows"][number]
-
-const translated = (text: string): string => text.replaceAll(/\S+/g, (word) => words().terms.get(word) ?? word)
-
-function titleOf({ kind, name }: Row): string {
-  if (kind === "request") return words().request
-  return kind === "turn" || kind === "judge" || kind === "wait"
-    ? nameOf(name)
-    : kind === "tool"
-      ? name
-      : translated(name)
-}
-
-export function Rows({ rows, now }: Pick<Timeline, "rows" | "now">): JSX.Element {
+export function Rows({ request, rows, now }: Pick<Timeline, "request" | "rows" | "now">): JSX.Element {
   const t = words()
   const began = rows[0]?.start ?? now
   const span = Math.max(1, (rows[0]?.end ?? now) - began)
   const share = (ms: number): string => `${Math.min(100, Math.max(0, (ms / span) * 100))}%`
+  /** By depth: the names of the rows that the one being drawn lies in. */
+  const above: Array<string> = []
   return (
     <div class="timeline card">
       <div class="columns head" aria-hidden="true">
@@ -35,57 +27,85 @@ export function Rows({ rows, now }: Pick<Timeline, "rows" | "now">): JSX.Element
         <span class="figure tokens">{t.tokens}</span>
       </div>
       {rows.map((row, at) => {
-        const { kind, step, depth, detail, failed, start, end, cost, message, reply } = row
+        const { kind, step, depth, name, detail, failed, start, end, message, reply } = row
+        above[depth] = name
         const took = (end ?? now) - start
-        const tokens = row.inputTokens + row.outputTokens
-        const hasText = Boolean(message || reply)
+        // Why a member failed is shown without being asked for.
+        const reason = failed && (kind === "turn" || kind === "judge") && !detail.endsWith("cancelled") && reply
+        const gaveBack = !reason && !row.call?.diff && reply
+        const hasText = Boolean(message || gaveBack)
         const [Whole, Line] = hasText ? (["details", "summary"] as const) : (["div", "div"] as const)
         return (
-          <Whole key={kind === "note" ? at : `${kind} ${step}`} class={`step ${kind} ${failed ? "failed" : ""}`}>
-            <Line class="columns">
-              <span class="who" style={{ "--depth": depth }}>
-                <span class={`mark ${kind === "turn" ? "servant" : kind}`} />
-                <span class="clip">{titleOf(row)}</span>
-              </span>
-              <span class="lane">
-                <span
-                  class={end === null ? "bar open" : "bar"}
-                  style={{ left: share(start - began), width: share(took) }}
-                />
-              </span>
-              <span class="figure">{kind !== "note" && duration(took)}</span>
-              <span class="figure tokens">
-                {tokens > 0 && figure(tokens)}
-                {cost !== undefined && <span class="cost">{dollars(cost)}</span>}
-                {cost !== undefined && row.unpriced && (
-                  <span class="cost" title={row.unpriced.join(", ")}>
-                    {t.unpriced([])}
-                  </span>
-                )}
-              </span>
-              {detail && kind !== "request" && (
-                <span class="detail" style={{ "--depth": depth }}>
-                  {translated(detail)}
+          <div
+            key={kind === "note" ? at : `${kind} ${step}`}
+            class={`step ${kind} ${failed ? "failed" : ""}`}
+            style={{ "--depth": depth }}
+          >
+            <Whole>
+              <Line class="columns">
+                <span class="who">
+                  <span class={`mark ${kind === "turn" ? "servant" : kind}`} />
+                  <span class="clip">{titleOf(row)}</span>
                 </span>
+                <span class="lane">
+                  <span
+                    class={end === null ? "bar open" : "bar"}
+                    style={{ left: share(start - began), width: share(took) }}
+                  />
+                </span>
+                <span class="figure">{kind !== "note" && duration(took)}</span>
+                <Spent row={row} />
+                {kind === "tool" ? (
+                  <CallSentence row={row} who={above[depth - 1] ?? ""} />
+                ) : (
+                  detail && kind !== "request" && <span class="detail">{translated(detail)}</span>
+                )}
+              </Line>
+              {hasText && (
+                <div class="texts stack">
+                  {message && (
+                    <Quote title={t.received}>{kind === "tool" ? <Arguments json={message} /> : message}</Quote>
+                  )}
+                  {gaveBack && <Quote title={t.replied}>{gaveBack}</Quote>}
+                </div>
               )}
-            </Line>
-            {hasText && (
-              <div class="texts stack">
-                <Quote title={t.received} text={message} />
-                <Quote title={t.replied} text={reply} />
-              </div>
-            )}
-          </Whole>
+            </Whole>
+            <div class="below">
+              {reason && (
+                <p class="text bad">
+                  <Sentence text={reason} />
+                </p>
+              )}
+              {row.call?.diff && <Diff lines={row.call.diff} />}
+              {kind === "judge" && <MendRoute request={request} step={step} />}
+            </div>
+          </div>
         )
       })}
     </div>
   )
 }
 
-const Quote = ({ title, text }: { title: string; text: string | undefined }): JSX.Element | null =>
-  text ? (
-    <div>
-      <h4 class="label">{title}</h4>
-      <pre class="quote">{text}</pre>
+function Spent({ row: { inputTokens, outputTokens, cost, unpriced } }: { row: Row }): JSX.Element {
+  const tokens = inputTokens + outputTokens
+  return (
+    <span class="figure tokens">
+      {tokens > 0 && figure(tokens)}
+      {cost !== undefined && <span class="cost">{dollars(cost)}</span>}
+      {cost !== undefined && unpriced && (
+        <span class="cost" title={unpriced.join(", ")}>
+          {words().unpriced([])}
+        </span>
+      )}
+    </span>
+  )
+}
+
+const Quote = ({ title, children }: { title: string; children: ComponentChildren }): JSX.Element => (
+  <div>
+    <h4 class="label">{title}</h4>
+    <div class="quote" tabIndex={0}>
+      {children}
     </div>
-  ) : null
+  </div>
+)
