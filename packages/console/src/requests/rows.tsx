@@ -77,7 +77,7 @@ export function Rows({ request, rows, now }: Pick<Timeline, "request" | "rows" |
                 </p>
               )}
               {row.call?.diff && <Diff lines={row.call.diff} />}
-              {kind === "judge" && <MendRoute request={request} step={step} />}
+              {kind === "judge" && <MendRoute key={detail} request={request} step={step} />}
             </div>
           </div>
         )
