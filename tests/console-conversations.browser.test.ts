@@ -156,13 +156,15 @@ test("while a request runs, Steer adds to it and Send queues another", async () 
   await textsOf(page.locator(".markdown")).toEqual(["d'accord", "d'accord"])
 })
 
-test("an answer has its author's name, and a delegate's failure is marked in the lists and on the page", async () => {
+test("an answer has its author's name and its route, and a delegate's failure is marked in the lists and on the page", async () => {
   let topic = "billing"
   const zari = { script: () => respond(400, { error: { message: "no such model" } }) }
   const { page } = await openConsole(desk({ servants: { zari }, decide: () => deskAnswers(topic) }))
   await visit(page, "Conversations")
   await say(page, "my bill")
   await textsOf(page.locator(".byline")).toEqual(["Ix"])
+  await button(page, "Route").click()
+  await shows(conversation(page), "topic == billing")
   topic = "both"
   await say(page, "my bill, and it is down")
   await shows(page.locator(".exchange .notice"), /zari could not answer: .*no such model/)

@@ -61,7 +61,8 @@ function ForOwner(): JSX.Element {
   const loaded = useLoaded(() => get<Village>("village"), [revision.value])
   useEffect(() => {
     village.value = loaded.value
-    document.title = loaded.value ? `${loaded.value.name} · Village` : "Village"
+    if (loaded.value) document.title = `${loaded.value.name} · Village`
+    return () => void (document.title = "Village")
   }, [loaded.value])
   const { view } = place.value
   const hasSidePanes = view !== "conversations" && view !== "inbox"

@@ -1,9 +1,9 @@
 import type { JSX } from "preact"
 import { forgetSession, kept } from "../browser/kept.ts"
-import { IconButton } from "../controls/icon.tsx"
+import { Icon, IconButton, type IconName } from "../controls/icon.tsx"
 import { linkToCurrent } from "../conversation/current.ts"
 import { holder, signIn, token } from "../daemon/client.ts"
-import { goTo, linkTo, place, VIEWS } from "../daemon/place.ts"
+import { goTo, linkTo, place, type View, VIEWS } from "../daemon/place.ts"
 import { activity, village } from "../daemon/village.ts"
 import { switchLanguage } from "../words/language.ts"
 import { words } from "./words.ts"
@@ -23,6 +23,15 @@ function signOut(): void {
   goTo(linkTo("map"), { replace: true })
 }
 
+const ICONS: Record<View, IconName> = {
+  conversations: "talk",
+  inbox: "tray",
+  requests: "list",
+  map: "map",
+  judges: "diamond",
+  members: "person",
+}
+
 function Tabs(): JSX.Element {
   const t = words()
   const waiting = activity.value?.waiting.length ?? 0
@@ -34,6 +43,7 @@ function Tabs(): JSX.Element {
           href={view === "conversations" ? linkToCurrent.value : linkTo(view)}
           aria-current={place.value.view === view ? "page" : undefined}
         >
+          <Icon name={ICONS[view]} />
           {t.views[view]}
           {view === "inbox" && waiting > 0 && <span class="count">{waiting}</span>}
         </a>

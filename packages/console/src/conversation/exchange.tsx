@@ -1,6 +1,6 @@
 import type { Exchange as Whole, RequestSummary } from "@village/server/views/bodies"
 import { Fragment, type JSX } from "preact"
-import { useEffect } from "preact/hooks"
+import { useEffect, useState } from "preact/hooks"
 import { Badge, RequestBadge } from "../controls/badge.tsx"
 import { CopyButton } from "../controls/copy-button.tsx"
 import { Icon } from "../controls/icon.tsx"
@@ -10,6 +10,7 @@ import { get } from "../daemon/client.ts"
 import { useAction, useLoaded } from "../daemon/hooks.ts"
 import { linkTo } from "../daemon/place.ts"
 import { activity, inSight, nameOf, traffic, village } from "../daemon/village.ts"
+import { MendRoute } from "../judges/mend-route.tsx"
 import { Approvals } from "../requests/approvals.tsx"
 import { CancelButton } from "../requests/cancel-button.tsx"
 import { Attachments } from "./attachments.tsx"
@@ -45,6 +46,7 @@ export function Exchange({ summary, isFollowed, isLatest, showsApprovals, onEnde
   const result = whole?.result
   // A request that has waited can end with no sign of it in the activity.
   useEffect(() => void (isRunning && result && result.status !== "running" && onEnded()), [result?.status])
+  const [showsRoute, setShowsRoute] = useState(false)
   const retry = useAction(async () => {
     await sendOnce(`requests/${request}/retry`)
     wantsFocus.value = true
@@ -91,10 +93,16 @@ export function Exchange({ summary, isFollowed, isLatest, showsApprovals, onEnde
             <Icon name="retry" /> {t.sendAgain}
           </button>
         )}
+        {Boolean(result?.routes.length) && (
+          <button class="button quiet" aria-expanded={showsRoute} onClick={() => setShowsRoute(!showsRoute)}>
+            <Icon name="diamond" /> {t.route}
+          </button>
+        )}
         <a class="button quiet" href={linkTo("requests", request)}>
           <Icon name="list" /> {t.timeline}
         </a>
       </div>
+      {showsRoute && <MendRoute key={result?.routes.length} request={request} />}
     </article>
   )
 }

@@ -27,6 +27,7 @@ const en = {
   answer: "Answer",
   helpedBy: (names: string) => `with ${names}`,
   comma: ", ",
+  route: "Route",
 }
 
 const ja: typeof en = {
@@ -56,6 +57,7 @@ const ja: typeof en = {
   answer: "回答する",
   helpedBy: (names) => `協力: ${names}`,
   comma: "、",
+  route: "振り分け",
 }
 
 export const words = wordsIn({ en, ja })
