@@ -327,6 +327,7 @@ export type EventRecord = More<{ time: number; request?: string }> &
           | "hook"
           | "judge disabled"
           | "judge fanout"
+          | "judge start"
           | "mcp unavailable"
           | "model"
           | "model reserved"

@@ -72,6 +72,15 @@ describe("the village", () => {
     expect((await daemon.call("/v1/village")).body.servants[0].problem.message).toContain("NO_SUCH_KEY")
   })
 
+  test("the activity shows a judge that is deciding, before any servant has the message", async () => {
+    const village = await makeVillage(desk({ decide: hang, world: { reception: "desk" } }))
+    const daemon = await serve(village)
+    const command = village.start(["run", "hi"])
+    expect((await activityWhen(daemon, (now) => now.working.length > 0)).working).toMatchObject([{ id: "desk" }])
+    expect((await village.cli("trace")).stdout).toMatch(/◆ desk.*deciding/)
+    command.child.kill("SIGKILL")
+  })
+
   test("the activity shows who works for whom in any process, for as long as that process lives", async () => {
     const village = await makeVillage(desk({ servants: { ix: { script: hang } } }))
     const daemon = await serve(village)

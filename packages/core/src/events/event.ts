@@ -98,6 +98,8 @@ interface Fields {
     stated?: true
   }
   "decision waiting": { by: Id }
+  /** A judge has begun to ask its questions. One that rules on facts alone has no such event. */
+  "judge start": { caller: Id; judge: Id }
   judge: {
     caller: Id
     judge: Id

@@ -62,6 +62,8 @@ export function describe(record: EventRecord): Description {
       return row("turn", record.agent, "working")
     case "turn":
       return row("turn", record.agent, record.stop === "reply" ? "" : record.stop, !GOOD_STOPS.includes(record.stop))
+    case "judge start":
+      return row("judge", record.judge, "deciding")
     case "judge fanout":
       return row("judge", record.judge, `→ ${record.to.join(", ")}`)
     case "judge": {
@@ -115,6 +117,7 @@ const DELIVERIES: ReadonlyArray<string> = [
   "turn start",
   "turn",
   "judge",
+  "judge start",
   "judge fanout",
   "plan wave",
   "plan bundle",
@@ -134,7 +137,7 @@ const has = ({ children }: TraceNode, event: EventRecord["event"]): boolean =>
   children.some(({ record }) => record.event === event)
 
 /** Those that say "under way" until another event takes their place. */
-const UNDER_WAY: ReadonlyArray<string> = ["turn start", "waiting"]
+const UNDER_WAY: ReadonlyArray<string> = ["turn start", "judge start", "waiting"]
 
 /** What to say of a node whose own end was never logged. */
 function unended(node: TraceNode): Partial<Description> {

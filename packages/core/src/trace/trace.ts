@@ -25,6 +25,7 @@ const LEVELS: Partial<Record<EventName, number>> = {
   "request start": 0,
   "request end": 0,
   tool: 1,
+  "judge start": 2,
   "judge fanout": 2,
   judge: 2,
   "plan wave": 2,
@@ -34,7 +35,14 @@ const LEVELS: Partial<Record<EventName, number>> = {
   waiting: 3,
   settled: 3,
 }
-const OPENING: ReadonlySet<EventName> = new Set(["request start", "judge fanout", "plan wave", "turn start", "waiting"])
+const OPENING: ReadonlySet<EventName> = new Set([
+  "request start",
+  "judge start",
+  "judge fanout",
+  "plan wave",
+  "turn start",
+  "waiting",
+])
 /** The end of the turn, the attempt or the wait says the same. */
 const REDUNDANT: ReadonlySet<EventName> = new Set(["reply", "handoff", "model reserved", "turn resumed"])
 

@@ -1,7 +1,8 @@
+import { laterKindOf } from "../delivery/later-steps.ts"
 import type { EventName } from "../events/event.ts"
 import type { TimelineRow } from "./timeline.ts"
 
-/** A servant in its turn, or a judge whose targets are in theirs. */
+/** A servant in its turn, a person who is waited for, or a judge that is deciding or whose targets are at work. */
 export interface Working {
   readonly id: string
   /** Who sent it the message. Unset for the user. */
@@ -9,15 +10,30 @@ export interface Working {
 }
 
 /** A timeline made of only these events is enough for `workingIn`. */
-export const WORK_EVENTS: ReadonlyArray<EventName> = ["request start", "turn start", "turn", "judge", "judge fanout"]
+export const WORK_EVENTS: ReadonlyArray<EventName> = [
+  "request start",
+  "turn start",
+  "turn",
+  "judge start",
+  "judge",
+  "judge fanout",
+  "waiting",
+  "settled",
+]
 
 export function workingIn(rows: ReadonlyArray<TimelineRow>): Array<Working> {
-  /** By depth: the nearest servant or judge at or above the row that is being read. */
+  /** By depth: the nearest member at or above the row that is being read. */
   const senders: Array<string | undefined> = []
-  return rows.flatMap(({ kind, name, depth, end }) => {
-    const from = senders[depth - 1]
-    const isMember = kind === "turn" || kind === "judge"
-    senders[depth] = isMember ? name : from
-    return isMember && end === null ? [{ id: name, from }] : []
+  /** By depth: the last member there, who passes an answer on, and the last step of `then`, which sends one back. */
+  const flows: Array<{ last: string; checker: string | undefined }> = []
+  return rows.flatMap(({ kind, name, depth, step, end }) => {
+    const isMember = kind === "turn" || kind === "judge" || kind === "wait"
+    senders[depth] = isMember ? name : senders[depth - 1]
+    if (!isMember) return []
+    const later = laterKindOf(step)
+    const before = flows[depth]
+    flows[depth] = { last: name, checker: later === "then" ? name : before?.checker }
+    const from = later === "then" ? before?.last : later === "retry" ? before?.checker : senders[depth - 1]
+    return end === null ? [{ id: name, from }] : []
   })
 }

@@ -38,6 +38,20 @@ const advance = Effect.fnUntraced(function* (
   return { after: fresh.at(-1)?.seq ?? known.after, events, working }
 })
 
+/** A request that is set aside is not running, and stands still until an item is settled. So it is read once for each. */
+function watchAside(store: Store) {
+  let last = new Map<string, Activity["working"]>()
+  return Effect.fnUntraced(function* (items: ReadonlyArray<{ id: string; request: string }>) {
+    const now = new Map<string, Activity["working"]>()
+    for (const [request, own] of Map.groupBy(items, (item) => item.request)) {
+      const key = own.map(({ id }) => id).join()
+      now.set(key, last.get(key) ?? (yield* advance(store, request)).working)
+    }
+    last = now
+    return [...now.values()].flat()
+  })
+}
+
 /** A broken edit changes nothing that is served, but whoever has the file open must hear of it. */
 const revisionOf = ({ files }: Workspace, broken: ReadonlyMap<string, Invalid>): string =>
   hash("sha256", [workspaceDigest(files), ...broken.values().map(({ message }) => message)].join()).slice(0, 16)
@@ -45,8 +59,10 @@ const revisionOf = ({ files }: Workspace, broken: ReadonlyMap<string, Invalid>):
 /** Makes an effect to poll. Each run reads only the events that are new since the last. */
 export function watchActivity(store: Store, source: WorkspaceSource): Effect.Effect<Activity, JournalError> {
   let last = new Map<string, Watched>()
+  const lookAside = watchAside(store)
   return Effect.gen(function* () {
-    const revision = revisionOf(yield* source.current, source.broken())
+    const workspace = yield* source.current
+    const revision = revisionOf(workspace, source.broken())
     const latest = yield* newestRequestId(store)
     const unfinished = yield* listUnfinished(store, limits.watchedRequests)
     // A request whose process has died is unfinished, but nobody is working on it.
@@ -55,13 +71,18 @@ export function watchActivity(store: Store, source: WorkspaceSource): Effect.Eff
     for (const { id, owner, isAsleep } of unfinished)
       if (alive.includes(isAsleep ? DAEMONS : owner)) running.set(id, yield* advance(store, id, last.get(id)))
     last = running
+    const waits = yield* newestWaits(store, limits.watchedRequests)
+    const aside = yield* lookAside(waits.filter(({ request }) => !running.has(request)))
     return {
       revision,
       latest,
       running: [...running.keys()],
-      working: [...running.values()].flatMap(({ working }) => working),
+      working: [
+        ...aside.filter(({ id }) => workspace.people.has(id)),
+        ...running.values().flatMap(({ working }) => working),
+      ],
       approvals: yield* newestApprovals(store, limits.watchedApprovals),
-      waiting: yield* newestWaits(store, limits.watchedRequests),
+      waiting: waits.map(({ id }) => id),
       downloads: Array.from(downloadsUnderWay.values(), ({ model, bytes, total }) => ({ model, bytes, total })),
     }
   })

@@ -259,14 +259,18 @@ export const newestApprovals = (store: Store, last: number): Effect.Effect<Array
     query<{ id: string }>(store, `SELECT id FROM waits WHERE ${OPEN} AND ${NEWEST_APPROVALS}`, [now, last]),
   ).pipe(Effect.map((rows) => rows.map(({ id }) => id).reverse()))
 
-/** The ids of the `last` newest open items that a request waits for. */
-export const newestWaits = (store: Store, last: number): Effect.Effect<Array<string>, JournalError> =>
+/** The `last` newest open items that a request waits for. */
+export const newestWaits = (
+  store: Store,
+  last: number,
+): Effect.Effect<ReadonlyArray<Pick<Wait, "id" | "request">>, JournalError> =>
   atNow((now) =>
-    query<{ id: string }>(store, `SELECT id FROM waits WHERE ${OPEN} AND kind <> 'audit' ORDER BY n DESC LIMIT ?`, [
-      now,
-      last,
-    ]),
-  ).pipe(Effect.map((rows) => rows.map(({ id }) => id)))
+    query<Pick<Wait, "id" | "request">>(
+      store,
+      `SELECT id, request FROM waits WHERE ${OPEN} AND kind <> 'audit' ORDER BY n DESC LIMIT ?`,
+      [now, last],
+    ),
+  )
 
 /** Gives the request that waits for it, if it was still open. Only its first settlement counts. */
 export const settleWait = (
