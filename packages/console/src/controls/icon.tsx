@@ -7,6 +7,7 @@ const PATHS = {
   copy: "M5.5 5.5h8v8h-8zm5 0v-3h-8v8h3",
   cross: "m4 4 8 8m0-8-8 8",
   diamond: "M8 2l6 6-6 6-6-6z",
+  edit: "m2.5 13.5.8-3.3 7.7-7.7 2.5 2.5-7.7 7.7z",
   fit: "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
   list: "M2.5 4h7m-5 4h9m-6 4h4",
   map: "M2 6.5h3v3H2zm9-4h3v3h-3zm0 8h3v3h-3zM5 8c4 0 2-4 6-4M5 8c4 0 2 4 6 4",

@@ -1,127 +1,83 @@
 import type { VillageMap } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
-import { addressee, talkTo } from "../conversation/addressee.ts"
-import { linkTo } from "../daemon/place.ts"
-import { activity, atWork } from "../daemon/village.ts"
-import { showsCard } from "../members/judge-card.tsx"
+import { activity } from "../daemon/village.ts"
+import { type MapEdge, type MapNode, Node, tintOf } from "./node.tsx"
 import { words } from "./words.ts"
-
-type Node = VillageMap["nodes"][number]
 
 /** In the order of drawing, so that an edge which matters is never under one that does not. */
 const EDGE_STATES = ["minor", "quiet", "near", "lit"] as const
 
-export function Drawing({ map, scale }: { map: VillageMap; scale: number }): JSX.Element {
+interface Props {
+  readonly map: VillageMap
+  readonly scale: number
+  readonly shift: { readonly x: number; readonly y: number }
+  readonly selected: MapNode | undefined
+  readonly select: (node: MapNode) => void
+}
+
+export function Drawing({ map, scale, shift, selected, select }: Props): JSX.Element {
   const [pointedAt, point] = useState<string>()
+  const picked = selected?.id ?? pointedAt
+  const isNear = ({ from, to }: MapEdge): boolean => from === picked || to === picked
   const travelled = new Set(activity.value?.working.map(({ from, id }) => `${from} ${id}`))
-  const edges = Map.groupBy(map.edges, ({ from, to, minor }) =>
-    travelled.has(`${from} ${to}`)
-      ? "lit"
-      : from === pointedAt || to === pointedAt
-        ? "near"
-        : minor
-          ? "minor"
-          : "quiet",
+  const edges = Map.groupBy(map.edges, (edge) =>
+    travelled.has(`${edge.from} ${edge.to}`) ? "lit" : isNear(edge) ? "near" : edge.minor ? "minor" : "quiet",
   )
+  const joined = new Set([picked, ...map.edges.filter(isNear).flatMap(({ from, to }) => [from, to])])
   return (
-    <svg width={map.width * scale} height={map.height * scale} viewBox={`0 0 ${map.width} ${map.height}`}>
+    <svg
+      class={selected ? "with-selection" : ""}
+      width={map.width * scale}
+      height={map.height * scale}
+      viewBox={`0 0 ${map.width} ${map.height}`}
+      style={{ translate: `${shift.x}px ${shift.y}px` }}
+    >
+      <marker
+        id="arrow"
+        viewBox="0 0 8 8"
+        refX="7"
+        refY="4"
+        markerWidth="8"
+        markerHeight="8"
+        markerUnits="userSpaceOnUse"
+        orient="auto"
+      >
+        <polygon points="0,0.5 8,4 0,7.5" />
+      </marker>
       {EDGE_STATES.map((state) => (
-        <g class={`edges ${state}`} marker-end={`url(#arrow-${state})`}>
-          <marker
-            id={`arrow-${state}`}
-            viewBox="0 0 8 8"
-            refX="8"
-            refY="4"
-            markerWidth="8"
-            markerHeight="8"
-            markerUnits="userSpaceOnUse"
-            orient="auto"
-          >
-            <polygon points="0,0 8,4 0,8" />
-          </marker>
-          {edges.get(state)?.map(({ from, to, derived, path, label, labelAt }) => (
-            <g key={`${from} ${to} ${label}`}>
-              <path class={derived ? "derived" : ""} d={path} />
-              {label && <text {...labelAt}>{words().edgeLabels[label]}</text>}
-            </g>
+        <g class={`edges ${state}`} marker-end="url(#arrow)">
+          {edges.get(state)?.map((edge) => (
+            <path key={keyOf(edge)} class={`${edge.derived ? "derived" : ""} ${tintOf(edge)}`} d={edge.path} />
           ))}
         </g>
       ))}
-      {map.nodes.map((node) => (
-        <g
-          key={node.id}
-          class={atWork.value.has(node.id) ? "node lit" : "node"}
-          transform={`translate(${node.x} ${node.y})`}
-          onMouseEnter={() => point(node.id)}
-          onMouseLeave={() => point(undefined)}
-          onFocusIn={() => point(node.id)}
-          onFocusOut={() => point(undefined)}
-        >
-          {node.kind === "servant" && <ServantNode node={node} />}
-          {node.kind === "judge" && <JudgeNode node={node} />}
-          {node.kind === "person" && <PersonNode node={node} />}
-        </g>
-      ))}
+      <g class="edges" aria-hidden="true">
+        {map.edges.map(
+          (edge) =>
+            edge.label &&
+            edge.labelAt && (
+              <text key={keyOf(edge)} {...edge.labelAt}>
+                {words().edgeLabels[edge.label]}
+              </text>
+            ),
+        )}
+      </g>
+      {/* In the order of reading, which is then the order of Tab. */}
+      {map.nodes
+        .toSorted((a, b) => a.y - b.y || a.x - b.x)
+        .map((node) => (
+          <Node
+            key={node.id}
+            node={node}
+            isSelected={node === selected}
+            isAside={selected !== undefined && !joined.has(node.id)}
+            select={select}
+            point={point}
+          />
+        ))}
     </svg>
   )
 }
 
-function ServantNode({ node }: { node: Node }): JSX.Element {
-  const { id, name, width, height } = node
-  return (
-    <g
-      class="servant"
-      role="button"
-      tabindex={0}
-      aria-label={words().talkTo(name)}
-      aria-current={addressee.value === id}
-      onClick={() => talkTo(id)}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter" && event.key !== " ") return
-        event.preventDefault()
-        talkTo(id)
-      }}
-    >
-      <rect class="shape" x={-width / 2} y={-height / 2} width={width} height={height} rx={10} />
-      <Label node={node} />
-    </g>
-  )
-}
-
-function JudgeNode({ node }: { node: Node }): JSX.Element {
-  const { id, name, status } = node
-  const [w, h] = [node.width / 2, node.height / 2]
-  return (
-    <a class={`judge ${status}`} href={linkTo("judges", id)} aria-label={words().edit(name)} {...showsCard(id)}>
-      <polygon class="shape" points={`${-w},0 0,${-h} ${w},0 0,${h}`} />
-      <Label node={node} />
-    </a>
-  )
-}
-
-function PersonNode({ node }: { node: Node }): JSX.Element {
-  const { width, height } = node
-  return (
-    <g class="person">
-      <rect class="shape" x={-width / 2} y={-height / 2} width={width} height={height} rx={height / 2} />
-      <Label node={node} />
-    </g>
-  )
-}
-
-function Label({ node: { kind, label, status = "active", reception } }: { node: Node }): JSX.Element {
-  const t = words()
-  const role = reception ? t.reception : kind === "person" && t.person
-  const caption = status === "active" ? role : t.judgeStatus[status]
-  return (
-    <>
-      <text y={caption ? -7 : 0}>{label}</text>
-      {caption && (
-        <text class="caption" y={10}>
-          {caption}
-        </text>
-      )}
-    </>
-  )
-}
+const keyOf = ({ from, to, label }: MapEdge): string => `${from} ${to} ${label}`

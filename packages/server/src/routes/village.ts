@@ -3,9 +3,9 @@ import { uptimeOn } from "@village/core/time/uptime"
 import type { Workspace } from "@village/core/workspace/workspace"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Function from "effect/Function"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
+import * as Schema from "effect/Schema"
 import { EventStream, eventStream, frame, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import { watchActivity } from "../views/activity.ts"
 import { Village, VillageMap } from "../views/bodies.ts"
@@ -20,15 +20,26 @@ const members = HttpApiEndpoint.get("members", "/v1/village", { success: Village
   "The servants and the judges, each with its status",
 )
 
-const placedMap = Function.memoize(async (workspace: Workspace) => {
-  const { placeMap } = await import("@village/core/map/layout")
-  return placeMap(mapOf(workspace))
-})
+/** Only the last width is kept: a page asks for the same one until its window changes. */
+const lastPlaced = new WeakMap<Workspace, { width: number | undefined; placed: VillageMap }>()
 
-const map = HttpApiEndpoint.get("map", "/v1/map", { success: VillageMap }).annotate(
-  OpenApi.Summary,
-  "The map, laid out",
-)
+async function placedMap(workspace: Workspace, width: number | undefined): Promise<VillageMap> {
+  const last = lastPlaced.get(workspace)
+  if (last && last.width === width) return last.placed
+  const { placeMap } = await import("@village/core/map/layout")
+  const placed = placeMap(mapOf(workspace), width)
+  lastPlaced.set(workspace, { width, placed })
+  return placed
+}
+
+const map = HttpApiEndpoint.get("map", "/v1/map", {
+  query: {
+    width: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(200))).annotateKey({
+      description: "The pixels that there is room for",
+    }),
+  },
+  success: VillageMap,
+}).annotate(OpenApi.Summary, "The map, laid out")
 
 const activity = HttpApiEndpoint.get("activity", "/v1/activity", { success: EventStream }).annotate(
   OpenApi.Summary,
@@ -40,8 +51,10 @@ export const villageRoutes = routes(
   (handlers, { village: { store, source } }) =>
     handlers.handleAll({
       members: () => Effect.map(source.current, (workspace) => uncached(describeVillage(workspace, source.broken()))),
-      map: () =>
-        Effect.flatMap(source.current, (workspace) => Effect.promise(() => placedMap(workspace).then(uncached))),
+      map: ({ query }) =>
+        Effect.flatMap(source.current, (workspace) =>
+          Effect.promise(() => placedMap(workspace, query.width).then(uncached)),
+        ),
       activity: () => {
         const look = watchActivity(store, source)
         let sent = { text: "", at: 0 }

@@ -78,6 +78,7 @@ export const VillageMap = Struct({
       y: Finite,
       width: Finite,
       height: Finite,
+      tint: optionalKey(Int).annotateKey({ description: "Which of eight colours a judge and its edges have" }),
     }),
   ),
   edges: List(
@@ -86,6 +87,7 @@ export const VillageMap = Struct({
       to: Text,
       derived: Flag,
       minor: Flag,
+      tint: optionalKey(Int),
       path: Text,
       label: optionalKey(Literals(["then", "retry", "timeout", "teacher"])),
       labelAt: optionalKey(Struct({ x: Finite, y: Finite })),
