@@ -48,7 +48,7 @@ export function Finder({
           class="field"
           type="search"
           aria-label={t.find}
-          placeholder={t.find}
+          placeholder={t.findBriefly}
           value={typed}
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
           onKeyDown={({ key, isComposing }) =>

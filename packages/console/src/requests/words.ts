@@ -130,6 +130,7 @@ const ja: typeof en = {
     ["running", "実行中"],
     ["stopped", "停止"],
     ["working", "作業中"],
+    ["deciding", "判断中"],
     ["transfer", "引き継ぎ"],
     ["failed", "失敗"],
     ["cancelled", "中止"],
