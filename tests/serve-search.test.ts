@@ -2,7 +2,8 @@ import { expect, test } from "vitest"
 import { TOKENS, withCallers } from "./support/callers.ts"
 import { serve } from "./support/daemon.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
-import { hang, respond } from "./support/replies.ts"
+import { rules } from "./support/flows.ts"
+import { hang, passOn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
 const PADDING = "word ".repeat(100)
@@ -64,6 +65,26 @@ test("requests are found by their text, status, member, route, caller and custom
   ]
   for (const [search, names] of expected) expect.soft(await found(search), JSON.stringify(search)).toBe(names)
   expect((await daemon.call("/v1/requests?status=done")).status).toBe(400)
+})
+
+test("a member finds the requests that it was asked in, and a route those that still wait", async () => {
+  const daemon = await serve(
+    await makeVillage({
+      servants: {
+        luna: { connectedAgents: ["ix"], script: passOn("ask_ix", { message: "Look" }) },
+        ix: { script: () => respond(400) },
+        mo: {},
+      },
+      judges: { desk: rules({ to: ["duty"] }) },
+      world: { people: [{ id: "duty" }] },
+    }),
+  )
+  for (const to of ["luna", "mo", "desk"]) await daemon.ask(`for ${to}`, { to, conversation: "room" })
+  const found = async (search: string) =>
+    (await daemon.call(`/v1/requests?${search}`)).body.requests.map(({ message }) => message)
+  for (const search of ["member=ix", "status=partial"]) expect(await found(search)).toEqual(["for luna"])
+  for (const search of ["member=duty", "route=desk/duty"]) expect(await found(search)).toEqual(["for desk"])
+  for (const search of ["member=dut", "route=desk/ix"]) expect(await found(search)).toEqual([])
 })
 
 test("each conversation is listed once with its latest exchange, and its requests page back to the first", async () => {

@@ -54,7 +54,9 @@ const list = HttpApiEndpoint.get("list", "/v1/requests", {
     conversation: Schema.optionalKey(Schema.String),
     q: filter("Text in the message or the answer"),
     status: Schema.optionalKey(Schema.Literals(["running", "waiting", "returned", "partial", ...FinalStatus.literals])),
-    member: filter("It was sent to this member, or they judged it, were routed it or answered it"),
+    member: filter(
+      "It was sent to this member, or they judged it, were routed it, took a turn in it or were waited for",
+    ),
     route: filter("A judge, or `JUDGE/MEMBER`, or `JUDGE/OUTCOME` such as `desk/returned`"),
     caller: filter("A caller's id"),
     customer: filter("A customer's id. With `caller`, as that caller gives it."),

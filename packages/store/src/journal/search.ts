@@ -9,6 +9,7 @@ import type { Store } from "./journal.ts"
 import { IN_CONVERSATION, selectRequests, type StoredRequest } from "./requests.ts"
 import { shorten } from "./shorthand.ts"
 import { query } from "./sql.ts"
+import { readValues } from "./steps.ts"
 
 export interface RequestSearch {
   /** A request's id. */
@@ -20,7 +21,7 @@ export interface RequestSearch {
   readonly text?: string | undefined
   /** Those that are `waiting` for a person are `running` too, and those that were `returned` or `partial` are `answered`. */
   readonly status?: FinalStatus | "running" | "waiting" | "returned" | "partial" | undefined
-  /** It was sent to the member, or the member judged it, was routed it or answered it. */
+  /** It was sent to the member, or the member judged it, was routed it, took a turn in it or was waited for. */
   readonly member?: string | undefined
   /** `to` is a member, or an outcome such as `returned`. */
   readonly route?: { readonly judge: string; readonly to?: string | undefined } | undefined
@@ -36,7 +37,7 @@ interface Condition {
   readonly sql: string
   readonly params: ReadonlyArray<Param>
   /** Unset where the SQL is exact. */
-  readonly holds?: (request: StoredRequest) => boolean
+  readonly holds?: (request: StoredRequest) => boolean | Effect.Effect<boolean, JournalError>
 }
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
@@ -91,24 +92,52 @@ function withStatus(status: NonNullable<RequestSearch["status"]>): Condition {
 
 const targetsOf = ({ to, then = [] }: Route): ReadonlyArray<string> => [...to, ...then]
 
-const withMember = (member: string): Condition => ({
-  sql: `submitted ${LIKE} OR result ${LIKE} OR result ${LIKE}`,
-  params: [having(`"to":"${inJson(member)}`), having(`"from":"${inJson(member)}"`), having(ROUTES, inJson(member))],
-  holds: ({ submission, result }) =>
-    submission.to === member ||
-    result?.from === member ||
-    (result?.routes ?? []).some((route) => route.judge === member || targetsOf(route).includes(member)),
-})
+/** A request's routes are in its result once it has one, and until then in its steps. */
+const ROUTED_SO_FAR = `result IS NULL AND EXISTS (
+  SELECT 1 FROM entries WHERE request = requests.id AND kind = 'route' AND value ${LIKE})`
 
-const withRoute = ({ judge, to }: NonNullable<RequestSearch["route"]>): Condition => ({
-  sql: `result ${LIKE}`,
+const routesOf = (store: Store, { id, result }: StoredRequest): Effect.Effect<ReadonlyArray<Route>, JournalError> =>
+  result ? Effect.succeed(result.routes) : readValues(store, id, "route")
+
+const TURNS_OF = "FROM exchanges WHERE agent = ? AND kind NOT LIKE 'heard%'"
+const ITEMS_OF = "FROM waits WHERE recipient = ?"
+
+/** A result names no delegate, so those are known by their turns, and people by their items. */
+function withMember(store: Store, member: string): Condition {
+  // SQLite reads each table once for IN. PostgreSQL would read it for each row, unless it fitted in `work_mem`.
+  const hadPart = store.file
+    ? `id IN (SELECT request ${TURNS_OF} UNION ALL SELECT request ${ITEMS_OF})`
+    : `EXISTS (SELECT 1 ${TURNS_OF} AND conversation = requests.conversation AND request = requests.id)
+       OR EXISTS (SELECT 1 ${ITEMS_OF} AND request = requests.id)`
+  const id = inJson(member)
+  return {
+    sql: `submitted ${LIKE} OR result ${LIKE} OR ${ROUTED_SO_FAR} OR ${hadPart}`,
+    params: [having(`"to":"${id}`), having(ROUTES, id), having(id), member, member],
+    holds: Effect.fnUntraced(function* (request) {
+      if (request.submission.to === member) return true
+      const routes = yield* routesOf(store, request)
+      if (routes.some((route) => route.judge === member || targetsOf(route).includes(member))) return true
+      const parts = yield* query(
+        store,
+        `SELECT 1 ${TURNS_OF} AND conversation = ? AND request = ? UNION ALL SELECT 1 ${ITEMS_OF} AND request = ?`,
+        [member, request.conversation, request.id, member, request.id],
+      )
+      return parts.length > 0
+    }),
+  }
+}
+
+function withRoute(store: Store, { judge, to }: NonNullable<RequestSearch["route"]>): Condition {
   // The commonest outcome is part of a shorthand.
-  params: [having(ROUTES, inJson(judge), to === undefined || to === "routed" ? "" : inJson(to))],
-  holds: ({ result }) =>
-    (result?.routes ?? []).some(
-      (route) => route.judge === judge && (to === undefined || route.outcome === to || targetsOf(route).includes(to)),
-    ),
-})
+  const pieces = [inJson(judge), to === undefined || to === "routed" ? "" : inJson(to)]
+  const isWanted = (route: Route): boolean =>
+    route.judge === judge && (to === undefined || route.outcome === to || targetsOf(route).includes(to))
+  return {
+    sql: `result ${LIKE} OR ${ROUTED_SO_FAR}`,
+    params: [having(ROUTES, ...pieces), having(...pieces)],
+    holds: (request) => Effect.map(routesOf(store, request), (routes) => routes.some(isWanted)),
+  }
+}
 
 function conditionsOf(store: Store, search: RequestSearch): Array<Condition> {
   const { conversation, caller, customer, status, route, member, text } = search
@@ -117,11 +146,19 @@ function conditionsOf(store: Store, search: RequestSearch): Array<Condition> {
     caller && { sql: "caller = ?", params: [caller] },
     customer && { sql: "customer = ?", params: [customer] },
     status && withStatus(status),
-    route && withRoute(route),
-    member && withMember(member),
+    route && withRoute(store, route),
+    member && withMember(store, member),
     text && withText(store, text),
   ].flatMap((condition) => condition || [])
 }
+
+const meetsAll = Effect.fnUntraced(function* (conditions: ReadonlyArray<Condition>, request: StoredRequest) {
+  for (const { holds } of conditions) {
+    const held = holds?.(request) ?? true
+    if (!(typeof held === "boolean" ? held : yield* held)) return false
+  }
+  return true
+})
 
 /** Sorts after the digits and letters of which ids are made. */
 const AFTER_EVERY_ID = "~"
@@ -142,7 +179,7 @@ export const searchRequests = Effect.fnUntraced(function* (
   let before = search.before || AFTER_EVERY_ID
   for (let reads = 0; reads < MOST_READS; reads++) {
     const rows = yield* selectRequests(store, `${where} ORDER BY id DESC LIMIT ?`, [before, ...params, limit + 1])
-    found.push(...rows.filter((request) => conditions.every(({ holds }) => holds?.(request) ?? true)))
+    for (const request of rows) if (yield* meetsAll(conditions, request)) found.push(request)
     if (found.length > limit) return { requests: found.slice(0, limit), next: found[limit - 1]!.id }
     if (rows.length <= limit) return { requests: found, next: undefined }
     before = rows.at(-1)!.id
