@@ -66,6 +66,31 @@ test("no double click, run of taps or held key allows the next command, and the 
   expect(await page.locator("main:focus").count()).toBe(1)
 })
 
+test("on a phone, the newer of two requests shows its waiting command, and the focus outlasts the answer", async () => {
+  const script = (call) =>
+    call.message.includes("first") ? passOn("ask_duty", { message: "May I?" })(call) : passOn(...touch("made"))(call)
+  const { village, page } = await openConsole(
+    {
+      servants: { luna: { workDir: "work", enabledTools: ["run"], connectedAgents: ["duty"], script } },
+      world: { people: [{ id: "duty" }] },
+      files: { "work/a": "" },
+    },
+    { viewport: { width: 390, height: 800 }, hasTouch: true },
+  )
+  await visit(page, "Conversations")
+  await say(page, "first")
+  await shows(conversation(page), "Waiting")
+  await say(page, "second")
+  const card = page.getByRole("region", { name: "Luna wants to run a command" })
+  await shows(card, "touch made")
+  const { y, height } = (await card.boundingBox())!
+  expect([y > 0, y + height < 800]).toEqual([true, true])
+  await button(card, "Allow once").tap()
+  await until(() => village.exists("work/made"))
+  await card.waitFor({ state: "detached" })
+  await shows(page.locator("article:focus"), "second")
+})
+
 test("a timeline tells of edits, a delegate's failure and a command that was stopped", async () => {
   const script = inTurn(
     ["edit", { path: "add.js", old_string: "a - b", new_string: "a + b" }],

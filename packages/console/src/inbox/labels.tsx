@@ -3,6 +3,7 @@ import type { ItemQuestion } from "@village/core/requests/inbox"
 import type { JSX } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { Sentence } from "../controls/states.tsx"
+import { useDeliberate } from "../controls/use-deliberate.ts"
 import { words } from "./words.ts"
 import { keepInView } from "./in-view.ts"
 import { Key } from "./reply.tsx"
@@ -85,6 +86,7 @@ function Question({ question: { ask, type, options }, given, isInHand, onAnswer 
   const group = useRef<HTMLFieldSetElement>(null)
   const finder = useRef<HTMLInputElement>(null)
   const [{ typed, marked }, setSearch] = useState({ typed: "", marked: 0 })
+  const deliberately = useDeliberate([])
   const shown = matching(options, typed)
 
   const wasInHand = useRef(isInHand)
@@ -143,8 +145,7 @@ function Question({ question: { ask, type, options }, given, isInHand, onAnswer 
               aria-keyshortcuts={key}
               data-marked={isMarked}
               ref={isMarked && marked > 0 ? keepInView : null}
-              // The second click of a double click would land on the next item.
-              onClick={({ detail: clicks }) => clicks <= 1 && onAnswer(option)}
+              {...deliberately(() => onAnswer(option))}
             >
               <strong>{labelOf(option)}</strong> {key && <Key name={isMarked ? "↵" : key} />}
               <span class="faint small">{option.description}</span>
