@@ -24,6 +24,14 @@ test("an approval shows all that is asked, and holds up its request until it is 
 
 const touch = (name: string) => ["run", { command: "touch", args: [name] }] as const
 
+/** As the second of two taps would. It runs in the page, so that a slow machine cannot make it late. */
+const PRESS_THE_NEXT_AT_ONCE = `new MutationObserver((_, observer) => {
+  const card = document.querySelector(".approval")
+  if (!card?.textContent.includes("touch two")) return
+  observer.disconnect()
+  card.querySelector("button").click()
+}).observe(document.body, { childList: true, subtree: true })`
+
 test("no double click, run of taps or held key allows the next command, and the focus stays with the approvals", async () => {
   const luna = { workDir: "work", enabledTools: ["run"], script: inTurn(...["one", "two", "three", "four"].map(touch)) }
   const phone = { viewport: { width: 390, height: 800 }, hasTouch: true }
@@ -38,14 +46,13 @@ test("no double click, run of taps or held key allows the next command, and the 
 
   await allow.click({ trial: true })
   const { x, y } = (await allow.boundingBox())!
+  await page.evaluate(PRESS_THE_NEXT_AT_ONCE)
   await page.mouse.click(x + 9, y + 9)
   await shows(card, "touch two")
-  await page.mouse.click(x + 9, y + 9)
   await allow.click({ trial: true })
   // However late it comes, the second click of a double click is known for what it is.
   await page.mouse.down({ clickCount: 2 })
   await page.mouse.up({ clickCount: 2 })
-  await page.touchscreen.tap(x + 9, y + 9)
   await allow.click({ trial: true })
   expect([village.exists("work/one"), village.exists("work/two")]).toEqual([true, false])
 

@@ -1,2 +1,2 @@
 /** As the `ref` of an element that must be seen. */
-export const keepInView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: "nearest" })
+export const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" })

@@ -43,7 +43,10 @@ export function Approvals({ query, show, onRequestPage = false, onAnswered }: Pr
 
 /** Goes up when a card comes or goes anywhere on the page, which may move the others. */
 const shifts = signal(0)
-const shift = (): void => void shifts.value++
+
+function shift(): void {
+  shifts.value++
+}
 
 export function ApprovalCard(props: { approval: Approval; withLink: boolean; onAnswered: () => void }): JSX.Element {
   const t = words()
