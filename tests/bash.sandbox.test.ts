@@ -125,6 +125,40 @@ test("long output is cut, and saved where the servant can read the rest", async 
   expect(linked).toContain("outside the work folder")
 })
 
+test("long output is whole though a Node server of an earlier call has printed to the same place", async () => {
+  const village = await villageWith([
+    `node -e 'console.log("up"); fs.writeFileSync("/tmp/up", ""); setTimeout(() => {}, 60_000)' & ${AWAIT_SERVER}`,
+    "seq 500000",
+  ])
+  expect((await village.work())[1]).toMatch(/^exitCode=0\n1\n.*\n500000\n\[There is more/s)
+})
+
+test("`rg` works in a shell, whether or not it is installed", async () => {
+  const village = await villageWith(["rg -n two", 'ls "${PATH##*:}/rg" | wc -l'])
+  expect(await village.work()).toEqual(["exitCode=0\na.txt:2:two", "exitCode=0\n1"])
+})
+
+test("the file tools write a scratch file in the shell's /tmp, and follow no link there", async () => {
+  const village = await villageWith(
+    [
+      callTool("file", { op: "write", path: "/tmp/try.sh", content: "echo one\n" }),
+      callTool("edit", { path: "/tmp/try.sh", edits: [{ old: "one", new: "two" }] }),
+      "sh /tmp/try.sh; ln -s $PWD/../world.json /tmp/link",
+      callTool("file", { op: "write", path: "/tmp/link", content: "", overwrite: true }),
+    ],
+    { enabledTools: ["bash", "file", "edit"] },
+  )
+  const before = village.read("world.json")
+  const { json } = await village.cli("run", "--json", "Work.")
+  const [written, , ran, linked] = village.results()
+  expect([written, ran]).toEqual(["Wrote 9 bytes to try.sh.\n[try.sh is in /tmp.]", "exitCode=0\ntwo"])
+  expect([linked, village.read("world.json"), json.changedFiles]).toEqual([
+    expect.stringMatching(/^Failed/),
+    before,
+    [],
+  ])
+})
+
 test("a background process stands still while a file tool works, and then goes on", async () => {
   const village = await villageWith(
     [
@@ -236,6 +270,11 @@ test("what a background process plants in a repository's settings is removed at 
   ])
   execFileSync("git", ["init", "-q"], { cwd: `${village.dir}/work` })
   expect((await village.work())[1]).toMatch(/background has ended.*commondir changed.*\nnext$/)
+})
+
+test("a command that names pytest finds a secret empty", async () => {
+  const village = await villageWith(["wc -c < .env # pytest"], {}, { "work/.env": "KEY=SECRET" })
+  expect(await village.work()).toEqual(["exitCode=0\n0"])
 })
 
 test("git works in a shell though the repository tracks a secret", async () => {

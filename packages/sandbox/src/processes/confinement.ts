@@ -24,6 +24,8 @@ export interface Confinement extends ReadGrants {
   readonly instructions?: ReadonlyArray<FencedPath>
   /** A workspace that lies below a writable folder takes no new names, and so needs no empty stand-ins. */
   readonly freezesWorkspace?: boolean
+  /** Hidden files read as empty, where they would otherwise be refused. */
+  readonly emptiesSecrets?: boolean
   readonly network: boolean
   readonly limits?: UsageLimits | undefined
   /** A folder for temporary files that outlasts the program. */
@@ -77,6 +79,12 @@ export function confinementOf({ workspace, servant, workDir, movedTo }: Workplac
     limits: limitsOf(servant),
   }
 }
+
+/** A refused file is a device, and pytest before version 8 stops at one that it meets while it looks for tests. */
+export const confinementFor = (workplace: Workplace, commandLine: string): Confinement => ({
+  ...confinementOf(workplace),
+  emptiesSecrets: /\bpytest\b/.test(commandLine),
+})
 
 /** A server works wherever the servants do. The folders that its settings name are where it is most likely to read. */
 export function confinementOfServer(

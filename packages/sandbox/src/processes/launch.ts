@@ -8,8 +8,9 @@ import type * as Scope from "effect/Scope"
 import { entryAt, realPath } from "../fence/disk.ts"
 import { type Confinement, SandboxFailure } from "./confinement.ts"
 import { foldersInMemory } from "./bubblewrap.ts"
+import { withViteScratch } from "./build-caches.ts"
 import { findSandbox } from "./find-sandbox.ts"
-import { gitView } from "./git-view.ts"
+import { explainStash, gitView } from "./git-view.ts"
 import { withTmp } from "./lasting-tmp.ts"
 import { layOut } from "./layout.ts"
 import { type ProcessTree, type Program, startTree } from "./process-tree.ts"
@@ -63,11 +64,15 @@ export const launch = Effect.fnUntraced(function* (
         ? { readable: [...confinement.readable, scratch] }
         : { writable: [...confinement.writable, scratch] }
       const fenced = layOut({ ...program, cwd, variables }, { ...confinement, ...own }, withheld)
-      const laidOut = tmp === undefined ? fenced : withTmp(fenced, tmp, namespaced)
+      const isReadOnlyShell = tmp !== undefined && !confinement.writable.includes(program.cwd)
+      const usable = namespaced && isReadOnlyShell ? withViteScratch(fenced, cwd) : fenced
+      const laidOut = tmp === undefined ? usable : withTmp(usable, tmp, namespaced)
       // A loose program reads the person's own git settings, which these would override.
       const git = trustedCopyOf("git", confinement.writable)
       const view =
-        namespaced && confinement.form === "strict" ? await gitView(program, laidOut, scratch, git, signal) : undefined
+        namespaced && confinement.form === "strict"
+          ? await gitView(program, confinement, laidOut, scratch, git, signal)
+          : undefined
       return { layout: { ...laidOut, blanks: view?.blanks }, gitVariables: view?.variables }
     },
     catch: notSetUp,
@@ -85,7 +90,7 @@ export const launch = Effect.fnUntraced(function* (
   return {
     ...tree,
     breach,
-    explain: (output) => excess() + explainDenials(output, layout.withheld, cwd),
+    explain: (output) => excess() + explainDenials(output, layout.withheld, cwd) + explainStash(output),
     isOutdated: withheld.hasGrown,
     isNamespaced: namespaced,
     tmp: tmpInside,

@@ -6,10 +6,10 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { capture } from "./capture.ts"
-import { type Confinement, confinementOf, type SandboxFailure } from "./confinement.ts"
+import { type Confinement, confinementFor, type SandboxFailure } from "./confinement.ts"
 import { launch, type Launched } from "./launch.ts"
 import { cannotStart, type ProcessTree } from "./process-tree.ts"
-import { listedVariables, redact } from "./variables.ts"
+import { listedVariables, redact, type Variables } from "./variables.ts"
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -53,12 +53,15 @@ export const feedAndFinish = Effect.fnUntraced(function* (
 export const launchFor = Effect.fnUntraced(function* (
   context: Workplace,
   argv: ReadonlyArray<string>,
-  confinement: Confinement = confinementOf(context),
+  confinement: Confinement = confinementFor(context, argv.join(" ")),
+  variables: Variables = {},
 ): Effect.fn.Return<Launched, SandboxFailure, Scope.Scope> {
   const cwd = context.workDir ?? context.workspace.dir
   // As for the file tools, a work folder need not exist yet. If it cannot be made, `launch` says that it is missing.
   yield* Effect.ignore(Effect.try(() => mkdirSync(cwd, { recursive: true })))
-  return yield* launch({ argv, cwd, variables: listedVariables(context) }, confinement)
+  // Some programs colour their output, which a model has to read, unless they are told that there is no terminal.
+  const given = { TERM: "dumb", ...listedVariables(context), ...variables }
+  return yield* launch({ argv, cwd, variables: given }, confinement)
 })
 
 /** Runs a command to its end, in the servant's work folder and sandbox. Interruption ends its whole process tree. */

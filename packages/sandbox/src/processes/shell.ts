@@ -1,6 +1,7 @@
 // A sandbox in which commands run one after another, so that a later one can reach what an earlier one left running.
 // Its first process is a plain bash that reads our input. Each command is a job of that one, in a bash of its own.
 import { randomUUID } from "node:crypto"
+import path from "node:path"
 import type { Readable } from "node:stream"
 import { limits } from "@village/core/limits"
 import type { Workplace } from "@village/core/workspace/workspace"
@@ -10,8 +11,9 @@ import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import { noteWriter } from "./background.ts"
+import { CACHES_IN_TMP } from "./build-caches.ts"
 import { capture, type Captured, newCapture } from "./capture.ts"
-import { confinementOf, type SandboxFailure } from "./confinement.ts"
+import { confinementFor, type SandboxFailure } from "./confinement.ts"
 import type { Launched } from "./launch.ts"
 import { cannotStart } from "./process-tree.ts"
 import { launchFor } from "./run-program.ts"
@@ -43,20 +45,30 @@ const OWN_PROCESSES = 3
 const THREADS_PER_PROCESS = 16
 /** As an argument, a command could be no longer than 128 KiB, and `pkill -f NAME` would kill its own shell. */
 const RUN_INPUT = 'eval "$(</dev/stdin)" </dev/null'
+/** Opens the pipe anew. A Node server makes its end non-blocking, and later commands that shared it would lose long output. */
+const OWN_OUTPUT = ">/dev/stdout 2>&1"
 const DIGITS = 8
 const STOP_SECS = 10
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
-/** `tmp` is the folder that the commands have for temporary files. */
+export interface ShellSetup {
+  /** The folder that the commands have for temporary files. */
+  readonly tmp: string
+  /** A folder to search after those on PATH. */
+  readonly programs: string
+  readonly firstCommand: string
+}
+
 export const openShell = Effect.fnUntraced(function* (
   context: Workplace,
-  tmp: string,
+  { tmp, programs, firstCommand }: ShellSetup,
 ): Effect.fn.Return<Shell, SandboxFailure, Scope.Scope> {
-  const confinement = { ...confinementOf(context), tmp }
+  const confinement = { ...confinementFor(context, firstCommand), tmp }
   const bash = trustedCopyOf("bash", confinement.writable)
   if (!bash) return yield* cannotStart("bash", "ENOENT")
-  const tree = yield* launchFor(context, [bash, "--norc", "-s"], confinement)
+  const PATH = [process.env.PATH, programs].filter(Boolean).join(path.delimiter)
+  const tree = yield* launchFor(context, [bash, "--norc", "-s"], confinement, { PATH })
   if (tree.isNamespaced) yield* noteWriter(tree, confinement.writable)
   const send = (...lines: ReadonlyArray<string>) => tree.child.stdin.write(`${lines.join("\n")}\n`)
 
@@ -83,6 +95,7 @@ export const openShell = Effect.fnUntraced(function* (
     threads ? `ulimit -u ${threads}` : "",
     // Go's cache would otherwise be in the home folder, which is new each time.
     tree.isNamespaced ? `export GOCACHE=\${GOCACHE:-${quoted(`${tree.tmp}/.cache/go-build`)}}` : "",
+    ...(context.servant.readOnly ? CACHES_IN_TMP : []),
     report("0"),
   )
   if ((yield* Queue.take(reports)) === "ended") return yield* tree.breach() ?? cannotStart("bash", complaints().text)
@@ -99,7 +112,7 @@ export const openShell = Effect.fnUntraced(function* (
 
   const run: Shell["run"] = Effect.fnUntraced(function* (command, timeoutSecs) {
     const id = randomUUID()
-    const job = `${COMMAND_VARIABLE}=${id} ${quoted(bash)} -c ${quoted(RUN_INPUT)} bash <<<${quoted(command)} 2>&1`
+    const job = `${COMMAND_VARIABLE}=${id} ${quoted(bash)} -c ${quoted(RUN_INPUT)} bash <<<${quoted(command)} ${OWN_OUTPUT}`
     // The trap lets the exit code be reported after `kill 0`.
     send(`{ trap : HUP INT TERM; ${job}; ${report("$?")}; } </dev/null &`)
     const exit = yield* nextReport(timeoutSecs)

@@ -1,9 +1,11 @@
 // A turn keeps its sandbox only while something runs there in the background. Otherwise each command has a new one,
 // whose fence is up to date.
+import path from "node:path"
 import { leaveBackground } from "@village/runtime/state/snapshots"
 import { scopeOf, type Turn, type TurnCall } from "@village/runtime/state/turn"
 import type { SandboxFailure } from "@village/sandbox/processes/confinement"
 import { openShell, type Shell, type ShellResult } from "@village/sandbox/processes/shell"
+import { rgPath } from "@vscode/ripgrep"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Function from "effect/Function"
@@ -27,13 +29,18 @@ export interface TurnShellResult extends ShellResult, Pick<Shell, "tree"> {
   readonly notice: string | undefined
 }
 
-const open = Effect.fnUntraced(function* (call: TurnCall, tmp: string): Effect.fn.Return<OpenShell, SandboxFailure> {
+const open = Effect.fnUntraced(function* (
+  call: TurnCall,
+  tmp: string,
+  firstCommand: string,
+): Effect.fn.Return<OpenShell, SandboxFailure> {
   const { request } = call.turn
   const scope = yield* Scope.fork(scopeOf(call.turn))
   const close = Scope.close(scope, Exit.void)
   request.inBackground = (request.inBackground ?? 0) + 1
   yield* Scope.addFinalizer(scope, leaveBackground(request))
-  const shell = yield* openShell(call, tmp).pipe(
+  // Models reach for `rg`, so the copy that `grep` uses stands in where none is installed.
+  const shell = yield* openShell(call, { tmp, programs: path.dirname(rgPath), firstCommand }).pipe(
     Scope.provide(scope),
     Effect.onError(() => close),
   )
@@ -66,7 +73,7 @@ export function runInTurnShell(
     state.kept = undefined
     const notice = kept && whyUnusable(kept)
     if (kept && notice) yield* kept.close
-    const shell = kept && !notice ? kept : yield* open(call, tmp)
+    const shell = kept && !notice ? kept : yield* open(call, tmp, command)
 
     const result = yield* Effect.onError(shell.run(command, timeoutSecs), () => shell.close)
     if (result.isIdle) yield* shell.close
