@@ -116,7 +116,7 @@ test("35 members fill the frame at a readable size, and a click or the keyboard 
   await shows(page.getByRole("region", { name: "Edges of Webhooks" }), "Technical")
   await page.keyboard.press("Tab")
   await page.keyboard.press("Enter")
-  await expect.poll(() => recipient(page)).toBe("technical-3")
+  await soon(() => recipient(page)).toBe("technical-3")
 })
 
 test("dragging from a node pans the map, and neither selects it nor changes who the next message goes to", async () => {
@@ -127,9 +127,10 @@ test("dragging from a node pans the map, and neither selects it nor changes who 
     await page.mouse.down()
     await page.mouse.move(x - 38, y - 18, { steps: 4 })
     await page.mouse.up()
-    await expect
-      .poll(() => handle.boundingBox())
-      .toMatchObject({ x: expect.closeTo(x - 50, -0.5), y: expect.closeTo(y - 30, -0.5) })
+    await soon(() => handle.boundingBox()).toMatchObject({
+      x: expect.closeTo(x - 50, -0.5),
+      y: expect.closeTo(y - 30, -0.5),
+    })
   }
   expect([await recipient(page), new URL(page.url()).hash]).toEqual(["luna", "#/map"])
 })
@@ -141,7 +142,7 @@ test("on a phone, whoever is working is one tap away at a readable size", async 
   await listed(page, "Working now").toEqual(["Trials working", "Sales judging", "Front judging"])
   expect(await isReadable(page, "Trials")).toBe(false)
   await button(page, "Trials working").tap()
-  await expect.poll(() => isReadable(page, "Trials")).toBe(true)
+  await soon(() => isReadable(page, "Trials")).toBe(true)
   await node(page, "Sales").tap()
   await listed(page, "Receives from").toEqual(["Front "])
   await expectAccessible(page, "map-working")

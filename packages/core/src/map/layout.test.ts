@@ -64,7 +64,7 @@ const piecesOf = (edge: PlacedEdge) =>
     return { from: edge.from, to: edge.to, left, right, top: Math.min(y, next.y), bottom: Math.max(y, next.y) }
   })
 
-test("nodes lie inside the map and apart, and each edge runs from its sender's outline to its target's", () => {
+test("nodes lie inside the map and apart, and each edge runs from its sender's outline to its target's", async () => {
   const holds = fc.property(villages, ({ width, height, nodes, edges }) => {
     for (const a of nodes) {
       expect(Math.min(a.x, width - a.x)).toBeGreaterThan(a.width / 2)
@@ -85,10 +85,10 @@ test("nodes lie inside the map and apart, and each edge runs from its sender's o
         expect(node.kind === "judge" ? across + down : Math.max(across, down)).toBeCloseTo(1, 1)
       }
   })
-  fc.assert(holds, { seed: 8, numRuns: 40 })
+  await fc.assert(holds, { seed: 8, numRuns: 40 })
 })
 
-test("a judge's edge never shares a lane with another member's, nor passes behind a node", () => {
+test("a judge's edge never shares a lane with another member's, nor passes behind a node", async () => {
   const holds = fc.property(villages, ({ nodes, edges }) => {
     expect(edges.filter(({ derived, minor }) => derived && minor)).toEqual([])
     const pieces = edges.filter(({ minor }) => !minor).flatMap(piecesOf)
@@ -110,5 +110,5 @@ test("a judge's edge never shares a lane with another member's, nor passes behin
     )
     expect(faults).toEqual([])
   })
-  fc.assert(holds, { seed: 8, numRuns: 40 })
+  await fc.assert(holds, { seed: 8, numRuns: 40 })
 })
