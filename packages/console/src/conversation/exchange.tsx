@@ -45,7 +45,9 @@ export function Exchange({ summary, isFollowed, isLatest, showsApprovals, onEnde
   const whole = loaded.value
   const result = whole?.result
   // A request that has waited can end with no sign of it in the activity.
-  useEffect(() => void (isRunning && result && result.status !== "running" && onEnded()), [result?.status])
+  useEffect(() => {
+    if (isRunning && result && result.status !== "running") onEnded()
+  }, [result?.status])
   const [showsRoute, setShowsRoute] = useState(false)
   const retry = useAction(async () => {
     await sendOnce(`requests/${request}/retry`)
