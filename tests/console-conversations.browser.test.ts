@@ -1,3 +1,4 @@
+import type { Locator } from "playwright-core"
 import { expect, test } from "vitest"
 import {
   button,
@@ -95,6 +96,27 @@ test("a conversation is found again by the list, Back and its address, with its 
   await shows(conversation(tab), "message 1.")
   expect(await tab.getByRole("article").count()).toBe(35)
   expect(await tab.getByRole("combobox", { name: "To" }).inputValue()).toBe("ix")
+})
+
+test("the keyboard alone opens a conversation, attaches a file, sends and begins another", async () => {
+  const { page, daemon } = await openConsole({})
+  await daemon.ask("yesterday's")
+  async function press(target: Locator, key = "Tab") {
+    await target.waitFor()
+    while ((await target.and(page.locator(":focus")).count()) === 0) await page.keyboard.press(key)
+    await page.keyboard.press("Enter")
+  }
+  await press(page.getByRole("link", { name: "Conversations" }))
+  await press(page.getByRole("link", { name: "yesterday's" }))
+  await shows(conversation(page), "luna answers")
+  const chooser = page.waitForEvent("filechooser")
+  await press(page.getByLabel("Attach a file"))
+  await (await chooser).setFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("notes") })
+  await page.keyboard.press("Shift+Tab")
+  await page.keyboard.type("today's\n")
+  await shows(page.getByRole("article").nth(1), "notes.txt")
+  await press(button(page, "New conversation"), "Shift+Tab")
+  await page.locator(".new #message:focus").waitFor()
 })
 
 test("a message that is sent again after its connection dropped is one request, and the error goes", async () => {
