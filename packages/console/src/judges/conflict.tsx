@@ -1,27 +1,41 @@
 // The file changed on disk under a draft: how the two differ, and the choice between them.
 import { structuredPatch } from "diff"
 import type { JSX } from "preact"
-import { useMemo } from "preact/hooks"
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"
 import type { Draft } from "./use-draft.ts"
 import { words } from "./words.ts"
 
-export function Conflict({ draft, onDisk }: { draft: Draft; onDisk: string }): JSX.Element {
+interface Props {
+  readonly draft: Draft
+  readonly onDisk: string
+  /** The button that had the focus is about to go. */
+  readonly onChosen: () => void
+}
+
+export function Conflict({ draft, onDisk, onChosen }: Props): JSX.Element {
   const t = words()
   const { hunks } = useMemo(
     () => structuredPatch("", "", onDisk, draft.text, "", "", { context: 2 }),
     [onDisk, draft.text],
   )
+  const choosing = (choice: () => void) => () => {
+    choice()
+    onChosen()
+  }
+  // It is why Save has stopped working, and the page may have been scrolled.
+  const notice = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => void notice.current!.scrollIntoView({ block: "nearest" }), [])
   return (
-    <div class="notice warn">
+    <div ref={notice} class="notice warn">
       <Icon name="warning" />
       <div class="stack">
         <p role="alert">{t.changedOnDisk}</p>
         <div class="row wrap">
-          <button class="button" onClick={draft.discard}>
+          <button class="button" onClick={choosing(draft.discard)}>
             {t.takeDisk}
           </button>
-          <button class="button" onClick={draft.overrule}>
+          <button class="button" onClick={choosing(draft.overrule)}>
             {t.keepMine}
           </button>
         </div>

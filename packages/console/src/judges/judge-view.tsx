@@ -1,6 +1,6 @@
 import type { Judge, JudgeText } from "@village/server/views/bodies"
 import type { Replayed } from "@village/server/views/judge-bodies"
-import type { JSX } from "preact"
+import type { JSX, RefObject } from "preact"
 import { useRef, useState } from "preact/hooks"
 import { JudgeBadge } from "../controls/badge.tsx"
 import { Confirm } from "../controls/confirm.tsx"
@@ -47,6 +47,7 @@ function Workbench({ judge, disk, file }: { judge: Judge; disk: JudgeText; file:
   const replay = useReport(draft.unsaved ? draft.valid : undefined, (text) =>
     call<Replayed>("POST", `judges/${id}/replay`, { text }),
   )
+  const saveButton = useRef<HTMLButtonElement>(null)
   const pastRequests = useRef<HTMLElement>(null)
   const save = (): unknown => draft.canSave && draft.save.run(undefined)
 
@@ -58,9 +59,9 @@ function Workbench({ judge, disk, file }: { judge: Judge; disk: JudgeText; file:
 
   return (
     <section class="page workbench" aria-label={t.edit(judge.name)} onKeyDown={onKeyDown}>
-      <Header judge={judge} draft={draft} onSave={save} />
+      <Header judge={judge} draft={draft} saveButton={saveButton} onSave={save} />
       <OlderVersion judge={judge} path={pathOf(judge)} />
-      {draft.conflict && <Conflict draft={draft} onDisk={disk.text} />}
+      {draft.conflict && <Conflict draft={draft} onDisk={disk.text} onChosen={() => saveButton.current?.focus()} />}
       <Failure error={draft.save.error ?? file.error} />
       {linked.lost && (
         <div class="notice warn">
@@ -84,10 +85,16 @@ function Workbench({ judge, disk, file }: { judge: Judge; disk: JudgeText; file:
   )
 }
 
-function Header({ judge, draft, onSave }: { judge: Judge; draft: Draft; onSave: () => void }): JSX.Element {
+interface HeaderProps {
+  readonly judge: Judge
+  readonly draft: Draft
+  readonly saveButton: RefObject<HTMLButtonElement | null>
+  readonly onSave: () => void
+}
+
+function Header({ judge, draft, saveButton, onSave }: HeaderProps): JSX.Element {
   const t = words()
   const [isAsking, setAsking] = useState(false)
-  const saveButton = useRef<HTMLButtonElement>(null)
   const state = draft.unsaved ? t.unsaved : judge.brokenOnDisk ? t.notInUse : t.saved
 
   function onClose(): void {
