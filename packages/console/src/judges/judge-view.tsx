@@ -104,17 +104,11 @@ function Header({ judge, draft, saveButton, onSave }: HeaderProps): JSX.Element 
   }
 
   return (
-    <header class="row apart wrap">
-      <div class="heading">
-        <div class="row">
-          <span class="mark judge" />
-          <h2 class="clip">{judge.name}</h2>
-          <JudgeBadge status={judge.status} />
-        </div>
-        <p class="faint small clip">
-          {pathOf(judge)}
-          {judge.status !== "no_file" && ` · ${state}`}
-        </p>
+    <header>
+      <div class="row">
+        <span class="mark judge" />
+        <h2 class="clip">{judge.name}</h2>
+        <JudgeBadge status={judge.status} />
       </div>
       <div class="row">
         {draft.unsaved && (
@@ -126,6 +120,10 @@ function Header({ judge, draft, saveButton, onSave }: HeaderProps): JSX.Element 
           {t.save}
         </button>
       </div>
+      <p class="faint small clip">
+        {pathOf(judge)}
+        {judge.status !== "no_file" && ` · ${state}`}
+      </p>
       {isAsking && (
         <Confirm
           title={t.discardTitle}

@@ -48,7 +48,7 @@ function Figures({ weeks, audited, learning }: Weeks): JSX.Element {
           <div>
             <dt>{t.promised}</dt>
             <dd class="headline">{percent(learning.precision)}</dd>
-            <dd>{t.teacher(learning.ask === "decisionModel" ? t.deciders.byModel : nameOf(learning.ask))}</dd>
+            <dd>{learning.ask === "decisionModel" ? t.modelTeaches : t.teacher(nameOf(learning.ask))}</dd>
           </div>
         )}
       </dl>

@@ -98,6 +98,7 @@ const en = {
   interval: (low: string, high: string) => `${low} to ${high} at 90% confidence`,
   promised: "Promised precision",
   teacher: (name: string) => `Taught by ${name}`,
+  modelTeaches: "Taught by the decision model",
   doesNotLearn: "This judge has no `[learning]`, so nobody teaches or audits it.",
 
   tryMessage: "Try the message",
@@ -210,6 +211,7 @@ const ja: typeof en = {
   interval: (low, high) => `90% 信頼区間 ${low}〜${high}`,
   promised: "約束した適合率",
   teacher: (name) => `教師: ${name}`,
+  modelTeaches: "教師: 判断モデル",
   doesNotLearn: "この判断役には `[learning]` がないため、学習も監査も行われません。",
 
   tryMessage: "メッセージを試す",
