@@ -89,7 +89,7 @@ false_if = "They are calm"
 ${rules({ when: "angry >= 0.5", do: "return" }, { to: ["luna"] })}`
 
 test("labels take a key each, among 77 options too, and a key that is held down labels nothing more", async () => {
-  const { daemon, page } = await openConsole({
+  const { village, daemon, page } = await openConsole({
     judges: { bank: BANK },
     world: { reception: "bank", people: [{ id: "duty", name: "Duty desk" }] },
     env: await withoutHub(),
@@ -118,6 +118,9 @@ test("labels take a key each, among 77 options too, and a key that is held down 
   await page.keyboard.down("1")
   await page.keyboard.down("1")
   expect(await page.getByRole("button", { pressed: true }).count()).toBe(0)
+  await page.getByRole("link", { name: "Timeline" }).click()
+  await shows(page.locator(".step.judge"), "waiting for a label")
+  expect((await village.cli("trace")).stdout).toMatch(/◆ bank .* waiting for a label\n.*● duty/)
 })
 
 test("a question and an approval are settled in the inbox, and a standing approval is taken back", async () => {

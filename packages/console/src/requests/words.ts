@@ -121,7 +121,7 @@ const ja: typeof en = {
     ["it had been allowed earlier", "以前に許可されています"],
     ["it was refused, since nobody could be asked", "応答できる人がいないため拒否されました"],
     ["it waits for a person", "人の判断を待っています"],
-    ["waiting for a label from", "ラベル待ち:"],
+    ["waiting for a label", "ラベル待ち"],
     ["exit code", "終了コード"],
     ["not run", "未実行"],
     ["cut off", "中断"],

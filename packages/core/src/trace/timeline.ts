@@ -142,6 +142,7 @@ const UNDER_WAY: ReadonlyArray<string> = ["turn start", "judge start", "waiting"
 /** What to say of a node whose own end was never logged. */
 function unended(node: TraceNode): Partial<Description> {
   const isOver = node.end !== undefined
+  if (!isOver && node.record.event === "judge start" && has(node, "waiting")) return { detail: "waiting for a label" }
   if (!node.isUnfinished)
     return isOver && UNDER_WAY.includes(node.record.event) ? { detail: "cut off", failed: true } : {}
   if (has(node, "approval waiting") && !has(node, "approval"))
