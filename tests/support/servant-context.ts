@@ -26,7 +26,7 @@ export function servantContext(entry: Record<string, unknown>, files: Record<str
     context: {
       workspace: {
         dir,
-        world: { agents: [servant] },
+        world: { agents: [servant], callers: [], people: [], notify: [] },
         get env() {
           return Effect.runSync(loadEnvironment(dir))
         },
