@@ -15,6 +15,7 @@ import {
 } from "./support/browser.ts"
 import { serve, TOKEN } from "./support/daemon.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
+import { journalOf } from "./support/journal.ts"
 import { withoutHub } from "./support/learning.ts"
 import { makeVillage, type VillageSpec } from "./support/village.ts"
 
@@ -163,7 +164,8 @@ test("a result comes into view, and is marked stale while the message is another
 })
 
 test("switching off the reception, and discarding a draft, are done only after asking", async () => {
-  const { village, page } = await openConsole(atReception())
+  const { village, daemon, page } = await openConsole(atReception())
+  await page.goto(`${daemon.url}/#/members`)
   const dialog = page.getByRole("dialog")
   const enabled = page.getByRole("switch", { name: "Enable Desk" })
   await enabled.press("Space")
@@ -256,4 +258,69 @@ test("the tests ask a hosted model only when run, and a draft shows what it woul
   await shows(past, "4 past routes cannot be replayed")
   await shows(tests, "Stale")
   expect([village.decisions.length, village.read(FILE)]).toEqual([8, DESK])
+})
+
+test("the learning curve has a row for each week, and the audits give the precision", async () => {
+  const learning = `[learning]\nprecision = 0.95\nask = "decisionModel"\n\n${DESK}`
+  const village = await makeVillage(atReception({ judges: { desk: learning }, env: await withoutHub() }))
+  village.write("rows.jsonl", Array.from({ length: 12 }, (_, n) => `{"message": "Invoice ${n}"}\n`).join(""))
+  await village.cli("batch", "rows.jsonl")
+  // Three weeks of four calls, of which none, two and three were decided alone. All five were audited, and one was wrong.
+  const alone = "(SELECT id FROM requests WHERE n IN (7, 8, 10, 11, 12))"
+  const audit = (meant: string) => JSON.stringify({ kind: "audit", chance: 1, routes: { taken: "ix", meant } })
+  journalOf.execute(
+    village,
+    `UPDATE requests SET created = ${new Date(2026, 2, 4).getTime()} + (n - 1) / 4 * 604800000;
+     UPDATE entries SET value = replace(value, 'model', 'local') WHERE kind = 'route' AND request IN ${alone};
+     UPDATE lessons SET time = (SELECT created FROM requests WHERE id = request);
+     UPDATE lessons SET outline = '${audit("ix")}' WHERE request IN ${alone};
+     UPDATE lessons SET outline = '${audit("zari")}' WHERE request = (SELECT id FROM requests WHERE n = 7)`,
+  )
+  const page = await openPage(`${(await serve(village)).url}/#token=${TOKEN}`)
+  await openDesk(page)
+  const curve = region(page, "Learning curve")
+  await textsOf(curve.locator("tbody :is(th, td:not(.shares))")).toEqual(
+    [
+      ["Mar 2", "4", "0%", "–"],
+      ["Mar 9", "4", "50%", "50% (2)"],
+      ["Mar 16", "4", "75%", "100% (3)"],
+    ].flat(),
+  )
+  await textsOf(curve.locator(".headline")).toEqual(["75%", "80%", "95%"])
+  await shows(curve, "4 of 5 audits agreed")
+  await curve.getByRole("img", { name: "Alone 75%, Decision model 25%" }).scrollIntoViewIfNeeded()
+  await expectAccessible(page, "judge-learning")
+})
+
+test("a wrong route shows its condition as it was, is tried and corrected in the timeline, and links to its rule", async () => {
+  const { village, daemon, page } = await openConsole(atReception())
+  const message = COMPLAINTS[3]!
+  const { request } = (await daemon.call("/v1/requests", { message, wait: true })).body
+  // The rule that it took is now the third, and the second has another condition.
+  village.write(FILE, DESK.replace("[[rules]]", '[[rules]]\nwhen = "topic == other"\nto = ["luna"]\n\n[[rules]]'))
+  await page.goto(`${daemon.url}/#/requests/${request}`)
+  const route = page.getByRole("main").getByRole("group", { name: "Desk: Rule 2" })
+  await button(route, "Try the message").press("Enter")
+  await shows(route, "Rule 3 → Ix")
+
+  await button(route, "Wrong route?").press("Enter")
+  await route.getByRole("combobox", { name: "Right answer" }).selectOption({ label: "Zari" })
+  await button(route, "Save as a case").press("Enter")
+  await shows(route, "Saved as a case, on line 1")
+  expect(JSON.parse(village.read(CASES))).toMatchObject({
+    message,
+    expect: { to: ["zari"] },
+    answers: { topic: "outage" },
+  })
+  await expectAccessible(page, "mend-route")
+
+  await route.getByRole("link", { name: "Rule 2 topic == billing" }).press("Enter")
+  await shows(region(page, "Tests"), "1 case")
+  await page.locator(".cm-focused").waitFor()
+  expect(await page.getByRole("textbox", { name: "Sample message" }).inputValue()).toBe(message)
+  await page.keyboard.type('"topic == billing and angry > 0.5"')
+  await shows(page, "Would have changed 1 of 1 past route")
+  await page.keyboard.press("Control+s")
+  await shows(page, "· Saved")
+  expect(village.read(FILE)).toContain('when = "topic == billing and angry > 0.5"\nto = ["ix"]')
 })
