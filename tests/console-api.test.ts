@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
 import { serve, type TestDaemon, TOKEN } from "./support/daemon.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
+import { withoutHub } from "./support/learning.ts"
 import { hang } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -166,6 +167,34 @@ describe("a judge", () => {
     const { body } = await daemon.call("/v1/judges/desk/try", { message: "And?", inPlaceOf: { request } })
     expect(body).toMatchObject({ rule: 1, outcome: "routed", to: ["zari"] })
     expect(village.decisions.at(-1)!.state).toEqual(village.decisions.at(-2)!.state)
+  })
+
+  test("has a route for each of its rows in a timeline: after a label, in a fan-out, and as a check", async () => {
+    const check = '[[rules]]\nwhen = "attempt < 2"\ndo = "retry"\nnote = "Again"\n\n[otherwise]\ndo = "accept"\n'
+    const taught = `[learning]\nprecision = 0.95\nask = "duty"\n\n${DESK}`
+    const village = await makeVillage(
+      desk({
+        judges: { desk: taught.replace('to = ["ix"]', 'to = ["ix"]\nthen = ["check"]'), check },
+        world: { reception: "desk", people: [{ id: "duty" }] },
+        env: await withoutHub(),
+      }),
+    )
+    const daemon = await serve(village)
+    async function routesAfter(topic: string) {
+      const { request, waitingFor } = (await daemon.call("/v1/requests", { message: topic, wait: true })).body
+      await village.cli("inbox", "label", waitingFor[0].id, `topic=${topic}`, "angry=no")
+      await until(async () => (await daemon.call(`/v1/requests/${request}`)).body.status === "answered")
+      const { rows } = (await daemon.call(`/v1/requests/${request}/timeline`)).body
+      const { routes } = (await daemon.call(`/v1/requests/${request}/routes`)).body
+      expect(routes.map(({ step }) => step)).toEqual(rows.flatMap(({ kind, step }) => (kind === "judge" ? step : [])))
+      return routes
+    }
+    expect(await routesAfter("both")).toMatchObject([{ when: "topic == both", taken: ["ix", "zari"] }])
+    expect(await routesAfter("billing")).toMatchObject([
+      { judge: "desk", message: "billing", then: ["check"] },
+      { judge: "check", call: 1, message: "ix answers", when: "attempt < 2", taken: ["(retry)"] },
+      { judge: "check", call: 2, rule: "otherwise", choices: expect.arrayContaining([["(accept)"], ["(retry)"]]) },
+    ])
   })
 
   test("is read as it is on disk, and one that cannot be read is not saved over", async () => {

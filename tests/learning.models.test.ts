@@ -79,3 +79,13 @@ test("a person's labels, given later, teach a daemon, which unlearns them with t
   expect((await village.cli("judge", "try", "desk", "I lost my card")).stdout).toContain("duty would be asked")
   expect((await village.cli("judge", "learn", "desk", "--json")).json).toMatchObject({ learnt: 0, evidence: 0 })
 })
+
+test("a daemon tests a judge that learns on the local model, only when asked, and never asks its teacher", async () => {
+  const village = await taughtBy("decisionModel", 0.1)
+  const cases = messages(0, 30).map((message) => JSON.stringify({ message, answers: { team: teamOf(message) } }))
+  village.write("judges/desk/cases.jsonl", cases.join("\n"))
+  const daemon = await serve(village)
+  expect((await daemon.call("/v1/judges/desk/test", {})).body).toEqual({ cases: 30, hosted: false })
+  const { report } = (await daemon.call("/v1/judges/desk/test", { ask: true })).body
+  expect([report.passed, report.crossValidated, village.decisions]).toEqual([30, true, []])
+})

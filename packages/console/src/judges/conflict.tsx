@@ -25,7 +25,9 @@ export function Conflict({ draft, onDisk, onChosen }: Props): JSX.Element {
   }
   // It is why Save has stopped working, and the page may have been scrolled.
   const notice = useRef<HTMLDivElement>(null)
-  useLayoutEffect(() => void notice.current!.scrollIntoView({ block: "nearest" }), [])
+  useLayoutEffect(() => {
+    notice.current!.scrollIntoView({ block: "nearest" })
+  }, [])
   return (
     <div ref={notice} class="notice warn">
       <Icon name="warning" />

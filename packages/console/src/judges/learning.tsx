@@ -90,7 +90,7 @@ function Curve({ weeks }: { weeks: ReadonlyArray<Week> }): JSX.Element {
           ))}
         </tbody>
       </table>
-      <ul class="legend row wrap faint small" aria-hidden="true">
+      <ul class="deciders row wrap faint small" aria-hidden="true">
         {DECIDERS.filter((by) => weeks.some((week) => week[by] > 0)).map((by) => (
           <li class="row">
             <span class="share" data-by={by} />

@@ -13,25 +13,22 @@ import * as Schema from "effect/Schema"
 import { notFound } from "../http/api-error.ts"
 import { ConversationSummary, RequestSummary, Timeline } from "../views/bodies.ts"
 import { whyHeld } from "../views/held.ts"
+import { shortened } from "../views/shortened.ts"
 import { readTimeline } from "../views/timeline.ts"
 import { forOwner, routes, uncached } from "./group.ts"
 
 const PAGE = 30
-const SHOWN_CHARS = 2000
-
-const shown = (text: string): string =>
-  text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text
 
 const summaryOf = ({ id, conversation, created, submission, result }: StoredRequest) => ({
   request: id,
   conversation,
   created,
   to: submission.to,
-  message: shown(submission.message),
+  message: shortened(submission.message),
   caller: submission.caller,
   customer: submission.customer,
   status: result?.status ?? ("running" as const),
-  answer: result && shown(result.answer),
+  answer: result && shortened(result.answer),
   from: result?.from,
   error: result?.error,
   returned: result?.returned,
@@ -109,7 +106,7 @@ export const historyRoutes = routes(
           Effect.map(summarise(latest), (summary) => ({
             conversation: latest.conversation,
             requests,
-            opening: shown(first.submission.message),
+            opening: shortened(first.submission.message),
             latest: summary,
           })),
         )
