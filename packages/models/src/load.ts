@@ -50,8 +50,12 @@ export function loadChatModel(
 /** Chat Completions, or Responses where the host needs it. OpenAI's SDK is loaded only then. */
 function eitherApi(endpoint: ChatEndpoint, http: Http): Send {
   const completions = completionsSender(endpoint, http)
+  let viaResponses: Send | undefined
   return (request, capabilities) =>
     capabilities.apis[0] === "responses"
-      ? Effect.flatMap(responses, ({ responsesSender }) => responsesSender(endpoint, http)(request, capabilities))
+      ? Effect.flatMap(responses, ({ responsesSender }) => {
+          viaResponses ??= responsesSender(endpoint, http)
+          return viaResponses(request, capabilities)
+        })
       : completions(request, capabilities)
 }

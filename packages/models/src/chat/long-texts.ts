@@ -36,7 +36,7 @@ const standInFor = Function.memoize((message: ChatMessage): ChatMessage => {
   return message.role === "assistant" ? message : { ...message, text, files: files.filter(isMedia) }
 })
 
-function putBack(body: string | Uint8Array, byMark: ReadonlyMap<string, Uint8Array>): Array<Uint8Array> {
+function putBack(body: Uint8Array, byMark: ReadonlyMap<string, Uint8Array>): Array<Uint8Array> {
   const pieces: Array<Uint8Array> = []
   let rest = Buffer.from(body)
   for (let at = rest.indexOf(markOpening()); at >= 0; at = rest.indexOf(markOpening())) {
@@ -47,10 +47,7 @@ function putBack(body: string | Uint8Array, byMark: ReadonlyMap<string, Uint8Arr
   return [...pieces, rest]
 }
 
-export type Post = (
-  request: HttpRequest & { readonly body: string | Uint8Array },
-  timeoutMs: number,
-) => ReturnType<Http["post"]>
+export type Post = (request: HttpRequest & { readonly body: Uint8Array }, timeoutMs: number) => ReturnType<Http["post"]>
 
 /** `send` gets stand-ins for the long messages and those with files, and a `post` that puts the bytes back. */
 export const sharingLongTexts =

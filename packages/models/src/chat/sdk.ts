@@ -23,6 +23,9 @@ export interface SdkOptions {
 // The stand-in key stops an SDK from looking for one. Retries and the deadline are the caller's.
 const SETTINGS = { apiKey: "unused", maxRetries: 0, timeout: 2 ** 31 - 1, logLevel: "off" } as const
 
+/** For a body that is handed to an SDK as bytes. */
+export const JSON_BODY = { "content-type": "application/json" }
+
 /** The SDKs add headers from the environment, credentials among them, whatever the host. Only these are let through. */
 const SDK_HEADERS = new Set(["accept", "anthropic-version", "content-type", "user-agent"])
 
@@ -55,7 +58,7 @@ export const callSdk = Effect.fnUntraced(function* (
       const allowed = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.has(name))
       const headers = { ...Object.fromEntries(allowed), ...authHeaders(endpoint) }
       const exchange = post(
-        { url, headers, body: init?.body as string, stream },
+        { url, headers, body: init?.body as Uint8Array, stream },
         endpoint.requestTimeoutSecs * 1000,
       ).pipe(
         Effect.mapError((error) => disconnected(endpoint, error)),

@@ -5,18 +5,41 @@ import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/
 import { parseObject, resendable } from "../calls.ts"
 import type { HostCapabilities } from "../capabilities.ts"
 import type { HostRequest } from "../forcing.ts"
+import { growingBodies } from "../growing-body.ts"
 import { markOf } from "../long-texts.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
 
 const CACHE = { type: "ephemeral" } as const
 
-type WireTurn = { readonly role: "user" | "assistant"; readonly content: Array<Api.ContentBlockParam> }
+/** Messages in a row from one side, such as all the results of one round. */
+interface Turn {
+  readonly role: "user" | "assistant"
+  readonly messages: Array<ChatMessage>
+  /** Whether it ends with a cache mark. */
+  marked: boolean
+}
 
-export function messagesRequest(
-  { messages, tools, toolChoice, maxOutputTokens, unthinking }: HostRequest,
+/** Makes request bodies. A turn is encoded again only when it gains a message, or gains or loses its cache mark. */
+export function requestEncoder(
+  endpoint: ChatEndpoint,
+): (request: HostRequest, capabilities: HostCapabilities) => Uint8Array {
+  const body = growingBodies({
+    field: "messages",
+    entriesOf: turnsOf,
+    encode: (turn) => JSON.stringify(wireTurn(turn, endpoint)),
+    isSame: ({ messages, marked }, earlier) =>
+      marked === earlier.marked &&
+      messages.length === earlier.messages.length &&
+      messages.every((message, index) => message === earlier.messages[index]),
+  })
+  return (request, capabilities) => body(request.messages, JSON.stringify(settings(request, endpoint, capabilities)))
+}
+
+function settings(
+  { messages, tools, toolChoice, maxOutputTokens, unthinking, onText }: HostRequest,
   endpoint: ChatEndpoint,
   capabilities: HostCapabilities,
-): Api.MessageCreateParamsNonStreaming & { readonly temperature: number | undefined } {
+): Omit<Api.MessageCreateParams, "messages"> & { readonly temperature: number | undefined } {
   const effort = endpoint.effort as Api.OutputConfig["effort"]
   const system = messages[0]?.role === "system" ? textBlocks(messages[0].text) : []
   const offered = tools.map(({ name, description, parameters }): Api.Tool => ({
@@ -24,16 +47,8 @@ export function messagesRequest(
     description,
     input_schema: { ...parameters, type: "object" },
   }))
-  const turns = turnsOf(messages, endpoint)
-
-  // Cache marks go after what every turn of the servant shares, and at the end, where its next round will go on. The host
-  // looks only 20 blocks back from a mark, and a history has no thinking, so the previous turn's message gets one too.
-  const previous = turns
-    .slice(0, -1)
-    .findLast(({ role, content }) => role === "user" && content[0]?.type !== "tool_result")
-  for (const last of [system.at(-1) ?? offered.at(-1), previous?.content.at(-1), turns.at(-1)?.content.at(-1)]) {
-    if (last) Object.assign(last, { cache_control: CACHE })
-  }
+  // This is what every turn of the servant shares.
+  markLast(system.length > 0 ? system : offered)
 
   // A model can't both think and be made to call a tool, and while it thinks it takes no temperature.
   const thinks = effort !== undefined && capabilities.thinking && !unthinking && typeof toolChoice === "string"
@@ -47,7 +62,7 @@ export function messagesRequest(
     system: system.length > 0 ? system : undefined,
     tools: offered.length > 0 ? offered : undefined,
     tool_choice: offered.length > 0 ? choiceOf(toolChoice) : undefined,
-    messages: turns,
+    stream: onText && true,
   }
 }
 
@@ -56,17 +71,35 @@ function choiceOf(choice: HostRequest["toolChoice"]): Api.ToolChoice | undefined
   return choice === "none" ? { type: "none" } : undefined
 }
 
-/** All the results of one round go in one user turn. */
-function turnsOf(messages: ReadonlyArray<ChatMessage>, endpoint: ChatEndpoint): Array<WireTurn> {
-  const turns: Array<WireTurn> = []
-  for (const message of messages) {
+function turnsOf(messages: ReadonlyArray<ChatMessage>): Array<Turn> {
+  const turns: Array<Turn> = []
+  for (const message of messages.filter(hasBlocks)) {
     const role = message.role === "assistant" ? "assistant" : "user"
-    const content = blocksOf(message, endpoint)
     const last = turns.at(-1)
-    if (last?.role === role) last.content.push(...content)
-    else if (content.length > 0) turns.push({ role, content })
+    if (last?.role === role) last.messages.push(message)
+    else turns.push({ role, messages: [message], marked: false })
   }
+  // A cache mark goes at the end, where the next round will go on. The host looks only 20 blocks back from a mark, and a
+  // history has no thinking, so the previous turn's message gets one too.
+  const previous = turns.slice(0, -1).findLast((turn) => turn.messages[0]?.role === "user")
+  for (const turn of [previous, turns.at(-1)]) if (turn) turn.marked = true
   return turns
+}
+
+function wireTurn({ role, messages, marked }: Turn, endpoint: ChatEndpoint): Api.MessageParam {
+  const content = messages.flatMap((message) => blocksOf(message, endpoint))
+  if (marked) markLast(content)
+  return { role, content }
+}
+
+function markLast(blocks: Array<object>): void {
+  if (blocks.length > 0) blocks.push({ ...blocks.pop(), cache_control: CACHE })
+}
+
+function hasBlocks(message: ChatMessage): boolean {
+  if (message.role === "system" || message.role === "tool") return message.role === "tool"
+  const others = message.role === "assistant" ? message.calls : message.files
+  return Boolean(others?.length) || textBlocks(message.text).length > 0
 }
 
 function blocksOf(message: ChatMessage, endpoint: ChatEndpoint): Array<Api.ContentBlockParam> {
@@ -79,10 +112,11 @@ function blocksOf(message: ChatMessage, endpoint: ChatEndpoint): Array<Api.Conte
       const content = message.files?.length ? contentOf(message) : message.text
       return [{ type: "tool_result", tool_use_id: safeId(message.callId), content, is_error: !message.ok }]
     }
-    case "assistant": {
-      const blocks: Array<Api.ContentBlockParam> = [...textBlocks(message.text), ...toolUseBlocks(message)]
-      return blocks.length > 0 ? inPlace(carriedParts(endpoint, message), blocks) : []
-    }
+    case "assistant":
+      return inPlace(carriedParts<Api.ContentBlockParam>(endpoint, message), [
+        ...textBlocks(message.text),
+        ...toolUseBlocks(message),
+      ])
   }
 }
 

@@ -14,9 +14,9 @@ import { resendable } from "../calls.ts"
 import type { HostCapabilities } from "../capabilities.ts"
 import { pdfName } from "../files.ts"
 import type { HostRequest } from "../forcing.ts"
+import { growingBodies } from "../growing-body.ts"
 import { dataUrlOf } from "../long-texts.ts"
 import { temperatureOf } from "../structured.ts"
-import { growingBodies } from "./growing-body.ts"
 import { withToolImagesMoved } from "./tool-images.ts"
 import type { Carried } from "./wire.ts"
 
@@ -34,12 +34,14 @@ export function requestEncoder(
     const json = (message: ChatMessage): string => JSON.stringify(wireMessage(message, endpoint, capabilities))
     const prompt = Function.memoize(json)
     return {
-      body: growingBodies((message) =>
-        message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message),
-      ),
+      body: growingBodies({
+        field: "messages",
+        entriesOf: (messages) => withToolImagesMoved(messages, capabilities),
+        encode: (message) => (message.role === "system" ? prompt(message) : isBlank(message) ? "" : json(message)),
+      }),
       tools: Function.memoize(
         (tools: ReadonlyArray<ToolSpec>) =>
-          `,"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, capabilities)))}`,
+          `"tools":${JSON.stringify(tools.map((tool) => wireTool(tool, capabilities)))},`,
       ),
     }
   })
@@ -47,10 +49,8 @@ export function requestEncoder(
   return (request, capabilities) => {
     const encode = encodersFor(capabilities)
     const tools = request.tools.length > 0 ? encode.tools(request.tools) : ""
-    return encode.body(
-      withToolImagesMoved(request.messages, capabilities),
-      `${tools},${JSON.stringify(settings(request, endpoint, capabilities)).slice(1)}`,
-    )
+    const others = JSON.stringify(settings(request, endpoint, capabilities)).slice(1)
+    return encode.body(request.messages, `{${tools}${others}`)
   }
 }
 

@@ -1,24 +1,40 @@
 import type { Attachment } from "@village/core/chat/attachment"
 import type { AssistantMessage, ChatEndpoint, ChatMessage } from "@village/core/chat/chat-model"
-import type {
-  ResponseCreateParamsNonStreaming,
-  ResponseIncludable,
-  ResponseInputItem,
-} from "openai/resources/responses/responses"
+import * as Function from "effect/Function"
+import type { ResponseCreateParams, ResponseIncludable, ResponseInputItem } from "openai/resources/responses/responses"
 import type { ReasoningEffort } from "openai/resources/shared"
 import { resendable } from "../calls.ts"
 import type { HostCapabilities } from "../capabilities.ts"
 import { pdfName } from "../files.ts"
 import type { HostRequest } from "../forcing.ts"
+import { growingBodies } from "../growing-body.ts"
 import { dataUrlOf } from "../long-texts.ts"
 import { carriedParts, inPlace } from "../reasoning.ts"
 import { temperatureOf } from "../structured.ts"
 
-export function responsesRequest(
-  { messages, tools, toolChoice, maxOutputTokens, replySchema, topLogprobs, thinkingOff }: HostRequest,
+/** Makes request bodies. A message is encoded once for its turn. */
+export function requestEncoder(
+  endpoint: ChatEndpoint,
+): (request: HostRequest, capabilities: HostCapabilities) => Uint8Array {
+  const bodiesFor = Function.memoize(({ phase }: HostCapabilities) =>
+    growingBodies({
+      field: "input",
+      entriesOf: (messages) => messages,
+      encode: (message) =>
+        itemsOf(message, endpoint)
+          .map((item) => JSON.stringify(phase ? item : { ...item, phase: undefined }))
+          .join(","),
+    }),
+  )
+  return (request, capabilities) =>
+    bodiesFor(capabilities)(request.messages, JSON.stringify(settings(request, endpoint, capabilities)))
+}
+
+function settings(
+  { tools, toolChoice, maxOutputTokens, replySchema, onText, topLogprobs, thinkingOff }: HostRequest,
   endpoint: ChatEndpoint,
   capabilities: HostCapabilities,
-): ResponseCreateParamsNonStreaming {
+): Omit<ResponseCreateParams, "input"> {
   const choice = typeof toolChoice === "string" ? toolChoice : { type: "function" as const, name: toolChoice.name }
   // Strict mode, the default here, refuses a schema that has an optional parameter.
   const offered = tools.map(({ name, description, parameters }) => ({
@@ -28,7 +44,6 @@ export function responsesRequest(
     parameters,
     strict: false,
   }))
-  const input = messages.flatMap((message) => itemsOf(message, endpoint))
   const effort = endpoint.effort ?? (thinkingOff?.includes("reasoning_effort") ? "none" : undefined)
   const include: Array<ResponseIncludable> = []
   // The host keeps nothing, so it hands us its reasoning, encrypted, to send back.
@@ -45,7 +60,7 @@ export function responsesRequest(
     tools: offered.length > 0 ? offered : undefined,
     tool_choice: offered.length === 0 || choice === "auto" ? undefined : choice,
     text: replySchema && { format: { type: "json_schema", name: "arguments", schema: replySchema, strict: false } },
-    input: capabilities.phase ? input : input.map((item) => ({ ...item, phase: undefined })),
+    stream: onText && true,
   }
 }
 
