@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { createMcpHandler } from "@modelcontextprotocol/server"
-import { limits } from "@village/core/limits"
+import { createMcpHandler, type McpServer } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
 import type { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
@@ -14,21 +13,24 @@ import { mcpServer } from "./server.ts"
 const SESSION = "mcp-session-id"
 const CallId = Schema.Union([Schema.String, Schema.Finite])
 
-const readMessage = Schema.decodeUnknownOption(
-  Schema.fromJsonString(
-    Schema.Struct({
-      method: Schema.String,
-      id: Schema.optionalKey(CallId),
-      params: Schema.optionalKey(Schema.Struct({ requestId: Schema.optionalKey(CallId) })),
-    }),
-  ),
+const parseJson = Option.liftThrowable((text: string): unknown => JSON.parse(text))
+
+const isMessage = Schema.is(
+  Schema.Struct({
+    method: Schema.String,
+    id: Schema.optionalKey(CallId),
+    params: Schema.optionalKey(Schema.Struct({ requestId: Schema.optionalKey(CallId) })),
+  }),
 )
 
 /**
  * Clients of the protocol before 2026 cancel a call by sending another, and do not hang up. So each is given a session
  * id. It stands for no state: it only tells one client's call 1 from another client's call 1.
  */
-const inFlight = new Map<string, AbortController>()
+const inFlight = new Map<string, McpServer>()
+
+/** Each call has a server of its own, and closing that cancels whatever of the call is left. */
+const cancel = (server: McpServer | undefined): Effect.Effect<void> => Effect.promise(async () => server?.close())
 
 /** Answers one call. Nothing outlives it, so in a cluster the next may go to any daemon. */
 export const answerMcp = Effect.fnUntraced(function* (
@@ -38,26 +40,24 @@ export const answerMcp = Effect.fnUntraced(function* (
 ): Effect.fn.Return<HttpServerResponse.HttpServerResponse, never, Scope.Scope> {
   const { method, headers, url } = request
   // app.ts turns the defect into the usual error for a body that is too large or cut short.
-  const body = method === "POST" ? yield* Effect.orDie(request.text) : null
-  const message = Option.getOrUndefined(readMessage(body))
+  const body = method === "POST" ? yield* Effect.orDie(request.text) : ""
+  const parsedBody = Option.getOrUndefined(parseJson(body))
+  const message = isMessage(parsedBody) ? parsedBody : undefined
   const session = headers[SESSION] ?? randomUUID()
   const keyOf = (call: unknown): string => JSON.stringify([caller, session, String(call)])
-  if (message?.method === "notifications/cancelled") inFlight.get(keyOf(message.params?.requestId))?.abort()
+  if (message?.method === "notifications/cancelled") yield* cancel(inFlight.get(keyOf(message.params?.requestId)))
 
   const key = keyOf(message?.id ?? randomUUID())
-  const client = new AbortController()
-  inFlight.set(key, client)
-  const call = new Request(`http://localhost${url}`, { method, headers, body, signal: client.signal })
-  // A `Request` that is garbage collected stops passing on its signal, so the scope holds it.
-  yield* Effect.acquireRelease(Effect.succeed(call), () =>
-    Effect.sync(() => {
-      inFlight.delete(key)
-      client.abort()
-    }),
-  )
+  const server = mcpServer({ source, caller, run, traceparent: headers.traceparent })
+  inFlight.set(key, server)
+  yield* Effect.addFinalizer(() => {
+    inFlight.delete(key)
+    return cancel(server)
+  })
 
-  const options = { responseMode: "sse", maxRequestBodySize: limits.bodyBytes } as const
-  const handler = createMcpHandler(() => mcpServer({ source, caller, run, traceparent: headers.traceparent }), options)
-  const response = HttpServerResponse.fromWeb(yield* Effect.promise(() => handler.fetch(call)))
+  // A `Request`'s own body and signal are slow. Given no parsed body, the SDK finds it empty and says that it is not JSON.
+  const call = new Request(`http://localhost${url}`, { method, headers })
+  const handler = createMcpHandler(() => server, { responseMode: "sse" })
+  const response = HttpServerResponse.fromWeb(yield* Effect.promise(() => handler.fetch(call, { parsedBody })))
   return message?.method === "initialize" ? HttpServerResponse.setHeader(response, SESSION, session) : response
 })

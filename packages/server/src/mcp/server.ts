@@ -41,10 +41,14 @@ const Known = Schema.Struct({
 })
 
 /** Other arguments are let through, so that the caller can be told of them. */
-const Ask = Schema.StructWithRest(Known, [Schema.Record(Schema.String, Schema.Unknown)]).pipe(
+const { "~standard": askSchema } = Schema.StructWithRest(Known, [Schema.Record(Schema.String, Schema.Unknown)]).pipe(
   Schema.toStandardSchemaV1,
   Schema.toStandardJSONSchemaV1,
 )
+
+// Over HTTP the SDK asks for this at every call.
+const askJson = askSchema.jsonSchema.input({ target: "draft-2020-12" })
+const Ask = { "~standard": { ...askSchema, jsonSchema: { ...askSchema.jsonSchema, input: () => askJson } } }
 
 const noArgument = (name: string): string => `\`ask\` has no argument ${quoted(name)}`
 

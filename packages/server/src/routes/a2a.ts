@@ -1,3 +1,4 @@
+import { lazyImport } from "@village/core/lazy-import"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as OpenApi from "effect/http-api/OpenApi"
@@ -7,7 +8,7 @@ import { ownRequests } from "../daemon/own-requests.ts"
 import { EventStream } from "../http/event-stream.ts"
 import { forAnyone, forCallers, routes, uncached } from "./group.ts"
 
-const load = Effect.promise(() => import("../a2a/http.ts"))
+const load = lazyImport(() => import("../a2a/http.ts"))
 
 const card = HttpApiEndpoint.get("card", "/.well-known/agent-card.json", { success: Schema.Unknown }).annotate(
   OpenApi.Summary,

@@ -1,3 +1,4 @@
+import { lazyImport } from "@village/core/lazy-import"
 import * as Effect from "effect/Effect"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
@@ -9,7 +10,7 @@ import { describeErrors } from "../http/api-error.ts"
 import { EventStream } from "../http/event-stream.ts"
 import { forCallers, routes } from "./group.ts"
 
-const load = Effect.promise(() => import("../mcp/http.ts"))
+const load = lazyImport(() => import("../mcp/http.ts"))
 
 const JsonRpcError = Schema.Struct({
   jsonrpc: Schema.Literal("2.0"),

@@ -1,13 +1,10 @@
 // Reading stored JSON. The schemas are loaded by the first read, so a run that only writes never builds them.
+import { lazyImport } from "@village/core/lazy-import"
 import * as Effect from "effect/Effect"
 
 type Schemas = typeof import("./schemas.ts")
 
-let loaded: Schemas | undefined
-
-export const schemas: Effect.Effect<Schemas> = Effect.suspend(() =>
-  loaded ? Effect.succeed(loaded) : Effect.promise(async () => (loaded = await import("./schemas.ts"))),
-)
+export const schemas: Effect.Effect<Schemas> = lazyImport(() => import("./schemas.ts"))
 
 /** As `Effect.map`, with the decoders at hand. */
 export const withSchemas =
