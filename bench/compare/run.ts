@@ -1,5 +1,5 @@
 // Village beside its peers: npm run bench [-- --peers ai-sdk,pi --only routed,start --samples 3 --warm-ups 10 --chart FILE]
-import { execFile, execFileSync } from "node:child_process"
+import { execFile } from "node:child_process"
 import * as fs from "node:fs"
 import * as os from "node:os"
 import * as path from "node:path"
@@ -7,6 +7,7 @@ import { parseArgs, promisify } from "node:util"
 import { startInstantModels } from "../support/instant-models.ts"
 import { writeVillage } from "../support/workspace.ts"
 import { chart, type Comparison, rounded } from "./chart.ts"
+import { installPeers, NODE } from "./install-peers.ts"
 import { workloads } from "./workloads.js"
 
 const { values: flags } = parseArgs({
@@ -26,7 +27,8 @@ async function sample(contender: string, name: string): Promise<number> {
   using models = await startInstantModels()
   using folder = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "village-bench-"))
   const solo = { id: "solo", enabledTools: model.startsWith("calls") ? ["work"] : [], maxToolIterations: 250 }
-  writeVillage(folder.path, models.url, { model, specialists: width, fanOut: true, servants: [solo] })
+  // Every workload has the fan-out's 32 specialists, since a village of two would flatter the others.
+  writeVillage(folder.path, models.url, { model, specialists: 32, fanOut: width > 1, servants: [solo] })
   const args = [
     "--expose-gc",
     path.join(import.meta.dirname, "sample.js"),
@@ -35,29 +37,30 @@ async function sample(contender: string, name: string): Promise<number> {
     models.url,
     flags["warm-ups"],
   ]
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder.path, env: NO_TELEMETRY })
+  const { stdout } = await promisify(execFile)(NODE, args, { cwd: folder.path, env: NO_TELEMETRY })
   return Number(stdout.trim().split("\n").at(-1))
 }
 
-if (contenders.length > 1) {
-  execFileSync("npm", ["install", "--silent", "--no-package-lock", "--ignore-scripts"], {
-    cwd: path.join(import.meta.dirname, "peers"),
-    stdio: "inherit",
-  })
-}
+const ratioOf = ([village, ...peers]: ReadonlyArray<number>): number => village! / Math.min(...peers)
+
+installPeers()
 
 console.log(`| Workload | ${contenders.join(" | ")} | Village ÷ best peer |\n|${"---|".repeat(contenders.length + 2)}`)
 const comparisons: Array<Comparison> = []
 for (const name of flags.only.split(",")) {
   // The contenders take turns, so that a slow spell of the machine falls on them all.
-  const best = contenders.map(() => Infinity)
+  const rounds: Array<Array<number>> = []
   for (let round = 0; round < Number(flags.samples); round++) {
-    for (const [index, contender] of contenders.entries())
-      best[index] = Math.min(best[index]!, await sample(contender, name))
+    const figures: Array<number> = []
+    for (const contender of contenders) figures.push(await sample(contender, name))
+    rounds.push(figures)
   }
+  const best = contenders.map((_, index) => Math.min(...rounds.map((figures) => figures[index]!)))
   const { title, unit } = workloads[name]
-  const ratio = best[0]! / Math.min(...best.slice(1))
-  console.log(`| ${title} (${unit}) | ${best.map(rounded).join(" | ")} | ${ratio.toFixed(2)} |`)
+  // One lucky sample can make the best figures' ratio, so the rounds' own ratios are shown beside it.
+  const ratios = rounds.map(ratioOf)
+  const range = [Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2)).join("–")
+  console.log(`| ${title} (${unit}) | ${best.map(rounded).join(" | ")} | ${ratioOf(best).toFixed(2)} (${range}) |`)
   comparisons.push({ title, unit, figures: contenders.map((contender, index) => [contender, best[index]!]) })
 }
 if (flags.chart) fs.writeFileSync(flags.chart, chart(comparisons))

@@ -7,16 +7,16 @@ const routed = { model: "plain", judged: true, chats: 3 }
 /** CPU time of the whole process, its compiler and collector threads included, for each job after the warm-up. */
 const cpuPerJob = ({ warmUp, jobs, atOnce = 1 }) =>
   async function (job, { counts, chats, warmUps }) {
-    async function run(total) {
+    async function run(total, lanes) {
       let left = total
       const lane = async () => {
         while (left-- > 0) await job()
       }
-      await Promise.all(Array.from({ length: atOnce }, lane))
+      await Promise.all(Array.from({ length: lanes }, lane))
     }
-    await run(warmUp * warmUps)
+    await run(warmUp * warmUps, 1)
     const before = process.cpuUsage()
-    await run(jobs)
+    await run(jobs, atOnce)
     const { user, system } = process.cpuUsage(before)
     assert.equal((await counts()).chats, (warmUp * warmUps + jobs) * chats)
     return (user + system) / 1000 / jobs
