@@ -9,7 +9,7 @@ export const attach = Flag.String("attach").pipe(
 
 /** How to run a request. Every command that sends one takes these. */
 export const requestFlags = {
-  to: text("to", "ID", "The servant or judge that gets it (default: the reception)"),
+  to: text("to", "ID", "The servant, judge or person that gets it (default: the reception)"),
   conversation: text("conversation", "NAME", "Continue this conversation, or start it"),
   customer: text("customer", "ID", "Whom it is for. What servants remember of it is theirs alone."),
   fact: factFlag,

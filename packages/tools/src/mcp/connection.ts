@@ -7,6 +7,7 @@ import * as Exit from "effect/Exit"
 import * as Result from "effect/Result"
 import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
+import manifest from "../../../../package.json" with { type: "json" }
 import { McpFailure } from "./failure.ts"
 import { type OpenTransport, reachServer, startServer } from "./open-transport.ts"
 import type { ServerSettings } from "./settings.ts"
@@ -122,7 +123,7 @@ const openSession = Effect.fnUntraced(function* (
     })
 
   const versionNegotiation = { mode: handshake === "discover" ? "auto" : "legacy" } as const
-  const client = new Client({ name: "village", version: "0.1.0" }, { logger: {}, versionNegotiation })
+  const client = new Client({ name: "village", version: manifest.version }, { logger: {}, versionNegotiation })
   const closed = new Promise<void>((resolve) => (client.onclose = resolve))
   // The SDK times requests, but not the wait for the oldest transport to name its endpoint.
   yield* Effect.timeoutOrElse(
