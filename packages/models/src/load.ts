@@ -1,5 +1,6 @@
 import type { ChatEndpoint, ChatError, ChatModel } from "@village/core/chat/chat-model"
 import type { Http } from "@village/core/http/http"
+import { lazyImport } from "@village/core/lazy-import"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { completionsSender } from "./chat/completions/model.ts"
@@ -13,7 +14,7 @@ export interface ChatDeps {
   readonly onWarning?: ((message: string) => void) | undefined
 }
 
-const responses = Effect.promise(() => import("./chat/responses/model.ts"))
+const responses = lazyImport(() => import("./chat/responses/model.ts"))
 const anthropic = Effect.promise(() => import("./chat/anthropic/model.ts"))
 
 /**
@@ -47,7 +48,7 @@ export function loadChatModel(
   }
 }
 
-/** Chat Completions, or Responses where the host needs it. OpenAI's SDK is loaded only then. */
+/** Chat Completions, or Responses where the host needs it. */
 function eitherApi(endpoint: ChatEndpoint, http: Http): Send {
   const completions = completionsSender(endpoint, http)
   let viaResponses: Send | undefined

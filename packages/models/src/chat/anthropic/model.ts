@@ -1,28 +1,16 @@
-import { Anthropic } from "@anthropic-ai/sdk"
 import type { ChatEndpoint } from "@village/core/chat/chat-model"
 import { type Http, urlUnder } from "@village/core/http/http"
 import { withoutThinkTags } from "../completions/think-tags.ts"
-import { sharingLongTexts } from "../long-texts.ts"
 import type { Send } from "../negotiate.ts"
-import { callSdk, JSON_BODY } from "../sdk.ts"
-import { replyOf, streamedReplyOf } from "./reply.ts"
+import { vendorSender } from "../vendor-api.ts"
+import { assemble, replyOf } from "./reply.ts"
 import { requestEncoder } from "./request.ts"
 
 /** Anthropic's Messages API. */
 export function anthropicSender(endpoint: ChatEndpoint, http: Http): Send {
   // People write the address both with and without /v1.
   const url = urlUnder(endpoint.baseUrl.replace(/\/v1(?=$|\?)/, ""), "/v1/messages")
+  const headers = { "anthropic-version": "2023-06-01" }
   const encode = requestEncoder(endpoint)
-
-  return withoutThinkTags(
-    sharingLongTexts(http, (post, request, capabilities) =>
-      callSdk(endpoint, post, url, async (options) => {
-        const client = new Anthropic({ ...options, streamIdleTimeout: null, openTelemetry: false })
-        const sent = { body: encode(request, capabilities), headers: JSON_BODY }
-        return request.onText
-          ? streamedReplyOf(await client.post(url.pathname, { ...sent, stream: true }), endpoint, request)
-          : replyOf(await client.post(url.pathname, sent), endpoint)
-      }),
-    ),
-  )
+  return withoutThinkTags(vendorSender(endpoint, http, { url, headers, encode, replyOf, assemble }))
 }

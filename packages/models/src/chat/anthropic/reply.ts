@@ -9,6 +9,7 @@ import { withDistinctIds } from "../calls.ts"
 import { faultError } from "../failure.ts"
 import { carryOf } from "../reasoning.ts"
 import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
+import type { Assembly } from "../vendor-api.ts"
 
 const THINKING = new Set(["thinking", "redacted_thinking"])
 
@@ -71,12 +72,11 @@ function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
   return usageFrom({ input: (usage.input_tokens ?? 0) + (cached ?? 0) + (cacheWrite ?? 0), cached, cacheWrite, output })
 }
 
-/** The SDK's own assembler completes arguments that are cut short, which would run a call that was never finished. */
-export async function streamedReplyOf(
-  events: AsyncIterable<Api.RawMessageStreamEvent>,
+/** A call's arguments are kept as they were written, so that one which was never finished is not run. */
+export function* assemble(
   endpoint: ChatEndpoint,
   { onText, onOutput }: Listeners,
-): Promise<Result.Result<ChatReply, ChatError>> {
+): Assembly<Api.RawMessageStreamEvent> {
   const blocks = new Map<number, { [field: string]: unknown }>()
   const usage = {}
   let stop: Api.StopReason | null = null
@@ -89,7 +89,7 @@ export async function streamedReplyOf(
     if (field === "text") onText?.(piece)
   }
 
-  for await (const event of events) {
+  for (let event = yield; event; event = yield) {
     // What becomes of the connection after this must not cost the reply.
     if (event.type === "message_stop") break
     if (event.type === "message_start") {

@@ -7,6 +7,7 @@ import { type Fault, faultError } from "../failure.ts"
 import { carryOf } from "../reasoning.ts"
 import { maybe, Opaque, Text, Tokens, usageFrom } from "../reply-fields.ts"
 import { tokensIn } from "../structured.ts"
+import type { Assembly } from "../vendor-api.ts"
 
 const BETWEEN_MESSAGES = "\n\n"
 
@@ -87,11 +88,7 @@ function usageOf(usage: typeof WireUsage.Type): Usage | undefined {
 }
 
 /** A stream's last event holds the whole response, so only its answer is read on the way. */
-export async function streamedReplyOf(
-  events: AsyncIterable<ResponseStreamEvent>,
-  endpoint: ChatEndpoint,
-  { onText, onOutput }: Listeners,
-): Promise<Result.Result<ChatReply, ChatError>> {
+export function* assemble(endpoint: ChatEndpoint, { onText, onOutput }: Listeners): Assembly<ResponseStreamEvent> {
   const commentary = new Set<number>()
   const finished: Array<unknown> = []
   let shown: { readonly item: number } | undefined
@@ -102,7 +99,7 @@ export async function streamedReplyOf(
     shown = { item }
   }
 
-  for await (const event of events) {
+  for (let event = yield; event; event = yield) {
     onOutput?.("delta" in event && typeof event.delta === "string" ? event.delta.length : 0)
     switch (event.type) {
       case "response.output_item.added":

@@ -5,7 +5,7 @@ import { respond } from "../../../../tests/support/replies.ts"
 test.each([
   ["anthropic", "/v1/messages"],
   ["open_ai_responses", "/v1/responses"],
-])("a base URL keeps its query with the %s SDK", async (provider, path) => {
+])("a base URL keeps its query with %s", async (provider, path) => {
   const host = await hostedModel(() => respond(401), { provider }, "/v1?api-version=1")
   await host.failure()
   expect(host.requests[0].url).toBe(`${path}?api-version=1`)
@@ -14,7 +14,7 @@ test.each([
 test.each([
   ["anthropic", "ANTHROPIC", { "x-api-key": KEY }],
   ["open_ai_responses", "OPENAI", { authorization: `Bearer ${KEY}` }],
-])("the %s SDK takes no key, address or header from the environment", async (provider, prefix, auth) => {
+])("%s takes no key, address or header from the environment", async (provider, prefix, auth) => {
   const elsewhere = await hostedModel(() => respond(500))
   onTestFinished(() => vi.unstubAllEnvs())
   for (const name of ["API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"])
