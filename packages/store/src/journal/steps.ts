@@ -218,7 +218,7 @@ export const forEachEvent = Effect.fnUntraced(function* (
       `SELECT * FROM events WHERE (request, seq) > (?, ?) ORDER BY request, seq LIMIT ${EVENT_ROWS_A_PAGE}`,
       [last.request, last.seq],
     )
-    for (const record of page.flatMap(recordsOf)) use(record)
+    for (const row of page) for (const record of recordsOf(row)) use(record)
     if (page.length < EVENT_ROWS_A_PAGE) return
     last = page.at(-1) ?? last
   }

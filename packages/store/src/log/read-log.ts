@@ -25,6 +25,7 @@ export interface LogEntry {
 
 const CHUNK_BYTES = 256 * 1024
 const POLL_MS = 200
+const TIME = /"time":([\d.]+)/
 const ACTOR_KEYS = ["agent", "caller", "judge", "by"]
 
 /** Hands over the matching records, oldest first, a chunk at a time. With `follow` it then waits for more, for ever. */
@@ -73,14 +74,17 @@ function selecting({ request, event, agent, since = 0 }: LogFilter): (lines: Buf
   // Most lines can be passed over without being parsed.
   const needles = [request && `"${request}`, event && `"${event}"`, agent && `"${agent}"`].flatMap((it) => it ?? [])
   const mayMatch = (text: Buffer | string) => needles.every((needle) => text.includes(needle))
+  const mayBeRecent = (line: string) => since === 0 || Number(TIME.exec(line)?.[1]) >= since
   const matches = ({ record }: LogEntry) =>
     record.time >= since &&
     (request === undefined || record.request?.startsWith(request)) &&
     (event === undefined || record.event === event) &&
     (agent === undefined || ACTOR_KEYS.some((key) => Reflect.get(record, key) === agent))
 
-  return (lines) =>
-    mayMatch(lines) ? lines.toString().split("\n").filter(mayMatch).flatMap(parse).filter(matches) : []
+  return (chunk) => {
+    const lines = mayMatch(chunk) ? chunk.toString().split("\n") : []
+    return lines.filter(mayMatch).filter(mayBeRecent).flatMap(parse).filter(matches)
+  }
 }
 
 /** A line that a crash or a full disk cut short is no record. `level` is the file's own. */
