@@ -25,6 +25,9 @@ export default defineConfig({
           name: "quick",
           include: ["{packages,tests}/**/*.test.ts"],
           exclude: ["**/node_modules/**", "**/*.*.test.ts"],
+          // Loading Effect anew for each file would be a third of the run.
+          isolate: false,
+          unstubEnvs: true,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
