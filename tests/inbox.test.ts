@@ -158,7 +158,7 @@ describe("on the command line", () => {
     const village = await support({ duty: { timeoutSecs: 1, onTimeout: "luna" } })
     const { child, output } = village.start(["chat", "--to", "duty"], { input: null })
     child.stdin.write("Refund\n")
-    await until(() => output.stdout)
+    await until(() => output.stdout.endsWith("\n"))
     expect(output.stdout).toBe("luna answers\n")
   })
 

@@ -107,16 +107,17 @@ describe("requests", () => {
 })
 
 describe("the door", () => {
-  test("every route but /healthz needs the token, and the description says so", async () => {
+  test("every route but /healthz, hooks and the agent card needs the token, and the description says so", async () => {
     const daemon = await serve(await makeVillage())
     const { openapi, paths } = (await daemon.call("/openapi.json")).body
     expect(openapi).toMatch(/^3\./)
     expect(Object.keys(paths["/v1/requests"].post.responses)).toEqual(expect.arrayContaining(["200", "202", "429"]))
+    const open = { "/healthz": 200, "/hooks/{id}": 404, "/.well-known/agent-card.json": 200 }
     for (const [path, methods] of Object.entries<Record<string, { security: Array<unknown> }>>(paths)) {
       for (const [method, { security }] of Object.entries(methods)) {
         const call = async (headers = {}) =>
           (await fetch(daemon.url + path, { method: method.toUpperCase(), headers })).status
-        const expected = path === "/healthz" ? [200, 200, 0] : [401, 401, 1]
+        const expected = path in open ? [open[path], open[path], 0] : [401, 401, 1]
         expect([await call(), await call({ authorization: "Bearer wrong" }), security.length], path).toEqual(expected)
       }
     }
