@@ -2,7 +2,7 @@ import * as fs from "node:fs"
 import { EventSourceParserStream } from "eventsource-parser/stream"
 import { describe, expect, test } from "vitest"
 import { until } from "./support/command.ts"
-import { serve, type TestDaemon, TOKEN } from "./support/daemon.ts"
+import { AGEING, letAnHourPass, serve, type TestDaemon, TOKEN } from "./support/daemon.ts"
 import { DESK, desk, deskAnswers } from "./support/desk.ts"
 import { withoutHub } from "./support/learning.ts"
 import { hang } from "./support/replies.ts"
@@ -46,6 +46,14 @@ describe("the page", () => {
     expect(own.output.stderr).not.toContain(village.read(".village/token").trim())
     expect(given.output.stderr).not.toContain(TOKEN)
     expect(await linkOf(proxied)).toBe(`${proxied.url}/`)
+  })
+
+  test("a stream that was opened with a pass ends when the pass does", async () => {
+    const daemon = await serve(await makeVillage(), [], { env: AGEING })
+    const pass = await until(() => /#token=(\S+)\n/.exec(daemon.output.stderr)?.[1])
+    const stream = await daemon.as(pass).fetch("/v1/activity")
+    letAnHourPass(daemon)
+    expect(await stream.text()).toMatch(/event: error\ndata: .*invalid_api_key.*\n\n$/)
   })
 })
 

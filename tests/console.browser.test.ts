@@ -15,7 +15,7 @@ import {
 } from "./support/browser.ts"
 import { TOKENS, withCallers } from "./support/callers.ts"
 import { until } from "./support/command.ts"
-import { serve, TOKEN } from "./support/daemon.ts"
+import { AGEING, letAnHourPass, serve, TOKEN } from "./support/daemon.ts"
 import { DESK, desk } from "./support/desk.ts"
 import { scratchFolder } from "./support/folder.ts"
 import { listen } from "./support/loopback.ts"
@@ -83,6 +83,14 @@ test("a pass that is over is said to have expired, and a pasted link signs in ag
   await page.getByLabel("Token").fill(await linkOf(next))
   await page.keyboard.press("Enter")
   expect(await page.getByLabel("Message", { exact: true }).inputValue()).toBe("half written")
+})
+
+test("a page that is left open for an hour on a pass says by itself that it has expired", async () => {
+  const daemon = await serve(await makeVillage(), [], { env: AGEING })
+  const page = await openPage(await until(() => /Console: (\S+)\n/.exec(daemon.output.stderr)?.[1]))
+  await page.getByLabel("Message", { exact: true }).waitFor()
+  letAnHourPass(daemon)
+  await shows(page, /^Expired: /)
 })
 
 test("a person's token shows their inbox and nothing else, and a caller's is told that the console is not for it", async () => {

@@ -37,6 +37,12 @@ export async function serve(village: TestVillage, args: Array<string> = [], laun
   return { ...running, ...clientOf(url, TOKEN), url, as: (token) => clientOf(url, token) }
 }
 
+const HOUR_ON_SIGNAL = `process.on("SIGUSR2", () => { const { now } = Date; Date.now = () => now() + 3_600_000 })`
+
+/** The variables for a daemon whose clock `letAnHourPass` can put forward. */
+export const AGEING = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(HOUR_ON_SIGNAL)}` }
+export const letAnHourPass = ({ child }: Running): boolean => child.kill("SIGUSR2")
+
 function clientOf(url: string, token: string): TestClient {
   const send: TestClient["fetch"] = (route, body, init) =>
     fetch(url + route, {

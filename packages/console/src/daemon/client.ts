@@ -87,6 +87,8 @@ export function follow<Data>(route: string, { onOpen, onData, onLost, isLast }: 
       onOpen?.()
       const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader()
       for (let next = await events.read(); !next.done; next = await events.read()) {
+        // The token no longer holds. Asking again brings the 401 that signs the person out.
+        if (next.value.event === "error") return read()
         const data = JSON.parse(next.value.data) as Data
         onData(data)
         if (isLast?.(data)) return stop.abort()

@@ -1,4 +1,5 @@
 // Lets a call through to its handler only if the route is for the holder of its token, and only while they hold it.
+import { isDeepStrictEqual } from "node:util"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
@@ -11,6 +12,7 @@ import * as Stream from "effect/Stream"
 import { ApiError, errorBody, forbidden, responseTo } from "./api-error.ts"
 import { frame } from "./event-stream.ts"
 import { type Identify, TokenHolder } from "./token-holders.ts"
+import { isPass } from "./token.ts"
 
 /** The kinds of holder that a group of routes is for. */
 export const Audience = Context.Reference<ReadonlyArray<TokenHolder["kind"]>>("village/Audience", {
@@ -29,7 +31,7 @@ const UNAUTHORIZED = new ApiError({
   headers: { "www-authenticate": "Bearer" },
 })
 
-/** How often a call that has nothing to send is checked for a token that has been taken back. */
+/** How often a call that has nothing to send is checked for a token that has been taken back, or a pass that has expired. */
 const RECHECK_MS = 500
 
 type Response = HttpServerResponse.HttpServerResponse
@@ -63,14 +65,16 @@ export const requireToken = (identify: Identify): Layer.Layer<Bearer> =>
   Layer.succeed(Bearer, {
     bearer: (handler, { credential, group }) =>
       Effect.gen(function* () {
-        const identified = Effect.suspend(() => identify(Redacted.value(credential)))
+        const given = Redacted.value(credential)
+        const identified = Effect.suspend(() => identify(given))
         const holder = yield* identified
         if (!holder) return responseTo(UNAUTHORIZED)
         if (!Context.get(group.annotations, Audience).includes(holder.kind))
           return responseTo(forbidden(`a ${holder.kind}'s token cannot be used for this route`))
         const handled = Effect.provideService(handler, TokenHolder, holder)
-        if (holder.kind === "owner") return yield* handled
-        const isHeld = Effect.map(identified, (now) => now?.kind === holder.kind && now.id === holder.id)
+        // The owner's token lasts as long as the daemon does.
+        if (holder.kind === "owner" && !isPass(given)) return yield* handled
+        const isHeld = Effect.map(identified, (now) => isDeepStrictEqual(now, holder))
         return yield* whileHeld(isHeld, handled)
       }),
   })

@@ -27,7 +27,10 @@ const PASS_MS = 3_600_000
 const newSecret = (): string => randomBytes(32).toString("base64url")
 
 /** By its prefix the console can tell a pass that is over from a wrong token, even after a restart. */
-export const newPass = (): Pass => ({ secret: `pass_${newSecret()}`, ageMs: startAging() })
+const PASS_PREFIX = "pass_"
+
+export const newPass = (): Pass => ({ secret: PASS_PREFIX + newSecret(), ageMs: startAging() })
+export const isPass = (credential: string): boolean => credential.startsWith(PASS_PREFIX)
 
 const TOKEN_FILE = ".village/token"
 
