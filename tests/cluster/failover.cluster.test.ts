@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest"
 import { until } from "../support/command.ts"
-import { callTool, hang } from "../support/replies.ts"
+import { begins, callTool, hang, type Raw } from "../support/replies.ts"
 import { callerOf, makeCluster } from "./cluster.ts"
 import { psql, startPostgres } from "./postgres.ts"
 
@@ -21,6 +21,28 @@ test("another daemon resumes a killed one's request, after its last finished ste
   expect(events.at(-1)).toMatchObject({ event: "request end", status: "answered" })
   expect(chats.map(callerOf)).toEqual([victim, victim, 1 - victim])
   expect(read("work/ledger")).toBe("paid\n")
+})
+
+test("an answer that is resumed is streamed anew, by a daemon that saw it begin and by one that has started since", async () => {
+  const [begun, resumed] = [Promise.withResolvers<Raw>(), Promise.withResolvers<string>()]
+  const script = () => (chats.length === 1 ? begun.promise : resumed.promise)
+  const { daemons, chats, join } = await makeCluster(2, { servants: { luna: { script } } })
+  const request = await daemons[0].submit("go", { stream: true, attended: true })
+  await until(() => chats[0])
+  const victim = callerOf(chats[0])
+  const witness = daemons[1 - victim].events(request)
+  begun.resolve(begins("Lost"))
+  while ((await witness.next()).value.data.text !== "Lost");
+  const newcomer = await join()
+  daemons[victim].child.kill("SIGKILL")
+  await until(() => chats[1])
+  const late = newcomer.events(request)
+  await late.next()
+  resumed.resolve("Again")
+
+  const textOf = async (reader) => (await Array.fromAsync(reader, ({ data }) => data)).filter(({ text }) => text)
+  expect(await textOf(witness)).toMatchObject([{ text: "Again", anew: true }])
+  expect(await textOf(late)).toMatchObject([{ text: "Again" }])
 })
 
 test("a daemon that was paused past its lease writes nothing and starts no tool, and then serves again", async () => {

@@ -72,3 +72,11 @@ export const inTurn =
     const next = calls[results.length]
     return next ? callTool(...next) : JSON.stringify(results)
   }
+
+/** Writes the start of an answer, and never the rest. */
+export const begins =
+  (content: string): Raw =>
+  (response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" })
+    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`)
+  }

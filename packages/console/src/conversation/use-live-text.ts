@@ -7,6 +7,7 @@ interface Piece {
   readonly agent: string
   readonly text: string
   readonly toUser: boolean
+  readonly anew?: true
 }
 
 /** What one servant is writing. Once its model's call is `over`, the next piece starts afresh. */
@@ -16,7 +17,7 @@ function after(writings: ReadonlyArray<Writing>, data: Piece | EventRecord): Rea
   if (data.event !== "text" && data.event !== "model" && data.event !== "turn") return writings
   const own = writings.find(({ agent }) => agent === data.agent)
   if (data.event === "text") {
-    const next = { ...data, text: (own && !own.over ? own.text : "") + data.text, over: false }
+    const next = { ...data, text: (own && !own.over && !data.anew ? own.text : "") + data.text, over: false }
     return own ? writings.with(writings.indexOf(own), next) : [...writings, next]
   }
   if (!own) return writings

@@ -14,6 +14,8 @@ export type Note =
   | { readonly kind: "mail"; readonly daemon: string }
   | { readonly kind: "workspace"; readonly daemon: string; readonly digest: string }
   | { readonly kind: "preview"; readonly request: string; readonly record?: EventRecord }
+  /** A request with a preview goes on from the journal, after the entry `seq`. */
+  | { readonly kind: "resumed"; readonly request: string; readonly seq: number }
   | { readonly kind: "event"; readonly request: string; readonly record: EventRecord }
   | { readonly kind: "text"; readonly request: string; readonly piece: TextPiece }
   /** It has ended or fallen asleep. */

@@ -56,10 +56,11 @@ export const joinCluster = Effect.fnUntraced(
       postgres,
       workspaces: new Map(),
       live: new Map(),
-      requesterOf({ id: request, slept }) {
+      requesterOf({ id: request, slept, submission }) {
         if (slept) bus.post({ kind: "woken", request })
         if (slept?.isStreamed) bus.post({ kind: "preview", request })
-        const asked = mailbox.get(request) ?? "nothing"
+        // One that is resumed before its message has come again is streamed if somebody is watching it.
+        const asked = mailbox.get(request) ?? (submission.attended && !slept ? "preview" : "nothing")
         const relayed = asked === "nothing" && slept?.isStreamed ? "preview" : asked
         return { ...requesters.requesterOf?.(request, false), ...standIn(bus, request, relayed) }
       },

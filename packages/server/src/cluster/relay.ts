@@ -22,6 +22,8 @@ export function standIn({ post }: Bus, request: string, relayed: Relayed): Reque
   if (relayed === "events") return { onEvent, keepsAwake: true }
   return {
     onEvent,
+    // A daemon that has started since the request did has not heard of it. A new request has only its first entry.
+    onResume: (seq) => relayed === "preview" && seq > 1 && post({ kind: "resumed", request, seq }),
     keepsAwake: relayed === "text",
     onText(piece) {
       post({ kind: "text", request, piece })
@@ -43,9 +45,14 @@ export class LocalRequesters {
       if (note.kind === "text") this.#requesters.get(note.request)?.onText?.(note.piece)
       else if (note.kind === "event") this.#requesters.get(note.request)?.onEvent?.(note.record)
       else if (note.kind === "left") this.leave(note.request)
-      else if (note.kind === "preview" && !this.#requesters.has(note.request))
-        this.seat(note.request, this.requesterOf?.(note.request, true) ?? {}, note.record)
+      else if (note.kind === "preview") this.#preview(note.request, note.record)
+      else if (note.kind === "resumed") this.#preview(note.request)?.onResume?.(note.seq)
     })
+  }
+
+  #preview(request: string, start?: EventRecord): Requester | undefined {
+    if (!this.#requesters.has(request)) this.seat(request, this.requesterOf?.(request, true) ?? {}, start)
+    return this.#requesters.get(request)
   }
 
   /** Tells the requester at once that the request has started, though no daemon may have it yet. */

@@ -30,7 +30,7 @@ export const follow = Effect.fnUntraced(function* (
   const textUpTo = (seq: number): string =>
     (readText?.(seq) ?? [])
       .filter(({ toUser }) => toUser || own.caller === undefined)
-      .map(({ agent, text, toUser }) => frame({ event: "text", agent, text, toUser }, "text"))
+      .map(({ agent, text, toUser, anew }) => frame({ event: "text", agent, text, toUser, anew }, "text"))
       .join("")
 
   const read = Effect.gen(function* () {

@@ -6,6 +6,8 @@ import type { Requester, TextPiece } from "@village/runtime/state/requester"
 export interface Piece extends TextPiece {
   /** The `seq` of the event that it followed. */
   readonly after: number
+  /** What its agent was writing was lost in a crash, and this begins it again. */
+  readonly anew?: true
 }
 
 /** What a piece takes up besides its text, so that many small ones are bounded too. */
@@ -13,8 +15,8 @@ const PIECE_CHARS = 32
 /** Once this many pieces lie unread, new ones are joined, up to this length. */
 const JOIN = { unread: 64, chars: 4096 }
 
-const goesOn = (last: Piece, { agent, toUser, after }: Piece): boolean =>
-  last.agent === agent && last.toUser === toUser && last.after === after && last.text.length < JOIN.chars
+const goesOn = (last: Piece, { agent, toUser, after, anew }: Piece): boolean =>
+  !anew && last.agent === agent && last.toUser === toUser && last.after === after && last.text.length < JOIN.chars
 
 export class TextTail {
   /** The `seq` of the request's latest event. */
@@ -24,8 +26,16 @@ export class TextTail {
   #chars = 0
   /** The place of the reader who is furthest on. */
   #furthest = 0
+  /** The agents who were writing when the request was cut off. */
+  #cutOff = new Set<string>()
 
-  add(piece: Piece): void {
+  resume(seq: number): void {
+    this.seq = seq
+    this.#cutOff = new Set(this.#pieces.flatMap(({ agent, after }) => (after >= seq ? agent : [])))
+  }
+
+  add(given: Piece): void {
+    const piece: Piece = this.#cutOff.delete(given.agent) ? { ...given, anew: true } : given
     if (this.#chars > limits.liveTextChars) {
       const old = this.#pieces.splice(0, Math.ceil(this.#pieces.length / 2))
       this.#dropped += old.length
@@ -78,7 +88,7 @@ export class LiveText {
     const tail = this.#tails.get(id) ?? new TextTail()
     return {
       onResume: (seq) => {
-        tail.seq = seq
+        tail.resume(seq)
         this.#keep(id, tail)
       },
       onEvent: ({ event, request = "", seq = 0 }) => {
