@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest"
 import { holdOwnership } from "../../packages/store/src/sqlite/owner-lock.ts"
 import { program } from "../cluster/postgres.ts"
 import { until, watch } from "../support/command.ts"
+import { serve } from "../support/daemon.ts"
 import { DESK } from "../support/desk.ts"
 import { journalOf } from "../support/journal.ts"
 import { makeVillage, type TestVillage } from "../support/village.ts"
@@ -28,6 +29,13 @@ test("killed requests and conversations go on as with the released Village, and 
   const { village, requests, done } = await recordedVillage()
   expect(withoutEarlierCalls(await goOn(village, requests))).toEqual(withoutEarlierCalls(done))
   expect(village.read("work/effects")).toBe("")
+})
+
+test("a judge that had ruled before the upgrade is not said to be deciding once its request is resumed", async () => {
+  const { village, requests } = await recordedVillage()
+  await village.cli("resume", requests.inFanOut)
+  const events = await Array.fromAsync((await serve(village)).events(requests.inFanOut), ({ data }) => data.event)
+  expect(events.filter((event) => event.startsWith("judge"))).toEqual(["judge fanout", "judge"])
 })
 
 test("what was spent today still counts", async () => {

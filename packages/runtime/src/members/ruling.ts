@@ -72,7 +72,9 @@ export function ruleOn(request: RunningRequest, call: JudgeCall, recalled: Recal
   const onFacts = evaluateOnFacts(file, known)
   if (onFacts) return Effect.sync(() => ruled(request, call, recalled, onFacts))
 
-  request.journal.emit(step, { event: "judge start", caller: message.from ?? "user", judge: judge.id })
+  // A resumed request comes this way again, and may have ruled before there was such an event.
+  if (!request.journal.recall(step, "route"))
+    request.journal.emit(step, { event: "judge start", caller: message.from ?? "user", judge: judge.id })
   const read = message.draft
     ? { message: message.draft.text, request: wordsOf(message) }
     : { message: wordsOf(message) }
