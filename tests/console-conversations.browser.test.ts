@@ -14,7 +14,7 @@ import {
 import { until } from "./support/command.ts"
 import { TOKEN } from "./support/daemon.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
-import { callTool, hang, passOn, type Raw, respond } from "./support/replies.ts"
+import { begins, callTool, hang, passOn, respond } from "./support/replies.ts"
 
 const PHONE = { viewport: { width: 390, height: 800 } }
 
@@ -34,14 +34,6 @@ Both charges came from **one order** &amp; its retry. See [the provider's note](
 \`\`\`sh
 ${COMMAND}
 \`\`\``
-
-/** Writes the start of an answer, and never the rest. */
-const begins =
-  (content: string): Raw =>
-  (response) => {
-    response.writeHead(200, { "content-type": "text/event-stream" })
-    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`)
-  }
 
 test("an answer is rendered Markdown whose code can be copied, and a model's HTML, scripts and images do nothing", async () => {
   const hostile = "<b>bold</b> ![pixel](https://spy.example/p.png) [run](javascript:alert(1)) [in](#token=x)"
@@ -67,6 +59,19 @@ test("an answer is rendered Markdown whose code can be copied, and a model's HTM
   expect(await page.evaluate("navigator.clipboard.readText()")).toBe(COMMAND)
   await button(page, "New conversation").click()
   await expectAccessible(page, "conversations")
+})
+
+test("an answer that is too deep or too large to draw is shown whole, as it was written", async () => {
+  const answers = [
+    `${">".repeat(200)} quoted`,
+    `${"*".repeat(20_000)}stressed${"*".repeat(20_000)}`,
+    `${"|a".repeat(500)}\n${"|-".repeat(500)}\n${"x\n".repeat(500)}the end`,
+  ]
+  const left = [...answers]
+  const { page, daemon } = await openConsole({ servants: { luna: { script: () => left.shift()! } } })
+  for (const _ of answers) await daemon.ask("Go on", { conversation: "odd" })
+  await page.goto(`${daemon.url}/#/conversations/odd`)
+  await textsOf(page.locator(".markdown")).toEqual(answers)
 })
 
 test("a conversation is found again by the list, Back and its address, with its draft and its first message", async () => {
