@@ -126,6 +126,27 @@ test("a timeline tells of edits, a delegate's failure and a command that was sto
   expect((await village.cli("trace")).stdout).toMatch(/· bash .* stopped/)
 })
 
+test("a search goes on by itself, and shows what it has found meanwhile", async () => {
+  const { daemon, page } = await openConsole({ servants: { luna: {} } })
+  for (const message of ["Old note", "New note"]) await daemon.ask(message)
+  const [newer, older] = (await daemon.call("/v1/requests")).body.requests
+  const goOn = Promise.withResolvers<void>()
+  // As a daemon with a very long history answers.
+  await page.route(/v1\/requests\?q=note/, async (route) => {
+    const before = new URL(route.request().url()).searchParams.get("before")
+    if (before) await goOn.promise
+    const pages = { a: { requests: [], next: "b" }, b: { requests: [older] } }
+    await route.fulfill({ json: before ? pages[before] : { requests: [newer], next: "a" } })
+  })
+  await page.goto(`${daemon.url}/#/requests?q=note`)
+  const listed = page.getByRole("table").getByRole("link")
+  await shows(page, "Searching older requests")
+  await textsOf(listed).toEqual(["New note"])
+  goOn.resolve()
+  await textsOf(listed).toEqual(["New note", "Old note"])
+  expect(await page.getByText("Searching older requests").count()).toBe(0)
+})
+
 test("requests are searched and filtered, and Back returns to the same page of the same list", async () => {
   const { daemon, page } = await openConsole(
     withCallers(

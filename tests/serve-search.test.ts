@@ -3,6 +3,7 @@ import { TOKENS, withCallers } from "./support/callers.ts"
 import { serve } from "./support/daemon.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
 import { rules } from "./support/flows.ts"
+import { journalOf } from "./support/journal.ts"
 import { hang, passOn, respond } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
 
@@ -65,6 +66,28 @@ test("requests are found by their text, status, member, route, caller and custom
   ]
   for (const [search, names] of expected) expect.soft(await found(search), JSON.stringify(search)).toBe(names)
   expect((await daemon.call("/v1/requests?status=done")).status).toBe(400)
+})
+
+test("a text is found wherever it lies among thousands of requests, and only once", async () => {
+  const village = await makeVillage({ servants: { luna: { script: () => "Yes." } } })
+  const daemon = await serve(village)
+  const { request } = await daemon.ask("hay")
+  const needles = [1, 2001, 2002, 7001, 7002, 12_000]
+  journalOf.execute(
+    village,
+    `WITH RECURSIVE copies (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM copies WHERE i < 12000)
+     INSERT INTO requests (id, conversation, created, origin, owner, workspace, result, submitted)
+     SELECT id || (100000 + i), conversation, created, origin, owner, workspace, result,
+       CASE WHEN i IN (${needles}) THEN replace(submitted, 'hay', 'needle ' || i) ELSE submitted END
+     FROM requests, copies WHERE id = '${request}'`,
+  )
+  const found: Array<string> = []
+  for (let before = ""; before !== undefined;) {
+    const { requests, next } = (await daemon.call(`/v1/requests?q=needle&before=${before}`)).body
+    found.push(...requests.map(({ message }) => message))
+    before = next
+  }
+  expect(found).toEqual(needles.toReversed().map((at) => `needle ${at}`))
 })
 
 test("a member finds the requests that it was asked in, and a route those that still wait", async () => {

@@ -3,17 +3,12 @@ import type { JSX } from "preact"
 import { useLayoutEffect, useRef } from "preact/hooks"
 import { RequestBadge } from "../controls/badge.tsx"
 import { Empty, Failure, Pending } from "../controls/states.tsx"
-import { get } from "../daemon/client.ts"
-import { useLoaded } from "../daemon/hooks.ts"
 import { goTo, linkTo, place, type Query, queryString } from "../daemon/place.ts"
-import { useRefresh } from "../daemon/use-refresh.ts"
-import { nameOf, traffic } from "../daemon/village.ts"
+import { nameOf } from "../daemon/village.ts"
 import { figure, moment } from "../words/figures.ts"
-import { words } from "./words.ts"
 import { Filters } from "./filters.tsx"
-
-/** A filter may read every request, which is too much to do at each change in a busy village. */
-const FILTERED_REFRESH_MS = 3000
+import { useSearch } from "./use-search.ts"
+import { words } from "./words.ts"
 
 /** Where the list was when a request was last opened from it. */
 export const leftList: { query: Query; opened?: string | undefined } = { query: {} }
@@ -23,12 +18,8 @@ export function RequestList(): JSX.Element {
   const { query } = place.value
   const { before, ...filters } = query
   const isFiltered = queryString(filters) !== ""
-  const page = useLoaded(
-    () => get<{ requests: Array<RequestSummary>; next?: string }>(`requests?${queryString(query)}`),
-    [queryString(query), isFiltered || traffic.value],
-  )
-  useRefresh(page, isFiltered && FILTERED_REFRESH_MS)
-  const { requests, next } = page.value ?? {}
+  const page = useSearch(query, isFiltered)
+  const { requests, next, isSearching } = page.value ?? {}
   const turnTo = (start: string | undefined): void => goTo(linkTo("requests", undefined, { ...filters, before: start }))
   const [title, help] = isFiltered || before ? [t.noMatches, t.noMatchesHelp] : [t.noRequests, t.noRequestsHelp]
   return (
@@ -51,8 +42,11 @@ export function RequestList(): JSX.Element {
       </header>
       <Filters />
       {requests ? <Failure error={page.error} /> : <Pending of={page} />}
-      {requests?.length === 0 && <Empty icon="list" title={title} help={help} />}
+      {requests?.length === 0 && !isSearching && <Empty icon="list" title={title} help={help} />}
       {requests && requests.length > 0 && <Table requests={requests} />}
+      <p class="faint" role="status">
+        {isSearching && t.searching}
+      </p>
     </section>
   )
 }

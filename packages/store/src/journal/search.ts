@@ -3,6 +3,8 @@
 // SQL picks the rows whose stored JSON could match, which is quick but lets some through: "routes" is in every result.
 // Those rows are then read, and checked exactly.
 import { countedAs, type FinalStatus, type Route } from "@village/core/requests/result"
+import { uptimeOn } from "@village/core/time/uptime"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { JournalError, Param } from "./database.ts"
 import type { Store } from "./journal.ts"
@@ -38,6 +40,8 @@ interface Condition {
   readonly params: ReadonlyArray<Param>
   /** Unset where the SQL is exact. */
   readonly holds?: (request: StoredRequest) => boolean | Effect.Effect<boolean, JournalError>
+  /** It is too slow to put to every request in one query. */
+  readonly isSlow?: boolean
 }
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
@@ -69,6 +73,7 @@ function withText(store: Store, text: string): Condition {
     ],
     holds: ({ submission, result }) =>
       [submission.message, result?.answer].some((said) => said?.toLowerCase().includes(wanted)),
+    isSlow: true,
   }
 }
 
@@ -124,6 +129,7 @@ function withMember(store: Store, member: string): Condition {
       )
       return parts.length > 0
     }),
+    isSlow: !store.file,
   }
 }
 
@@ -147,8 +153,8 @@ function conditionsOf(store: Store, search: RequestSearch): Array<Condition> {
     customer && { sql: "customer = ?", params: [customer] },
     status && withStatus(status),
     route && withRoute(store, route),
-    member && withMember(store, member),
     text && withText(store, text),
+    member && withMember(store, member),
   ].flatMap((condition) => condition || [])
 }
 
@@ -163,8 +169,21 @@ const meetsAll = Effect.fnUntraced(function* (conditions: ReadonlyArray<Conditio
 /** Sorts after the digits and letters of which ids are made. */
 const AFTER_EVERY_ID = "~"
 
-/** After this many pages' worth of rows that did not match after all, a page goes out short. */
-const MOST_READS = 30
+/** A page that is not full after this long goes out short. */
+const SEARCH_MS = 100
+
+/** How many requests a slow condition is put to in one query. */
+const STRETCH = 5000
+
+/** The oldest id of the stretch that lies before this one. Undefined if there are not that many requests left. */
+const stretchBefore = (store: Store, id: string): Effect.Effect<string | undefined, JournalError> =>
+  Effect.map(
+    query<{ id: string }>(store, `SELECT id FROM requests WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`, [
+      id,
+      STRETCH - 1,
+    ]),
+    ([oldest]) => oldest?.id,
+  )
 
 /** The newest first. */
 export const searchRequests = Effect.fnUntraced(function* (
@@ -173,17 +192,29 @@ export const searchRequests = Effect.fnUntraced(function* (
   search: RequestSearch,
 ): Effect.fn.Return<RequestPage, JournalError> {
   const conditions = conditionsOf(store, search)
-  const where = ["id < ?", ...conditions.map(({ sql }) => `(${sql})`)].join(" AND ")
+  const where = ["id < ? AND id >= ?", ...conditions.map(({ sql }) => `(${sql})`)].join(" AND ")
   const params = conditions.flatMap((condition) => condition.params)
   const found: Array<StoredRequest> = []
+  const isSlow = conditions.some((condition) => condition.isSlow)
+  const now = uptimeOn(yield* Clock.Clock)
+  const deadline = now() + SEARCH_MS
   let before = search.before || AFTER_EVERY_ID
-  for (let reads = 0; reads < MOST_READS; reads++) {
-    const rows = yield* selectRequests(store, `${where} ORDER BY id DESC LIMIT ?`, [before, ...params, limit + 1])
+  do {
+    const oldest = isSlow ? yield* stretchBefore(store, before) : undefined
+    const rows = yield* selectRequests(store, `${where} ORDER BY id DESC LIMIT ?`, [
+      before,
+      oldest ?? "",
+      ...params,
+      limit + 1,
+    ])
     for (const request of rows) if (yield* meetsAll(conditions, request)) found.push(request)
     if (found.length > limit) return { requests: found.slice(0, limit), next: found[limit - 1]!.id }
-    if (rows.length <= limit) return { requests: found, next: undefined }
-    before = rows.at(-1)!.id
-  }
+    const readUpTo = rows.length > limit ? rows.at(-1)!.id : oldest
+    if (readUpTo === undefined) return { requests: found, next: undefined }
+    before = readUpTo
+    // SQLite answers without a pause, and a daemon has others to serve.
+    yield* Effect.yieldNow
+  } while (now() < deadline)
   return { requests: found, next: before }
 })
 
@@ -230,5 +261,6 @@ export const latestConversations = Effect.fnUntraced(function* (
       const ends = yield* selectRequests(store, "id IN (?, ?) ORDER BY id", [whole.first, id])
       if (ends[0]) found.push({ requests: whole.requests, first: ends[0], latest: ends.at(-1)! })
     }
+    yield* Effect.yieldNow
   }
 })
