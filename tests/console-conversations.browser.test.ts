@@ -217,6 +217,8 @@ test("a request that waits says for whom, and a question is answered in its own 
   await textsOf(page.locator(".exchange .badge")).toEqual(["Waiting", "Waiting"])
   await expectAccessible(page, "question")
   await page.getByRole("textbox", { name: "Your answer" }).fill("Lyon")
+  await page.reload()
+  await page.getByRole("textbox", { name: "Your answer" }).focus()
   await page.keyboard.press("Enter")
   await textsOf(page.locator(".exchange .badge")).toEqual(["Waiting"])
 

@@ -1,11 +1,11 @@
 import type { ComponentChildren, JSX } from "preact"
 import { useId, useLayoutEffect, useRef } from "preact/hooks"
+import { words } from "./words.ts"
 
 interface Props {
   readonly title: string
-  /** What the two buttons say. */
+  /** What the button that goes ahead says. */
   readonly action: string
-  readonly refusal: string
   readonly onConfirm: () => void
   /** Called whatever the answer, once the focus is back where it was. */
   readonly onClose: () => void
@@ -14,7 +14,7 @@ interface Props {
 }
 
 /** Asks before something is lost or broken. The focus starts on the refusal, so a stray Enter does no harm. */
-export function Confirm({ title, action, refusal, onConfirm, onClose, children }: Props): JSX.Element {
+export function Confirm({ title, action, onConfirm, onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null)
   const id = useId()
   useLayoutEffect(() => dialog.current!.showModal(), [])
@@ -24,7 +24,7 @@ export function Confirm({ title, action, refusal, onConfirm, onClose, children }
         <h2 id={id}>{title}</h2>
         <p id={`${id}-why`}>{children}</p>
         <div class="row wrap">
-          <button class="button">{refusal}</button>
+          <button class="button">{words().goBack}</button>
           <button class="button harmful" onClick={onConfirm}>
             {action}
           </button>

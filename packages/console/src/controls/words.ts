@@ -3,6 +3,7 @@ import { wordsIn } from "../words/language.ts"
 const en = {
   loading: "Loading…",
   retry: "Try again",
+  goBack: "Cancel",
   unreachable: "The daemon did not answer.",
   requestStatus: {
     queued: "Queued",
@@ -25,6 +26,7 @@ const en = {
 const ja: typeof en = {
   loading: "読み込み中…",
   retry: "再試行",
+  goBack: "キャンセル",
   unreachable: "デーモンから応答がありません。",
   requestStatus: {
     queued: "順番待ち",

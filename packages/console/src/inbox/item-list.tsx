@@ -6,7 +6,7 @@ import { goTo, linkTo, place } from "../daemon/place.ts"
 import { nameOf, village } from "../daemon/village.ts"
 import { moment } from "../words/figures.ts"
 import { words } from "./words.ts"
-import { keepInView } from "./in-view.ts"
+import { keepInView } from "../controls/in-view.ts"
 
 const TONES = { message: "good", question: "good", label: "plain", audit: "plain", approval: "warn" } as const
 

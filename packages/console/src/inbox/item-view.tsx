@@ -10,9 +10,10 @@ import { Approvals } from "../requests/approvals.tsx"
 import { moment } from "../words/figures.ts"
 import { words } from "./words.ts"
 import { Said, Why } from "./context.tsx"
-import { keepInView } from "./in-view.ts"
+import { keepInView } from "../controls/in-view.ts"
 import { Labels } from "./labels.tsx"
-import { forgetReply, Reply } from "./reply.tsx"
+import { Reply } from "./reply.tsx"
+import { forgetReply } from "./unsent.ts"
 
 /** The sender may write again, or somebody else may settle it. */
 const REFRESH_MS = 3000

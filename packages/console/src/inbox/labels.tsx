@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { Sentence } from "../controls/states.tsx"
 import { useDeliberate } from "../controls/use-deliberate.ts"
 import { words } from "./words.ts"
-import { keepInView } from "./in-view.ts"
+import { keepInView } from "../controls/in-view.ts"
 import { Key } from "./reply.tsx"
 import { useKeys } from "./use-keys.ts"
 

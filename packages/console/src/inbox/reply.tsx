@@ -3,16 +3,10 @@ import type { Settlement } from "@village/core/requests/inbox"
 import type { WholeItem } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useRef } from "preact/hooks"
-import { kept } from "../browser/kept.ts"
 import { useDeliberate } from "../controls/use-deliberate.ts"
 import { words } from "./words.ts"
+import { forgetReply, keepReply, replyTo } from "./unsent.ts"
 import { useKeys } from "./use-keys.ts"
-
-/** By item: what has been typed and not sent. */
-const unsent = kept<Readonly<Record<string, string | undefined>>>(sessionStorage, "replies", {})
-
-const keepReply = (id: string, text: string | undefined): void => void (unsent.value = { ...unsent.value, [id]: text })
-export const forgetReply = (id: string): void => keepReply(id, undefined)
 
 interface Props {
   readonly item: WholeItem
@@ -23,7 +17,7 @@ export function Reply({ item, onSettle }: Props): JSX.Element {
   const t = words()
   const { id, draft, draftBy = "", names, mustMeetSchema, forwardTo } = item
   const box = useRef<HTMLTextAreaElement>(null)
-  const text = unsent.value[id] ?? draft ?? ""
+  const text = replyTo(id) ?? draft ?? ""
   const isDraft = draft !== undefined
   const isEdited = isDraft && text !== draft
   const deliberately = useDeliberate([])

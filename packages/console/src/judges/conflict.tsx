@@ -1,8 +1,9 @@
 // The file changed on disk under a draft: how the two differ, and the choice between them.
 import { structuredPatch } from "diff"
 import type { JSX } from "preact"
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks"
+import { useMemo } from "preact/hooks"
 import { Icon } from "../controls/icon.tsx"
+import { keepInView } from "../controls/in-view.ts"
 import type { Draft } from "./use-draft.ts"
 import { words } from "./words.ts"
 
@@ -23,13 +24,9 @@ export function Conflict({ draft, onDisk, onChosen }: Props): JSX.Element {
     choice()
     onChosen()
   }
-  // It is why Save has stopped working, and the page may have been scrolled.
-  const notice = useRef<HTMLDivElement>(null)
-  useLayoutEffect(() => {
-    notice.current!.scrollIntoView({ block: "nearest" })
-  }, [])
+  // It is kept in view, since it is why Save has stopped working and the page may have been scrolled.
   return (
-    <div ref={notice} class="notice warn">
+    <div ref={keepInView} class="notice warn">
       <Icon name="warning" />
       <div class="stack">
         <p role="alert">{t.changedOnDisk}</p>

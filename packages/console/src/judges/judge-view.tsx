@@ -125,13 +125,7 @@ function Header({ judge, draft, saveButton, onSave }: HeaderProps): JSX.Element 
         {judge.status !== "no_file" && ` · ${state}`}
       </p>
       {isAsking && (
-        <Confirm
-          title={t.discardTitle}
-          action={t.discardNow}
-          refusal={t.keepEditing}
-          onConfirm={draft.discard}
-          onClose={onClose}
-        >
+        <Confirm title={t.discardTitle} action={t.discardNow} onConfirm={draft.discard} onClose={onClose}>
           {t.discardWarning(pathOf(judge))}
         </Confirm>
       )}

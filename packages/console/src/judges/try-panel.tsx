@@ -1,6 +1,7 @@
 import type { Trial } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks"
+import { keepInView } from "../controls/in-view.ts"
 import { MessageBox } from "../controls/message-box.tsx"
 import { Failure } from "../controls/states.tsx"
 import { call } from "../daemon/client.ts"
@@ -56,7 +57,7 @@ export function TryPanel({
 
   const panel = useRef<HTMLElement>(null)
   useLayoutEffect(() => {
-    if (last || attempt.error) panel.current!.scrollIntoView({ block: "nearest" })
+    if (last || attempt.error) keepInView(panel.current)
   }, [last, attempt.error])
 
   return (

@@ -1,13 +1,12 @@
 // Above the map: who is at work, or whoever is being searched for.
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
+import { AT_A_GLANCE, matching } from "../daemon/member-search.ts"
 import { atWork } from "../daemon/village.ts"
 import { MemberButton } from "./member-button.tsx"
 import type { MapNode } from "./node.tsx"
 import { words } from "./words.ts"
 
-/** A map of more than this many gets a search box. */
-const AT_A_GLANCE = 12
 const MOST_MATCHES = 20
 
 export function Finder({
@@ -19,10 +18,10 @@ export function Finder({
 }): JSX.Element {
   const t = words()
   const [typed, setTyped] = useState("")
-  const sought = typed.trim().toLowerCase()
+  const sought = typed.trim()
   // The last to have been reached first, since the others are mostly waiting for them.
   const listed = sought
-    ? nodes.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(sought)).slice(0, MOST_MATCHES)
+    ? nodes.filter(matching(sought)).slice(0, MOST_MATCHES)
     : [...atWork.value].toReversed().flatMap((working) => nodes.find(({ id }) => id === working) ?? [])
 
   function choose(node: MapNode): void {

@@ -7,6 +7,7 @@ import { Failure, Sentence } from "../controls/states.tsx"
 import { addressee, talkTo } from "../conversation/addressee.ts"
 import { call } from "../daemon/client.ts"
 import { useAction } from "../daemon/hooks.ts"
+import { AT_A_GLANCE, matching } from "../daemon/member-search.ts"
 import { linkTo, place } from "../daemon/place.ts"
 import { atWork } from "../daemon/village.ts"
 import { OlderBadge } from "../judges/older-version.tsx"
@@ -14,14 +15,10 @@ import { words } from "./words.ts"
 import { showsCard } from "./judge-card.tsx"
 import { whyInactive } from "./reason.ts"
 
-/** A list of more than this many gets a search box. */
-const AT_A_GLANCE = 12
-
 export function Members({ village: { servants, judges, reception } }: { village: Village }): JSX.Element {
   const t = words()
   const [sought, setSought] = useState("")
-  const matches = ({ id, name }: Servant | Judge): boolean =>
-    `${id} ${name}`.toLowerCase().includes(sought.trim().toLowerCase())
+  const matches = matching(sought)
   return (
     <aside class="members" aria-label={t.views.members}>
       {servants.length + judges.length > AT_A_GLANCE && (
@@ -115,7 +112,6 @@ function JudgeRow({ judge, isReception }: { judge: Judge; isReception: boolean }
         <Confirm
           title={t.switchOffTitle(name)}
           action={t.switchOff}
-          refusal={t.keepOn}
           onConfirm={() => toggle.run(undefined)}
           onClose={() => setAsking(false)}
         >

@@ -13,7 +13,6 @@ const en = {
   switchOffWarning: (name: string) =>
     `${name} is the reception. While it is off, every request that names nobody is refused. To avoid that, first give world.json another \`reception\`.`,
   switchOff: "Switch off",
-  keepOn: "Cancel",
   whyDisabled: "Nobody can call it.",
   whyNoFile: "Open it to write its rules.",
   whyMissing: (ids: string) => `There is no servant ${ids}.`,
@@ -33,7 +32,6 @@ const ja: typeof en = {
   switchOffWarning: (name) =>
     `${name}は受付です。無効の間、宛先のない依頼はすべて拒否されます。避けるには、先に world.json の \`reception\` を変更してください。`,
   switchOff: "無効にする",
-  keepOn: "キャンセル",
   whyDisabled: "誰からも呼び出されません。",
   whyNoFile: "開いて規則を書いてください。",
   whyMissing: (ids) => `サーヴァント ${ids} がいません。`,
