@@ -11,6 +11,7 @@ import {
   textsOf,
   visit,
 } from "./support/browser.ts"
+import { TOKENS, withCallers } from "./support/callers.ts"
 import { until } from "./support/command.ts"
 import { TOKEN } from "./support/daemon.ts"
 import { desk, deskAnswers } from "./support/desk.ts"
@@ -160,6 +161,56 @@ test("a file goes with its message and with the retry, and the error about a wro
   await shows(page.getByRole("article").nth(1), "read it")
   await textsOf(page.locator(".attachments li")).toEqual(["notes.txt", "notes.txt"])
   expect(village.chats.map(({ message }) => message.includes("請求書 4711"))).toEqual([true, true])
+})
+
+test("a file that is pasted, or dropped anywhere, stays with the draft in another view, and goes on signing out", async () => {
+  const { page, village } = await openConsole({ files: { "dropped.txt": "Dropped words" } })
+  const paste = `{
+    const clipboardData = new DataTransfer()
+    clipboardData.items.add(new File(["Pasted words"], "pasted.txt"))
+    document.getElementById("message").dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }))
+  }`
+  const attached = page.locator(".composer .attachments li")
+  await page.getByLabel("Message", { exact: true }).fill("Read these")
+  await page.evaluate(paste)
+  const chromium = await page.context().newCDPSession(page)
+  const data = { items: [], files: [`${village.dir}/dropped.txt`], dragOperationsMask: 1 }
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await chromium.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data })
+  await textsOf(attached).toEqual(["pasted.txt", "dropped.txt"])
+  await visit(page, "Conversations")
+  await page.getByRole("region", { name: "Conversations" }).waitFor()
+  await button(page, "Send").click()
+  await shows(conversation(page), "luna answers")
+  expect(village.chats[0]!.message).toMatch(/Pasted words.*Dropped words/s)
+
+  await page.evaluate(paste)
+  await textsOf(attached).toEqual(["pasted.txt"])
+  const address = page.url()
+  await button(page, "Sign out").click()
+  await page.getByLabel("Token").fill(TOKEN)
+  await page.keyboard.press("Enter")
+  await page.goto(address)
+  await shows(conversation(page), "luna answers")
+  expect(await attached.count()).toBe(0)
+})
+
+test("a table of prose fits a phone, and the list names a caller and no name that nobody chose", async () => {
+  const table = `| Step | Who | When |
+|---|---|---|
+| We confirm the second charge with our payment provider | Refunds team | Within one working day |`
+  const phone = { viewport: { width: 390, height: 800 } }
+  const { page, daemon } = await openConsole(withCallers({ servants: { luna: { script: () => table } } }), phone)
+  await daemon.as(TOKENS.shop).ask("Unnamed")
+  await daemon.as(TOKENS.shop).ask("Named", { conversation: "ticket-7" })
+  await visit(page, "Conversations")
+  const list = page.getByRole("region", { name: "Conversations" })
+  await textsOf(list.getByRole("link")).toEqual(
+    [/M · shop · ticket-7$/, /M · shop$/].map((end) => expect.stringMatching(end)),
+  )
+  await list.getByRole("link").first().click()
+  const { x, width } = (await page.getByRole("table").boundingBox())!
+  expect(x + width).toBeLessThan(390)
 })
 
 test("while a request runs, Steer adds to it and Send queues another", async () => {

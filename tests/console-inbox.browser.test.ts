@@ -3,7 +3,7 @@ import { expect, test } from "vitest"
 import { button, expectAccessible, openConsole, openPage, shows, textsOf, visit } from "./support/browser.ts"
 import { TOKENS, withCallers } from "./support/callers.ts"
 import { serve } from "./support/daemon.ts"
-import { rules } from "./support/flows.ts"
+import { always, rules } from "./support/flows.ts"
 import { withoutHub } from "./support/learning.ts"
 import { passOn } from "./support/replies.ts"
 import { makeVillage } from "./support/village.ts"
@@ -63,6 +63,32 @@ test("a person works through their own inbox on a phone: edits a draft, accepts,
   expect(await daemon.ended(answered.request)).toMatchObject({ answer: "It is" })
   await shows(page, "Nothing is waiting")
   expect(await page.locator(":focus").textContent()).toBe("Inbox")
+})
+
+test("a wait leads to its item, which tells each step of its way, and the request's page names who answered", async () => {
+  const { daemon, page } = await openConsole({
+    judges: { front: always({ to: ["desk"] }), desk: always({ to: ["duty"], note: "Ask: be kind" }) },
+    world: { reception: "front", people: [{ id: "duty", name: "Duty desk" }] },
+  })
+  const { request } = await daemon.ask("Is this enough?", { attachments: [{ name: "a.txt", data: btoa("Paid") }] })
+  await page.goto(`${daemon.url}/#/requests/${request}`)
+  await page.getByRole("link", { name: "Open the item" }).click()
+  await textsOf(page.getByRole("region", { name: "Why it came" }).getByRole("listitem")).toEqual([
+    "Front sent it on by rule 1: attempt >= 1",
+    "Desk sent it here by rule 1: attempt >= 1",
+    "Front → facts",
+    "Desk → facts",
+    "Ask: be kind",
+  ])
+  await textsOf(page.locator(".current .text")).toEqual(["Is this enough?"])
+  await page.getByRole("link", { name: "Timeline" }).click()
+  await page.getByRole("main").getByRole("link", { name: "Conversation", exact: true }).click()
+  await page.getByRole("link", { name: "Open the item" }).click()
+  await page.getByRole("textbox", { name: "Your answer" }).fill("It is")
+  await button(page, "Answer").click()
+  await daemon.ended(request)
+  await page.goto(`${daemon.url}/#/requests/${request}`)
+  await shows(page.locator(".facts"), "Answer byDuty desk")
 })
 
 const INTENTS = ["card", "transfer", "top_up", "refund", "cash", "exchange", "account"].flatMap((thing) =>

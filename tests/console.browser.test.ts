@@ -93,6 +93,15 @@ test("a page that is left open for an hour on a pass says by itself that it has 
   await shows(page, /^Expired: /)
 })
 
+test("a link that is opened in a tab which is in use keeps its place", async () => {
+  const { daemon, page } = await openConsole({})
+  await page.goto(`${daemon.url}/#/requests?status=failed`)
+  await shows(page, "No request matches")
+  await page.goto(`${daemon.url}/#token=${TOKEN}`)
+  await page.waitForURL("**/#/requests?status=failed")
+  await shows(page, "No request matches")
+})
+
 test("a person's token shows their inbox and nothing else, and a caller's is told that the console is not for it", async () => {
   const daemon = await serve(await makeVillage(withCallers()))
   const page = await openPage(`${daemon.url}/#token=${TOKENS.shop}`)

@@ -19,5 +19,12 @@ export function kept<Value>(storage: Storage, name: string, initial: Value): Sig
   return value
 }
 
+/** For what no storage can hold. It lasts until signing out or a reload. */
+export function keptInMemory<Value>(initial: Value): Signal<Value> {
+  const value = signal(initial)
+  sessionResets.push(() => (value.value = initial))
+  return value
+}
+
 /** Leaves nothing, such as a draft, for whoever signs in next. */
 export const forgetSession = (): void => batch(() => sessionResets.forEach((reset) => reset()))

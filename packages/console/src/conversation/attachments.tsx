@@ -1,5 +1,6 @@
 import type { Upload } from "@village/core/chat/attachment"
 import type { JSX } from "preact"
+import { useEffect } from "preact/hooks"
 import { Icon, IconButton } from "../controls/icon.tsx"
 import { Refused } from "../daemon/client.ts"
 import { words } from "./words.ts"
@@ -20,6 +21,22 @@ export async function uploadsOf(files: ReadonlyArray<File>): Promise<Array<Uploa
   if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MIB << 20)
     throw new Refused(413, words().tooLarge(MOST_MIB))
   return Promise.all(files.map(async (file) => ({ name: file.name, data: await base64Of(file) })))
+}
+
+/** Takes files that are dropped anywhere on the page, which the browser would otherwise open. */
+export function useDroppedFiles(onDrop: (files: FileList) => void): void {
+  useEffect(() => {
+    function take(event: DragEvent): void {
+      // The editor of a judge takes its own.
+      if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return
+      event.preventDefault()
+      if (event.type === "drop") onDrop(event.dataTransfer.files)
+    }
+    const stop = new AbortController()
+    addEventListener("dragover", take, { signal: stop.signal })
+    addEventListener("drop", take, { signal: stop.signal })
+    return () => stop.abort()
+  }, [onDrop])
 }
 
 export const AttachButton = ({ onPick }: { onPick: (files: FileList | null) => void }): JSX.Element => (

@@ -1,12 +1,12 @@
 import type { Village } from "@village/server/views/bodies"
 import type { JSX } from "preact"
-import { useEffect, useState } from "preact/hooks"
+import { useEffect } from "preact/hooks"
 import { MessageBox } from "../controls/message-box.tsx"
 import { Failure } from "../controls/states.tsx"
 import { useAction } from "../daemon/hooks.ts"
 import { addressee } from "./addressee.ts"
-import { AttachButton, Attachments, uploadsOf } from "./attachments.tsx"
-import { changeDraft, draftOf, wantsFocus } from "./current.ts"
+import { AttachButton, Attachments, uploadsOf, useDroppedFiles } from "./attachments.tsx"
+import { changeDraft, draftOf, filesOf, setFiles, wantsFocus } from "./current.ts"
 import { sendOnce } from "./send-once.ts"
 import { words } from "./words.ts"
 
@@ -22,7 +22,7 @@ export function Composer({ village, conversation, steerable, onSent }: Props): J
   const t = words()
   const { text: message = "" } = draftOf(conversation)
   const to = addressee.value
-  const [files, setFiles] = useState<ReadonlyArray<File>>([])
+  const files = filesOf(conversation)
   useEffect(() => {
     if (wantsFocus.value) document.getElementById("message")?.focus()
     wantsFocus.value = false
@@ -36,7 +36,8 @@ export function Composer({ village, conversation, steerable, onSent }: Props): J
       // Only what was accepted is cleared, so neither a refusal nor quick typing loses anything.
       const { text = "" } = draftOf(conversation)
       if (text.startsWith(message)) changeDraft(conversation, { text: text.slice(message.length) })
-      setFiles((now) => now.filter((file) => !files.includes(file)))
+      const addedSince = filesOf(conversation).filter((file) => !files.includes(file))
+      setFiles(conversation, addedSince)
       onSent()
     },
     [message, to, files],
@@ -44,11 +45,15 @@ export function Composer({ village, conversation, steerable, onSent }: Props): J
   const canSend = message.trim() !== "" && !send.busy
   const canSteer = canSend && files.length === 0
 
-  const attach = (picked: FileList | null): void => setFiles([...files, ...(picked ?? [])])
-  function receive(event: Event, carried: DataTransfer | null): void {
-    if (!carried?.files.length) return
+  const attach = (picked: FileList | null): void =>
+    setFiles(conversation, [...filesOf(conversation), ...(picked ?? [])])
+  useDroppedFiles(attach)
+  function paste(event: ClipboardEvent): void {
+    const pasted = event.clipboardData
+    // An office program puts a picture of the text on the clipboard beside the text itself.
+    if (!pasted?.files.length || pasted.types.includes("text/plain")) return
     event.preventDefault()
-    attach(carried.files)
+    attach(pasted.files)
   }
 
   function steer(): void {
@@ -64,12 +69,13 @@ export function Composer({ village, conversation, steerable, onSent }: Props): J
         event.preventDefault()
         if (canSend) send.run(undefined)
       }}
-      // An office program puts a picture of the text on the clipboard beside the text itself.
-      onPaste={(event) => event.clipboardData?.types.includes("text/plain") || receive(event, event.clipboardData)}
-      onDrop={(event) => receive(event, event.dataTransfer)}
+      onPaste={paste}
     >
       <Failure error={send.error} />
-      <Attachments names={files.map(({ name }) => name)} onRemove={(at) => setFiles(files.toSpliced(at, 1))} />
+      <Attachments
+        names={files.map(({ name }) => name)}
+        onRemove={(at) => setFiles(conversation, files.toSpliced(at, 1))}
+      />
       <MessageBox
         id="message"
         label={t.message}

@@ -56,7 +56,11 @@ export function Conversation({ village, isDocked }: { village: Village; isDocked
       {!requests ? (
         <Pending of={pages} />
       ) : requests.length === 0 ? (
-        <Empty icon="talk" title={t.emptyConversation} help={isDocked ? t.watchTheMap : t.emptyConversationHelp} />
+        <Empty
+          icon="talk"
+          title={t.emptyConversation}
+          help={place.value.view === "map" ? t.watchTheMap : t.emptyConversationHelp}
+        />
       ) : (
         <div ref={scroller} class="exchanges">
           <div role="log">

@@ -24,7 +24,7 @@ function List(): JSX.Element {
   const all = pages.value?.flatMap((page) => page.conversations)
   return (
     <section class="conversation-list" aria-label={t.views.conversations}>
-      <h2 class="label">{t.views.conversations}</h2>
+      <h2>{t.views.conversations}</h2>
       {!all && <Pending of={pages} />}
       {all?.length === 0 && <p class="faint small">{t.noConversations}</p>}
       <ul>
@@ -42,22 +42,17 @@ function Row({
 }: {
   summary: ConversationSummary
 }): JSX.Element {
-  const wasNamed = name !== latest.request && !name.startsWith("console-")
+  // A caller's is stored as `caller:ID/NAME`, and a name that nobody chose is left out.
+  const given = latest.caller ? name.replace(`caller:${latest.caller}/`, "") : name
+  const wasNamed = given !== latest.request && !given.startsWith("console-")
+  const about = [moment(latest.created), latest.caller, wasNamed && given].filter(Boolean)
   return (
     <li>
       <a href={linkTo("conversations", name)} aria-current={name === conversation.value}>
         <bdi class="clip">{opening}</bdi>
         {requests > 1 && <bdi class="clip faint small">{latest.message}</bdi>}
         <span class="row apart faint small">
-          <span class="clip">
-            {moment(latest.created)}
-            {wasNamed && (
-              <>
-                {" "}
-                · <bdi>{name}</bdi>
-              </>
-            )}
-          </span>
+          <bdi class="clip">{about.join(" · ")}</bdi>
           <RequestBadge of={latest} quiet />
         </span>
       </a>

@@ -1,6 +1,6 @@
 // Which conversation is open, and what the person has typed in each.
 import { batch, computed, signal } from "@preact/signals"
-import { kept } from "../browser/kept.ts"
+import { kept, keptInMemory } from "../browser/kept.ts"
 import { goTo, linkTo, place } from "../daemon/place.ts"
 import { randomName } from "./random-name.ts"
 
@@ -45,4 +45,14 @@ export const draftOf = (name: string): Draft => new Map(drafts.value).get(name) 
 
 export function changeDraft(name: string, change: Draft): void {
   drafts.value = [...new Map(drafts.value).set(name, { ...draftOf(name), ...change })]
+}
+
+const attached = keptInMemory<ReadonlyMap<string, ReadonlyArray<File>>>(new Map())
+const NO_FILES: ReadonlyArray<File> = []
+
+/** Those that go with the draft. */
+export const filesOf = (name: string): ReadonlyArray<File> => attached.value.get(name) ?? NO_FILES
+
+export function setFiles(name: string, files: ReadonlyArray<File>): void {
+  attached.value = new Map(attached.value).set(name, files)
 }

@@ -76,7 +76,12 @@ export function Exchange({ summary, isFollowed, isLatest, showsApprovals, onEnde
         item.kind === "question" ? (
           <Question key={item.id} item={item} />
         ) : (
-          item.kind !== "approval" && <p key={item.id}>{t.waitingFor(nameOf(item.to))}</p>
+          item.kind !== "approval" && (
+            <p key={item.id} class="row wrap">
+              <span>{t.waitingFor(nameOf(item.to))}</span>
+              <a href={linkTo("inbox", item.id)}>{t.openItem}</a>
+            </p>
+          )
         ),
       )}
       {error && status !== "cancelled" && <Trouble reason={error} />}

@@ -37,7 +37,7 @@ const ja: typeof en = {
   watchTheMap: "メッセージが渡っていく様子がマップに表示されます。",
   send: "送信",
   sendHelp: "Enter で送信、Shift+Enter で改行",
-  waitingFor: (name) => `${name} の対応を待っています`,
+  waitingFor: (name) => `${name}の対応を待っています`,
   truncated: "途中で打ち切り",
   noConversations: "まだありません。このページ、コマンドライン、API からの会話がここに並びます。",
   backToList: "一覧へ戻る",

@@ -26,11 +26,12 @@ export function linkTo(view: View, id?: string, query: Query = {}): string {
 /** Of the link that `village serve` prints. */
 export const tokenIn = (link: string): string | null => new URLSearchParams(link.split("#")[1]).get("token")
 
-function arrive(): Place {
+/** A link with a token names no place, so whoever signs in again by one stays at the place that they `left`. */
+function arrive(left?: Place): Place {
   const given = tokenIn(location.hash)
   if (given) {
     signIn(given)
-    history.replaceState(null, "", linkTo("map"))
+    history.replaceState(null, "", left ? linkTo(left.view, left.id, left.query) : linkTo("map"))
   }
   const [, view, id, query] = /^#\/(\w+)(?:\/([^?]+))?(?:\?(.*))?$/.exec(location.hash) ?? []
   return {
@@ -42,7 +43,7 @@ function arrive(): Place {
 }
 
 export const place = signal(arrive())
-addEventListener("hashchange", () => (place.value = arrive()))
+addEventListener("hashchange", () => (place.value = arrive(place.value)))
 
 /** With `replace`, Back skips the place that is left. */
 export function goTo(link: string, { replace = false } = {}): void {

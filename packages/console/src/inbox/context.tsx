@@ -18,12 +18,28 @@ function stepsOf(item: WholeItem): Array<string> {
   const name = (id: string): string => nameIn(item, id)
   if (kind === "label" || kind === "audit") return [why[kind](name(judge))]
   const steps = [
-    ...rules.map(({ judge, rule, when }) => (when ? why.rule(name(judge), rule, when) : why.noRule(name(judge)))),
+    ...rules.map(({ judge, rule, when }, at) => {
+      const isLast = at === rules.length - 1
+      return when ? why.rule(name(judge), isLast, rule, when) : why.noRule(name(judge), isLast)
+    }),
     from !== "user" && why[kind === "approval" ? "approval" : "asked"](name(from)),
     draftBy !== undefined && why.draft(name(draftBy)),
     forwardedBy !== undefined && why.forwarded(name(forwardedBy)),
   ].filter((step) => step !== false)
   return steps.length > 0 ? steps : [why.direct]
+}
+
+/** What a line that the village wrote for models says, without its brackets and the label in the village's language. */
+const withoutLabel = (line: string): string => line.replace(/^[[［][^:]*: (.*)[\]］]$/, "$1")
+
+/** Each file has a button, and so needs no line in the text. */
+function withoutFiles(text: string, { attachments = [] }: WholeItem): string {
+  const namesFile = (line: string): boolean =>
+    attachments.some(({ name }) => line !== name && withoutLabel(line) === name)
+  return text
+    .split("\n")
+    .filter((line) => !namesFile(line))
+    .join("\n")
 }
 
 export function Why({ item }: { item: WholeItem }): JSX.Element {
@@ -40,7 +56,7 @@ export function Why({ item }: { item: WholeItem }): JSX.Element {
           </li>
         ))}
         {verdicts.map((line) => (
-          <li class="faint">{line.slice(1, -1)}</li>
+          <li class="faint">{withoutLabel(line)}</li>
         ))}
         {facts.length > 0 && <li class="faint">{t.facts(facts)}</li>}
       </ul>
@@ -68,7 +84,7 @@ export function Said({ item }: { item: WholeItem }): JSX.Element {
       {own && !text.includes(own.message) && <Words who={t.user} text={own.message} />}
       {kind !== "approval" && (
         <div class="current">
-          <Words who={nameIn(item, from)} text={text} />
+          <Words who={nameIn(item, from)} text={withoutFiles(text, item)} />
           {item.attachments && <Files item={item} />}
         </div>
       )}

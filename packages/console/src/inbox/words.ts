@@ -31,8 +31,9 @@ const en = {
   why: {
     label: (judge: string) => `${judge} needs your answers to route this.`,
     audit: (judge: string) => `${judge} routed this alone, and your answers check it.`,
-    rule: (judge: string, rule: Rule, when: string) => `${judge} sent it here by rule ${rule}: \`${when}\``,
-    noRule: (judge: string) => `${judge} sent it here, since no rule matched.`,
+    rule: (judge: string, isLast: boolean, rule: Rule, when: string) =>
+      `${judge} sent it ${isLast ? "here" : "on"} by rule ${rule}: \`${when}\``,
+    noRule: (judge: string, isLast: boolean) => `${judge} sent it ${isLast ? "here" : "on"}, since no rule matched.`,
     asked: (name: string) => `${name} is asking.`,
     approval: (name: string) => `${name} may not do this without an approval.`,
     draft: (name: string) => `${name} wrote an answer, which is to be checked.`,
@@ -103,8 +104,9 @@ const ja: typeof en = {
   why: {
     label: (judge) => `${judge}が振り分けるために、あなたの回答を必要としています。`,
     audit: (judge) => `${judge}が自力で振り分けました。あなたの回答でその正しさを確かめます。`,
-    rule: (judge, rule, when) => `${judge}が規則 ${rule} で届けました: \`${when}\``,
-    noRule: (judge) => `どの規則にも当てはまらず、${judge}がここへ届けました。`,
+    rule: (judge, isLast, rule, when) =>
+      `${judge}が規則 ${rule} で${isLast ? "ここへ届け" : "振り分け"}ました: \`${when}\``,
+    noRule: (judge, isLast) => `どの規則にも当てはまらず、${judge}が${isLast ? "ここへ届け" : "振り分け"}ました。`,
     asked: (name) => `${name}からの問い合わせです。`,
     approval: (name) => `${name}がこれを行うには承認が必要です。`,
     draft: (name) => `${name}が書いた回答の確認です。`,

@@ -1,4 +1,4 @@
-import type { Timeline } from "@village/server/views/bodies"
+import type { Exchange, Timeline } from "@village/server/views/bodies"
 import type { JSX } from "preact"
 import { RequestBadge } from "../controls/badge.tsx"
 import { Icon } from "../controls/icon.tsx"
@@ -24,13 +24,20 @@ export function RequestView({ id }: { id: string }): JSX.Element {
   const loaded = useLoaded(() => get<Timeline>(`requests/${id}/timeline`), [])
   const timeline = loaded.value
   useRefresh(loaded, timeline?.status === "running" && REFRESH_MS)
+  const isAnswered = timeline?.status === "answered"
+  const exchange = useLoaded(
+    async () => (isAnswered ? get<Exchange>(`requests/${id}/exchange`) : undefined),
+    [isAnswered],
+  )
+  const author = exchange.value?.author
   if (!timeline) return <Pending of={loaded} />
 
-  const { message, to, caller, customer, status, created, now, rows } = timeline
+  const { message, conversation, to, caller, customer, status, created, now, rows } = timeline
   const [whole] = rows
   const calls = rows.filter(({ kind, end }) => kind === "tool" && end !== null).length
   const facts = [
     [t.to, nameOf(to)],
+    [t.answeredBy, author && author !== to && nameOf(author)],
     [t.caller, caller],
     [t.customer, customer],
     [t.when, moment(created)],
@@ -47,7 +54,11 @@ export function RequestView({ id }: { id: string }): JSX.Element {
             <Icon name="back" />
             {t.views.requests}
           </a>
-          <span class="mono faint">{id}</span>
+          <span class="mono faint clip">{id}</span>
+          <a class="row" href={linkTo("conversations", conversation)}>
+            <Icon name="talk" />
+            {t.conversation}
+          </a>
         </div>
         <div class="row request-title">
           <h2 class="text">{message}</h2>
@@ -58,7 +69,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
           {facts.map(([name, value]) => (
             <div>
               <dt class="faint small">{name}</dt>
-              <dd class="clip">{value}</dd>
+              <dd>{value}</dd>
             </div>
           ))}
         </dl>
@@ -70,7 +81,7 @@ export function RequestView({ id }: { id: string }): JSX.Element {
       {whole?.reply && (
         <section class="stack">
           <h3 class="label">{t.outcome}</h3>
-          {status === "answered" ? <Markdown text={whole.reply} /> : <p class="text bad">{whole.reply}</p>}
+          {isAnswered ? <Markdown text={whole.reply} /> : <p class="text bad">{whole.reply}</p>}
         </section>
       )}
     </section>

@@ -2,6 +2,7 @@
 import type { Timeline } from "@village/server/views/bodies"
 import type { ComponentChildren, JSX } from "preact"
 import { Sentence } from "../controls/states.tsx"
+import { linkTo } from "../daemon/place.ts"
 import { MendRoute } from "../judges/mend-route.tsx"
 import { dollars, duration, figure } from "../words/figures.ts"
 import { words } from "./words.ts"
@@ -33,6 +34,7 @@ export function Rows({ request, rows, now }: Pick<Timeline, "request" | "rows" |
         // Why a member failed is shown without being asked for.
         const reason = failed && (kind === "turn" || kind === "judge") && !detail.endsWith("cancelled") && reply
         const gaveBack = !reason && !row.call?.diff && reply
+        const [, waiting, item] = (kind === "wait" && /^(.*waiting) \(\w+ (\S+)\)$/.exec(detail)) || []
         const hasText = Boolean(message || gaveBack)
         const [Whole, Line] = hasText ? (["details", "summary"] as const) : (["div", "div"] as const)
         return (
@@ -58,7 +60,7 @@ export function Rows({ request, rows, now }: Pick<Timeline, "request" | "rows" |
                 {kind === "tool" ? (
                   <CallSentence row={row} who={above[depth - 1] ?? ""} />
                 ) : (
-                  detail && kind !== "request" && <span class="detail">{translated(detail)}</span>
+                  detail && kind !== "request" && <span class="detail">{translated(waiting ?? detail)}</span>
                 )}
               </Line>
               {hasText && (
@@ -76,6 +78,7 @@ export function Rows({ request, rows, now }: Pick<Timeline, "request" | "rows" |
                   <Sentence text={reason} />
                 </p>
               )}
+              {item && <a href={linkTo("inbox", item)}>{t.openItem}</a>}
               {row.call?.diff && <Diff lines={row.call.diff} />}
               {kind === "judge" && <MendRoute key={detail} request={request} step={step} />}
             </div>
@@ -91,10 +94,10 @@ function Spent({ row: { inputTokens, outputTokens, cost, unpriced } }: { row: Ro
   return (
     <span class="figure tokens">
       {tokens > 0 && figure(tokens)}
-      {cost !== undefined && <span class="cost">{dollars(cost)}</span>}
-      {cost !== undefined && unpriced && (
-        <span class="cost" title={unpriced.join(", ")}>
-          {words().unpriced([])}
+      {cost !== undefined && (
+        <span class="cost" title={unpriced && dollars(cost) + words().unpriced(unpriced)}>
+          {dollars(cost)}
+          {unpriced && "+"}
         </span>
       )}
     </span>

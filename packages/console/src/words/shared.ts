@@ -29,6 +29,8 @@ const en = {
   to: "To",
   message: "Message",
   timeline: "Timeline",
+  openItem: "Open the item",
+  answeredBy: "Answer by",
 }
 
 const ja: typeof en = {
@@ -58,6 +60,8 @@ const ja: typeof en = {
   to: "宛先",
   message: "メッセージ",
   timeline: "タイムライン",
+  openItem: "受信箱で開く",
+  answeredBy: "回答者",
 }
 
 export const shared = { en, ja }
