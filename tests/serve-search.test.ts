@@ -78,7 +78,7 @@ test("a text is found wherever it lies among thousands of requests, and only onc
     `WITH RECURSIVE copies (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM copies WHERE i < 12000)
      INSERT INTO requests (id, conversation, created, origin, owner, workspace, result, submitted)
      SELECT id || (100000 + i), conversation, created, origin, owner, workspace, result,
-       CASE WHEN i IN (${needles}) THEN replace(submitted, 'hay', 'needle ' || i) ELSE submitted END
+       CASE WHEN i IN (${needles.join()}) THEN replace(submitted, 'hay', 'needle ' || i) ELSE submitted END
      FROM requests, copies WHERE id = '${request}'`,
   )
   const found: Array<string> = []
