@@ -101,6 +101,13 @@ test("conversations and idempotency keys are each caller's own, under the names 
   expect((await keyed(shop, "b")).error.code).toBe("idempotency_conflict")
 })
 
+test("another servant hears the first exchange of a caller's unnamed conversation", async () => {
+  const { village, shop } = await open({ servants: { luna: {}, ix: { hearsRoomLog: true } } }, { to: ["luna", "ix"] })
+  const { conversation } = await shop.ask("My order is 1234", { to: "luna" })
+  await shop.ask("Where is it?", { to: "ix", conversation })
+  expect(JSON.stringify(village.chats.at(-1).body.messages)).toContain("My order is 1234")
+})
+
 test("a caller's customer id is checked as the caller gave it", async () => {
   const { shop } = await open()
   const statusFor = async (customer: string) => (await shop.call("/v1/requests", { message: "Hi", customer })).status

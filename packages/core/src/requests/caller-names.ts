@@ -18,3 +18,9 @@ export const isCallersName = (name: string): boolean => name.startsWith(MARK)
 /** The name that was given, whoever gave it. */
 export const givenName = (stored: string): string =>
   isCallersName(stored) ? stored.slice(stored.indexOf("/") + 1) : stored
+
+/** Whether a request begins a conversation that nobody named. Such a one is named for that request. */
+export const beginsUnnamed = (
+  { id, submission }: { readonly id: string; readonly submission: { readonly caller?: string | undefined } },
+  conversation: string,
+): boolean => conversation === storedName(submission.caller, id)

@@ -4,6 +4,7 @@
 // waits for an approval keeps its places. A daemon puts its conversation to sleep when nothing else there is at work: they
 // go together because they share its inboxes, and replaying them together gives each its places back.
 import type { Outcome, Unanswered } from "@village/core/delivery/delivery"
+import { beginsUnnamed } from "@village/core/requests/caller-names"
 import type { RequestResult } from "@village/core/requests/result"
 import { charsHeldBy } from "@village/core/requests/submission"
 import type { JournalError } from "@village/store/journal/database"
@@ -113,7 +114,7 @@ export const makeRegistry = Effect.fnUntraced(function* (
     }
     const { conversation } = group
     groups.set(conversation.id, group)
-    if (start.progress || stored.conversation !== stored.id) conversation.spoken = undefined
+    if (start.progress || !beginsUnnamed(stored, conversation.id)) conversation.spoken = undefined
 
     function endWith(outcome: Outcome): void {
       enrolled.ending ??= outcome

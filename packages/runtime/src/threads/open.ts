@@ -1,6 +1,7 @@
 // Following a message through judges, transfers and forwards, until its exchange goes into the threads.
 import type { Delivery } from "@village/core/delivery/delivery"
 import { followRoutes } from "@village/core/delivery/thread"
+import { beginsUnnamed } from "@village/core/requests/caller-names"
 import type { Routing } from "@village/core/requests/thread"
 import { isUnder } from "@village/store/journal/steps"
 import type { Handover, OpenExchange } from "../state/open-exchange.ts"
@@ -22,8 +23,8 @@ export const hasNoPast = ({ conversation }: RunningRequest): boolean =>
  * To spare a lone job the rows, the request that begins an unnamed conversation does not store that it found no past. So
  * when it is resumed it reads only what it wrote itself, whatever has been said since. One that has waited goes on later.
  */
-export const readsOnlyItsOwn = ({ id, conversation, journal }: RunningRequest): boolean =>
-  id === conversation.id && journal.isResumed && !journal.tally.hasWaited
+export const readsOnlyItsOwn = (request: RunningRequest): boolean =>
+  request.journal.isResumed && !request.journal.tally.hasWaited && beginsUnnamed(request, request.conversation.id)
 
 function opened(request: RunningRequest, delivery: Delivery): OpenExchange {
   const { step, to, message } = delivery

@@ -89,7 +89,9 @@ export function recordResult(
   if (known?.status === status && known.reply === reply) return
 
   // The first request of an unnamed conversation, which is most often also the last, is read from its own row.
-  const isFirst = request?.conversation.spoken !== undefined && !known && !submission.earlier
+  // That is found by the conversation's name, which for a caller is more than the request's id.
+  const isFirst =
+    request?.conversation.spoken !== undefined && conversation === request.id && !known && !submission.earlier
   if (isFirst && !journal.tally.steering && (open?.handovers.every(isToldByRoute) ?? true)) return
   const entry = open ? entryOf(open, { status, reply, from }) : entryOfRequest(submission, result)
   writeEntry(journal.writer, conversation, asItStands(entry, journal))

@@ -1,5 +1,6 @@
 // What a servant remembers of the customer that a request is for, as the end of its system prompt.
 import { estimateTokens } from "@village/core/budget/price"
+import { beginsUnnamed } from "@village/core/requests/caller-names"
 import { customerOf } from "@village/store/journal/customers"
 import type { JournalError } from "@village/store/journal/database"
 import { type MemoryOwner, readMemories } from "@village/store/journal/memories"
@@ -11,14 +12,13 @@ import type { ModelSetup } from "./setup.ts"
 const HEADING = { en: "What you remember of this user:", ja: "このユーザーについて覚えていること:" }
 
 /** Undefined for the owner's own request, whose notes go to Memory.md. */
-const ownerOf = Effect.fnUntraced(function* ({
-  id,
-  runtime,
-  submission,
-  conversation,
-}: RunningRequest): Effect.fn.Return<MemoryOwner | undefined, JournalError> {
+const ownerOf = Effect.fnUntraced(function* (
+  request: RunningRequest,
+): Effect.fn.Return<MemoryOwner | undefined, JournalError> {
+  const { runtime, submission, conversation } = request
   const customer =
-    submission.customer ?? (conversation.id === id ? undefined : yield* customerOf(runtime.store, conversation.id))
+    submission.customer ??
+    (beginsUnnamed(request, conversation.id) ? undefined : yield* customerOf(runtime.store, conversation.id))
   if (customer !== undefined) return { customer }
   // It may be anybody's, as a caller's always may, so no other conversation may see the notes.
   return submission.fromAnyone || submission.caller !== undefined ? { conversation: conversation.id } : undefined

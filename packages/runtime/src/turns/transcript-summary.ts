@@ -5,10 +5,8 @@
 // made with their memories in the prompt, so it serves nobody else.
 import { createHash } from "node:crypto"
 import { quotedStep } from "@village/core/delivery/thread"
-import { storedName } from "@village/core/requests/caller-names"
 import { beginWithSummary, findTranscriptSummary } from "@village/store/journal/compactions"
 import type { JournalError } from "@village/store/journal/database"
-import { endOfHistory } from "@village/store/journal/exchanges"
 import * as Effect from "effect/Effect"
 import type { Turn } from "../state/turn.ts"
 
@@ -26,14 +24,6 @@ function digestsOf({ request: { submission }, servant, memories }: Turn, room: n
   )
 }
 
-/** `spoken` is not kept for a caller's unnamed conversation, since that is stored under a name. */
-function hasNoHistory({ request, servant }: Turn): Effect.Effect<boolean, JournalError> {
-  const { id, runtime, conversation, submission } = request
-  if (submission.caller === undefined || conversation.id !== storedName(submission.caller, id))
-    return Effect.succeed(conversation.spoken?.has(servant.id) === false)
-  return Effect.map(endOfHistory(runtime.store, conversation.id, servant.id), (end) => end === 0)
-}
-
 /** Gives those of the exchanges that a turn still has to hear, once its history begins with any summary of the others. */
 export const afterKnownSummary = Effect.fnUntraced(function* <Exchange extends { readonly step: string }>(
   turn: Turn,
@@ -43,7 +33,7 @@ export const afterKnownSummary = Effect.fnUntraced(function* <Exchange extends {
   const { id, runtime, conversation, journal, submission } = turn.request
   const agent = turn.servant.id
   // A history that has anything else in it, such as a tool's result, is this caller's alone.
-  if (!submission.earlier || !(yield* hasNoHistory(turn))) return exchanges
+  if (!submission.earlier || conversation.spoken?.has(agent) !== false) return exchanges
   const byStep = digestsOf(turn, room)
   const digests = exchanges.map(({ step }) => byStep.get(step))
   // One exchange must be left, since an empty history is not read.
