@@ -1,5 +1,6 @@
 // One job through every interface: with each feature, and as each thing that it depends on grows tenfold.
 import * as fs from "node:fs/promises"
+import { randomText } from "../support/instant-models.ts"
 import { scratchVillage } from "../support/processes.ts"
 import { ROOT, type Shape } from "../support/workspace.ts"
 import { converse, fillWithEvents } from "./fill.ts"
@@ -18,9 +19,33 @@ const EVERYTHING = {
   args: [`${ROOT}/node_modules/@modelcontextprotocol/server-everything/dist/index.js`],
   trusted: true,
 }
+const PROVIDERS = ["open_ai_compat", "open_ai_responses", "anthropic"]
 const oneTurn = { message, to: "s0", times: 1000 }
 
-const cases: Record<string, ReadonlyArray<Case>> = {
+/** A servant that calls `tool` with `args`, in a work folder of `files` files of 1 KB, 200 to a folder. */
+const usingTool = (tool: string, args: object, { calls = 1, files = 1 }): Omit<Case, "title" | "times"> => ({
+  shape: {
+    servants: [
+      { id: "coder", modelTemplateId: `does-${calls}`, workDir: "work", enabledTools: [tool], maxToolIterations: 201 },
+    ],
+  },
+  async prepare(dir) {
+    for (let n = 0; n < files; n++) {
+      const folder = `${dir}/work/${Math.floor(n / 200)}`
+      await fs.mkdir(folder, { recursive: true })
+      await fs.writeFile(`${folder}/${n}.txt`, `${randomText(1000)}\nThe end.\n`)
+    }
+  },
+  message: JSON.stringify(args),
+  to: "coder",
+})
+
+const WRITES = {
+  edit: { path: "0/0.txt", edits: [{ old: "The end.", new: "More.\nThe end." }] },
+  bash: { command: "echo More. >> 0/0.txt" },
+}
+
+export const cases: Record<string, ReadonlyArray<Case>> = {
   routed: [{ title: "A routed job", message, times: 2000 }],
   schema: [
     {
@@ -30,7 +55,7 @@ const cases: Record<string, ReadonlyArray<Case>> = {
       ...oneTurn,
     },
   ],
-  providers: ["open_ai_compat", "open_ai_responses", "anthropic"].map((provider) => ({
+  providers: PROVIDERS.map((provider) => ({
     title: `One turn, with \`${provider}\``,
     shape: { models: { provider } },
     ...oneTurn,
@@ -125,6 +150,22 @@ const cases: Record<string, ReadonlyArray<Case>> = {
     message,
     times: 2000 / rounds,
   })),
+  reads: PROVIDERS.map((provider) => {
+    const { shape, ...job } = usingTool("file", { op: "read", path: "0/#.txt" }, { calls: 200, files: 200 })
+    return {
+      title: `200 rounds that read 1 KB, with \`${provider}\``,
+      shape: { ...shape, models: { provider } },
+      ...job,
+      times: 4,
+    }
+  }),
+  writes: Object.entries(WRITES).flatMap(([tool, args]) =>
+    [10, 10_000].map((files) => ({
+      title: `One turn that calls \`${tool}\`, among ${count(files)} files`,
+      ...usingTool(tool, args, { files }),
+      times: 20,
+    })),
+  ),
   stream: [2000, 20_000].map((pieces) => ({
     title: `${count(pieces)} streamed pieces`,
     shape: { model: `pieces-${pieces}` },

@@ -6,12 +6,14 @@ import { timeAging } from "./history.ts"
 import { timeJobs } from "./jobs.ts"
 import { endure, holdWaiting, timeBatches } from "./load.ts"
 import { waitForPeople } from "./people.ts"
+import { timeProtocols } from "./protocols.ts"
 import { measureStorage, timeRoomLog } from "./storage.ts"
 import { timeUpgrades } from "./upgrade.ts"
 import { timeConversationViews, timeStoreViews, timeVillageViews } from "./views.ts"
 
 const sections: Record<string, (url: string, only?: ReadonlyArray<string>) => Promise<void>> = {
   jobs: timeJobs,
+  protocols: timeProtocols,
   village: timeVillageViews,
   store: timeStoreViews,
   conversation: timeConversationViews,

@@ -2,7 +2,8 @@
 // A chat model's name says what it does: `calls-3` calls the first tool three times and then answers, `pieces-2000`
 // streams that many pieces, `slow-500` takes that many milliseconds, `json` answers in JSON, `writes-2000` answers with that
 // many random characters, `relays` hands its message to the first tool and answers with the result, `glances`
-// calls it with 0, and `held` answers only when released.
+// calls it with 0, `does-3` calls it three times with the arguments that its message gives, in which `#` counts the calls,
+// and `held` answers only when released.
 import { fork } from "node:child_process"
 import { randomBytes } from "node:crypto"
 import { once } from "node:events"
@@ -39,6 +40,7 @@ interface Chat {
 }
 
 const usage = { prompt_tokens: 20, completion_tokens: 4, total_tokens: 24 }
+const tokens = { input_tokens: 20, output_tokens: 4 }
 
 type Questions = Record<string, { readonly type: string; readonly criteria: object }>
 
@@ -53,13 +55,42 @@ function decide(questions: Questions): object {
   return { answers: Object.fromEntries(answers), usage: { input_tokens: 20, output_tokens: 2 } }
 }
 
-/** Anthropic's and OpenAI's own APIs only ever say "ok", and traces are thrown away. */
-const OTHER_APIS: Record<string, object> = {
-  "/v1/traces": {},
-  "/v1/messages": { content: [{ type: "text", text: "ok" }], stop_reason: "end_turn" },
-  "/v1/responses": {
-    status: "completed",
-    output: [{ type: "message", content: [{ type: "output_text", text: "ok" }] }],
+/** The arguments of a `does` model's next call, if it has one left to make. */
+function nextArguments(model: string, message: string, done: number): string | undefined {
+  const [behaviour, times] = model.split("-")
+  return behaviour === "does" && done < Number(times) ? message.split("\n")[0]!.replaceAll("#", `${done}`) : undefined
+}
+
+interface OtherChat {
+  readonly model: string
+  readonly tools?: [{ readonly name: string }]
+  readonly messages: ReadonlyArray<{ readonly role: string; readonly content: [{ readonly text: string }] }>
+  readonly input: ReadonlyArray<{ readonly type?: string; readonly role?: string; readonly content: string }>
+}
+
+/** Over Anthropic's and OpenAI's own APIs, any model but `does` says "ok". Traces and notices are thrown away. */
+const OTHER_APIS: Record<string, (chat: OtherChat) => object> = {
+  "/v1/traces": () => ({}),
+  "/notices": () => ({}),
+  "/v1/messages"({ model, tools, messages }) {
+    const done = messages.filter(({ role }) => role === "assistant").length
+    const args = nextArguments(model, messages[0]!.content[0].text, done)
+    const call = args && { type: "tool_use", id: `call_${done}`, name: tools![0].name, input: JSON.parse(args) }
+    return {
+      content: [call || { type: "text", text: "ok" }],
+      stop_reason: call ? "tool_use" : "end_turn",
+      usage: tokens,
+    }
+  },
+  "/v1/responses"({ model, tools, input }) {
+    const done = input.filter(({ type }) => type === "function_call").length
+    const args = nextArguments(model, input.find(({ role }) => role === "user")!.content, done)
+    const call = args && { type: "function_call", call_id: `call_${done}`, name: tools![0].name, arguments: args }
+    return {
+      status: "completed",
+      output: [call || { type: "message", content: [{ type: "output_text", text: "ok" }] }],
+      usage: tokens,
+    }
   },
 }
 
@@ -77,17 +108,16 @@ const TEXTS: Record<string, (amount: number, heard: string) => string> = {
 
 function answer({ model, stream, messages, tools }: Chat, id: string, response: ServerResponse): unknown {
   const [behaviour, amount] = model.split("-")
-  const done = messages
-    .slice(messages.findLastIndex(({ role }) => role === "user"))
-    .filter(({ role }) => role === "tool").length
+  const asked = messages.findLastIndex(({ role }) => role === "user")
+  const done = messages.slice(asked).filter(({ role }) => role === "tool").length
+  const given = nextArguments(model, messages[asked]!.content, done)
   const tool =
-    done < (behaviour === "calls" ? Number(amount) : Number(behaviour === "relays" || behaviour === "glances"))
+    given || done < (behaviour === "calls" ? Number(amount) : Number(behaviour === "relays" || behaviour === "glances"))
       ? tools?.[0].function
       : undefined
   const heard = messages.at(-1)!.content
-  const passed = behaviour === "relays" ? heard.split("\n")[0] : `step-${done}`
-  const args =
-    tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: behaviour === "glances" ? 0 : passed })
+  const passed = behaviour === "glances" ? 0 : behaviour === "relays" ? heard.split("\n")[0] : `step-${done}`
+  const args = given ?? (tool && JSON.stringify({ [Object.keys(tool.parameters.properties)[0]!]: passed }))
   const tool_calls = tool && [{ index: 0, id, type: "function", function: { name: tool.name, arguments: args } }]
   const text = TEXTS[behaviour!]?.(Number(amount), heard) ?? "ok"
   const message = { role: "assistant", content: tool ? null : text, tool_calls }
@@ -116,9 +146,10 @@ if (import.meta.main) {
   const server = createServer({ keepAliveTimeout: 3_600_000, requestTimeout: 0 }, async (request, response) => {
     if (request.url === "/release") for (const release of held) release()
     if (request.method === "GET") return send(response, { chats, held: held.size, hungUpMs })
-    const chat = (await json(request)) as Chat & { readonly questions: Questions }
+    const body = await json(request)
+    if (request.url! in OTHER_APIS) return send(response, OTHER_APIS[request.url!]!(body as OtherChat))
+    const chat = body as Chat & { readonly questions: Questions }
     if (request.url!.endsWith("/systemone")) return send(response, decide(chat.questions))
-    if (request.url! in OTHER_APIS) return send(response, OTHER_APIS[request.url!]!)
     const id = `call_${++chats}`
     if (chat.model.startsWith("slow-")) return setTimeout(answer, Number(chat.model.slice(5)), chat, id, response)
     if (chat.model !== "held") return answer(chat, id, response)

@@ -55,7 +55,8 @@ export interface Daemon extends AsyncDisposable {
   readonly get: (route: string) => Promise<string>
 }
 
-export async function daemon(cwd: string): Promise<Daemon> {
+/** Its calls carry `token`, which is the owner's unless another is given. */
+export async function daemon(cwd: string, token = TOKEN): Promise<Daemon> {
   const child = spawn(process.execPath, [BIN, "serve", "--port", "0"], {
     cwd,
     env: { PATH: process.env.PATH, VILLAGE_TOKEN: TOKEN },
@@ -68,7 +69,7 @@ export async function daemon(cwd: string): Promise<Daemon> {
     ),
   )
   const headers = {
-    authorization: `Bearer ${TOKEN}`,
+    authorization: `Bearer ${token}`,
     "content-type": "application/json",
     accept: "application/json, text/event-stream",
   }
