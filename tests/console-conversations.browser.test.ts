@@ -203,13 +203,14 @@ test("a table of prose fits a phone, and the list names a caller and no name tha
   const { page, daemon } = await openConsole(withCallers({ servants: { luna: { script: () => table } } }), phone)
   await daemon.as(TOKENS.shop).ask("Unnamed")
   await daemon.as(TOKENS.shop).ask("Named", { conversation: "ticket-7" })
+  await daemon.ask("From the owner", { conversation: "caller:shop/ticket-7" })
   await visit(page, "Conversations")
   const list = page.getByRole("region", { name: "Conversations" })
   await textsOf(list.getByRole("link")).toEqual(
     [/M · shop · ticket-7$/, /M · shop$/].map((end) => expect.stringMatching(end)),
   )
   await list.getByRole("link").first().click()
-  const { x, width } = (await page.getByRole("table").boundingBox())!
+  const { x, width } = (await page.getByRole("table").last().boundingBox())!
   expect(x + width).toBeLessThan(390)
 })
 

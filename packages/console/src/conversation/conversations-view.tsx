@@ -43,9 +43,9 @@ function Row({
   summary: ConversationSummary
 }): JSX.Element {
   // A caller's is stored as `caller:ID/NAME`, and a name that nobody chose is left out.
-  const given = latest.caller ? name.replace(`caller:${latest.caller}/`, "") : name
+  const [, caller, given = name] = /^caller:([^/]+)\/(.*)$/s.exec(name) ?? []
   const wasNamed = given !== latest.request && !given.startsWith("console-")
-  const about = [moment(latest.created), latest.caller, wasNamed && given].filter(Boolean)
+  const about = [moment(latest.created), caller, wasNamed && given].filter(Boolean)
   return (
     <li>
       <a href={linkTo("conversations", name)} aria-current={name === conversation.value}>
