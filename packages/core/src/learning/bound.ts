@@ -6,6 +6,8 @@ export interface Trial {
   /** Any measure will do, if more means surer. */
   readonly confidence: number
   readonly right: boolean
+  /** Only for a turn that follows another trial: at a threshold this low, it would have followed a wrong route. */
+  readonly misledAt?: number | undefined
 }
 
 export interface Supported {
@@ -21,25 +23,42 @@ export interface Supported {
 const RISK = 0.1
 /** The first test has room for this many errors if it can, since a first test that fails ends the sequence. */
 const ERRORS_AT_START = 10
+/** A wrong route lasts about three turns, however long its topic does, since a later message gives the topic away. */
+const LONGEST_RUN = 4
+
+/** The highest threshold at which the model would get this one wrong. */
+export const wrongAt = ({ confidence, right, misledAt = -Infinity }: Trial): number =>
+  right ? Math.min(confidence, misledAt) : confidence
+
+/** Each threshold that the trials suggest, highest first, with how many of them reach it and how many of those are wrong. */
+export function talliesOf(trials: ReadonlyArray<Trial>): Array<{ threshold: number; count: number; errors: number }> {
+  const thresholds = trials.map(({ confidence }) => confidence).sort((a, b) => b - a)
+  const wrongs = trials.map(wrongAt).sort((a, b) => b - a)
+  let errors = 0
+  return thresholds.flatMap((threshold, index) => {
+    while (errors < wrongs.length && wrongs[errors]! >= threshold) errors++
+    return thresholds[index + 1] === threshold ? [] : { threshold, count: index + 1, errors }
+  })
+}
 
 /** The lowest threshold at which the trials support the precision at 90% confidence, if they do at any. */
 export function thresholdFor(trials: ReadonlyArray<Trial>, precision: number, risk = RISK): Supported | undefined {
-  const surestFirst = trials.toSorted((a, b) => b.confidence - a.confidence)
-  const allowed = errorsAllowed(trials.length, precision, risk)
+  // Turns that follow one another are right or wrong together, so a run of them is worth one independent trial.
+  const run = Math.min(LONGEST_RUN, trials.length / trials.filter(({ misledAt }) => misledAt === undefined).length)
+  const inRuns = errorsAllowed(trials.length, precision, risk)
+  const allowed = trials.map((_, index) => run * (inRuns[Math.floor((index + 1) / run) - 1] ?? -1))
   // Where to start depends on no label, or it would be one more try. A test is easiest where one more error is allowed.
   const easy = allowed.findIndex(
-    (errors, index) => errors >= ERRORS_AT_START || (index >= trials.length / 2 && errors > allowed[index - 1]!),
+    (errors, index) => errors >= run * ERRORS_AT_START || (index >= trials.length / 2 && errors > allowed[index - 1]!),
   )
   const start = easy < 0 ? trials.length - 1 : easy
 
   let supported: Supported | undefined
-  let errors = 0
-  for (const [index, { confidence, right }] of surestFirst.entries()) {
-    if (!right) errors++
-    if (index < start || surestFirst[index + 1]?.confidence === confidence) continue
+  for (const { threshold, count, errors } of talliesOf(trials)) {
+    if (count <= start) continue
     // Stopping at the first failure is what lets every test spend the whole risk.
-    if (errors > allowed[index]!) break
-    supported = { threshold: confidence, share: (index + 1) / trials.length, precision: 1 - errors / (index + 1) }
+    if (errors > allowed[count - 1]!) break
+    supported = { threshold, share: count / trials.length, precision: 1 - errors / count }
   }
   return supported
 }

@@ -80,6 +80,10 @@ export function routeName(
   return said === undefined ? nameOfDestination([]) : `(return: ${said})`
 }
 
+/** Whether a `routeName` delivers to the same members as the `routeBefore`. */
+export const goesOn = (route: string, before: string): boolean =>
+  route === before || route.startsWith(`${before} then `)
+
 export const isCorrection = (kind: Lesson["kind"]): boolean => kind === "correction" || kind === "forward"
 
 /** A call's last correction replaces those before it. */

@@ -12,6 +12,8 @@ import { forTest } from "../../../../tests/support/chat-host.ts"
 import { bagOfWords } from "../../../../tests/support/decisions.ts"
 import { scratchFolder } from "../../../../tests/support/folder.ts"
 import { makeLearner } from "./learner.ts"
+import { Memory, messageOf } from "./memory.ts"
+import { opinionOf } from "./opinion.ts"
 
 const TOPICS = ["a", "b", "c", "d"]
 
@@ -54,6 +56,9 @@ async function school({
   }
   const refit = () => Effect.runPromise(learner.refit({ ...course }))
 
+  /** The judge's last exchange, with the route that it really took. */
+  const earlier = []
+
   /** `next` gives each call's message, or its whole state, and the teacher's label. */
   async function stream(count, next) {
     const calls = []
@@ -64,6 +69,7 @@ async function school({
       if (advice.do !== "decide") teach(advice.do === "ask" ? "asked" : "audit", sent, topic, advice.guess)
       const routeOf = (answers) => evaluate(file, answers).to[0]
       calls.push({ did: advice.do, right: advice.answers && routeOf(advice.answers) === routeOf(answersOf(topic)) })
+      earlier[0] = { message: sent.message, reply: "", to: [advice.answers ? routeOf(advice.answers) : topic] }
       // It waits for any test that is due, so that the outcome does not depend on the machine's speed.
       if (advice.do !== "decide") await Effect.runPromise(learner.preview({ ...course }, sent, {}))
     }
@@ -74,7 +80,7 @@ async function school({
   const plain =
     (topics = TOPICS) =>
     (topic = pick(topics)) => [about(topic), topic]
-  return { learner, course, cacheDir, embedded, random, pick, about, plain, advise, teach, refit, stream }
+  return { learner, course, cacheDir, embedded, random, pick, about, plain, advise, teach, refit, stream, earlier }
 }
 
 test("the teacher gets everything until there is evidence, and then little but the audits", async () => {
@@ -177,6 +183,49 @@ test("a follow-up that was learnt in some topics goes on with any other", async 
   const after = (topic) => ({ message: "yes please", earlier: [{ message: "…", reply: "Shall I?", to: [topic] }] })
   await stream(80, (topic = pick(["a", "b", "c"])) => (random() < 0.5 ? plain()() : [after(topic), topic]))
   expect((await Effect.runPromise(learner.preview(course, after("d"), {}))).answers[0].value).toBe("d")
+})
+
+test("a topic that was only ever raised at its own desk is not taken to go on at another", async () => {
+  const { stream, plain, pick, random, advise } = await school({ file: judgeOf(TOPICS, "context = 2"), audit: 0 })
+  const after = (topic, message) => ({ message, earlier: [{ message: "…", reply: "Shall I?", to: [topic] }] })
+  const followUp = (topic = pick(TOPICS)) => [after(topic, pick(["yes please", `more on ${topic}9 ${topic}8`])), topic]
+  await stream(150, () => (random() < 0.3 ? plain()() : followUp()))
+  expect(await advise(after("b", "yes please"))).toMatchObject({ do: "decide", answers: [{ value: "b" }] })
+  expect(await advise(after("b", "more on a9 a8"))).not.toMatchObject({ answers: [{ value: "b" }] })
+})
+
+test("it keeps the promise over conversations, in which one wrong route takes five follow-ups with it", async () => {
+  const total = { alone: 0, wrong: 0 }
+  for (const seed of [11, 12]) {
+    const { stream, earlier, random, pick, about } = await school({ file: judgeOf(TOPICS, "context = 2"), seed })
+    const turns = Array.from({ length: 70 }).flatMap(() => {
+      const said = pick(TOPICS)
+      // Two of the four openings mislead nearly half the time.
+      const topic = "ab".includes(said) || random() < 0.4 ? said : pick(TOPICS)
+      return [`about ${about(said)}`, "yes", "please", "go on", "fine", "thanks"].map((text) => [text, topic])
+    })
+    const { alone, wrong } = await stream(turns.length, () => {
+      const [message, topic] = turns.shift()
+      return [{ message, earlier: message.startsWith("about") ? [] : [...earlier] }, topic]
+    })
+    total.alone += alone
+    total.wrong += wrong
+  }
+  expect(total.alone).toBeGreaterThan(200)
+  expect(total.wrong / total.alone).toBeLessThan(0.1)
+})
+
+test("in a conversation, a slight lead counts for nothing on a message unlike any that was labelled", () => {
+  const read = (message) => messageOf({ message }, bagOfWords(message))
+  const confidenceIn = (message, head) => {
+    const file = judgeOf(TOPICS, head)
+    const memory = new Memory(file)
+    memory.add(read("lost card"), new Map([["topic", "a"]]), "teacher")
+    return opinionOf(file, memory.votesOn(read(message)), { message: read(message), known: {} }).confidence
+  }
+  expect(confidenceIn("is my card any use abroad", "")).toBeGreaterThan(0.1)
+  expect(confidenceIn("is my card any use abroad", "context = 2")).toBe(0)
+  expect(confidenceIn("I have lost my card", "context = 2")).toBe(confidenceIn("I have lost my card", ""))
 })
 
 test("another process decides its first call alone, and embeds nothing but that", async () => {

@@ -36,7 +36,7 @@ interface Seat {
 }
 
 /** Raise it when the same course would give a different standing. */
-const FORMAT = 1
+const FORMAT = 2
 /** A process with no pupil yet waits this long for one, since the teacher would take longer. */
 const PATIENCE_MS = 3000
 

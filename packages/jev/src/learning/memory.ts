@@ -12,8 +12,8 @@ type State = DecisionRequest["state"]
 
 export interface Message extends Point {
   readonly text: string
-  /** The judge's last delivery in the conversation: where it went, and the end of its reply. */
-  readonly after: { readonly route: string; readonly reply: Int32Array } | undefined
+  /** The judge's last delivery in the conversation: its message, where it went, and the end of its reply. */
+  readonly after: { readonly text: string; readonly route: string; readonly reply: Int32Array } | undefined
 }
 
 export interface Remembered extends Message {
@@ -22,16 +22,21 @@ export interface Remembered extends Message {
   readonly source: "given" | "teacher" | "correction"
   /** For each question, its label's position among the outcomes. */
   readonly outcomes: ReadonlyArray<number | undefined>
+  /** For each question, whether its label leads where the last message went. */
+  readonly wentOn: ReadonlyArray<boolean>
   noise: number
   /** Its kernels to those before it, where they have been worked out. */
   kernels: Float32Array | undefined
 }
 
-/** For each question, the votes for those of its outcomes that got any, by position. */
-export type Votes = ReadonlyArray<ReadonlyMap<number, number>>
+/** One for each question. */
+export type Votes = ReadonlyArray<{
+  /** For those of its outcomes that got any, by position. */
+  readonly cast: ReadonlyMap<number, number>
+  /** The kernel to the nearest message that has a label for it. */
+  readonly familiarity: number
+}>
 
-/** In place of an outcome: "whatever the last message was about". So "yes please" is learnt once for all topics. */
-const GOES_ON = -1
 /** The kernel of two messages that follow nothing alike, as a share of that of two which follow the same. */
 const OTHER_CONTEXT = 0.6
 /** Of a label that a later one has put in doubt. */
@@ -47,7 +52,7 @@ export const textOf = ({ message }: State): string => withoutMiddle(String(messa
 export function messageOf(state: State, vector: Float32Array): Message {
   const text = textOf(state)
   const last = earlierIn(state).findLast(wasDelivered)
-  const after = last && { route: routeKey(last.to), reply: gramsOf(last.reply.slice(-REPLY_CHARS)) }
+  const after = last && { text: textOf(last), route: routeKey(last.to), reply: gramsOf(last.reply.slice(-REPLY_CHARS)) }
   return { text, vector, grams: gramsOf(text), after }
 }
 
@@ -80,16 +85,17 @@ export class Memory {
   }
 
   add(message: Message, labels: Labels, source: Remembered["source"]): Remembered {
-    const outcomes = this.#questions.map(({ name, labels: all, leadingTo }) => {
-      const outcome = all.indexOf(labels.get(name)!)
-      if (outcome < 0) return undefined
-      return message.after && leadingTo(message.after.route).includes(outcome) ? GOES_ON : outcome
-    })
-    if (source === "correction")
-      this.doubt(({ text, after }) => text === message.text && after?.route === message.after?.route)
     const { text, vector, grams, after } = message
+    const outcomes = this.#questions.map(({ name, labels: all }) => {
+      const outcome = all.indexOf(labels.get(name)!)
+      return outcome < 0 ? undefined : outcome
+    })
+    const wentOn = this.#questions.map(({ leadingTo }, question) =>
+      leadingTo(after?.route).includes(outcomes[question]!),
+    )
+    if (source === "correction") this.doubt((item) => item.text === text && item.after?.route === after?.route)
     const place = this.#items.length
-    const item = { text, vector, grams, after, place, source, outcomes, noise: NOISE, kernels: undefined }
+    const item = { text, vector, grams, after, place, source, outcomes, wentOn, noise: NOISE, kernels: undefined }
     this.#items.push(item)
     return item
   }
@@ -114,25 +120,28 @@ export class Memory {
     return this.#votes(held, (item) => (isKnown(item) ? kernelBetween(held, item) : 0))
   }
 
+  /**
+   * A message that went on with its topic votes both for that topic and for going on, since one label cannot tell which
+   * was meant. "Yes please" spreads its topics' votes thin, and so goes on anywhere. "I was charged twice" does not.
+   */
   #votes({ after }: Message, kernelTo: (item: Remembered) => number): Votes {
     return this.#questions.map(({ leadingTo }, question) => {
       const goingOn = after ? leadingTo(after.route) : []
-      const neighbours = nearest(this.#items, (item) => {
-        const outcome = item.outcomes[question]
-        return outcome === undefined || (outcome === GOES_ON && goingOn.length === 0) ? 0 : kernelTo(item)
-      })
+      const neighbours = nearest(this.#items, (item) => (item.outcomes[question] === undefined ? 0 : kernelTo(item)))
       const votes = new Map<number, number>()
       const votesFor = (outcome: number): number => votes.get(outcome) ?? 0
+      let toGoOn = 0
       weightsOf(neighbours, kernelBetween, ({ noise }) => noise).forEach((weight, index) => {
-        const outcome = neighbours[index]!.item.outcomes[question]!
+        const { outcomes, wentOn } = neighbours[index]!.item
+        const outcome = outcomes[question]!
         votes.set(outcome, votesFor(outcome) + weight)
+        if (wentOn[question] && !goingOn.includes(outcome)) toGoOn += weight
       })
-      if (votes.has(GOES_ON)) {
+      if (goingOn.length > 0) {
         const topic = goingOn.reduce((best, option) => (votesFor(option) > votesFor(best) ? option : best))
-        votes.set(topic, votesFor(topic) + votesFor(GOES_ON))
-        votes.delete(GOES_ON)
+        votes.set(topic, votesFor(topic) + toGoOn)
       }
-      return votes
+      return { cast: votes, familiarity: neighbours[0]?.kernel ?? 0 }
     })
   }
 }

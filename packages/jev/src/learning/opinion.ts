@@ -25,6 +25,12 @@ export interface Opinion {
 
 /** Turns votes into probabilities of about the right size. The promise does not rest on them. */
 const SHARPNESS = 8
+export const CLEAR_LEAD = 0.5
+/**
+ * In a conversation, a message with no label this near needs a clear lead. Routine turns leave the average room for
+ * guesses at new topics, but a wrong guess takes its follow-ups with it, and nobody is asked who could put it right.
+ */
+const FAMILIAR = 0.2
 
 export const routeOf = (file: JudgeFile, answers: Answers, { message, known }: Call): string =>
   routeName(file, answers, known, message.after?.route)
@@ -36,7 +42,7 @@ const certainAnswersOf = Function.memoize(({ questions }: JudgeFile) =>
 
 export function opinionOf(file: JudgeFile, votes: Votes, call: Call): Opinion {
   const certain = certainAnswersOf(file)
-  const distributions = votes.map((cast, question) =>
+  const distributions = votes.map(({ cast }, question) =>
     softmax(
       certain[question]!.map((_, outcome) => cast.get(outcome) ?? -1),
       SHARPNESS,
@@ -47,7 +53,7 @@ export function opinionOf(file: JudgeFile, votes: Votes, call: Call): Opinion {
   const route = routeOf(file, answers, call)
 
   const likeliest = distributions.map((each, question) => certain[question]![each.indexOf(Math.max(...each))]!)
-  const leads = votes.map((cast, question) => {
+  const leads = votes.map(({ cast, familiarity }, question) => {
     const byRoute = new Map<string, number>()
     for (const [outcome, count] of cast) {
       if (count <= 0) continue
@@ -56,7 +62,8 @@ export function opinionOf(file: JudgeFile, votes: Votes, call: Call): Opinion {
     }
     const own = byRoute.get(route) ?? 0
     byRoute.delete(route)
-    return own - Math.max(0, ...byRoute.values())
+    const lead = own - Math.max(0, ...byRoute.values())
+    return file.context > 0 && familiarity < FAMILIAR && lead < CLEAR_LEAD ? 0 : lead
   })
   return { answers, route, confidence: Math.min(...leads) }
 }

@@ -3,15 +3,16 @@ import { hash } from "node:crypto"
 import { setImmediate } from "node:timers/promises"
 import { labelsOf } from "@village/core/judges/implied"
 import type { JudgeFile } from "@village/core/judges/judge"
-import { type Supported, thresholdFor, type Trial } from "@village/core/learning/bound"
+import { type Supported, talliesOf, thresholdFor, type Trial, wrongAt } from "@village/core/learning/bound"
 import { labelsIn } from "@village/core/learning/labels"
 import type { Advice, Course, Preview, Progress } from "@village/core/learning/learner"
 import type { Lesson } from "@village/core/learning/lesson"
+import { goesOn } from "@village/core/learning/taught"
 import * as Effect from "effect/Effect"
 import * as Function from "effect/Function"
 import { Evidence } from "./evidence.ts"
 import { Memory, messageOf } from "./memory.ts"
-import { type Call, type Opinion, opinionOf, routeOf } from "./opinion.ts"
+import { type Call, CLEAR_LEAD, type Opinion, opinionOf, routeOf } from "./opinion.ts"
 
 /** The outcome of a test of the model. */
 export interface Standing {
@@ -47,7 +48,6 @@ const FIRST_RISK = 0.02
 const GROWTH = 0.08
 /** With a smaller lead the model is right about half the time, so it asks even if the average has room for that. */
 const TOSS_UP = 0.1
-const CLEAR_LEAD = 0.5
 const RECENT_CALLS = 500
 const SLICE_MS = 4
 
@@ -138,9 +138,15 @@ export class Pupil {
     const { file, precision } = this.#course
     const evidence = this.#evidence
     const counts = { lessons: this.lessons.length, samples: evidence.samples.length }
+    const trialsByText = new Map<string, Trial>()
     const tried = mapInSlices(evidence.samples.slice(-2 * this.#samplesWanted), (sample) => {
+      const { text, after } = sample.message
       const { route, confidence } = opinionOf(file, this.memory.votesWithout(sample.message), sample)
-      return { confidence, right: route === sample.route }
+      // The teacher kept the sample's conversations on track. Alone, the model would have followed its own mistakes.
+      const followed = after && goesOn(sample.route, after.route) ? trialsByText.get(after.text) : undefined
+      const trial = { confidence, right: route === sample.route, misledAt: followed && wrongAt(followed) }
+      if (confidence >= TOSS_UP) trialsByText.set(text, trial)
+      return trial
     })
     return Effect.map(tried, (all) => {
       if (evidence !== this.#evidence) return
@@ -216,11 +222,6 @@ const widened = (found: Supported): Supported =>
 
 /** The largest share of the trials, surest first, of which enough were right. */
 function bestShare(trials: ReadonlyArray<Trial>, precision: number): number {
-  let rights = 0
-  let best = 0
-  for (const [index, { right }] of trials.toSorted((a, b) => b.confidence - a.confidence).entries()) {
-    if (right) rights++
-    if (rights >= precision * (index + 1)) best = (index + 1) / trials.length
-  }
-  return best
+  const best = talliesOf(trials).findLast(({ count, errors }) => count - errors >= precision * count)
+  return best ? best.count / trials.length : 0
 }
