@@ -38,7 +38,8 @@ function furnished(root, workshop) {
   for (const name of ["packages", "scripts"])
     fs.cpSync(path.join(root, name), path.join(workshop, name), { recursive: true })
   const sources = filesIn(workshop).map((file) => fs.readFileSync(path.join(workshop, file), "utf8"))
-  const imports = sources.join("").matchAll(/(?:from |import[ (])"((?:@[\w.-]+\/)?[\w.-]+)["/]/g)
+  const code = sources.join("").replaceAll(/import type [^"]*"[^"]*"/g, "")
+  const imports = code.matchAll(/(?:from |import[ (])"((?:@[\w.-]+\/)?[\w.-]+)["/]/g)
   const imported = new Set(Array.from(imports, ([, name]) => name))
   const { dependencies, devDependencies, peerDependencies } = require("../package.json")
   const wanted = Object.entries({ ...dependencies, ...devDependencies }).filter(
