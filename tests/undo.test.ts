@@ -57,7 +57,7 @@ test("each row of a batch lists its own files, though the rows run together, and
   )
   v.write("rows.csv", "message\nrow1\nrow2\n")
   const lines = (await v.cli("batch", "rows.csv")).stdout.trim().split("\n")
-  const rows = lines.map((line) => JSON.parse(line))
+  const rows = lines.map((line) => JSON.parse(line)).toSorted((a, b) => a.id - b.id)
   expect(rows.map(({ changedFiles }) => changedFiles)).toEqual([["row1.txt"], ["row2.txt"]])
   await v.cli("undo", rows[0].request)
   expect([v.exists("work/row1.txt"), v.exists("work/row2.txt")]).toEqual([false, true])
