@@ -5,8 +5,9 @@ import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { fetchPackages } from "./fetch.js"
+import { findNode, noNode } from "./find-node.js"
 import { cacheFolder, makeFolder, withDraft } from "./folders.js"
-import { findNode, isCheckout, noNode, require } from "./node.js"
+import { isCheckout, require } from "./node.js"
 
 const filesIn = (folder) =>
   fs.readdirSync(folder, { recursive: true }).filter((file) => fs.statSync(path.join(folder, file)).isFile())

@@ -3,9 +3,11 @@ import "effect/Context"
 import "effect/Effect"
 import "effect/Layer"
 import { requireBundle } from "./bundle.js"
-import { findNode, nodeIsTooOld } from "./node.js"
+import { nodeIsTooOld, require } from "./node.js"
 
 const library = requireBundle(nodeIsTooOld ? "effect-forwarded.js" : "effect.js")
 
 export const Village = library.Village
-export const villageLayer = nodeIsTooOld ? library.forwardingTo(findNode) : library.villageLayer
+export const villageLayer = nodeIsTooOld
+  ? library.forwardingTo(require("./find-node.js").findNode)
+  : library.villageLayer

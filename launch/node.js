@@ -11,21 +11,3 @@ const [major, minor] = process.versions.node.split(".").map(Number)
 
 /** Node 23 ended before it had all that 22.19 has. */
 export const nodeIsTooOld = major < 24 && !(major === 22 && minor >= 19)
-
-export const noNode = (cause) =>
-  new Error(
-    `Village needs Node 22.19 or later. This is Node ${process.versions.node}, and Village has no newer one that runs here.\n` +
-      `  Upgrade Node${isCheckout ? ", or run `npm run setup`" : ""}.`,
-    { cause },
-  )
-
-/** A Node that can run the bundle: this one, a checkout's own, or else one that is fetched. */
-export function findNode() {
-  if (!nodeIsTooOld) return process.execPath
-  if (!isCheckout) return require("./newer-node.js").newerNode()
-  try {
-    return require.resolve("node/bin/node")
-  } catch (cause) {
-    throw noNode(cause)
-  }
-}

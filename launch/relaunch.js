@@ -1,6 +1,6 @@
 import { fork } from "node:child_process"
 import { constants } from "node:os"
-import { findNode, noNode } from "./node.js"
+import { findNode, noNode } from "./find-node.js"
 
 /** Runs the command on a newer Node, which to the caller is this process: the same streams, signals and exit. */
 export function relaunch(args) {

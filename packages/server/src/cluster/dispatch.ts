@@ -1,7 +1,7 @@
 // Hands requests to the cluster. A request and its message are committed together, so neither is ever without the other.
 import type { JournalError } from "@village/store/journal/database"
 import type { Store } from "@village/store/journal/journal"
-import { mayBeTurnedAway, type NewRequest, storeIfAllowed, storeRequest } from "@village/store/journal/requests"
+import { mayBeTurnedAway, type NewRequest, storeIfAllowed, storeRequest } from "@village/store/journal/new-requests"
 import {
   lockCaller,
   ownersOutsideCluster,
