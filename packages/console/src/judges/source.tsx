@@ -62,7 +62,7 @@ export function Source({ path, draft, shown, children }: Props): JSX.Element {
   return (
     <div class="source card">
       {library.value ? <div ref={host} class="code" /> : <Pending of={library} />}
-      <div class="findings">
+      <div class="findings" tabIndex={0}>
         <div class="row apart wrap">
           <p class={problems.length > 0 ? "row bad" : "row faint"} role="status">
             {checked.value && <Icon name={problems.length > 0 ? "warning" : "check"} />}
