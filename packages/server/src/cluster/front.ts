@@ -20,6 +20,7 @@ import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import type { Dispatch } from "./dispatch.ts"
 import type { LocalRequesters, Relayed } from "./relay.ts"
+import { untilRelayed } from "./until-relayed.ts"
 
 export interface Front extends Pick<Requests, "submit" | "run" | "settle" | "find"> {
   /** The requests that came in here and are running, on any daemon, with the lengths of their messages. */
@@ -42,9 +43,11 @@ export const openFront = Effect.fnUntraced(function* (
 
   /** Waits until the request has ended, fallen asleep or been deleted. */
   function untilLeft(request: string): Effect.Effect<StoredRequest | null, JournalError> {
-    const look = Effect.map(findRequest(runtime.store, request), (stored) => {
+    const look = Effect.gen(function* () {
+      const stored = yield* findRequest(runtime.store, request)
       if (stored && !stored.result) return stored.isAsleep ? stored : undefined
-      // The note that says so may have been lost.
+      yield* untilRelayed(() => !requesters.isSeated(request))
+      // The note that says that it has left may have been lost.
       requesters.leave(request)
       return stored ?? null
     })

@@ -64,6 +64,10 @@ export class LocalRequesters {
     if (relayed === "preview") this.#bus.post({ kind: "preview", request, record })
   }
 
+  isSeated(request: string): boolean {
+    return this.#requesters.has(request)
+  }
+
   leave(request: string): void {
     this.#requesters.delete(request)
   }

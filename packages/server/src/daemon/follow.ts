@@ -1,20 +1,18 @@
 // One reader's way through a request's events. It keeps only its place: the events themselves come from the journal.
 import { uptimeOn } from "@village/core/time/uptime"
-import { pollUntil } from "@village/runtime/state/background"
 import type { JournalError } from "@village/store/journal/database"
 import { isUnfinished } from "@village/store/journal/requests"
 import { readEvents } from "@village/store/journal/steps"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { untilRelayed } from "../cluster/until-relayed.ts"
 import type { Failure } from "../http/api-error.ts"
 import { awaitNews, frame, type Frames, KEEP_ALIVE, KEEP_ALIVE_MS } from "../http/event-stream.ts"
 import type { Daemon } from "./daemon.ts"
 import type { OwnRequests } from "./own-requests.ts"
 
 const PAGE = 256
-/** In a cluster text is relayed, and can come a moment after the journal has the end. A lost relay is not waited out. */
-const RELAY_MS = 1000
 
 /** Gives the way to wait for the next frames after the event `after`. */
 export const follow = Effect.fnUntraced(function* (
@@ -36,8 +34,6 @@ export const follow = Effect.fnUntraced(function* (
       .map(({ agent, text, toUser, anew }) => frame({ event: "text", agent, text, toUser, anew }, "text"))
       .join("")
 
-  const isRelayed = Effect.sync(() => !liveText.of(id))
-
   const read = Effect.gen(function* () {
     news.closeUnsafe()
     // A request that is woken after a restart begins its text anew.
@@ -50,7 +46,7 @@ export const follow = Effect.fnUntraced(function* (
     if (written) return { text: written, last: false }
     // Asked first: a request that has ended has all of its events stored.
     const running = yield* isUnfinished(store, id)
-    if (!running && liveText.of(id)) yield* Effect.timeoutOption(pollUntil(isRelayed), RELAY_MS)
+    if (!running) yield* untilRelayed(() => !liveText.of(id))
     const events = yield* readEvents(store, id, { after, limit: PAGE })
     let text = textUpTo(after)
     for (const record of events) {
